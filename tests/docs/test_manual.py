@@ -18,7 +18,7 @@ from tests.cli.conftest import weekloop  # noqa: F401 (a fixture)
 from tests.docs import configuration
 
 ROOT = configuration.ROOT
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a platform, a person or minutes, and are run by their own tests. Here their options are checked.
 RUN_ELSEWHERE = {"serve", "worker", "init", "doctor", "import", "chat", "demo", "eval"}
 
