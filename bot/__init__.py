@@ -1,1 +1,1 @@
-"""The front doors: Slack, Telegram, the terminal and the command line."""
+"""The ways in and out: chat platforms, the command line, output files and the long-running service."""

@@ -11,10 +11,10 @@ from domain.extraction import Extractor
 from domain.media import Download
 from domain.models import Model
 from domain.platforms import Platform, Receiver
-from pipelines import schedule
-from pipelines.app import App
-from pipelines.engine import Engine
-from pipelines.inbox import TeamInbox
+from pipelines.core.app import App
+from pipelines.inbox import pulling
+from pipelines.inbox.team_inbox import TeamInbox
+from pipelines.runtime.engine import Engine
 from storage.database import Database
 
 
@@ -46,15 +46,15 @@ def connected(app: App, *, receiving: bool) -> Iterator[list[Receiver]]:
     inbox = TeamInbox(app)
     with ExitStack() as closing:
         if app.settings.slack_bot_token:
-            from bot.slack.platform import SlackPlatform
-            from bot.slack.receiver import SlackReceiver
+            from bot.platforms.slack.platform import SlackPlatform
+            from bot.platforms.slack.receiver import SlackReceiver
 
             slack = platforms["slack"] = SlackPlatform(app.settings)
             if receiving and app.settings.slack_app_token:
-                receivers.append(SlackReceiver(slack, inbox, lambda: schedule.pull_all(app, "slack")))
+                receivers.append(SlackReceiver(slack, inbox, lambda: pulling.pull_all(app, "slack")))
         if app.settings.telegram_bot_token:
-            from bot.telegram.platform import TelegramPlatform
-            from bot.telegram.receiver import TelegramReceiver
+            from bot.platforms.telegram.platform import TelegramPlatform
+            from bot.platforms.telegram.receiver import TelegramReceiver
 
             telegram = platforms["telegram"] = TelegramPlatform(app.settings)
             closing.callback(telegram.close)
@@ -67,16 +67,16 @@ def connected(app: App, *, receiving: bool) -> Iterator[list[Receiver]]:
 def slack_downloads(settings: Settings) -> Download:
     if settings.slack_bot_token is None:
         raise InputError("--fetch-files needs SLACK_BOT_TOKEN. Set it in the environment or in .env.")
-    from bot.slack.platform import SlackPlatform
+    from bot.platforms.slack.platform import SlackPlatform
 
     return SlackPlatform(settings).download
 
 
 def extractor(settings: Settings, model: Model | None = None) -> Extractor:
-    from agent.extractors.builtin import BuiltinExtractor
+    from agent.extractors.builtin.extractor import BuiltinExtractor
 
     if model is None:
         return BuiltinExtractor()
-    from agent.extractors.model import ModelExtractor
+    from agent.extractors.llm import ModelExtractor
 
     return ModelExtractor(model, BuiltinExtractor(), settings.weekloop_model_budget, settings.weekloop_model_parallel)

@@ -1,1 +1,1 @@
-"""The durable workflows, from a message's arrival to its todo's dispatch."""
+"""Everything that Weekloop does for a team, from a message's arrival to its todo's dispatch."""

@@ -5,24 +5,24 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.ask import ask
-from bot.cli.chat import chat
-from bot.cli.db import db
-from bot.cli.demo import demo
-from bot.cli.digest import digest
-from bot.cli.doctor import doctor
-from bot.cli.evaluate import evaluate
-from bot.cli.import_ import import_
-from bot.cli.init import init
-from bot.cli.memory import memory
-from bot.cli.privacy import audit, erase, export_person
-from bot.cli.report import report
-from bot.cli.review import review
-from bot.cli.serve import serve, worker
-from bot.cli.status import status
-from bot.cli.todos import todos
-from bot.cli.trace import trace
-from bot.cli.why import why
+from bot.cli.commands.ask import ask
+from bot.cli.commands.chat import chat
+from bot.cli.commands.db import db
+from bot.cli.commands.demo import demo
+from bot.cli.commands.digest import digest
+from bot.cli.commands.doctor import doctor
+from bot.cli.commands.evaluate import evaluate
+from bot.cli.commands.import_ import import_
+from bot.cli.commands.init import init
+from bot.cli.commands.memory import memory
+from bot.cli.commands.privacy import audit, erase, export_person
+from bot.cli.commands.report import report
+from bot.cli.commands.review import review
+from bot.cli.commands.serve import serve, worker
+from bot.cli.commands.status import status
+from bot.cli.commands.todos import todos
+from bot.cli.commands.trace import trace
+from bot.cli.commands.why import why
 from domain.errors import DeclinedError, InputError, WeekloopError
 
 # Without rich markup, --help is spared the import of rich.

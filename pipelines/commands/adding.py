@@ -9,13 +9,13 @@ from domain.cards import Card
 from domain.events import Event
 from domain.extraction import Week
 from domain.todos import MAX_TITLE, Change, Evidence, Todo
-from pipelines import proposing
 from pipelines.cards.view import notice, shortened
-from pipelines.commands.acting import confirmed
-from pipelines.commands.asked import Asked
-from pipelines.corrections import read_title
-from pipelines.routing import home_of
-from pipelines.weeks import pending_changes
+from pipelines.commands.context import Asked
+from pipelines.commands.editing import confirmed
+from pipelines.todos import proposing
+from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.field_input import read_title
+from pipelines.todos.routing import home_of
 from storage import events, todos
 
 
@@ -71,7 +71,7 @@ def _citing(asked: Asked, event: Event) -> list[Todo]:
 
 def _extracted(asked: Asked, parts: Sequence[Event]) -> list[Todo]:
     """The asker is waiting, so no model is asked."""
-    from agent.extractors.builtin import BuiltinExtractor
+    from agent.extractors.builtin.extractor import BuiltinExtractor
 
     desk = asked.desk
     week = Week(desk.team, desk.roster, parts, _stored(asked, parts[0].reply_to), chats=desk.view.chats)

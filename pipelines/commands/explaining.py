@@ -6,11 +6,11 @@ from datetime import date
 from config.catalogue import entries
 from domain.cards import Block, Card, Line, Span
 from domain.todos import Evidence, Todo
-from pipelines.app import Desk
 from pipelines.cards.view import View, dotted, plain
-from pipelines.commands.asked import Asked
+from pipelines.commands.context import Asked
 from pipelines.commands.replies import aside, fitting, heading, todo_block, todos_card
-from pipelines.visibility import Sight
+from pipelines.core.app import Desk
+from pipelines.todos.visibility import Sight
 from storage import audit
 
 QUOTATIONS_SHOWN = 5

@@ -7,11 +7,11 @@ from datetime import timedelta
 
 from domain.cards import Block, Card, Span
 from domain.events import platform_of
-from pipelines import outbox
-from pipelines.app import Desk
 from pipelines.cards.view import notice, plain
-from pipelines.commands.asked import Asked
+from pipelines.commands.context import Asked
 from pipelines.commands.replies import aside
+from pipelines.core import outbox
+from pipelines.core.app import Desk
 from storage import links
 
 ANSWER_WITHIN = timedelta(hours=1)

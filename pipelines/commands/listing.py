@@ -3,7 +3,7 @@
 from domain.cards import Card
 from domain.commands import Verb
 from pipelines.cards.view import notice
-from pipelines.commands.asked import Asked
+from pipelines.commands.context import Asked
 from pipelines.commands.replies import heading, todos_card
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from domain.cards import Block, Card, Line, Span
 from domain.todos import Todo
 from pipelines.cards.view import View, dotted, plain
-from pipelines.visibility import Sight
+from pipelines.todos.visibility import Sight
 
 
 def todo_block(view: View, sight: Sight, todo: Todo) -> Block:

@@ -6,15 +6,24 @@ from agent.perception.commands import read_command
 from domain.cards import Block, Card, Line, Span
 from domain.commands import Verb
 from domain.requests import Request
-from pipelines import schedule
-from pipelines.app import Desk
 from pipelines.cards.view import notice, plain
-from pipelines.commands import acting, adding, explaining, linking, listing, quieting, searching, teaching
-from pipelines.commands.asked import Asked
+from pipelines.commands import (
+    adding,
+    editing,
+    explaining,
+    forgetting,
+    linking,
+    listing,
+    pausing,
+    remembering,
+    searching,
+)
+from pipelines.commands.context import Asked
 from pipelines.commands.identity import ids_card
 from pipelines.commands.replies import aside, heading
-from pipelines.privacy import consent
-from pipelines.visibility import Sight
+from pipelines.core.app import Desk
+from pipelines.digest import schedule
+from pipelines.todos.visibility import Sight
 
 
 def run_command(desk: Desk, request: Request) -> list[Card] | None:
@@ -60,22 +69,22 @@ _COMMANDS: Mapping[Verb, Callable[[Asked], list[Card]]] = {
     Verb.SHOW: explaining.show,
     Verb.WHY: explaining.why,
     Verb.SEARCH: searching.search,
-    Verb.DONE: acting.done,
-    Verb.REOPEN: acting.reopen,
-    Verb.DROP: acting.drop,
-    Verb.ASSIGN: acting.assign,
-    Verb.DUE: acting.move,
+    Verb.DONE: editing.done,
+    Verb.REOPEN: editing.reopen,
+    Verb.DROP: editing.drop,
+    Verb.ASSIGN: editing.assign,
+    Verb.DUE: editing.move,
     Verb.ADD: adding.add,
     Verb.TRACK: adding.track,
-    Verb.REMEMBER: teaching.remember,
-    Verb.FORGET: teaching.forget,
-    Verb.MEMORY: teaching.list_memories,
-    Verb.SNOOZE: quieting.snooze,
-    Verb.MUTE: quieting.mute,
-    Verb.UNMUTE: quieting.unmute,
-    Verb.PAUSE: quieting.pause,
-    Verb.RESUME: quieting.resume,
+    Verb.REMEMBER: remembering.remember,
+    Verb.FORGET: remembering.forget,
+    Verb.MEMORY: remembering.list_memories,
+    Verb.SNOOZE: pausing.snooze,
+    Verb.MUTE: pausing.mute,
+    Verb.UNMUTE: pausing.unmute,
+    Verb.PAUSE: pausing.pause,
+    Verb.RESUME: pausing.resume,
     Verb.LINK: linking.link,
     Verb.UNLINK: linking.unlink,
-    Verb.ERASE: consent.ask_to_forget,
+    Verb.ERASE: forgetting.ask_to_forget,
 }

@@ -7,7 +7,7 @@ from domain.cards import Block, Card
 from domain.events import Event
 from domain.todos import Evidence
 from pipelines.cards.view import MAX_SHOWN_QUOTE, notice, shortened
-from pipelines.commands.asked import Asked
+from pipelines.commands.context import Asked
 from pipelines.commands.explaining import dated
 from pipelines.commands.replies import fitting, heading, todo_block
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from agent.extractors.builtin import follow
+from agent.extractors.builtin.board import Item
+from agent.extractors.builtin.drafts import draft_clues
+from agent.extractors.builtin.extractor import follow
+from agent.extractors.builtin.moves import Effect, Move
+from agent.extractors.builtin.planner import Trace
+from agent.extractors.builtin.subjects import Reading
 from agent.language.scorer import Scorers
 from agent.perception.classifier import salience_features
-from agent.planning.builtin.board import Item
-from agent.planning.builtin.drafts import draft_clues
-from agent.planning.builtin.moves import Effect, Move
-from agent.planning.builtin.planner import Trace
-from agent.planning.builtin.subjects import Reading
 from domain.extraction import Extraction, Week
 from domain.frames import Act, Frame
 from domain.todos import Status

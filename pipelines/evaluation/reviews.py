@@ -15,11 +15,11 @@ from domain.events import Event
 from domain.extraction import Extraction, Week
 from domain.proposals import Coverage, Proposal, ProposalState, projected
 from domain.todos import Change, Todo
-from pipelines.app import App, Desk
 from pipelines.cards.digest import period
+from pipelines.core.app import App, Desk
 from pipelines.evaluation.case_files import Case, Label, State
 from pipelines.evaluation.scoring import Score, score
-from pipelines.weeks import week_of
+from pipelines.todos.extractor_input import week_of
 from storage import events, people, proposals, search
 from storage.batches import batched
 

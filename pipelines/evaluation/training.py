@@ -12,7 +12,7 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from agent.extractors.builtin import follow
+from agent.extractors.builtin.extractor import follow
 from agent.language.scorer import Scorer, Scorers
 from domain.extraction import Extraction, Week
 from pipelines.evaluation.case_files import TUNED, Case, cases_in

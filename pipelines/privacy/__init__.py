@@ -1,1 +1,1 @@
-"""What is not stored, how long the rest is kept, and how a person is forgotten."""
+"""Retention, erasure of a person, and the export of what is stored about them."""

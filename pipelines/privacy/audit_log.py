@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlmodel import col
 
 from domain.todos import todo_id
-from pipelines.app import Desk
+from pipelines.core.app import Desk
 from storage import personal
 from storage.audit import AuditRow
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pipelines.app import App, Desk
-from pipelines.privacy.erasing import Eraser
+from pipelines.core.app import App, Desk
+from pipelines.privacy.team_eraser import Eraser
 from storage import opt_outs, personal, shredding
 
 SECOND_PASS_AFTER = timedelta(hours=1)  # for what a digest or an answer that was under way has written since

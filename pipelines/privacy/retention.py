@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 import structlog
 from sqlmodel import Session
 
-from pipelines import outbox
-from pipelines.app import App
 from pipelines.cards.view import notice
-from pipelines.privacy import cards
+from pipelines.core import outbox
+from pipelines.core.app import App
+from pipelines.privacy import stored_cards
 from storage import memories, purging, shredding, teams
 from storage.batches import batched
 from storage.deliveries import DeliveryRow
@@ -91,4 +91,4 @@ def _clear_cards(session: Session, numbers: Sequence[int]) -> None:
     """Only our copy: the posted message is the chat's to keep."""
     for row in purging.locked(session, DeliveryRow, numbers):
         if row.version == row.shown_version or row.message is None:  # or else it was redrawn just now
-            row.card = cards.wordless(row.card)
+            row.card = stored_cards.wordless(row.card)

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from itertools import count, islice
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from domain.extraction import Week
 from domain.people import Roster
 from domain.todos import Evidence, Todo, todo_id

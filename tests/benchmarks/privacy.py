@@ -11,7 +11,7 @@ from agent.perception.masking import masked, masked_event
 from bot.wiring import wired
 from domain.events import Event
 from domain.teams import Team
-from pipelines.ingest import store
+from pipelines.ingest.storing import store
 from pipelines.privacy import erasure, retention
 from storage import teams
 from storage.batches import batched

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from bot.wiring import wired
 from domain.todos import Change, Todo
-from pipelines import proposing
-from pipelines.app import TERMINAL
+from pipelines.core.app import TERMINAL
+from pipelines.todos import proposing
 from tests.cli.chats import BUDGET, FIRST_WEEK, SECOND_WEEK, export, ts
 from tests.exports.samples import telegram_export, telegram_message, write, zipped
 

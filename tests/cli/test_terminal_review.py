@@ -3,7 +3,7 @@ import json
 import pytest
 from rich.cells import cell_len
 
-from bot.terminal.keys import understood
+from bot.cli.terminal.keys import understood
 from tests.cli.chats import FIRST_WEEK, export
 from tests.cli.terminal import typed_into
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from domain.todos import Change, Evidence, Todo
-from pipelines import ledger
+from pipelines.todos import ledger
 from storage import todos
 
 

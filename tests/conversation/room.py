@@ -11,9 +11,10 @@ from domain.people import Person
 from domain.platforms import Heard, Press
 from domain.teams import Team
 from domain.todos import Change, Todo
-from pipelines import ledger, schedule
-from pipelines.inbox import TeamInbox
-from pipelines.workflows import WORKFLOWS
+from pipelines.digest import schedule
+from pipelines.inbox.team_inbox import TeamInbox
+from pipelines.runtime.workflows import WORKFLOWS
+from pipelines.todos import ledger
 from storage import chats, todos, traces
 
 ANA, PRIYA, TOM = "telegram:1", "telegram:2", "telegram:3"

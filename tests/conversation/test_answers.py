@@ -8,8 +8,9 @@ import pytest
 
 from domain.events import Chat, Mention
 from domain.memories import Layer, Memory
-from pipelines import remembering, schedule
-from pipelines.jobs import Job
+from pipelines.core import team_memory
+from pipelines.core.jobs import Job
+from pipelines.digest import schedule
 from tests.conversation.room import ANA, BOARD, LAUNCH, PRIYA, REVIEW, TEAM, TOM
 from tests.model.server import Fail, Say, calls
 
@@ -56,7 +57,7 @@ def test_what_another_chat_said_reaches_neither_the_model_nor_the_answer(room):
     room.listed("Prepare the pricing memo", ANA, BOARD)
     with room.app.desk(TEAM.name) as desk:
         memory = Memory(Layer.FACT, "The pricing floor is secretly 12 euros", "Ana", desk.now, chats=(BOARD.id,))
-        assert remembering.offer(desk, memory).entry
+        assert team_memory.offer(desk, memory).entry
     looks = [("search_messages", {"words": "pricing"}), ("recall", {"about": "pricing floor"})]
     looks += [("find_todos", {"words": "pricing"}), ("find_todos", {"words": "T-1"})]
     secrets = ("doubles", "pricing memo", "12 euros")

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.conversation.grounding import findings
-from agent.conversation.transcript import calls_in
+from agent.assistant.grounding import findings
+from agent.assistant.transcript import calls_in
 from agent.execution.calling import call
 from agent.language.pleasantries import is_pleasantry
 from agent.memory.working import WorkingMemory

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from domain.todos import MAX_TITLE
-from pipelines.jobs import Job
+from pipelines.core.jobs import Job
 from tests.conversation.room import ANA, BOARD, FINANCE, FRIDAY, LAST_WEEK, LAUNCH, PRIYA, REVIEW, TOM, as_it_was
 from tests.model.server import Fail, Say, calls
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 import typer
 
+from bot.cli.commands.team_choice import EXPORTS_TEAM
 from bot.cli.main import cli
-from bot.cli.team_choice import EXPORTS_TEAM
 from bot.wiring import wired
-from pipelines import review
-from pipelines.app import TERMINAL
+from pipelines.core.app import TERMINAL
+from pipelines.digest import review
 from storage import proposals
 from tests.cli import chats
 from tests.cli.conftest import weekloop  # noqa: F401 (a fixture)

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from domain.events import Event
 from domain.extraction import Week
 from domain.people import Person, Roster

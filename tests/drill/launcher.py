@@ -17,7 +17,7 @@ import sqlalchemy as sa
 import time_machine
 from sqlalchemy.engine.default import DefaultDialect
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from bot.cli.main import main
 from tests.drill.safeguards import SAFEGUARDS
 from tests.model.weeks import week_of

@@ -3,19 +3,19 @@
 
 def _send_again_without_looking():
     from domain.deliveries import DeliveryState
-    from pipelines import sending
+    from pipelines.delivery import sending
 
     sending._look_for = lambda app, delivery: sending._record(app, delivery, DeliveryState.PENDING)
 
 
 def _let_anyone_approve():
-    from pipelines.app import Desk
+    from pipelines.core.app import Desk
 
     Desk.is_approver = lambda *_: True
 
 
 def _confirm_before_storing():
-    from bot.telegram.updates import Updates
+    from bot.platforms.telegram.updates import Updates
 
     commit = Updates.commit
 
@@ -27,9 +27,9 @@ def _confirm_before_storing():
 
 
 def _keep_doubts_quiet():
-    from pipelines import delivery_reports
+    from pipelines.delivery import alerts
 
-    delivery_reports._alert = lambda *_: None
+    alerts._alert = lambda *_: None
 
 
 SAFEGUARDS = {

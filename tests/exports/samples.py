@@ -3,7 +3,7 @@
 import json
 import zipfile
 
-from bot.exports import open_export
+from bot.platforms.opening_exports import open_export
 from domain.events import Event
 
 NOON = 1773057600  # 2026-03-09 12:00 UTC

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from bot.exports import open_export
+from bot.platforms.opening_exports import open_export
 from domain.errors import UnreadableError
 from domain.events import Attachment, Event, Modality
 from domain.exports import Malformed

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.slack.messages import Workspace, events_of
+from bot.platforms.slack.messages import Workspace, events_of
 from domain.events import Chat, Event, Mention, Modality
 from domain.exports import Malformed
 from domain.people import Person

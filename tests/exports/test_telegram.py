@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.telegram.ids import chat_id, message_link
+from bot.platforms.telegram.ids import chat_id, message_link
 from domain.events import Chat, Event, Mention, Modality
 from domain.exports import Malformed
 from domain.people import Person

@@ -1,6 +1,6 @@
 """What confidence is worth on the unread cases: `python -m tests.extraction.calibration`."""
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from domain.todos import SURE
 from pipelines.evaluation.case_files import UNREAD, cases_in
 from pipelines.evaluation.replay import replay

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from domain.events import Event
 from domain.extraction import Week
 from domain.people import Person, Roster

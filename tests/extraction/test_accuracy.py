@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly import read_week
 from pipelines.evaluation.case_files import TUNED, UNREAD, cases_in, read_case
 from pipelines.evaluation.replay import replay

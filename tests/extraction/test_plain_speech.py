@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agent.extractors.builtin import BuiltinExtractor
+from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly import read_week
 from domain.events import Event
 from domain.extraction import Week

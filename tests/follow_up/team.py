@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from domain.events import Chat
 from domain.platforms import Press, Tick
 from domain.todos import Change, Todo
-from pipelines import proposing, schedule
-from pipelines.follow_up.reminding import remind_owners
+from pipelines.digest import schedule
+from pipelines.reminders.reminding import remind_owners
+from pipelines.todos import proposing
 from tests.conversation.room import ANA, LAUNCH, REVIEW, TEAM, Room
 
 

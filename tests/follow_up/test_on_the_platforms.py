@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pipelines.follow_up.reminding import remind_owners
+from pipelines.reminders.reminding import remind_owners
 from storage import todos
 
 

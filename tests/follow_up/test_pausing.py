@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from pipelines import schedule
+from pipelines.digest import schedule
 from tests.conversation.room import ANA, PRIYA, REVIEW, TOM
 
 

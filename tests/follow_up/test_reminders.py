@@ -10,7 +10,7 @@ from config.teams_file import load_teams
 from config.values import read_working_hours
 from domain.errors import InputError, RefusedError
 from domain.working_hours import WorkingHours
-from pipelines.follow_up.reminding import remind_owners
+from pipelines.reminders.reminding import remind_owners
 from tests.conversation.room import ANA, FINANCE, LAUNCH, PEOPLE, PRIYA, TOM
 from tests.follow_up.team import march
 

@@ -8,11 +8,11 @@ from domain.actions import Action
 from domain.events import Chat
 from domain.people import Person
 from domain.todos import Change
-from pipelines.app import TERMINAL
 from pipelines.cards.forms import todo_form
-from pipelines.corrections import corrected
-from pipelines.inbox import TeamInbox
-from pipelines.ledger import commit
+from pipelines.core.app import TERMINAL
+from pipelines.inbox.team_inbox import TeamInbox
+from pipelines.todos.field_input import corrected
+from pipelines.todos.ledger import commit
 from storage import teams
 from tests.cli import chats
 from tests.cli.terminal import typed_into

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.formats.sheet_dates import ImpossibleDateError, readings_of
+from bot.cli.spreadsheet_import.dates import ImpossibleDateError, readings_of
 
 TODAY, ZONE = date(2026, 3, 20), ZoneInfo("Asia/Shanghai")
 SPELLINGS = (

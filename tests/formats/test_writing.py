@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.formats.markdown import WORD_JOINER
-from bot.formats.spreadsheet import guarded, unguarded
+from bot.output.formats.markdown import WORD_JOINER
+from bot.output.formats.spreadsheet import guarded, unguarded
 from domain.todos import Status
-from pipelines import acts
-from pipelines.app import TERMINAL
+from pipelines.core.app import TERMINAL
+from pipelines.todos import operations
 from tests.report.teams import HOSTILE, fill, fill_with
 from tests.review.office import TEAM
 
@@ -75,7 +75,7 @@ def test_a_changed_todo_replaces_its_entry_in_the_calendar(office, weekloop):
     fill(office, 1, weeks=1)
     before, todo = calendar(weekloop).events[0], office.ledger()["T-1"]
     with office.app.desk(TEAM.name) as desk:
-        acts.close(desk, acts.move(desk, todo, date(2026, 4, 1), TERMINAL), Status.CANCELLED, TERMINAL)
+        operations.close(desk, operations.move(desk, todo, date(2026, 4, 1), TERMINAL), Status.CANCELLED, TERMINAL)
     after = calendar(weekloop).events[0]
     assert (after["uid"], after.start, after["status"]) == (before["uid"], date(2026, 4, 1), "CANCELLED")
     assert after["sequence"] > before["sequence"]

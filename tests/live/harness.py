@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from bot.serving import serving
+from bot.service.serving import serving
 from bot.wiring import wired
 from config.settings import Settings
 from config.teams_file import load_teams

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from domain.actions import Action
-from pipelines import schedule
+from pipelines.digest import schedule
 from tests.live.phone import Phone, at_rest, drafted, ledger
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
 

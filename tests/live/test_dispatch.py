@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from domain.todos import Change, Todo
-from pipelines import proposing
+from pipelines.todos import proposing
 from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
 from tests.telegram.server import TelegramServer

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.telegram.receiver import POLLED
+from bot.platforms.telegram.receiver import POLLED
 from domain.events import native_id
-from pipelines.inbox import TeamInbox
+from pipelines.inbox.team_inbox import TeamInbox
 from storage import todos
 from tests.exports.samples import telegram_export, telegram_message, write
 from tests.live.neighbours import other_platform, outage

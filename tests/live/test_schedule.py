@@ -10,7 +10,8 @@ from domain.cards import Card
 from domain.deliveries import Purpose
 from domain.platforms import Address
 from domain.teams import Team
-from pipelines import schedule
+from pipelines.digest import schedule
+from pipelines.runtime import recovery
 from storage import deliveries, teams
 
 BUDGET = "I'll send the budget to finance by Thursday"
@@ -140,7 +141,7 @@ def test_sweeping_adds_no_job_to_a_lane_that_is_behind(database_url):
         with app.db.write() as session:
             deliveries.add(session, None, "key", Purpose.REPLY, Address("slack:C1"), Card(()), app.clock())
         for _ in range(3):
-            schedule.sweep(app)
+            recovery.sweep(app)
         assert engine.backlog()["outbox"] == 1
 
 

@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from domain.todos import Change, Todo
-from pipelines import proposing, schedule
+from pipelines.digest import schedule
+from pipelines.runtime import recovery
+from pipelines.todos import proposing
 from tests.live.phone import Phone, at_rest, drafted, ledger, states
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
 
@@ -113,7 +115,7 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
         server.throttle(2, chat=busy)
 
     card = ana.tap(card, "Approve all")
-    schedule.sweep(stage.app)
+    recovery.sweep(stage.app)
     at_rest(stage)
 
     assert len(stage.posts(busy)) == len(stage.posts(stage.launch, "T-2")) == 1

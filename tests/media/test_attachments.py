@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from pipelines import media
+from pipelines.ingest import media
 from tests.exports.samples import telegram_export, telegram_message
 from tests.live.harness import WEEKLOOP
 from tests.speech import voices
 
 SPEECH_MODEL = "openai/whisper-base"
-VOICE_NOTE = (files("bot.demo") / "voice_note.ogg").read_bytes()  # I'll order the launch banners by Friday.
-SCREENSHOT = (files("bot.demo") / "screenshot_en.png").read_bytes()  # Wei Chen will export the logo files.
+VOICE_NOTE = (files("bot.cli.demo") / "voice_note.ogg").read_bytes()  # I'll order the launch banners by Friday.
+SCREENSHOT = (files("bot.cli.demo") / "screenshot_en.png").read_bytes()  # Wei Chen will export the logo files.
 NOTES = b"Action items:\n- Tom Becker: renew the office insurance by Friday\n"
 
 

@@ -7,9 +7,9 @@ from domain.errors import DeclinedError
 from domain.events import Chat, Event
 from domain.requests import Request
 from domain.todos import Status
-from pipelines import remembering
 from pipelines.cards.digest import sections
 from pipelines.commands.route import run_command
+from pipelines.core import team_memory
 from storage import teams
 from tests.review.office import DESIGN, LAUNCH, PRIYA, TEAM, TOM, Office, new_todo
 
@@ -34,11 +34,11 @@ class TaughtOffice(Office):
 
     def memories(self):
         with self.app.desk(TEAM.name, write=False) as desk:
-            return [memory.text for memory in remembering.remembered(desk)]
+            return [memory.text for memory in team_memory.remembered(desk)]
 
     def recall(self, query, limit=5):
         with self.app.desk(TEAM.name, write=False) as desk:
-            return remembering.recall(desk, query, limit)
+            return team_memory.recall(desk, query, limit)
 
     def wait(self, days):
         later = self.app.clock() + timedelta(days=days)

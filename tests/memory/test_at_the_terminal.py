@@ -1,4 +1,4 @@
-from pipelines import review
+from pipelines.digest import review
 from tests.cli.terminal import typed_into
 from tests.memory.team import busy_week, silent_for_three_digests
 from tests.review.office import TOM

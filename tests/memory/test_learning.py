@@ -6,8 +6,8 @@ from agent.memory.recall import BUDGET
 from agent.reflection.calls import calls_in
 from domain.extraction import Extraction, Note, NoteKind
 from domain.todos import Evidence
-from pipelines import review
-from pipelines.weeks import week_of
+from pipelines.digest import review
+from pipelines.todos.extractor_input import week_of
 from tests.review.office import DESIGN, PRIYA, TEAM, TOM, WEI, new_todo
 
 

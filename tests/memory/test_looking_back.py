@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from domain.platforms import Press
-from pipelines import review
-from pipelines.looking_back import MAX_QUESTIONS
-from pipelines.presses.route import pressed
+from pipelines.buttons.route import pressed
+from pipelines.digest import review
+from pipelines.digest.looking_back import MAX_QUESTIONS
 from tests.memory.team import REVIEW, busy_week, silent_for_three_digests, week
 from tests.review.office import PRIYA, TOM
 

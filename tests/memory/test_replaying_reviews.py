@@ -3,7 +3,7 @@ import pytest
 from agent.weekly import read_week
 from domain.errors import InputError
 from domain.todos import Status
-from pipelines import review
+from pipelines.digest import review
 from pipelines.evaluation.reviews import reviewed_weeks, score_review
 from tests.review.office import PRIYA, TEAM, TOM, WEI, Scripted, new_todo, news_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.setup.checks import examine
+from bot.cli.setup.checks import examine
 from pipelines.evaluation.case_files import TUNED, read_case
 from tests.cli.conftest import first_week, weekloop  # noqa: F401
 from tests.model.perfect import PerfectModel

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.extractors.builtin import BuiltinExtractor
-from agent.planning.model.answers import read_answer
-from agent.reflection.quotations import as_written
+from agent.extractors.builtin.extractor import BuiltinExtractor
+from agent.extractors.llm.answers import read_answer
+from agent.extractors.llm.quotations import as_written
 from agent.weekly import read_week
 from domain.events import Modality
 from domain.extraction import Caveat, NoteKind

@@ -8,8 +8,8 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.wiring import wired
-from pipelines.jobs import Job
-from pipelines.workflows import OUTBOX
+from pipelines.core.jobs import Job
+from pipelines.runtime.workflows import OUTBOX
 from tests.storage.postgres import free_port
 
 

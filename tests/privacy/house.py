@@ -13,10 +13,10 @@ from domain.events import Attachment, Chat, Event, Modality
 from domain.people import Person
 from domain.platforms import Heard, Press
 from domain.teams import Team
-from pipelines import digest, schedule
-from pipelines.inbox import TeamInbox
-from pipelines.jobs import Job
-from pipelines.workflows import WORKFLOWS
+from pipelines.core.jobs import Job
+from pipelines.digest import drafting, schedule
+from pipelines.inbox.team_inbox import TeamInbox
+from pipelines.runtime.workflows import WORKFLOWS
 from storage import schema, todos
 
 LAUNCH, REVIEW, SALES = "slack:CLAUNCH", "slack:CREVIEW", "telegram:-77"
@@ -56,7 +56,7 @@ class House:
     def work(self):
         while self.queued:
             job, lane, ids = self.queued.pop(0)
-            for step in (digest.draft,) if job is Job.DIGEST else WORKFLOWS[job].steps:
+            for step in (drafting.draft,) if job is Job.DIGEST else WORKFLOWS[job].steps:
                 step(self.app, lane, *ids)
 
     def wait(self, **span):

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.traces import Step
-from pipelines.follow_up import shortcut
+from pipelines.inbox import shortcut
 from pipelines.privacy import audit_log, erasure
 from storage import opt_outs, traces
 from tests.commands.reading import meaning

@@ -2,7 +2,7 @@ import pytest
 
 from domain.events import Attachment, Chat, Event, Modality
 from domain.platforms import Heard
-from pipelines.follow_up import shortcut
+from pipelines.inbox import shortcut
 from tests.privacy.house import ANA, LAUNCH, PRIYA, REVIEW, TOM, files_holding
 
 SECRET = "hunter2zebra"

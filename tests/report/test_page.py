@@ -6,8 +6,8 @@ import pytest
 
 from domain.people import Person
 from domain.todos import Status
-from pipelines import acts
-from pipelines.app import TERMINAL
+from pipelines.core.app import TERMINAL
+from pipelines.todos import operations
 from storage import people
 from tests.report.teams import HOSTILE, fill, fill_with
 from tests.review.office import PRIYA, TEAM, TOM, new_todo, news_of
@@ -111,8 +111,8 @@ def test_a_reopened_todo_is_not_counted_as_closed_and_a_direct_act_is(office, re
     fill(office, 5)
     with office.app.desk(TEAM.name) as desk:
         ledger = office.ledger()
-        acts.reopen(desk, ledger["T-2"], TERMINAL)
-        acts.close(desk, ledger["T-1"], Status.CANCELLED, TERMINAL)
+        operations.reopen(desk, ledger["T-2"], TERMINAL)
+        operations.close(desk, ledger["T-1"], Status.CANCELLED, TERMINAL)
     browser.open(report())
     assert browser.texts("#flow .value") == ["0", "1"]
     assert browser.texts(".done_lately") == []

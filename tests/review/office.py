@@ -10,11 +10,11 @@ from domain.extraction import Extraction
 from domain.people import Person
 from domain.teams import Team
 from domain.todos import Change, Evidence, Todo
-from pipelines import digest, review
-from pipelines.app import TERMINAL
 from pipelines.cards.digest import sections
-from pipelines.ingest import store
-from pipelines.release import release_approved
+from pipelines.core.app import TERMINAL
+from pipelines.digest import drafting, review
+from pipelines.digest.release import release_approved
+from pipelines.ingest.storing import store
 from storage import chats, deliveries, people, proposals, runs, teams, todos
 
 MONDAY = datetime(2026, 3, 9, 9, tzinfo=UTC)
@@ -63,8 +63,8 @@ class Office:
         """With no changes given, the built-in extractor reads the messages."""
         app = replace(self.app, extractor=lambda _: Scripted(scripted)) if scripted else self.app
         end = None if until is None else MONDAY + timedelta(days=until)
-        order = digest.Order(f"run:{next(self._numbers)}", live=False, until=end)
-        digest.draft(app, TEAM.name, order.encode())
+        order = drafting.Order(f"run:{next(self._numbers)}", live=False, until=end)
+        drafting.draft(app, TEAM.name, order.encode())
         return self.read(lambda session: runs.result(session, order.key)[0])
 
     def do(self, act, seen, *arguments):

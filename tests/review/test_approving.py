@@ -5,13 +5,14 @@ from datetime import date
 import pytest
 import sqlalchemy as sa
 
-from bot.terminal.reviewing import review_waiting, settle
-from bot.terminal.screen import Screen
+from bot.cli.terminal.reviewing import review_waiting, settle
+from bot.cli.terminal.screen import Screen
 from domain.deliveries import DeliveryState
 from domain.errors import DeclinedError
 from domain.proposals import ProposalState
 from domain.todos import Change
-from pipelines import ledger, review
+from pipelines.digest import review
+from pipelines.todos import ledger
 from tests.review.office import DESIGN, LAUNCH, PRIYA, TEAM, TOM, new_todo, news_of
 
 

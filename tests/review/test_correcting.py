@@ -4,7 +4,7 @@ import pytest
 
 from domain.errors import DeclinedError
 from domain.todos import Status
-from pipelines import review
+from pipelines.digest import review
 from storage import audit
 from tests.review.office import DESIGN, LAUNCH, PRIYA, TEAM, TOM, WEI, new_todo, news_of
 

@@ -19,9 +19,10 @@ from domain.people import Person
 from domain.platforms import Press
 from domain.teams import Team
 from domain.todos import Change, Todo
-from pipelines import delivery_reports, proposing, sending
-from pipelines.presses import route
-from pipelines.release import release_approved
+from pipelines.buttons import route
+from pipelines.delivery import alerts, sending
+from pipelines.digest.release import release_approved
+from pipelines.todos import proposing
 from storage import deliveries, people, teams, todos
 
 APPROVER, OWNER = "slack:UANA", "slack:UPRIYA"
@@ -160,7 +161,7 @@ class Reviewing(RuleBasedStateMachine):
         for _ in range(3):
             self.now += timedelta(days=1)
             with self.app.desk(self.team) as desk:
-                delivery_reports.ask_again(desk)
+                alerts.ask_again(desk)
             self.send("arrives")
         self.nothing_is_sent_twice_unasked()
         offered = {(action.subject, action.revision) for _, action in self._buttons("resend")}
@@ -192,7 +193,7 @@ class Reviewing(RuleBasedStateMachine):
 
     def _unsettled(self):
         with self.app.db.read() as session:
-            return deliveries.in_state(session, self.team, *delivery_reports.UNSETTLED)
+            return deliveries.in_state(session, self.team, *alerts.UNSETTLED)
 
 
 @pytest.mark.both_databases

@@ -2,13 +2,13 @@ from datetime import date
 
 import pytest
 
-from bot.demo.script import DemoWeek
+from bot.cli.demo.script import DemoWeek
 from domain.errors import DeclinedError
 from domain.events import Chat, Event
 from domain.proposals import ProposalState
 from domain.todos import Kind, Status
-from pipelines import review
-from pipelines.importing import MAX_KEPT, import_chats, survey
+from pipelines.digest import review
+from pipelines.ingest.importing import MAX_KEPT, import_chats, survey
 from tests.review.office import LAUNCH, MONDAY, PRIYA, TEAM, TOM, WEI, new_todo, news_of
 
 PROMISE = "I'll send the weekly report to finance by Thursday."

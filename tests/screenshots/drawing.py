@@ -164,4 +164,4 @@ DEMO = {
 if __name__ == "__main__":
     for language, title in (("en", "Design studio"), ("zh", "设计小组")):
         picture = draw_chat(DEMO[language], title=title).quantize(128)
-        picture.save(Path(__file__).parents[2] / f"bot/demo/screenshot_{language}.png", optimize=True)
+        picture.save(Path(__file__).parents[2] / f"bot/cli/demo/screenshot_{language}.png", optimize=True)

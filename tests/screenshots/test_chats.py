@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageDraw
 
-import bot.demo
+import bot.cli.demo
 from agent.perception.screenshots import read_screenshot
 from domain.events import Modality
 from domain.media import Hints
@@ -74,7 +74,7 @@ def test_traditional_chinese_is_read_for_a_team_that_writes_otherwise(read):
 
 @pytest.mark.parametrize(("language", "owner"), [("en", "Wei Chen"), ("zh", "陈伟")])
 def test_the_demos_promise_becomes_a_todo(language, owner):
-    passages = read_screenshot(Path(bot.demo.__file__).with_name(f"screenshot_{language}.png"), Hints())
+    passages = read_screenshot(Path(bot.cli.demo.__file__).with_name(f"screenshot_{language}.png"), Hints())
 
     assert said(passages) == DEMO[language]
     assert min(passage.confidence for passage in passages) > 0.75

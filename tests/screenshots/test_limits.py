@@ -12,7 +12,7 @@ from domain.errors import UnreadableError
 from domain.media import Hints
 
 ROOT = Path(__file__).parents[2]
-PICTURE = ROOT / "bot/demo/screenshot_en.png"
+PICTURE = ROOT / "bot/cli/demo/screenshot_en.png"
 SLEEP = shutil.which("sleep")
 ANSWERS = "case $1 in --list-langs) echo eng chi_sim chi_tra; exit ;; --version) echo tesseract 5.3.0; exit ;; esac"
 

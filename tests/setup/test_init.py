@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.setup.questions import chosen
-from bot.setup.walkthrough import EXAMPLE
+from bot.cli.setup.questions import chosen
+from bot.cli.setup.walkthrough import EXAMPLE
 from config.teams_file import load_teams
 from domain.errors import InputError
 from tests.live.harness import WEEKLOOP

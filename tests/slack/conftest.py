@@ -1,6 +1,6 @@
 import pytest
 
-from bot.slack.platform import SlackPlatform
+from bot.platforms.slack.platform import SlackPlatform
 from config.settings import Settings
 from tests.slack.inbox import RecordingInbox, ago
 from tests.slack.server import SlackServer

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from bot.slack.files import is_slacks
+from bot.platforms.slack.files import is_slacks
 from domain.errors import UnreachableError, UnreadableError
 from domain.events import Attachment, Modality
 from tests.slack.server import SlackServer

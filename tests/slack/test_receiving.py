@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from bot.slack.receiver import PRESS_THREADS, SlackReceiver
+from bot.platforms.slack.receiver import PRESS_THREADS, SlackReceiver
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Choice, Field, Form, Span
 from domain.errors import StorageError

@@ -2,8 +2,8 @@ import json
 import re
 from pathlib import Path
 
-from bot.slack import setup
-from bot.slack.platform import SlackPlatform
+from bot.platforms.slack import setup
+from bot.platforms.slack.platform import SlackPlatform
 from domain.people import Person
 from domain.teams import Team
 from tests.slack.specs import method_spec

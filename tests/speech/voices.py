@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 RATE = 16_000
-DEMO_NOTE = Path(__file__).parents[2] / "bot/demo/voice_note.ogg"  # natural enough for any model
+DEMO_NOTE = Path(__file__).parents[2] / "bot/cli/demo/voice_note.ogg"  # natural enough for any model
 CODECS = {".ogg": "libopus", ".webm": "libopus", ".mp4": "aac", ".m4a": "aac", ".mp3": "mp3", ".wav": "pcm_s16le"}
 
 

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.telegram.platform import TelegramPlatform
-from bot.telegram.receiver import TelegramReceiver
+from bot.platforms.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.receiver import TelegramReceiver
 from config.settings import Settings
 from domain.platforms import Address
 from tests.telegram.recording import RecordingInbox

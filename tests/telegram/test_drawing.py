@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.telegram.drawing import draw
+from bot.platforms.telegram.drawing import draw
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Span
 from tests.telegram.entities import MAX_ENTITIES, problem_with, with_found

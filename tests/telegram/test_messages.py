@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.exports.fields import MalformedError
-from bot.telegram.api import Identity
-from bot.telegram.messages import heard_from
+from bot.platforms.exports.fields import MalformedError
+from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.messages import heard_from
 from domain.events import Mention, Modality, native_id
 from domain.people import Person
 from tests.exports.samples import NOON, events, telegram_export, telegram_message

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.platform import TelegramPlatform
 from config.catalogue import Catalogue
 from config.settings import Settings
 from domain.errors import (

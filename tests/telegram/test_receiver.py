@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from structlog.testing import capture_logs
 
-from bot.telegram.receiver import POLLED
+from bot.platforms.telegram.receiver import POLLED
 from domain.errors import StorageError
 from domain.platforms import Press
 from tests.telegram.recording import card

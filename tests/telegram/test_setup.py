@@ -1,4 +1,4 @@
-from bot.telegram.setup import checks, visible
+from bot.platforms.telegram.setup import checks, visible
 from domain.people import Person
 from domain.teams import Team
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pipelines.engine import NAME, VERSION
-from pipelines.workflows import WORKFLOWS
+from pipelines.runtime.engine import NAME, VERSION
+from pipelines.runtime.workflows import WORKFLOWS
 from tests.upgrades.pins import pinned
 
 JOBS = pinned("jobs")

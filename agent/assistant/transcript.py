@@ -1,0 +1,148 @@
+"""The turns of the next request, in either protocol, and always within the window."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+
+from agent.memory.working import Entry, WorkingMemory
+from agent.model.replies import json_in
+from agent.model.tokens import PER_TURN
+from agent.tools.catalogue import specs
+from domain.answers import ToolResult
+from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
+
+MAX_REPLY = 700
+MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
+NATIVE_WINDOW = 4096  # below this, the tools' schemas would leave no room for what they return
+JUST_FOUND = 2.0  # in words of relevance
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    question: str
+    asker: str
+    now: str
+    earlier: Sequence[str] = ()  # what was said before in the thread, oldest first
+    broken_plan: str = ""  # set when failed steps are to be replaced
+
+
+@dataclass(slots=True)
+class _Round:
+    text: str
+    calls: Sequence[ToolCall] = ()
+    results: list[tuple[ToolResult, list[Entry]]] = field(default_factory=list)
+    finding: str = ""
+
+
+@cache
+def prompt(name: str) -> str:
+    return (files("agent.assistant") / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+def calls_in(reply: Reply) -> tuple[ToolCall, ...]:
+    """Small models write a call as text even where the server has native ones."""
+    if reply.calls:
+        return reply.calls
+    written = json_in(reply.text)
+    calls = [call for call in (written if isinstance(written, list) else [written]) if isinstance(call, dict)]
+    return tuple(
+        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else json.dumps(given))
+        for at, call in enumerate(calls)
+        if isinstance(name := call.get("tool") or call.get("name"), str)
+        for given in [call.get("arguments") or call.get("parameters") or {}]
+    )
+
+
+class Transcript:
+    def __init__(self, model: Model, brief: Brief) -> None:
+        self._model, self._brief = model, brief
+        self.native = model.context >= NATIVE_WINDOW
+        self.max_reply = min(MAX_REPLY, model.context // 8)
+        self._memory = WorkingMemory(brief.question)
+        self._rounds: list[_Round] = []
+        # "Them" and "that" point at the last thing said, with which they share no word.
+        self._earlier = [
+            self._keep(text, 2 * JUST_FOUND / (len(brief.earlier) - at)) for at, text in enumerate(brief.earlier)
+        ]
+
+    @property
+    def tools(self) -> tuple[ToolSpec, ...]:
+        return specs() if self.native else ()
+
+    def observe(self, reply: Reply, calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> None:
+        self._memory.attend(" ".join(call.arguments for call in calls))
+        this = _Round(reply.text if reply.calls else "", calls)
+        for result in results:
+            ranked = enumerate(result.data.sources, 1)
+            this.results.append((result, [self._keep(f"[{s.ref}] {s.text}", JUST_FOUND / at) for at, s in ranked]))
+        self._rounds.append(this)
+
+    def object_to(self, reply: Reply, finding: str) -> None:
+        self._rounds.append(_Round(reply.text, finding=finding))
+
+    def turns(self, *, last: bool) -> list[Turn] | None:
+        """None when even the request alone is too long."""
+        schemas = json.dumps([(tool.name, tool.description, tool.parameters) for tool in self.tools])
+        room = min(self._model.context - self.max_reply, MAX_REQUEST) - self._model.tokens(schemas)
+        for dropped in range(len(self._rounds) + 1):
+            rounds = self._rounds[dropped:]
+            if (spare := room - self._size(self._written(rounds, set(), last))) >= 0:
+                return self._written(rounds, self._memory.within(spare), last)
+        return None
+
+    def _keep(self, text: str, weight: float) -> Entry:
+        return self._memory.keep(text, self._model.tokens(_json(text)) + 2, weight)
+
+    def _size(self, turns: Sequence[Turn]) -> int:
+        texts = (turn.text + "".join(call.name + call.arguments for call in turn.calls) for turn in turns)
+        return sum(PER_TURN + self._model.tokens(text) for text in texts)
+
+    def _written(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
+        brief = self._brief
+        system = [prompt("system").format(now=brief.now, asker=_json(brief.asker))]
+        system += [prompt("text_tools").format(tools="\n".join(map(_signature, specs())))] * (not self.native)
+        system += [prompt("last_round")] * last
+        earlier = [entry.text for entry in self._earlier if entry in kept]
+        opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
+        opening += [f"Request: {brief.question}"]
+        opening += [prompt("replan").format(plan=brief.broken_plan)] * bool(brief.broken_plan)
+        turns = [Turn("system", "\n\n".join(system)), Turn("user", "\n\n".join(opening))]
+        return turns + [turn for each in rounds for turn in self._round(each, kept)]
+
+    def _round(self, this: _Round, kept: set[Entry]) -> list[Turn]:
+        if this.finding:
+            return [Turn("assistant", this.text), Turn("user", this.finding)]
+        results = [_result(result, entries, kept) for result, entries in this.results]
+        if self.native:
+            answers = (Turn("tool", text, answers=call.id) for call, text in zip(this.calls, results, strict=True))
+            return [Turn("assistant", this.text, tuple(map(_well_formed, this.calls))), *answers]
+        written = (f'{{"tool": {_json(call.name)}, "arguments": {call.arguments}}}' for call in this.calls)
+        return [Turn("assistant", "\n".join(written)), Turn("user", "\n".join(results))]
+
+
+def _result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> str:
+    found = [entry.text for entry in entries if entry in kept]
+    data = {"found": found, "left_out_for_room": len(entries) - len(found), "note": result.data.note}
+    shown = {name: value for name, value in data.items() if value or (entries and name == "found")}
+    return _json({"ok": result.ok, "data": shown, "error_code": result.error_code, "elapsed_ms": result.elapsed_ms})
+
+
+def _well_formed(call: ToolCall) -> ToolCall:
+    """Some servers refuse a whole request over broken arguments in its history."""
+    arguments = json_in(call.arguments)
+    return ToolCall(call.id, call.name, json.dumps(arguments if isinstance(arguments, dict) else {}))
+
+
+def _signature(tool: ToolSpec) -> str:
+    arguments = []
+    for name, shape in tool.parameters["properties"].items():
+        mark = "[]" * (shape["type"] == "array") + "?" * (name not in tool.parameters["required"])
+        about = "|".join(shape.get("enum", ())) or shape.get("description")
+        arguments.append(f"{name}{mark}: {about}" if about else f"{name}{mark}")
+    return f"{tool.name}({'; '.join(arguments)}) {tool.description}"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

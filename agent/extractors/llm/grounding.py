@@ -1,0 +1,137 @@
+"""Holds a model's claim against the page it was shown. Only what stands there gets through without a finding."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from agent.extractors.llm.claims import Claim, Line, Page, Update
+from agent.extractors.llm.quotations import as_written, passage_about
+from agent.language.deadlines import find_deadlines, read_date
+from agent.language.names import Names
+from agent.language.terms import terms_of
+from agent.reflection.validators import Validator
+from domain.extraction import Note, NoteKind, Week
+from domain.todos import Change, Evidence, Finding, Status, Todo
+
+MAX_NOTE = 300
+_STATES: Mapping[str, Mapping[str, Any]] = {
+    "open": {"status": Status.OPEN, "blocked": False},
+    "blocked": {"status": Status.OPEN, "blocked": True},
+    "done": {"status": Status.DONE},
+    "cancelled": {"status": Status.CANCELLED},
+}
+
+
+class Grounding:
+    def __init__(self, week: Week, names: Mapping[str, str]) -> None:
+        """`names` are the people as the model saw them, by Person.id."""
+        self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
+        self._shown = {name.casefold(): person for person, name in names.items()}
+
+    def update(self, claim: Claim, page: Page) -> Update | None:
+        """None for old news. An update without evidence rests on nothing, and says so in its findings."""
+        cited = [page.lines[number] for number in claim.messages if number in page.lines]
+        findings = [Finding("unknown_message", str(number)) for number in claim.messages if number not in page.lines]
+        known = page.todos.get(claim.todo)
+        if claim.todo.startswith("T-") and known is None:
+            findings.append(Finding("unknown_todo", claim.todo))
+        values = {**self._owner(claim, findings), **_STATES.get(claim.status, {})}
+        if known:  # a value that is merely repeated must not undo what another request found
+            values = {name: value for name, value in values.items() if value != getattr(known, name)}
+        values |= self._due(claim, page, cited, findings)
+        if cited and all(line.is_context for line in cited):
+            return None
+        title = known.title if known else claim.title
+        update = Update(known.id if known else "", title, _evidence(claim, title, cited, findings), values)
+        owner = values.get("owner", known and known.owner)
+        if values.get("owner") and any(self._week.roster.same(line.event.speaker, owner) for line in cited):
+            update = replace(update, values={**values, "accepted": True})
+        findings += self._broken_rules(update, known)
+        doubt = next(self._doubts(update, cited), None)
+        return replace(update, confidence=claim.confidence, findings=tuple(findings), doubt=doubt)
+
+    def _owner(self, claim: Claim, findings: list[Finding]) -> dict[str, Any]:
+        name = claim.owner.casefold().removeprefix("@")
+        if name in ("", "none"):
+            return {}
+        if name == "nobody":
+            return {"owner": None}
+        if name in self._shown:
+            return {"owner": self._shown[name]}
+        if person := self._names.resolve(claim.owner):
+            return {"owner": person.id}
+        findings.append(Finding("unknown_owner", claim.owner))
+        return {}
+
+    def _due(self, claim: Claim, page: Page, cited: list[Line], findings: list[Finding]) -> dict[str, Any]:
+        """The line that gives the deadline is added to those cited."""
+        words = claim.due_words or str(claim.day or "")
+        if not words:
+            return {}
+        if words.lower() == "none":
+            return {"due": None} if claim.todo else {}
+        named = page.lines.get(claim.due_message or 0)
+        for line in filter(None, (named, *reversed(cited))):
+            if day := self._day(words, claim.day, line):
+                cited += [line] * (line not in cited and bool(cited))
+                return {"due": day}
+            if as_written(words, line.text):
+                return {}  # "soon"
+        known = page.todos.get(claim.todo)
+        if not (known and known.due and str(known.due) in (words, str(claim.day))):
+            findings.append(Finding("unsaid_deadline", words))
+        return {}
+
+    def _day(self, words: str, reading: date | None, line: Line) -> date | None:
+        said, team = line.event.time, self._week.team
+        day, stated = read_date(words, said, team), find_deadlines(line.text, said, team)
+        if any(found.day == day for found in stated):
+            return day
+        if not (written := as_written(words, line.text)):
+            return None
+        # "Friday" may have been copied out of "next Friday".
+        start = line.text.rfind(written)
+        around = (found.day for found in stated if found.start <= start and start + len(written) <= found.end)
+        return next(around, day or reading)  # the model's own reading counts last, as for a third language
+
+    def _broken_rules(self, update: Update, known: Todo | None) -> list[Finding]:
+        if not update.evidence:
+            return [Finding("no_evidence")]
+        todo = known or Todo(update.title, update.evidence[0].chat, update.evidence[0].time)
+        change = Change(known, replace(todo, evidence=update.evidence, **update.values))
+        # The page has settled which todos and messages exist; the validator knows nothing of this run's drafts.
+        return [
+            found for found in self._validator.findings(change) if found.code not in ("unknown_todo", "no_evidence")
+        ]
+
+    def _doubts(self, update: Update, cited: Sequence[Line]) -> Iterator[Finding]:
+        words = "\n".join(line.text for line in cited)
+        if not update.todo and terms_of(update.title).isdisjoint(terms_of(words)):
+            yield Finding("title_not_in_source")
+        if (owner := update.values.get("owner")) and not update.values.get("accepted"):
+            named = {match.person.id for match in self._names.find(words)}
+            named |= {self._week.roster.id_of(m.account) or "" for line in cited for m in line.event.mentions}
+            if owner not in named:
+                yield Finding("owner_not_in_source", self._week.roster.name_of(owner) or owner)
+
+
+def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: Page) -> Note | None:
+    """A note is only ever read, so one without a source is dropped rather than repaired."""
+    cited = [page.lines[number] for number in numbers if number in page.lines and page.lines[number].text.strip()]
+    if not text or all(line.is_context for line in cited):
+        return None
+    return Note(kind, text[:MAX_NOTE], _evidence(Claim(), text, cited[:4], []))
+
+
+def _evidence(claim: Claim, title: str, cited: Sequence[Line], findings: list[Finding]) -> tuple[Evidence, ...]:
+    """The quotation where it stands, and from every other line words of its own."""
+    lines = sorted((line for line in cited if line.text.strip()), key=lambda line: line.event.time)
+    quotes = [as_written(claim.quote, line.event.text) for line in lines]
+    if claim.quote and lines and not any(quotes):
+        findings.append(Finding("false_quote", claim.quote))
+    evidence = [
+        Evidence.of(line.event, quote or passage_about(title, line.event.text if line.is_context else line.text))
+        for line, quote in zip(lines, quotes, strict=True)
+    ]
+    return tuple({cited.key: cited for cited in evidence}.values())

@@ -1,0 +1,52 @@
+"""What a model is told about a claim that failed, and what a person is told when that did not help."""
+
+from dataclasses import replace
+
+from agent.extractors.llm.claims import Claim, Page, Update
+from agent.extractors.llm.quotations import as_written
+from agent.language.terms import terms_of
+from domain.events import Modality
+from domain.todos import Finding
+
+MAX_REPAIRS = 2
+LIKELY_LINES = 3
+_ADVICE = {
+    "no_title": "It has no title.",
+    "long_title": "The title is over {} characters long.",
+    "no_evidence": "It cites no line that has words in it.",
+    "unknown_message": "There is no line {}.",
+    "false_quote": 'The quote "{}" is in none of its lines. Copy exact words, or cite the right line.',
+    "unknown_todo": "{} is not listed. Give a listed id, or null for new work.",
+    "unknown_owner": '"{}" is not under People. Give one of those names, or null.',
+    "unsaid_deadline": '"{}" is in none of its lines. Copy the deadline exactly and give its line, or null.',
+    "impossible_date": "The deadline comes to {}, which does not fit the message's date.",
+    "already_closed": "{} is already closed. Fresh work is a new todo.",
+}
+
+
+def complaint(update: Update) -> str:
+    return " ".join(_ADVICE.get(finding.code, finding.code).format(finding.value) for finding in update.findings)
+
+
+def lines_to_reread(claim: Claim, page: Page) -> list[int]:
+    """The most useful first: those it cites, those it may have meant, and their neighbours."""
+    wanted = terms_of(f"{claim.title} {claim.quote}")
+    shared = {number: len(wanted & terms_of(line.text)) for number, line in page.lines.items()}
+    likely = sorted(filter(shared.get, shared), key=lambda number: -shared[number])[:LIKELY_LINES]
+    central = [*claim.messages, claim.due_message or 0, *likely]
+    around = (number + step for step in (1, -1, 2) for number in central)
+    return [number for number in dict.fromkeys([*central, *around]) if number in page.lines]
+
+
+def handed_over(update: Update, page: Page, repairs: int) -> Update:
+    """The failed update as a person gets it: with how often the model was asked again, and the suspected cause."""
+    strangers = [finding.value for finding in update.findings if finding.code == "unknown_owner"]
+    if repairs == 0:
+        cause = "unasked"
+    elif any(as_written(name, line.text) for name in strangers for line in page.lines.values()):
+        cause = "outsider"
+    elif any(cited.modality in (Modality.VOICE, Modality.IMAGE) for cited in update.evidence):
+        cause = "garbled"
+    else:
+        cause = "invented"
+    return replace(update, doubt=Finding(f"unrepaired_{cause}", str(repairs)))

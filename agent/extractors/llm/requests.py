@@ -1,0 +1,157 @@
+"""Shares out a model's window, and writes the requests that fill it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from string import Template
+from typing import TypeVar
+
+from agent.extractors.llm import answers
+from agent.extractors.llm.claims import Line, Page
+from agent.extractors.llm.packing import Packer
+from agent.extractors.llm.relevance import Relevance
+from agent.extractors.llm.transcript import Transcript, one_line
+from agent.language.names import Names
+from domain.extraction import Week
+from domain.models import JsonSchema, Model, Turn
+from domain.people import Person
+from domain.todos import Todo
+from domain.traces import Usage
+
+Item = TypeVar("Item")
+
+HEADINGS = 80  # tokens for the headings and the chat template, and for telling a model to answer again
+LONGEST_REPLY = 16_000
+CONTEXT_DEPTH = 12
+_LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    turns: tuple[Turn, ...]
+    schema: JsonSchema
+    page: Page
+    max_reply: int
+    expected: Usage
+    halves: Callable[[], Sequence["Request"]] = tuple  # to be asked instead if this is too much; none if indivisible
+
+
+def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], Request]) -> Request:
+    middle = len(parts) // 2
+    halves = (parts[:middle], parts[middle:]) if middle else ()
+    return replace(compose(parts), halves=lambda: [divisible(half, compose) for half in halves])
+
+
+@cache
+def prompt(name: str) -> str:
+    return (files(__package__) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+class Composer:
+    def __init__(self, week: Week, model: Model) -> None:
+        self.week, self.tokens, self._window = week, model.tokens, model.context
+        self.transcript = Transcript(week)
+        self.packer = Packer(week, self.transcript, model.tokens)
+        self._instructions = Template(prompt("extract")).substitute(language=_LANGUAGES[week.team.language])
+        free = model.context - self.tokens(self._instructions + prompt("second_look")) - HEADINGS
+        self._reply_room = min(free * 3 // 10, LONGEST_REPLY)
+        self._memories = self.fitting(week.memories, lambda memory: memory.text, min(free // 16, 1000))
+        everyone = sum(self.tokens(self._person_row(person)) + 1 for person in week.roster)
+        self._people_room = min(everyone, free // 10, 1500)
+        remembered = sum(self.tokens(memory.text) + 1 for memory in self._memories)
+        self.room = free - self._reply_room - self._people_room - remembered  # for todos and messages
+        self._todo_room = min(self.room // 4, 6000, sum(self.todo_size(todo) for todo in week.todos))
+        self._context_room = min(self.room // 7, 1500)
+        self.message_room = self.room - self._todo_room - self._context_room
+
+    def first_look(self, lines: Sequence[Line]) -> Request:
+        context = self.packer.context(lines, self._context_room, CONTEXT_DEPTH)
+        todos = list(self.week.todos)
+        room = max(self._todo_room, min(self.room - self.packer.size([*context, *lines]), 6000))
+        if sum(map(self.todo_size, todos)) > room:
+            likely = self._relevance.to_messages(line.event for line in (*context, *lines))
+            by_need = {todo.id: todo for todo in (*likely, *sorted(todos, key=lambda todo: not todo.is_open))}
+            todos = self.fitting(by_need.values(), self.todo_row, room)
+        page = Page(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
+        if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not _in_pieces(lines):
+            return self._request(page, "", answers.WHOLE_WEEK)
+        return self._request(page, prompt("partial"), answers.PART_OF_WEEK)
+
+    def second_look(self, lines: Iterable[Line], todos: Mapping[str, Todo]) -> Request:
+        return self._request(Page(self.transcript.numbered(lines), todos), prompt("second_look"), answers.SECOND_LOOK)
+
+    def repair(self, page: Page, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> Request:
+        """Only what failed, with as many of the `wanted` lines as fit, under the numbers they had."""
+        room = self.room - self.tokens("\n".join(rejected)) - sum(map(self.todo_size, page.todos.values()))
+        shown: dict[int, Line] = {}
+        for number in wanted:
+            if self.packer.size([*shown.values(), page.lines[number]]) <= room:
+                shown[number] = page.lines[number]
+        task = Template(prompt("repair")).substitute(attempt=attempt)
+        return self._request(replace(page, lines=dict(sorted(shown.items()))), task, answers.REPAIR, rejected)
+
+    def todo_size(self, todo: Todo) -> int:
+        return self.tokens(self.todo_row(todo)) + 1
+
+    def fitting(self, items: Iterable[Item], row: Callable[[Item], str], room: int) -> list[Item]:
+        """In the order given, those that still fit."""
+        kept = []
+        for item in items:
+            if (size := self.tokens(row(item)) + 1) <= room:
+                kept.append(item)
+                room -= size
+        return kept
+
+    def _request(self, page: Page, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> Request:
+        messages = self.transcript.text(page.lines)
+        todos = sorted(page.todos.values(), key=lambda todo: todo.raised)
+        sections = {
+            "People": "\n".join(map(self._person_row, self._people(page))),
+            "What the team has taught you": "\n".join(" ".join(memory.text.split()) for memory in self._memories),
+            "Listed todos (id | title | owner | due | status | raised)": "\n".join(map(self.todo_row, todos)),
+            "Chat": messages,
+            "Rejected": "\n".join(rejected),
+        }
+        shown = "\n\n".join(f"# {heading}\n{text}" for heading, text in sections.items() if text)
+        turns = (Turn("system", f"{self._instructions}\n\n{task}".strip()), Turn("user", shown))
+        size, reading = self.tokens(turns[0].text) + self.tokens(shown), self.tokens(messages)
+        max_reply = min(self._window - size - HEADINGS, LONGEST_REPLY, 2000 + self.tokens(shown))
+        return Request(turns, schema, page, max_reply, Usage(1, size, min(max_reply, 100 + reading // 4)))
+
+    def _people(self, page: Page) -> list[Person]:
+        """Everyone, or of a large team those whom the page concerns."""
+        roster = self.week.roster
+        people = self.fitting(roster, self._person_row, self._people_room)
+        if len(people) == len(self.transcript.names):
+            return people
+        events = [line.event for line in page.lines.values()]
+        named = [roster.get(mention.account) for event in events for mention in event.mentions]
+        named += [match.person for line in page.lines.values() for match in self._names.find(line.text)]
+        speakers = [roster.get(event.speaker) for event in events]
+        return self.fitting(filter(None, dict.fromkeys([*named, *speakers])), self._person_row, self._people_room)
+
+    def _person_row(self, person: Person) -> str:
+        others = [one_line(alias) for alias in person.aliases if alias.casefold() not in person.name.casefold()]
+        others += ["has left"] * person.left
+        return self.transcript.names[person.id] + (f" ({', '.join(others)})" if others else "")
+
+    def todo_row(self, todo: Todo) -> str:
+        owner = self.transcript.names.get(todo.owner or "", "-")
+        status = "blocked" if todo.blocked and todo.is_open else todo.status
+        return f"{todo.id} | {todo.title} | {owner} | {todo.due or '-'} | {status} | {self._day(todo)}"
+
+    def _day(self, todo: Todo) -> str:
+        return f"{self.week.team.day_of(todo.raised):%m-%d}"
+
+    @cached_property
+    def _relevance(self) -> Relevance:
+        return Relevance(self.week.todos, self.week.roster)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.week.roster)
+
+
+def _in_pieces(lines: Iterable[Line]) -> bool:
+    return any(line.text != line.event.text for line in lines)

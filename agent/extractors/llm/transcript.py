@@ -1,0 +1,75 @@
+"""Messages as a model reads them: by day and chat, threads together, each under a short number."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+
+from agent.extractors.llm.claims import Line
+from agent.perception.conversations import in_side_thread
+from domain.events import Event, Modality, native_id
+from domain.extraction import Week
+
+Section = tuple[date, str, str]  # the day, the chat and its forum topic
+
+_SOURCES = {Modality.VOICE: "heard", Modality.IMAGE: "seen", Modality.FILE: "file"}
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+MAX_NAME = 40
+
+
+class Transcript:
+    def __init__(self, week: Week) -> None:
+        self._week, self._zone = week, week.team.zone
+        namesakes: Counter[str] = Counter()
+        self.names: dict[str, str] = {}  # by Person.id; no two are alike
+        for person in week.roster:
+            name = one_line(person.name)
+            namesakes[name] += 1
+            self.names[person.id] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
+
+    def numbered(self, lines: Iterable[Line]) -> dict[int, Line]:
+        in_time = sorted(lines, key=lambda line: line.event.time)
+        opened: dict[tuple[Section, str], datetime] = {}
+
+        def place(line: Line) -> tuple[Section, datetime, str]:
+            event, section = line.event, self.section(line.event)
+            thread = (event.reply_to or "") if in_side_thread(event) else event.message
+            return section, opened.setdefault((section, thread), event.time), thread.zfill(20)
+
+        return dict(enumerate(sorted(in_time, key=place), start=1))
+
+    def text(self, lines: Mapping[int, Line]) -> str:
+        numbers = {(line.event.chat, line.event.message): number for number, line in reversed(list(lines.items()))}
+        rows, current = [], None
+        for number, line in lines.items():
+            if (section := self.section(line.event)) != current:
+                rows.append(self.heading(current := section))
+            rows.append(self.row(number, line, numbers.get((line.event.chat, line.event.reply_to or ""))))
+        return "\n".join(rows)
+
+    def section(self, event: Event) -> Section:
+        return event.time.astimezone(self._zone).date(), event.chat, event.topic or ""
+
+    def heading(self, section: Section) -> str:
+        day, chat, topic = section
+        name = self._week.chats[chat].name if chat in self._week.chats else native_id(chat)
+        return f"## {_WEEKDAYS[day.weekday()]} {day}, {one_line(name)}{f' / {one_line(topic)}' if topic else ''}"
+
+    def row(self, number: int, line: Line, parent: int | None) -> str:
+        """Further lines of a message are indented, so that no message can pass for another's row or a heading."""
+        event = line.event
+        marks = [
+            "context" * line.is_context,
+            "continued" * line.continued,
+            f"re {parent or 'an earlier line'}" if event.reply_to else "",
+            "forwarded" * event.forwarded,
+            _SOURCES.get(event.modality, ""),
+            *(f"attached {one_line(file.name) or file.modality}" for file in event.attachments[:2]),
+        ]
+        marked = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
+        speaker = self.names.get(self._week.roster.id_of(event.speaker) or "") or one_line(event.speaker_name or "?")
+        words = "\n  ".join(row for row in line.text.splitlines() if row.strip())
+        return f"{number} {event.time.astimezone(self._zone):%H:%M} {speaker}{marked}: {words}"
+
+
+def one_line(name: str) -> str:
+    return " ".join(name.split())[:MAX_NAME]

@@ -1,0 +1,26 @@
+"""weekloop ask"""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.commands import options
+from domain.errors import InputError
+
+
+def ask(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A question or a request, as in chat.")],
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Ask about the team's todos and chats, or ask for changes."""
+    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.terminal.asking import put
+    from bot.cli.terminal.screen import Screen
+    from bot.output.text import harmless
+
+    if not (text := harmless(" ".join(question)).strip()):
+        raise InputError('The question is empty. Try: weekloop ask "what is overdue?"')
+    with opened_team(db, config, team) as (app, name):
+        put(app, Screen(), name, text)

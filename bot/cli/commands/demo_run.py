@@ -1,0 +1,62 @@
+"""Plays the demo in a database that is thrown away afterwards."""
+
+from datetime import datetime, timedelta
+from tempfile import TemporaryDirectory
+
+from babel.dates import format_datetime
+
+from bot.cli.commands.digest_run import import_and_digest
+from bot.cli.demo.script import DemoWeek, demo_weeks
+from bot.cli.terminal.ledger_table import print_table
+from bot.cli.terminal.reviewing import settle
+from bot.cli.terminal.screen import Screen
+from bot.wiring import wired
+from config.catalogue import Catalogue
+from domain.people import Roster
+from domain.teams import Language, Team
+from pipelines.core.app import App
+from pipelines.core.digest_request import Order
+from pipelines.ingest.importing import survey
+from storage import teams, todos
+
+
+def play(language: Language, *, voice: bool) -> None:
+    screen, say, team = Screen(), Catalogue(language), Team("demo", language=language)
+    screen.say(say("demo_opening"))
+    with TemporaryDirectory() as folder, wired(f"{folder}/demo.db") as (app, _):
+        with app.db.write() as session:
+            teams.save(session, team)
+        for number, week in enumerate(demo_weeks(team, team.day_of(app.clock()), voice=voice), 1):
+            _heading(screen, say("demo_week", n=number))
+            _show_chat(screen, team, week)
+            if screen.interactive and screen.ask(say("demo_continue")) is None:
+                return
+            _digest(app, screen, team, week)
+        _heading(screen, say("demo_ledger"))
+        with app.desk(team.name, write=False) as desk:
+            print_table(desk, todos.every(desk.session, team.name))
+    screen.say()
+    screen.say(say("demo_closing"))
+
+
+def _heading(screen: Screen, text: str) -> None:
+    screen.say()
+    screen.console.rule(text, align="left", style="dim")
+
+
+def _show_chat(screen: Screen, team: Team, week: DemoWeek) -> None:
+    roster, chats = Roster(week.people), {chat.id: chat.name for chat in week.chats}
+    for event in week.events:
+        when = format_datetime(event.time, "EEE HH:mm", locale=team.language.replace("-", "_"))
+        said = [event.text, *(Catalogue(team.language)(f"demo_{file.modality}") for file in event.attachments)]
+        screen.say(f"{when}  #{chats[event.chat]}  {roster.name_of(event.speaker)}: {' '.join(said).strip()}")
+    screen.say()
+
+
+def _digest(app: App, screen: Screen, team: Team, week: DemoWeek) -> None:
+    found = survey([week], lambda _: None)
+    since = team.midnight(week.monday)
+    until = datetime.combine(week.monday + timedelta(days=team.digest_weekday), team.digest_time, team.zone)
+    order = Order(f"demo:{week.monday}", live=False, since=since, until=until)
+    proposal, _ = import_and_digest(app, screen, team.name, found, list(found.chats), order)
+    settle(app, screen, proposal, yes=not screen.interactive)

@@ -1,0 +1,59 @@
+"""weekloop memory"""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.commands import options
+from domain.errors import InputError
+from domain.memories import memory_number
+
+
+def memory(
+    about: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORDS]...", help="List only what these recall.")
+    ] = None,
+    forget: Annotated[
+        list[str] | None,
+        typer.Option("--forget", metavar="ENTRY", help="Remove an entry, such as M-3. May be repeated."),
+    ] = None,
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """List what is remembered and where it came from, or remove entries."""
+    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.terminal.screen import Screen
+    from pipelines.cards.memories import memory_block
+    from pipelines.core import team_memory
+    from pipelines.core.app import TERMINAL
+
+    if about and forget:
+        raise InputError("Give either words to look for, or --forget before each entry: --forget M-3 --forget M-4.")
+    numbers = list(dict.fromkeys(map(_number, forget or ())))
+    with opened_team(db, config, team) as (app, name), app.desk(name, write=bool(numbers)) as desk:
+        known = {entry.id: entry for entry in team_memory.remembered(desk)}
+        if unknown := [number for number in numbers if number not in known]:
+            raise InputError(
+                f"There is no M-{unknown[0]}, so nothing was removed. `weekloop memory` lists the entries."
+            )
+        if numbers:
+            entries = [known[number] for number in numbers]
+            team_memory.forget(desk, entries, TERMINAL)
+        elif about:
+            entries = team_memory.recall(desk, " ".join(about), len(known))
+        else:
+            entries = sorted(known.values(), key=lambda entry: entry.layer.rank)
+        view = desk.view
+    screen = Screen()
+    if numbers:
+        screen.say(view.say("memory_forgotten"))
+    elif not entries:
+        screen.say(view.say("found_nothing", words=" ".join(about)) if about else view.say("memory_none"))
+    screen.blocks(memory_block(view, entry) for entry in entries)
+
+
+def _number(label: str) -> int:
+    if (number := memory_number(f"M-{label}" if label.isdecimal() else label)) is None:
+        raise InputError(f'"{label[:40]}" is not an entry\'s id. Write it as M-3.')
+    return number

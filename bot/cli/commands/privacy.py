@@ -1,0 +1,107 @@
+"""weekloop erase, weekloop export-person and weekloop audit"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.commands import options
+from domain.errors import InputError
+from domain.people import Person
+
+if TYPE_CHECKING:
+    from pipelines.core.app import App
+
+Who = Annotated[
+    list[str], typer.Argument(metavar="PERSON", help="A full name, an alias, or an account such as slack:U0123.")
+]
+
+
+def erase(
+    who: Who,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
+    read_again: Annotated[
+        bool, typer.Option("--read-again", help="Erase nothing; read an erased person's new messages again.")
+    ] = False,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Remove a person's messages from every team, and stop reading them."""
+    from bot.cli.terminal.screen import Screen
+    from pipelines.core.app import TERMINAL
+    from pipelines.privacy import erasure
+
+    screen = Screen()
+    with _found(who, db, config) as (app, person):
+        named = f"{person.name} ({', '.join(person.accounts)})"
+        if read_again:
+            resumed = erasure.read_again(app, person.accounts, TERMINAL)
+            screen.say(f"New messages of {named} are read again." if resumed else f"{named} is being read already.")
+            return
+        if not yes and not screen.interactive:
+            raise InputError(f"Nothing was erased. To erase {named} for good, add --yes.")
+        if not yes and (screen.ask(f"Erase all messages of {named} for good? [y/N]") or "").lower() not in ("y", "yes"):
+            screen.say("Nothing was erased.")
+            return
+        with screen.progress("Erasing"):
+            count = erasure.erase(app, person.accounts, TERMINAL)
+    screen.say(f"Erased {count:,} message{'s' * (count != 1)} of {named}, who is no longer read.")
+    screen.say("Approved todos stay, without the quotations. Backups and exports still hold the messages.")
+
+
+def export_person(who: Who, db: options.Db = None, config: options.Config = None) -> None:
+    """Print what is held of a person, as JSON."""
+    from pipelines.privacy.person_export import held_of
+
+    with _found(who, db, config) as (app, person):
+        _print_json(held_of(app, person))
+
+
+def audit(
+    since: Annotated[str | None, typer.Option("--since", metavar="DATE", help="The first day to show.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Show who approved, edited or erased what."""
+    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.terminal.audit_table import print_audit
+    from config.values import read_day
+    from pipelines.privacy import audit_log
+
+    first = read_day(since) if since else None
+    with opened_team(db, config, team) as (app, name), app.desk(name, write=False) as desk:
+        entries, view = audit_log.entries(desk, desk.team.midnight(first) if first else None), desk.view
+    if as_json:
+        _print_json({"team": name, "entries": [asdict(entry) for entry in entries]})
+    else:
+        print_audit(view, entries)
+
+
+@contextmanager
+def _found(who: list[str], db: str | None, config: Path | None) -> Iterator[tuple["App", Person]]:
+    from bot.wiring import wired
+    from config.settings import load_settings
+    from config.teams_file import load_teams
+    from pipelines.privacy import persons
+
+    configured, location = load_teams(config), db or load_settings().weekloop_db
+    # In a database made by a slip of the finger, an erasure would seem to succeed.
+    if "://" not in location and not Path(location).expanduser().is_file():
+        raise InputError(f"There is no database at {location}. Give --db its path.")
+    with wired(location) as (app, _):
+        with app.db.read() as session:
+            person = persons.find(session, " ".join(who), configured)
+        yield app, person
+
+
+def _print_json(data: object) -> None:
+    from bot.output.text import CONTROLS
+
+    text = json.dumps(data, ensure_ascii=False, indent=2, default=lambda moment: moment.isoformat())
+    typer.echo(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

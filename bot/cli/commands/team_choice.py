@@ -1,0 +1,60 @@
+"""Which team a command is about."""
+
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlmodel import Session
+
+from bot.wiring import wired
+from config.teams_file import load_teams
+from domain.errors import InputError
+from domain.teams import Team
+from pipelines.core.app import App
+from storage import chats, teams
+
+EXPORTS_TEAM = "exports"  # where exports go when no config names a team
+
+
+def choose_team(app: App, configured: Sequence[Team], name: str | None, exported: Collection[str] = ()) -> Team:
+    """The team named, or the one that watches the exported chats, or the only one. The config outranks the database."""
+    with app.db.read() as session:
+        stored = _in_use(session)
+    known = {row.name: row.settings for row in stored} | {team.name: team for team in configured}
+    if name is not None:
+        if name in known or exported or name == EXPORTS_TEAM:
+            return known.get(name) or Team(name)
+        raise InputError(f'There is no team "{name}". The teams are: {", ".join(known) or "none yet"}.')
+    candidates = list(configured) or [row.settings for row in stored if row.first_served] or list(known.values())
+    candidates = [team for team in candidates if set(team.watch) & set(exported)] or candidates
+    if len(candidates) > 1:
+        raise InputError(f"There are several teams. Add --team with one of: {', '.join(t.name for t in candidates)}.")
+    return candidates[0] if candidates else Team(EXPORTS_TEAM)
+
+
+def _in_use(session: Session) -> list[teams.TeamRow]:
+    """A look at an empty database leaves a team with nothing in it, which must not become a choice."""
+    return [
+        row for row in teams.every(session) if row.first_served or row.last_todo or chats.of_team(session, row.name)
+    ]
+
+
+def is_served(app: App, team: str) -> bool:
+    with app.db.read() as session:
+        return any(row.name == team and row.first_served for row in teams.every(session))
+
+
+@contextmanager
+def opened_team(
+    db: str | None, config: Path | None, name: str | None, *, may_be_empty: bool = False
+) -> Iterator[tuple[App, str]]:
+    """For commands that work on what is stored, and launch no workflows."""
+    configured = load_teams(config)
+    with wired(db) as (app, _):
+        team = choose_team(app, configured, name)
+        with app.db.write() as session:
+            teams.add(session, team)
+            if not may_be_empty and not _in_use(session):
+                print(f"weekloop: Nothing has been read into {app.db.name} yet. Is --db right?", file=sys.stderr)
+        yield app, team.name

@@ -1,0 +1,32 @@
+"""weekloop why"""
+
+import re
+from typing import Annotated
+
+import typer
+
+from bot.cli.commands import options
+from domain.errors import InputError
+from domain.todos import todo_id
+
+
+def why(
+    todo: Annotated[str, typer.Argument(metavar="TODO", help="A todo's id, such as T-12.")],
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Show the messages that a todo rests on, and who did what to it."""
+    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.terminal.screen import Screen
+    from pipelines.commands.explaining import whole_story
+    from pipelines.todos.visibility import Sight
+
+    if not (number := re.fullmatch(r"(?:t-?|#)?([0-9]{1,9})", todo.strip(), re.IGNORECASE)):
+        raise InputError(f'"{todo[:40]}" is not a todo\'s id. Write it as T-12.')
+    wanted = todo_id(int(number[1]))
+    with opened_team(db, config, team) as (app, name), app.desk(name, write=False) as desk:
+        sight = Sight.of_everything(desk)
+        if (found := sight.todo(wanted)) is None:
+            raise InputError(f"There is no {wanted}. `weekloop todos --all` lists the todos.")
+        Screen().blocks(whole_story(desk, sight, found))

@@ -1,0 +1,111 @@
+"""The checks of `weekloop doctor`. To add one, write a function like these and list it in CHECKS."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.service.requirements import lacking_parts, lacking_tokens
+from config.settings import Settings, load_settings
+from config.teams_file import DEFAULT_PATH, load_teams
+from domain.errors import InputError, WeekloopError
+from domain.events import platform_of
+from domain.platforms import Check
+from domain.teams import Team
+from storage import teams as stored_teams
+from storage.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    settings: Settings
+    teams: tuple[Team, ...]  # none when the config cannot be read
+    db: str
+
+
+def examine(db: str | None, config: Path | None) -> Iterator[Check]:
+    """Nothing is posted, and no waiting message is taken. One failure does not hide the others."""
+    settings = load_settings()
+    teams: tuple[Team, ...] = ()
+    subject = f"Config {config or DEFAULT_PATH}"
+    try:
+        teams = load_teams(config)
+    except InputError as error:
+        yield Check(subject, str(error))
+    else:
+        yield Check(subject, None if teams else "No team is set up here. Run weekloop init, or give --config.")
+    setup = Setup(settings, teams, db or settings.weekloop_db)
+    for check in CHECKS:
+        try:
+            yield from check(setup)
+        except WeekloopError as error:
+            yield Check(check.__name__.capitalize(), str(error))
+
+
+def routes(setup: Setup) -> Iterator[Check]:
+    for team in setup.teams:
+        chats = (*team.watch, team.review, *(person.group for person in team.people))
+        fixes = [*lacking_parts(team), *lacking_tokens(chats, setup.settings)]
+        yield from _verdicts(f"{team.name}: chats and routes", fixes)
+
+
+def approvers(setup: Setup) -> Iterator[Check]:
+    for team in setup.teams:
+        if team.approvers:
+            yield from _verdicts(f"{team.name}: approvers", _approver_fixes(team))
+
+
+def media(setup: Setup) -> Iterator[Check]:
+    from agent.perception import screenshots, speech
+
+    model = setup.settings.weekloop_speech_model
+    yield Check(f"Voice notes: {model}", speech.Transcriber(model).problem(), essential=False)
+    yield Check("Screenshots: Tesseract", screenshots.problem(), essential=False)
+
+
+def slack(setup: Setup) -> Iterator[Check]:
+    if setup.settings.slack_bot_token:
+        from bot.platforms.slack.platform import SlackPlatform
+        from bot.platforms.slack.setup import checks
+
+        yield from checks(SlackPlatform(setup.settings), setup.teams)
+
+
+def telegram(setup: Setup) -> Iterator[Check]:
+    if setup.settings.telegram_bot_token:
+        from bot.platforms.telegram.platform import TelegramPlatform
+        from bot.platforms.telegram.setup import checks
+
+        with closing(TelegramPlatform(setup.settings)) as platform:
+            yield from checks(platform, setup.teams)
+
+
+def database(setup: Setup) -> Iterator[Check]:
+    with closing(Database(setup.db)) as opened, opened.write() as session:
+        stored_teams.every(session)
+    yield Check(f"Database {opened.name}")
+
+
+def model(setup: Setup) -> Iterator[Check]:
+    if setup.settings.weekloop_model:
+        from agent.model.service import ModelService
+
+        with closing(Database(setup.db)) as opened, closing(ModelService(setup.settings, opened)) as service:
+            yield Check(f"Model {setup.settings.weekloop_model}", service.problem())
+
+
+CHECKS: tuple[Callable[[Setup], Iterable[Check]], ...] = (routes, approvers, slack, telegram, media, model, database)
+
+
+def _approver_fixes(team: Team) -> Iterator[str]:
+    for account in team.approvers:
+        if account.startswith("person:"):
+            yield f'The approver "{account.removeprefix("person:")}" has no account. Add accounts to that [[person]].'
+        elif account.startswith(("telegram:-", "slack:C", "slack:G", "slack:D")):
+            yield f'The approver {account} is a chat, not a person. Mention the bot with "id" to learn your account.'
+    if team.review and (platform := platform_of(team.review)) not in map(platform_of, team.approvers):
+        yield f"No approver can press a button in {team.review}. Add an approver's {platform.capitalize()} account."
+
+
+def _verdicts(subject: str, fixes: Iterable[str]) -> list[Check]:
+    return [Check(subject, fix) for fix in fixes] or [Check(subject)]

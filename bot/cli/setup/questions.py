@@ -1,0 +1,97 @@
+"""Questions at the terminal, each asked until its answer can be used."""
+
+import re
+from collections.abc import Callable, Mapping
+from getpass import getpass
+from typing import TypeVar
+
+from bot.cli.terminal.screen import Screen
+from config.values import read_platform_id
+from domain.errors import InputError, WeekloopError
+
+MAX_LISTED = 40
+
+Answer = TypeVar("Answer")
+
+
+class StoppedError(WeekloopError):
+    def __init__(self) -> None:
+        super().__init__("Stopped, and no config was written. Run `weekloop init` to start again.")
+
+
+class Questions:
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+
+    def heading(self, text: str) -> None:
+        self.screen.say()
+        self.screen.say(text, "bold")
+
+    def value(self, question: str, read: Callable[[str], Answer], default: str = "") -> Answer:
+        """`read` raises InputError to have the question asked again."""
+        while True:
+            typed = self.screen.ask(f"{question} [{default}]" if default else question)
+            if typed is None:
+                raise StoppedError
+            try:
+                return read(typed or default)
+            except InputError as error:
+                self.screen.warn(str(error))
+
+    def yes(self, question: str, *, default: bool) -> bool:
+        def read(typed: str) -> bool:
+            if typed.lower() not in ("", "y", "yes", "n", "no"):
+                raise InputError("Answer y or n.")
+            return typed.lower().startswith("y") if typed else default
+
+        return self.value(f"{question} {'[Y/n]' if default else '[y/N]'}", read)
+
+    def secret(self, question: str) -> str:
+        try:
+            return getpass(f"{question} ").strip().strip("\"'")
+        except (EOFError, KeyboardInterrupt):
+            self.screen.say()
+            raise StoppedError from None
+
+    def show(self, names: Mapping[str, str]) -> None:
+        """Number the choices, which are given as names by id."""
+        for number, (key, name) in enumerate(list(names.items())[:MAX_LISTED], 1):
+            self.screen.say(f"{number:>4}. {name}  ({key})")
+        if len(names) > MAX_LISTED:
+            self.screen.say(f"      and {len(names) - MAX_LISTED:,} more, which you can choose by name")
+
+    def several(self, question: str, names: Mapping[str, str], default: str = "") -> list[str]:
+        return self.value(question, lambda typed: chosen(typed, names), default)
+
+    def one(self, question: str, names: Mapping[str, str], default: str = "") -> str:
+        def read(typed: str) -> str:
+            first, *others = chosen(typed, names)
+            if others:
+                raise InputError("Choose just one.")
+            return first
+
+        return self.value(question, read, default)
+
+
+def chosen(typed: str, names: Mapping[str, str]) -> list[str]:
+    """The ids meant by some numbers, names or ids. An id need not be among those listed."""
+    only_numbers = re.fullmatch(r"[\d\s,，、.]*", typed)
+    parts = re.findall(r"\d+", typed) if only_numbers else [part.strip() for part in re.split("[,，、]", typed)]
+    if not any(parts):
+        raise InputError("Type a number from the list, a name, or an id such as slack:C0123.")
+    return list(dict.fromkeys(_meant(part, names) for part in parts if part))
+
+
+def _meant(part: str, names: Mapping[str, str]) -> str:
+    if part.isdecimal() and len(part) < 6 and 1 <= int(part) <= len(names):
+        return list(names)[int(part) - 1]
+    if part.lower().startswith(("slack:", "telegram:")):
+        return read_platform_id(part)
+    wanted = part.lstrip("#@").casefold()
+    exact = [key for key, name in names.items() if name.casefold() == wanted]
+    near = exact or [key for key, name in names.items() if wanted in name.casefold() and not wanted.isdecimal()]
+    if len(near) == 1:
+        return near[0]
+    if near:
+        raise InputError(f'"{part}" could be {" or ".join(f"{names[key]} ({key})" for key in near[:5])}. Type the id.')
+    raise InputError(f'"{part}" is not in the list. Type a number, a name or an id, with commas between several.')

@@ -1,0 +1,150 @@
+"""`weekloop init`: from no tokens to a config that can be served."""
+
+import re
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bot.cli.setup.connecting import Service, connect
+from bot.cli.setup.files import Table, save_config
+from bot.cli.setup.questions import Questions
+from bot.cli.terminal.screen import Screen
+from config.settings import Settings, load_settings
+from config.teams_file import DEFAULT_PATH
+from config.values import read_language, read_slot, read_zone
+from domain.errors import InputError, PlatformError
+from domain.events import platform_of
+from domain.people import Person, Roster
+
+EXAMPLE = Path(__file__).parents[3] / "config" / "weekloop.example.toml"
+
+
+def walk_through(config: Path | None) -> None:
+    path, ask = config or DEFAULT_PATH, Questions(Screen())
+    if not ask.screen.interactive:
+        raise InputError(
+            f"init asks questions, so it needs a terminal. Without one, copy {EXAMPLE} to {path} and edit it, "
+            "put the tokens in .env, and run `weekloop doctor`. `weekloop init --manifest` prints the Slack manifest."
+        )
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give --config a file's name, such as {path / DEFAULT_PATH}.")
+    if path.exists() and not ask.yes(f"{path} exists already. Replace it, with all its teams?", default=False):
+        ask.screen.say("Nothing was changed. To check the config as it is, run weekloop doctor.")
+        return
+
+    services, settings = connect(ask, load_settings())
+    chats, seen = _look_around(ask, services, settings)
+    watch = ask.several("Which should it read? Numbers or names, with commas:", chats, "1" if len(chats) == 1 else "")
+    ask.screen.say("The digest quotes every watched chat, so its chat should be one that may see them all.")
+    only = chats.get(watch[0], watch[0]) if len(watch) == 1 else ""
+    review = ask.one("Where should the digest go for approval?", chats, only)
+
+    ask.heading("People")
+    roster = Roster(_linked(ask, seen))
+    approvers = _approvers(ask, roster, platform_of(review))
+    groups = _groups(ask, roster, chats)
+    named = [*approvers, *(_person(roster, a) for a in groups), *(p for p in roster if len(p.accounts) > 1)]
+    ids = _config_ids(named)
+
+    ask.heading("The team")
+    zone = next((person.timezone for person in approvers if person.timezone), "UTC")
+    team: Table = {
+        "name": ask.value("Its name:", str, chats.get(watch[0], "team")),
+        "timezone": ask.value("Its time zone:", read_zone, zone),
+        "language": ask.value("The bot's language (en, zh-Hans, zh-Hant):", read_language, "en"),
+        "digest": ask.value("The digest's day and hour:", _checked_slot, "fri 16:00"),
+        "watch": watch,
+        "review": review,
+        "approvers": [ids[person] for person in approvers],
+    }
+    people = [{"id": key, "name": p.name, "accounts": p.accounts, "group": groups.get(p.id)} for p, key in ids.items()]
+    save_config(path, team, people, chats)
+    _tell_next_steps(ask, path, watch)
+
+
+def _look_around(
+    ask: Questions, services: Sequence[Service], settings: Settings
+) -> tuple[dict[str, str], list[Person]]:
+    """The names of the bot's chats by id, and the people whom it can see."""
+    ask.heading("Chats")
+    for service in services:
+        ask.screen.say(service.invitation)
+    while True:
+        chats: dict[str, str] = {}
+        people: list[Person] = []
+        for service in services:
+            try:
+                its_chats, its_people = service.visible(settings)
+            except PlatformError as error:
+                ask.screen.warn(f"{service.name}'s chats cannot be listed. {error}")
+                continue
+            chats |= {chat.id: chat.name for chat in its_chats}
+            people += its_people
+        ask.screen.say("The bot can see these chats:" if chats else "The bot can see no chat yet.")
+        ask.show(chats)
+        if not ask.yes("Look again?", default=not chats):
+            return chats, people
+
+
+def _linked(ask: Questions, people: Sequence[Person]) -> list[Person]:
+    """Namesakes on the two platforms become one person, but only on the user's word: an account may approve."""
+    kept: dict[str, Person] = {}
+    for person in people:
+        namesakes = [other for other in kept.values() if other.name.casefold() == person.name.casefold()]
+        twin = namesakes[0] if len(namesakes) == 1 and not namesakes[0].account_on(platform_of(person.id)) else None
+        if twin and ask.yes(f"Are {twin.id} and {person.id} the same {person.name}?", default=True):
+            kept[twin.id] = replace(twin, accounts=twin.accounts + person.accounts)
+        else:
+            kept[person.id] = person
+    return list(kept.values())
+
+
+def _approvers(ask: Questions, roster: Roster, platform: str) -> list[Person]:
+    able = {account: person.name for person in roster if (account := person.account_on(platform))}
+    ask.show(able)
+    accounts = ask.several("Who may approve a digest?", able, "1" if len(able) == 1 else "")
+    return [_person(roster, account) for account in accounts]
+
+
+def _groups(ask: Questions, roster: Roster, chats: Mapping[str, str]) -> dict[str, str]:
+    """Where some people's todos go, by their first account."""
+    groups: dict[str, str] = {}
+    everyone = {person.id: person.name for person in roster}
+    ask.screen.say("An approved todo goes to the chat where it was raised, unless its owner has a group.")
+    while ask.yes(f"Give {'somebody else' if groups else 'somebody'} a group?", default=False):
+        ask.show(everyone)
+        owners = ask.several("Who?", everyone)
+        ask.show(chats)
+        groups |= dict.fromkeys((_person(roster, owner).id for owner in owners), ask.one("Which group?", chats))
+    return groups
+
+
+def _person(roster: Roster, account: str) -> Person:
+    return roster.get(account) or Person((account,), "")
+
+
+def _config_ids(people: Sequence[Person]) -> dict[Person, str]:
+    """A first name in small letters, numbered where two share it."""
+    ids: dict[Person, str] = {}
+    for person in dict.fromkeys(people):
+        first = next(iter(re.findall(r"\w+", person.name.lower())), "person")
+        candidates = (first, *(f"{first}-{number}" for number in range(2, len(ids) + 2)))
+        ids[person] = next(key for key in candidates if key not in ids.values())
+    return ids
+
+
+def _checked_slot(text: str) -> str:
+    read_slot(text)
+    return text
+
+
+def _tell_next_steps(ask: Questions, path: Path, watch: Collection[str]) -> None:
+    option = "" if path == DEFAULT_PATH else f" --config {shlex.quote(str(path))}"
+    steps = {"doctor": "checks the set-up, and names any fix", "serve": "runs the bot"}
+    if "telegram" in map(platform_of, watch):
+        steps["import EXPORT"] = "adds Telegram's history, which a bot cannot read"
+    ask.heading(f"Wrote {path}. Next:")
+    for command, purpose in steps.items():
+        ask.screen.say(f"  weekloop {command + option:<{14 + len(option)}} {purpose}")
+    ask.screen.say('While it runs, mention the bot with "digest" to get the first one at once.')

@@ -1,0 +1,1 @@
+"""Reads a team's own spreadsheet of todos for `weekloop todos --import`."""

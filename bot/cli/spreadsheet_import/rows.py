@@ -1,0 +1,159 @@
+"""A team's own spreadsheet, read into rows that can enter the ledger."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from agent.language.script import simplified
+from agent.perception.documents import MAX_BYTES
+from agent.perception.documents.decoding import decode
+from agent.perception.documents.sheets import Table, find_table
+from agent.perception.documents.task_tables import cell_of, column_named
+from bot.cli.spreadsheet_import.dates import ImpossibleDateError, Readings, common_orders, lacks_year, readings_of
+from bot.output.formats.spreadsheet import unguarded
+from bot.output.text import one_line
+from domain.errors import InputError, UnreadableError
+from domain.todos import MAX_TITLE, Status
+from pipelines.cards.view import MAX_NAME, View, shortened
+from pipelines.todos.spreadsheet_import import Row
+
+MAX_ROWS = 5000
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls and .et
+ID = r"id|编号"
+CREATED = r"(date )?(created|added|opened|raised)( on| at| date| time)?|(创建|建立|提出|登记)(日期|时间)"
+OPEN = re.compile(
+    r"|open|new|to.?do|doing|wip|(in|not|on) .*|started|ongoing|pending|waiting|blocked|backlog|active|planned|review"
+    r"|overdue|late|no|false|\d\d? ?%|[未待].*|.*中|否|受阻|阻塞|暂停|延期|逾期"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    rows: list[Row]
+    columns: dict[str, str]  # each field's heading in the file
+    remarks: list[str]  # all that was not taken just as it stood
+
+
+def read_rows(path: Path, view: View, date_order: str | None = None) -> Sheet:
+    try:
+        return _Reading(_table(path, view), view, date_order).sheet()
+    except (InputError, UnreadableError) as error:
+        raise InputError(f"{path}: {one_line(str(error))}") from None
+
+
+def _table(path: Path, view: View) -> Table:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(view.say("sheet_unopened", why=error.strerror)) from None
+    if data.startswith(WORKBOOKS):
+        raise InputError(view.say("sheet_is_workbook"))
+    too_big = InputError(view.say("sheet_too_big", mb=MAX_BYTES // 10**6, rows=f"{MAX_ROWS:,}"))
+    if len(data) > MAX_BYTES:
+        raise too_big
+    try:
+        text = decode(data, view.team.language)
+    except UnreadableError:
+        raise InputError(view.say("sheet_is_workbook")) from None
+    if (table := find_table(text) or find_table(text, expected=True)) is None:
+        raise InputError(view.say("sheet_no_header"))
+    if sum(any(row) for _, row in table.rows[1:]) > MAX_ROWS:
+        raise too_big
+    return table
+
+
+class _Reading:
+    def __init__(self, table: Table, view: View, date_order: str | None) -> None:
+        self._table, self._view, self._chosen = table, view, date_order
+        self._id, self._created = column_named(table.header, ID), column_named(table.header, CREATED)
+        self._remarks: dict[tuple[str, str], list[int]] = defaultdict(list)  # lines, by message and value
+
+    def sheet(self) -> Sheet:
+        columns, header = self._table.columns, self._table.header
+        tasks = dict(self._tasks())
+        due, created = self._days(tasks, columns.due, self._created)
+        rows = [self._row(line, cells, due.get(line), created.get(line)) for line, cells in tasks.items()]
+        used = {
+            "field_title": columns.task,
+            "field_owner": columns.owner,
+            "field_due": columns.due,
+            "field_status": columns.tick if columns.status is None else columns.status,
+            "column_created": self._created,
+        }
+        headings = {self._view.say(field): one_line(header[at]) for field, at in used.items() if at is not None}
+        return Sheet(rows, headings, [self._told(*remark, lines) for remark, lines in self._remarks.items()])
+
+    def _tasks(self) -> Iterator[tuple[int, list[str]]]:
+        table = self._table
+        for line, cells in table.rows[1:]:
+            filled = [at for at, cell in enumerate(cells) if cell.strip()]
+            if not filled or cells == table.header:
+                continue
+            if filled[-1] >= len(table.header):
+                raise InputError(self._told("sheet_ragged", cells[filled[-1]], [line]))
+            if table.columns.has_task(cells):
+                yield line, cells
+            else:
+                self._remarks["sheet_no_task", ""].append(line)
+
+    def _row(self, line: int, cells: Sequence[str], due: date | None, created: date | None) -> Row:
+        columns = self._table.columns
+        title, owner, word = (_text(cells, at) for at in (columns.task, columns.owner, columns.status))
+        if len(title) > MAX_TITLE:
+            self._remarks["sheet_long_title", str(MAX_TITLE)].append(line)
+        if sum(bool(cell.strip()) for cell in cells) == 1:
+            self._remarks["sheet_bare", ""].append(line)
+        status = columns.status_of(cells)
+        if status is Status.OPEN and not OPEN.fullmatch(simplified(word).casefold()):
+            self._remarks["sheet_odd_status", word].append(line)
+        return Row(
+            shortened(title, MAX_TITLE), shortened(owner, 2 * MAX_NAME), due, status, created, _text(cells, self._id)
+        )
+
+    def _days(self, tasks: dict[int, list[str]], *columns: int | None) -> list[dict[int, date]]:
+        """Each column's days, by line. A sheet has one habit, so a date in any of them may settle the others."""
+        texts = [{line: text for line, cells in tasks.items() if (text := _text(cells, at))} for at in columns]
+        read = {text: self._readings(line, text) for column in texts for line, text in column.items()}
+        orders = common_orders(read.values())
+        return [
+            {line: self._settled(line, text, read[text], orders) for line, text in column.items() if read[text]}
+            for column in texts
+        ]
+
+    def _readings(self, line: int, text: str) -> Readings:
+        try:
+            readings = readings_of(text, self._view.today, self._view.team.zone)
+        except ImpossibleDateError:
+            raise InputError(self._told("sheet_impossible_date", text, [line])) from None
+        if not readings:
+            self._remarks["sheet_no_date", text].append(line)
+        return readings
+
+    def _settled(self, line: int, text: str, readings: Readings, orders: set[str]) -> date:
+        if lacks_year(text):
+            self._remarks["sheet_no_year", ""].append(line)
+        if len(days := set(readings.values())) == 1:
+            return days.pop()
+        # The team's habit cannot speak for a sheet that contradicts itself.
+        for allowed in ({self._chosen}, orders, orders & {self._view.team.date_order}):
+            taken = [order for order in readings if order in allowed]
+            if len({readings[order] for order in taken}) == 1:
+                self._remarks["sheet_date_order", self._view.say(f"order_{taken[0]}")].append(line)
+                return readings[taken[0]]
+        choices = ", ".join(f"--date-order {order} ({day})" for order, day in readings.items())
+        raise InputError(self._told("sheet_ambiguous_date", text, [line], choices=choices))
+
+    def _told(self, key: str, value: str, lines: list[int], **more: str) -> str:
+        lines = sorted(set(lines))
+        numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
+        what = self._view.say(key, value=shortened(value, MAX_NAME), **more)
+        return self._view.say("sheet_at_lines", n=len(lines), lines=numbers, what=what)
+
+
+def _text(cells: Sequence[str], column: int | None) -> str:
+    """As it was typed; empty for "TBD" and its like."""
+    return unguarded(one_line(cells[column])) if column is not None and cell_of(cells, column) else ""

@@ -1,0 +1,76 @@
+"""A question at the terminal, and the prompt at which its plan is confirmed."""
+
+import unicodedata
+
+from agent.perception.masking import masked
+from bot.cli.terminal.screen import Screen
+from config.catalogue import Catalogue
+from domain.errors import DeclinedError, WeekloopError
+from domain.plans import Exchange, Output, Progress, State
+from pipelines.assistant import fallback, plan_decisions, questions
+from pipelines.assistant.cards import plan_card
+from pipelines.assistant.model_run import Thought
+from pipelines.assistant.terminal_commands import run_typed
+from pipelines.assistant.terminal_requests import desk_for, typed_request
+from pipelines.core.app import App
+
+YES = ("y", "yes", "是", "确认", "確認")
+NO = ("", "n", "no", "q", "否", "取消")
+
+
+def put(app: App, screen: Screen, team: str, text: str) -> None:
+    with app.desk(team, write=False) as desk:
+        request, say = typed_request(desk, masked(text)), desk.say
+    with desk_for(app, team, request) as desk:
+        cards = run_typed(desk, request)
+        if cards is None and app.model(team) is None:
+            cards = [fallback.searched(desk, request, "no_model")]
+        exchange = questions.begin(desk, request) if cards is None else None
+    for card in cards or ():
+        screen.blocks(card.blocks)
+    if exchange:
+        _converse(app, screen, say, exchange)
+
+
+def _converse(app: App, screen: Screen, say: Catalogue, exchange: Exchange) -> None:
+    while exchange.state not in (State.DONE, State.FAILED):
+        exchange = (
+            _thought(app, screen, say, exchange) if exchange.state.is_busy else _asked(app, screen, say, exchange)
+        )
+    if any(step.expects is Output.PROPOSAL for step in exchange.steps_that_are(Progress.FINISHED)):
+        screen.say(say("typed_waits"))
+    if exchange.state is State.FAILED:
+        raise WeekloopError(say("typed_see_trace"))
+
+
+def _thought(app: App, screen: Screen, say: Catalogue, exchange: Exchange) -> Exchange:
+    with screen.progress(say("working_on_it")):
+        exchange, cards = Thought(app, exchange).finish()
+    for card in reversed(cards):  # the plan last, next to its prompt
+        screen.blocks(card.blocks)
+    return exchange
+
+
+def _asked(app: App, screen: Screen, say: Catalogue, exchange: Exchange) -> Exchange:
+    typed = screen.ask(say("typed_confirm")) if screen.interactive else None
+    word = unicodedata.normalize("NFKC", typed or "").lower()
+    try:
+        with desk_for(app, exchange.team, exchange.request) as desk:
+            if word in YES:
+                exchange = plan_decisions.confirm(desk, exchange)
+            elif word in NO:
+                exchange = plan_decisions.cancel(desk, exchange)
+            elif word.isdecimal() and len(word) < 3:
+                exchange = plan_decisions.strike(desk, exchange, int(word))
+            else:
+                return exchange
+            card = plan_card(desk.view, exchange)
+    except DeclinedError as refusal:
+        screen.say(str(refusal), "yellow")
+        return exchange
+    screen.say()
+    if screen.interactive:
+        screen.blocks(card.blocks)
+    else:
+        screen.say(say("typed_no_terminal"), "yellow")
+    return exchange

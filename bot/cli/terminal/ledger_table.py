@@ -1,0 +1,50 @@
+"""The ledger as a table."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from bot.cli.terminal.screen import Screen
+from bot.output.text import harmless
+from domain.cards import Block, Span
+from domain.todos import Todo
+from pipelines.cards.view import View, dotted, plain
+from pipelines.core.app import Desk
+from storage import proposals
+
+NARROW = 72  # columns; below this a table leaves the title no room
+
+
+def print_table(desk: Desk, todos: Sequence[Todo]) -> None:
+    screen = Screen()
+    if not todos:
+        screen.say(desk.say("no_todos"))
+    elif screen.console.width < NARROW:
+        screen.blocks(_block(desk.view, todo) for todo in todos)
+    else:
+        screen.console.print(_table(desk.view, todos))
+    if proposals.waiting(desk.session, desk.team.name):
+        screen.say(desk.say("something_waits"), "dim")
+
+
+def _table(view: View, todos: Sequence[Todo]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column("", style="cyan", no_wrap=True)
+    for heading in ("field_title", "field_owner", "field_due", "field_status"):
+        table.add_column(view.say(heading), no_wrap=heading in ("field_due", "field_status"), overflow="fold")
+    for todo in todos:
+        title, owner = Text(harmless(todo.title)), Text(harmless(view.owner(todo.owner)))
+        due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
+        table.add_row(todo.id, title, owner, due, _status(view, todo))
+    return table
+
+
+def _block(view: View, todo: Todo) -> Block:
+    facts = dotted([view.owner(todo.owner), view.due(todo.due), _status(view, todo)])
+    return Block(((Span(todo.id, "code"), Span(" "), Span(todo.title, "bold")), plain(facts)), tag=todo.id)
+
+
+def _status(view: View, todo: Todo) -> str:
+    return view.say("blocked" if todo.blocked and todo.is_open else f"status_{todo.status}")

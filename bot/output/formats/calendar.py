@@ -1,0 +1,68 @@
+"""The ledger as iCalendar: a task for each todo, and an all-day event too, since many calendars ignore tasks."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, date, timedelta
+from uuid import NAMESPACE_URL, uuid5
+
+import icalendar
+
+from bot.output.text import one_line, source_link
+from domain.todos import Status, Todo
+from pipelines.cards.view import View, dotted
+from pipelines.core.app import Desk
+from pipelines.todos.history import alterations
+
+TASK_STATUS = {Status.OPEN: "NEEDS-ACTION", Status.DONE: "COMPLETED", Status.CANCELLED: "CANCELLED"}
+MARKS = {Status.OPEN: "", Status.DONE: "✓ ", Status.CANCELLED: "✗ "}
+NO_TAGS = str.maketrans("<>", "‹›")  # some calendars read a description as HTML
+
+
+def as_calendar(desk: Desk, todos: Sequence[Todo]) -> bytes:
+    calendar = icalendar.Calendar()
+    calendar.add("prodid", "-//Weekloop//Todos//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", one_line(f"Weekloop · {desk.team.name}"))
+    versions = Counter(row.todo for row in alterations(desk))
+    for todo in todos:
+        for entry in [_task(desk.view, todo), *([_event(desk.view, todo, todo.due)] if todo.due else [])]:
+            _describe(desk.view, entry, todo)
+            entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar takes only a higher one as news
+            calendar.add_component(entry)
+    return bytes(calendar.to_ical())
+
+
+def _task(view: View, todo: Todo) -> icalendar.Component:
+    task = icalendar.Todo()
+    task.add("summary", _summary(view, todo))
+    task.add("status", TASK_STATUS[todo.status])
+    if todo.due:
+        task.add("due", todo.due)
+    return task
+
+
+def _event(view: View, todo: Todo, day: date) -> icalendar.Component:
+    event = icalendar.Event()
+    event.add("summary", MARKS[todo.status] + _summary(view, todo))
+    event.add("status", "CANCELLED" if todo.status is Status.CANCELLED else "CONFIRMED")
+    event.add("dtstart", day)
+    event.add("dtend", day + timedelta(days=1))
+    event.add("transp", "TRANSPARENT")  # a deadline makes nobody busy
+    return event
+
+
+def _summary(view: View, todo: Todo) -> str:
+    return one_line(dotted([todo.title, view.roster.name_of(todo.owner)]))
+
+
+def _describe(view: View, entry: icalendar.Component, todo: Todo) -> None:
+    """No quotations and no attendees: calendars are shared, and they send invitations."""
+    # Two databases may each have a team "exports" with a T-1, but not raised at the same moment.
+    identity = f"weekloop:{view.team.name}:{todo.id}:{todo.raised.timestamp()}:{entry.name}"
+    entry.add("uid", str(uuid5(NAMESPACE_URL, identity)))
+    entry.add("dtstamp", view.now.astimezone(UTC))
+    facts = one_line(dotted([todo.id, view.owner(todo.owner), view.say(f"status_{todo.status}"), view.chat(todo.chat)]))
+    link = source_link(todo)
+    entry.add("description", "\n".join(filter(None, [facts.translate(NO_TAGS), link])))
+    if link:
+        entry.add("url", link)

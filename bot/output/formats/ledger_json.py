@@ -1,0 +1,47 @@
+"""The ledger as JSON. Programs rely on these fields: they may be added to, never renamed."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from domain.people import Roster
+from domain.proposals import Coverage, Proposal, ProposalState, projected
+from domain.todos import Kind, Todo
+from pipelines.core.app import App
+from storage import proposals, todos
+
+
+def todo_json(todo: Todo, roster: Roster, change: Kind = Kind.NONE) -> dict[str, object]:
+    return {
+        "id": todo.id,
+        "title": todo.title,
+        "owner": roster.name_of(todo.owner),
+        "due": todo.due and todo.due.isoformat(),
+        "status": todo.status,
+        "change": change,
+        "chat": todo.chat,
+        "evidence": [
+            {"message": c.message, "quote": c.quote, "chat": c.chat, "link": c.link, "modality": c.modality}
+            for c in todo.evidence
+        ],
+    }
+
+
+def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Coverage) -> None:
+    """The whole ledger as it is, or would be after all that waits is approved."""
+    taken = (proposal for proposal in reviewed if proposal.state is not ProposalState.REJECTED)
+    kinds = {change.id: change.kind for proposal in taken for change in proposal.approvable}
+    with app.desk(team, write=False) as desk:
+        undecided = proposals.in_state(desk.session, team, ProposalState.WAITING, ProposalState.APPROVED)
+        ledger = projected(todos.every(desk.session, team), (c for each in undecided for c in each.approvable))
+        listed = [todo_json(todo, desk.roster, kinds.get(todo.id, Kind.NONE)) for todo in ledger.values()]
+    print_json(
+        {"todos": listed, "stats": {"messages": coverage.messages, "unread": coverage.unread} | asdict(coverage.usage)}
+    )
+
+
+def print_json(value: object) -> None:
+    """Always UTF-8, whatever the locale says."""
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
+    sys.stdout.flush()

@@ -1,0 +1,48 @@
+"""The ledger as CSV for Excel and its relatives."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from bot.output.text import one_line, source_link
+from domain.todos import Todo
+from pipelines.cards.view import View
+
+HEADINGS = (
+    *("column_id", "field_title", "field_owner", "field_due", "field_status"),
+    *("column_created", "column_chat", "column_quote", "column_link"),
+)
+# In much of Europe Excel splits at semicolons, whatever the quotation marks say, so a cell may start there too.
+_CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
+
+
+def as_csv(view: View, todos: Sequence[Todo]) -> bytes:
+    """Without the byte order mark, Excel takes UTF-8 for the local code page."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(view.say, HEADINGS))
+    writer.writerows([guarded(one_line(cell or "")) for cell in _cells(view, todo)] for todo in todos)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def guarded(cell: str) -> str:
+    return re.sub(_CELL_START + _FORMULA, r"\1'", cell)
+
+
+def unguarded(cell: str) -> str:
+    return re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell)
+
+
+def _cells(view: View, todo: Todo) -> tuple[str | None, ...]:
+    return (
+        todo.id,
+        todo.title,
+        view.roster.name_of(todo.owner),
+        todo.due.isoformat() if todo.due else None,
+        view.say(f"status_{todo.status}"),
+        view.team.day_of(todo.raised).isoformat(),
+        view.chat(todo.chat),
+        todo.evidence[0].quote if todo.evidence else None,
+        source_link(todo),
+    )

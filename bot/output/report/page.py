@@ -1,0 +1,96 @@
+"""Gathers a team's digest, todos and figures, and fills the template with them."""
+
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from hashlib import sha256
+from importlib.resources import files
+
+from babel.dates import format_date
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from bot.output.report import figures
+from bot.output.text import harmless, web_link
+from domain.deliveries import Purpose
+from domain.proposals import Proposal, ProposalState
+from domain.todos import Todo
+from pipelines.cards import digest
+from pipelines.cards.digest_pages import outcome
+from pipelines.cards.view import View
+from pipelines.core.app import Desk
+from pipelines.todos.history import closings
+from storage import deliveries, runs, todos
+
+
+def render(desk: Desk) -> str:
+    ledger, closed = todos.every(desk.session, desk.team.name), closings(desk)
+    latest = runs.latest_digest(desk.session, desk.team.name)
+    view = desk.view.at(_as_of(desk, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
+    style, script = _asset("report.css"), _asset("filter.js")
+    page = _templates(view).get_template("report.html")
+    return harmless(
+        page.render(
+            policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            "base-uri 'none'; form-action 'none'",
+            style=style,
+            script=script,
+            headline=figures.headline(view, ledger, closed),
+            weeks=figures.weeks(view, ledger, closed),
+            ages=figures.ages(view, ledger),
+            digest=latest and _digest(desk, view, latest),
+            owners=_by_owner(view, ledger),
+        )
+    )
+
+
+def _as_of(desk: Desk, latest: Proposal | None, happenings: Iterable[datetime]) -> datetime:
+    """A team that is known from exports stands still at the last thing that is known of it."""
+    if latest is None or latest.live or desk.row.first_served:
+        return desk.now
+    return max([latest.as_of - timedelta(microseconds=1), *happenings])  # a period's end is exclusive
+
+
+def _digest(desk: Desk, view: View, proposal: Proposal) -> dict[str, object] | None:
+    if proposal.coverage is None:
+        return None
+    dispatches = deliveries.of_proposal(desk.session, proposal.id, Purpose.DISPATCH)
+    return {
+        "period": digest.period(view, proposal.coverage),
+        "coverage": digest.coverage_line(view, proposal.coverage),
+        "waits": proposal.state is ProposalState.WAITING,
+        "outcome": list(outcome(view, proposal, dispatches)),
+        "sections": digest.sections(view, proposal),
+    }
+
+
+def _by_owner(view: View, ledger: Sequence[Todo]) -> list[tuple[str, list[Todo]]]:
+    """People in the order of their names, which says nothing about them. What nobody has taken comes first."""
+    groups = defaultdict(list)
+    for todo in sorted(ledger, key=lambda todo: (not todo.is_open, todo.due or date.max, todo.number)):
+        groups[view.roster.id_of(todo.owner)].append(todo)
+    order = sorted(groups, key=lambda owner: (owner is not None, view.owner(owner).casefold()))
+    return [(view.owner(owner) if owner else view.say("report_no_owner"), groups[owner]) for owner in order]
+
+
+def _templates(view: View) -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    locale = view.team.language.replace("-", "_")
+    templates.globals.update(view=view, say=view.say)
+    templates.filters.update(web_link=web_link, dated=lambda day, pattern: format_date(day, pattern, locale=locale))
+    return templates
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _hash(asset: str) -> str:
+    return f"'sha256-{b64encode(sha256(asset.encode()).digest()).decode()}'"

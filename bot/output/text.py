@@ -1,0 +1,28 @@
+"""What every format does to chat text and links before its own escaping."""
+
+import re
+from urllib.parse import quote
+
+from domain.todos import Todo
+
+CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Chat text must not move the cursor, recolour the screen or reverse the line."""
+    return CONTROLS.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(harmless(" ".join(text.split())).split())
+
+
+def web_link(url: str | None) -> str | None:
+    """Only an address on the web, with nothing left in it that could end an attribute or a Markdown link."""
+    if url and re.match(r"(?i)https?://[^/\s]", url):
+        return quote(harmless(url), safe="%/:?#=&@+,~")
+    return None
+
+
+def source_link(todo: Todo) -> str | None:
+    return web_link(todo.evidence[0].link) if todo.evidence else None

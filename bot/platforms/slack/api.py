@@ -1,0 +1,131 @@
+"""Calls to Slack's Web API, each sent once, with failures as the domain's errors."""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping
+from http.client import HTTPException
+from urllib.error import URLError
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web import SlackResponse
+
+from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_name
+from domain.errors import PlatformError, RefusedError, ThrottledError, UnconfirmedError, UnreachableError
+
+TIMEOUT_SECONDS = 15
+PAGE_SIZE = 500
+MAX_WAITS = 10  # for one page; then the caller's own schedule takes over
+LONGEST_WAIT_SECONDS = 120
+
+BAD_TOKEN = frozenset(
+    {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive", "not_allowed_token_type"}
+)
+NOT_INVITED = frozenset({"not_in_channel", "channel_not_found"})  # a private channel is "not found" from outside
+
+_THROTTLED = frozenset({"ratelimited", "rate_limited"})
+_SLACK_AT_FAULT = frozenset({"internal_error", "fatal_error", "request_timeout", "service_unavailable"})
+_WRITES = frozenset({"chat.postMessage", "chat.update"})
+_INVITE = "The bot is not in this channel. Check the channel's id, and type /invite @weekloop there."
+_FIXES = {
+    **dict.fromkeys(NOT_INVITED, _INVITE),
+    "is_archived": "The channel is archived. Unarchive it, or name another in the config.",
+    "user_not_found": "There is no such Slack account. Correct it in the config.",
+    "user_disabled": "This person's account is deactivated. Name somebody else.",
+    "message_not_found": "The message was deleted. Ask the bot for a new one.",
+    "messages_tab_disabled": "Turn on the Messages tab under App Home in the app's settings.",
+}
+
+
+class SlackRefusedError(RefusedError):
+    def __init__(self, method: str, reply: Fields) -> None:
+        self.code = as_name(reply.get("error"))
+        self.scope = as_name(reply.get("needed")).partition(",")[0]
+        super().__init__(f"{self._fix(method)} (Slack: {self.code})")
+
+    def _fix(self, method: str) -> str:
+        is_socket = method == "apps.connections.open"
+        if is_socket and self.code in BAD_TOKEN | {"missing_scope"}:
+            return "Make an app-level token with connections:write under Basic Information, and set SLACK_APP_TOKEN."
+        if self.code in BAD_TOKEN:
+            return "The token is not valid. Reinstall the app, and set SLACK_BOT_TOKEN to its xoxb- token."
+        if self.code == "missing_scope":
+            return f"Add the scope {self.scope} under OAuth & Permissions, and reinstall the app."
+        if self.code.startswith("restricted_action"):
+            return "Posting here is restricted. Ask an admin to let the bot post, or name another channel."
+        return _FIXES.get(self.code, f"Slack refused {method}. `weekloop doctor` checks the app's set-up.")
+
+
+def sdk_logger() -> logging.Logger:
+    """Silent: failures are reported by whoever catches them, and the SDK's debug lines hold chat text."""
+    logger = logging.getLogger("weekloop.slack_sdk")
+    logger.setLevel(logging.CRITICAL)
+    return logger
+
+
+class Api:
+    def __init__(self, url: str, token: str, timeout: int = TIMEOUT_SECONDS) -> None:
+        # By default the SDK sends again after a dropped connection, which posts twice.
+        self.client = WebClient(token, url.rstrip("/") + "/", timeout, retry_handlers=[], logger=sdk_logger())
+
+    def get(self, method: str, **arguments: object) -> Fields:
+        return as_fields(self.respond(method, params=arguments).data)
+
+    def send(self, method: str, **arguments: object) -> Fields:
+        """For the methods that take nested arguments."""
+        body = {name: value for name, value in arguments.items() if value is not None}
+        return as_fields(self.respond(method, body=body).data)
+
+    def pages(self, method: str, *, patient: bool = True, **arguments: object) -> Iterator[Fields]:
+        """Every page: a short or an empty one is not the end. When `patient`, wait as long as Slack asks."""
+        cursor = None
+        while True:
+            page = self._page(method, {**arguments, "limit": PAGE_SIZE, "cursor": cursor}, MAX_WAITS if patient else 0)
+            yield page
+            if not (cursor := as_name(as_fields(page.get("response_metadata")).get("next_cursor"))):
+                return
+
+    def respond(
+        self, method: str, params: Mapping[str, object] | None = None, body: Mapping[str, object] | None = None
+    ) -> SlackResponse:
+        try:
+            return self.client.api_call(method, params=dict(params or {}), json=dict(body) if body else None)
+        except SlackApiError as error:
+            raise error_of(method, error.response) from None
+        except URLError as error:  # urllib raises this only before the whole request has gone out
+            raise UnreachableError(f"Slack cannot be reached: {error.reason}. Check the network.") from None
+        except (OSError, HTTPException, UnicodeDecodeError) as error:
+            raise _unanswered(method, type(error).__name__) from None
+
+    def _page(self, method: str, arguments: Mapping[str, object], waits: int) -> Fields:
+        for _ in range(waits):
+            try:
+                return self.get(method, **arguments)
+            except ThrottledError as error:
+                if error.seconds > LONGEST_WAIT_SECONDS:
+                    raise
+                time.sleep(error.seconds)
+        return self.get(method, **arguments)
+
+
+def error_of(method: str, response: SlackResponse) -> PlatformError:
+    reply = as_fields(response.data)
+    code = as_name(reply.get("error"))
+    if response.status_code == 429 or code in _THROTTLED:
+        return ThrottledError(as_integer(header(response, "retry-after")) or 1)
+    if response.status_code >= 500 or code in _SLACK_AT_FAULT:
+        return _unanswered(method, code if code.isidentifier() else f"HTTP {response.status_code}")
+    if code.isidentifier():
+        return SlackRefusedError(method, reply)
+    if response.status_code >= 400:
+        return SlackRefusedError(method, {"error": f"HTTP {response.status_code}"})
+    return _unanswered(method, "the reply was not JSON")
+
+
+def header(response: SlackResponse, name: str) -> str | None:
+    return next((str(value) for key, value in response.headers.items() if key.lower() == name), None)
+
+
+def _unanswered(method: str, cause: str) -> PlatformError:
+    kind = UnconfirmedError if method in _WRITES else UnreachableError
+    return kind(f"Slack did not answer {method} ({cause}).")

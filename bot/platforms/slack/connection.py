@@ -1,0 +1,74 @@
+"""One Socket Mode connection, made again whenever it is lost."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
+from slack_sdk.errors import SlackClientError
+from slack_sdk.socket_mode.request import SocketModeRequest
+from slack_sdk.socket_mode.response import SocketModeResponse
+
+from bot.platforms.exports.fields import as_name
+from bot.platforms.slack.api import Api
+from domain.errors import UnreachableError
+
+HANDOVER_SECONDS = 0.1
+PING_SECONDS = 3  # the SDK gives up on a socket after four pings without an answer
+RECEIVE_BYTES = (
+    1 << 20
+)  # the SDK's reader recurses until a read ends with a frame, which in a burst a small one never does
+
+
+class Connection(SocketModeHandler):
+    """Hands over envelopes one at a time, in order and unacknowledged."""
+
+    def __init__(self, app: App, api: Api, on_envelope: Callable[[SocketModeRequest], None]) -> None:
+        self._api = api
+        self._on_envelope = on_envelope
+        super().__init__(
+            app,
+            api.client.token,
+            web_client=api.client,
+            auto_reconnect_enabled=False,  # the SDK never retries a first attempt, nor says why one failed
+            ping_interval=PING_SECONDS,
+            receive_buffer_size=RECEIVE_BYTES,
+            concurrency=1,
+        )
+        self.client.on_message_listeners.append(self._hurry_handover)
+
+    def handle(self, client: object, req: SocketModeRequest) -> None:
+        self._on_envelope(req)
+
+    def session(self) -> str | None:
+        """Connect unless connected, and return an id that changes with each connection. Raises PlatformError."""
+        with self.client.connect_operation_lock:
+            if not self.client.is_connected():
+                self.client.wss_uri = as_name(self._api.get("apps.connections.open").get("url"))
+                self.client.connect()
+            if not self.client.is_connected():
+                raise UnreachableError("Slack's socket did not open.")
+            return self.client.session_id()
+
+    def acknowledge(self, envelope: SocketModeRequest) -> None:
+        with suppress(SlackClientError):  # Slack sends an event again, and hearing it twice is harmless
+            self.client.send_socket_mode_response(SocketModeResponse(envelope.envelope_id))
+
+    def close(self) -> None:
+        """Wake the SDK's threads first, or they sit out their time-outs."""
+        self.client.closed = True
+        self.client.message_queue.put(None)
+        if open_socket := self._socket():
+            with suppress(OSError):
+                open_socket.shutdown(socket.SHUT_RDWR)
+        self.client.close()
+
+    def _hurry_handover(self, frame: str) -> None:
+        """The SDK reads a new socket only after a read of the old one has timed out: too late for a press."""
+        if '"disconnect"' in frame and '"envelope_id"' not in frame and (retiring := self._socket()):
+            with suppress(OSError):
+                retiring.settimeout(HANDOVER_SECONDS)
+
+    def _socket(self) -> socket.socket | None:
+        return self.client.current_session.sock if self.client.current_session else None

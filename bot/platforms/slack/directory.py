@@ -1,0 +1,135 @@
+"""Who is who and which channel is which, asked of Slack once and remembered.
+
+A name that cannot be looked up never costs a message: the id stands in for it.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import structlog
+
+from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.slack.api import Api, SlackRefusedError
+from bot.platforms.slack.messages import ANY_WORKSPACE, Workspace, full_name, is_bot, person_of
+from domain.errors import PlatformError, ThrottledError
+from domain.events import Chat
+from domain.people import Person
+
+CHANNEL_TYPES = "public_channel,private_channel"
+PAUSE_SECONDS = 60  # before a look-up that failed is tried again
+FRESH_SECONDS = 3600  # for the list of all users; changes in between arrive as events
+FEW_USERS = 20  # more than these are cheaper to list than to ask about
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    user: str
+    bot: str
+    url: str
+
+
+def chat_of(channel: Fields) -> Chat:
+    channel_id = as_name(channel.get("id"))
+    private = any(channel.get(flag) for flag in ("is_private", "is_group", "is_mpim"))
+    return Chat(f"slack:{channel_id}", as_name(channel.get("name")) or channel_id, private=private)
+
+
+class Directory:
+    """Takes bare ids. Threads may race to the same look-up, which is harmless."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._identity: Identity | None = None
+        self._users: dict[str, Fields] = {}
+        self._chats: dict[str, Chat] = {}
+        self._paused_until: dict[str, float] = {}
+
+    def identity(self) -> Identity:
+        if self._identity is None:
+            reply = self._api.get("auth.test")
+            url = as_name(reply.get("url")) or ANY_WORKSPACE
+            self._identity = Identity(as_name(reply.get("user_id")), as_name(reply.get("bot_id")), url)
+        return self._identity
+
+    def workspace(self) -> Workspace:
+        return Workspace(self._user_name, self._channel_name, url=self.identity().url)
+
+    def person(self, user: str) -> Person | None:
+        return person_of(self._user(user))
+
+    def people(self, users: Iterable[str]) -> tuple[Person, ...]:
+        return tuple(filter(None, map(self.person, dict.fromkeys(users))))
+
+    def is_bot(self, user: str) -> bool:
+        return user == self.identity().user or is_bot(self._user(user))
+
+    def chat(self, channel: str, *, fresh: bool = False) -> Chat | None:
+        if fresh or channel not in self._chats:
+            self._look_up("conversations.info", channel, partial(self._ask_channel, channel))
+        if channel not in self._chats:
+            self._look_up("conversations.list", "", self._list_channels, FRESH_SECONDS)
+        return self._chats.get(channel)
+
+    def learn(self, user: Fields) -> None:
+        self._users[as_name(user.get("id"))] = user
+
+    def expect(self, users: Collection[str]) -> None:
+        """Get ready to be asked about all of these."""
+        if sum(user not in self._users for user in users) > FEW_USERS:
+            self._look_up("users.list", "", partial(self._list_users, patient=True), FRESH_SECONDS)
+
+    def ask_again(self, user: str) -> None:
+        self._look_up("users.info", user, partial(self._ask_user, user))
+
+    def forget(self) -> None:
+        """After time offline, when changes may have gone unheard."""
+        self._users, self._paused_until = {}, {}
+
+    def _user(self, user: str) -> Fields:
+        if user and user not in self._users:
+            self.ask_again(user)
+        if user and user not in self._users:
+            self._look_up("users.list", "", partial(self._list_users, patient=False), FRESH_SECONDS)
+        return self._users.get(user, {})
+
+    def _user_name(self, user: str) -> str | None:
+        return full_name(self._user(user)) or None
+
+    def _channel_name(self, channel: str) -> str | None:
+        """A private channel's name is not for readers of another channel."""
+        chat = self.chat(channel)
+        return chat.name if chat and not chat.private else None
+
+    def _look_up(self, method: str, subject: str, ask: Callable[[], None], rest_seconds: float = 0) -> None:
+        key = f"{method} {subject}"
+        if time.monotonic() < max(self._paused_until.get(method, 0), self._paused_until.get(key, 0)):
+            return
+        try:
+            ask()
+        except PlatformError as error:
+            log.info("slack look-up failed", method=method, error=str(error))
+            only_this = isinstance(error, SlackRefusedError) and error.code.endswith(("_not_found", "_not_visible"))
+            key = key if only_this else method
+            rest_seconds = error.seconds if isinstance(error, ThrottledError) else PAUSE_SECONDS
+        if rest_seconds:
+            self._paused_until[key] = time.monotonic() + rest_seconds
+
+    def _ask_user(self, user: str) -> None:
+        self._users[user] = as_fields(self._api.get("users.info", user=user).get("user"))
+
+    def _list_users(self, *, patient: bool) -> None:
+        for page in self._api.pages("users.list", patient=patient):
+            for user in as_rows(page.get("members")):
+                self.learn(user)
+
+    def _ask_channel(self, channel: str) -> None:
+        row = as_fields(self._api.get("conversations.info", channel=channel).get("channel"))
+        self._chats[channel] = chat_of({**row, "id": channel})
+
+    def _list_channels(self) -> None:
+        for page in self._api.pages("conversations.list", patient=False, types=CHANNEL_TYPES):
+            self._chats |= {as_name(row.get("id")): chat_of(row) for row in as_rows(page.get("channels"))}

@@ -1,0 +1,127 @@
+"""Reads a Slack workspace export: lists of users and conversations, and a folder of days for each conversation."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from bot.platforms.exports.fields import Fields, MalformedError, as_fields, as_name
+from bot.platforms.exports.json_stream import open_json
+from bot.platforms.exports.tree import Tree, folded
+from bot.platforms.slack.messages import Workspace, events_of, full_name, is_bot, person_of, sender_of
+from domain.errors import InputError
+from domain.events import Chat, native_id
+from domain.exports import Malformed, Record
+from domain.people import Person
+
+_USER_LISTS = ("org_users.json", "users.json")
+_DIRECT_LISTS = ("dms.json", "mpims.json")
+_CHAT_LISTS = ("channels.json", "groups.json", *_DIRECT_LISTS)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d.*\.json", re.I)
+_DIRECT_FOLDER = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
+# Archivers write a name in one encoding and read it in another: the usual slips, as (written, read).
+_MISREADINGS = (
+    *((written, "cp437") for written in ("utf-8", "gbk", "big5", "shift_jis", "cp949", "cp866", "cp850")),
+    ("utf-8", "mac_roman"),
+    ("utf-8", "cp866"),
+)
+
+
+class SlackExport:
+    def __init__(self, tree: Tree, top: PurePosixPath) -> None:
+        self._tree = tree
+        self._top = top
+        self._people: list[Person] = []
+        self._bots: set[str] = set()
+        self._user_names: dict[str, str] = {}
+        self._channel_names: dict[str, str] = {}
+        self._chat_by_folder: dict[str, Chat] = {}
+        self._workspace = Workspace(self._user_names.get, self._channel_names.get)
+        self._read_users()
+        self._read_chats()
+
+    def records(self) -> Iterator[Record]:
+        yield from self._people
+        for folder in self._tree.folders(self._top):
+            days = [file for file in self._tree.files(folder) if _DAY.fullmatch(file.name)]
+            if days:
+                chat = self._chat_by_folder.get(folded(folder.name)) or _unlisted_chat(folder.name)
+                yield chat
+                for day in days:
+                    yield from self._read_day(day, native_id(chat.id))
+
+    def _read_day(self, day: PurePosixPath, channel: str) -> Iterator[Record]:
+        for number, row in enumerate(self._rows(day), 1):
+            sender = sender_of(row)
+            if sender not in self._user_names and row.get("user_profile") and not row.get("bot_id"):
+                # People from other organisations are in no list, but their messages say who they are.
+                profile = as_fields(row["user_profile"])
+                if guest := self._meet({"id": sender, "name": profile.get("name"), "profile": profile}):
+                    yield guest
+            if sender in self._bots:
+                continue
+            try:
+                yield from events_of(row, channel, self._workspace)
+            except MalformedError:
+                yield Malformed(f"{self._tree.describe(day)}, message {number}")
+
+    def _read_users(self) -> None:
+        # On Enterprise Grid a workspace lies in teams/NAME, and the organisation's users two folders up.
+        homes = [self._top.parent.parent, self._top] if self._top.parent.name.lower() == "teams" else [self._top]
+        lists = [file for home in homes for file in self._tree.files(home) if file.name.lower() in _USER_LISTS]
+        if not lists:
+            raise InputError(
+                f"{self._tree.describe(self._top)} is a Slack export without users.json, so nobody in it has a name. "
+                "Give the whole export, as Slack made it."
+            )
+        for file in lists:
+            self._people += filter(None, map(self._meet, self._rows(file)))
+
+    def _meet(self, user: Fields) -> Person | None:
+        user_id = as_name(user.get("id"))
+        if user_id:
+            self._user_names[user_id] = full_name(user)
+            if is_bot(user):
+                self._bots.add(user_id)
+        return person_of(user)
+
+    def _read_chats(self) -> None:
+        for file in self._tree.files(self._top):
+            kind = file.name.lower()
+            for row in self._rows(file) if kind in _CHAT_LISTS else ():
+                if channel := as_name(row.get("id")):
+                    self._add_chat(channel, row, kind)
+
+    def _add_chat(self, channel: str, row: Fields, kind: str) -> None:
+        name = as_name(row.get("name"))
+        direct = kind in _DIRECT_LISTS or bool(row.get("is_im") or row.get("is_mpim"))
+        private = direct or kind != "channels.json" or bool(row.get("is_private"))
+        members = row.get("members")
+        between = [self._user_names.get(as_name(user)) for user in members] if isinstance(members, list) else []
+        title = ", ".join(filter(None, between)) if direct else name
+        chat = Chat(f"slack:{channel}", title or name or channel, private=private, direct=direct)
+        self._channel_names[channel] = chat.name
+        for spelling in (channel, *_misread_spellings(name)):
+            self._chat_by_folder.setdefault(folded(spelling), chat)
+        self._chat_by_folder[folded(name)] = chat
+
+    def _rows(self, file: PurePosixPath) -> Iterator[Fields]:
+        with open_json(self._tree, file) as stream:
+            if not stream.at_array:
+                raise InputError(
+                    f"{self._tree.describe(file)} is not the list that Slack writes there. Download the export again."
+                )
+            for _ in stream.items():
+                yield as_fields(stream.value())
+
+
+def _unlisted_chat(folder: str) -> Chat:
+    """A folder that no list names is still read, and taken to be private."""
+    name = as_name(folder)
+    return Chat(f"slack:{name}", name, private=True, direct=bool(_DIRECT_FOLDER.fullmatch(name)))
+
+
+def _misread_spellings(name: str) -> Iterator[str]:
+    for written, read in () if name.isascii() else _MISREADINGS:
+        with suppress(UnicodeError):
+            yield name.encode(written).decode(read)

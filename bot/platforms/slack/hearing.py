@@ -1,0 +1,59 @@
+"""A live or pulled Slack message as the inbox takes it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import structlog
+
+from bot.platforms.exports.fields import Fields, MalformedError, as_text
+from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.messages import events_of, sender_of
+from domain.events import Chat, Event, native_id
+from domain.platforms import Heard
+
+log = structlog.get_logger()
+
+
+def heard_of(
+    message: Fields, channel: str, chat: Chat, directory: Directory, parent_of: Callable[[str], Fields]
+) -> Heard | None:
+    """None for a notice or a bot's message. `parent_of` gives a thread's first message, and only requests need it."""
+    events = _events(message, channel, chat, directory)
+    if not events:
+        return None
+    event, *shared = events
+    request = _request(message, channel, directory)
+    if request is None and chat.direct:
+        request = event.text
+    is_threaded_request = request is not None and event.reply_to is not None
+    parent = _events(parent_of(event.reply_to or ""), channel, chat, directory) if is_threaded_request else []
+    involved = [*events, *parent[:1]]
+    accounts = [each.speaker for each in involved] + [m.account for each in involved for m in each.mentions]
+    return Heard(
+        chat=chat,
+        event=event,
+        sender=event.speaker,
+        people=directory.people(native_id(account) for account in accounts if account),
+        request=request,
+        parent=parent[0] if parent else None,
+        shared=tuple(shared),
+    )
+
+
+def _events(message: Fields, channel: str, chat: Chat, directory: Directory) -> list[Event]:
+    if not message or message.get("bot_id") or directory.is_bot(sender_of(message)):
+        return []
+    try:
+        events = events_of(message, channel, directory.workspace())
+    except MalformedError:
+        log.warning("skipped a malformed message", chat=chat.id, message=str(message.get("ts")))
+        return []
+    bot = f"slack:{directory.identity().user}"  # never a todo's owner
+    return [replace(e, chat=chat.id, mentions=tuple(m for m in e.mentions if m.account != bot)) for e in events]
+
+
+def _request(message: Fields, channel: str, directory: Directory) -> str | None:
+    mention = rf"<@{re.escape(directory.identity().user)}(?:\|[^<>]*)?>[ \xa0]*[:,：，]?[ \xa0]*"
+    words, found = re.subn(mention, "", as_text(message.get("text")))
+    return events_of({**message, "text": words}, channel, directory.workspace())[0].text if found else None

@@ -1,0 +1,114 @@
+"""Button presses, submitted forms and shortcuts: from Slack to the inbox, and the outcome back to the presser."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, replace
+
+import structlog
+from slack_bolt import App
+from slack_bolt.authorization import AuthorizeResult
+
+from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows, as_text
+from bot.platforms.slack.api import SlackRefusedError, sdk_logger
+from bot.platforms.slack.drawing import answers_of, blocks_of, fallback_of, modal_of
+from bot.platforms.slack.hearing import heard_of
+from bot.platforms.slack.home import publish_home
+from bot.platforms.slack.platform import SlackPlatform
+from domain.cards import Block, Card, Span
+from domain.errors import PlatformError, StorageError
+from domain.events import Chat
+from domain.platforms import Inbox, Outcome, Press
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a button stood. A modal carries this, so that its submission outlives a restart."""
+
+    data: str
+    channel: str
+    message: str
+    thread: str
+
+
+class Presses:
+    def __init__(self, platform: SlackPlatform, inbox: Inbox) -> None:
+        self._api = platform.api
+        self._directory = platform.directory
+        self._inbox = inbox
+
+    def bolt_app(self) -> App:
+        """An app that runs its listeners in the caller's thread, and asks Slack nothing by itself."""
+        app = App(
+            name="weekloop",
+            client=self._api.client,
+            logger=sdk_logger(),
+            authorize=lambda enterprise_id, team_id: AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id),
+            process_before_response=True,
+            request_verification_enabled=False,  # the socket is authenticated, and its payloads are not signed
+        )
+        app.action(re.compile(""))(self._pressed)
+        app.view("form")(self._submitted)
+        app.message_shortcut("track")(self._tracked)
+        app.error(_log_failure)
+        return app
+
+    def _pressed(self, body: Fields) -> None:
+        container, message = as_fields(body.get("container")), as_fields(body.get("message"))
+        ts, thread = as_name(container.get("message_ts") or message.get("ts")), as_name(message.get("thread_ts"))
+        channel = as_name(as_fields(body.get("channel")).get("id") or container.get("channel_id"))
+        for action in as_rows(body.get("actions")):
+            self._handle(body, Origin(as_text(action.get("value")), channel, ts, "" if thread == ts else thread), None)
+
+    def _submitted(self, body: Fields) -> None:
+        view = as_fields(body.get("view"))
+        self._handle(body, Origin(**json.loads(as_text(view.get("private_metadata")))), answers_of(view))
+
+    def _tracked(self, body: Fields) -> None:
+        user, channel = (as_name(as_fields(body.get(name)).get("id")) for name in ("user", "channel"))
+        message = as_fields(body.get("message"))
+        chat = self._directory.chat(channel) or Chat(f"slack:{channel}", channel, private=True)
+        if heard := heard_of(message, channel, chat, self._directory, lambda _: {}):
+            heard = replace(heard, people=(*heard.people, *self._directory.people([user])))
+        outcome = self._inbox.track(f"slack:{user}", chat.id, heard)
+        ts, thread = as_name(message.get("ts")), as_name(message.get("thread_ts"))
+        try:
+            self._show(outcome, Origin("", channel, ts, "" if thread == ts else thread), user, "")
+        except SlackRefusedError:  # the shortcut is offered everywhere, also where the bot is not
+            self._show(outcome, Origin("", "", "", ""), user, "")
+
+    def _handle(self, body: Fields, origin: Origin, values: dict[str, str] | None) -> None:
+        user = as_name(as_fields(body.get("user")).get("id"))
+        chat = user if origin.channel.startswith("D") else origin.channel or user
+        press = Press(origin.data, f"slack:{user}", f"slack:{chat}", origin.message or None, values, opens_forms=True)
+        try:
+            outcome = self._inbox.press(press)
+        except StorageError as error:  # Slack does not send a press again
+            log.warning("a press was not saved", chat=press.chat, error=str(error))
+            outcome = self._inbox.not_saved(press.chat)
+        try:
+            self._show(outcome, origin, user, as_name(body.get("trigger_id")))
+        except PlatformError as error:  # the decision stands
+            log.warning("the presser could not be answered", chat=press.chat, error=str(error))
+        if not origin.channel and not outcome.form:  # pressed on the home page
+            publish_home(self._api, self._inbox, user)
+
+    def _show(self, outcome: Outcome, origin: Origin, user: str, trigger: str) -> None:
+        if outcome.form:  # first, because the trigger lasts three seconds
+            carried = json.dumps(asdict(origin) | {"data": outcome.form.action.encode()})
+            self._api.send("views.open", trigger_id=trigger, view=modal_of(outcome.form, carried))
+        if outcome.notice:
+            card = Card((Block(((Span(outcome.notice),),)),))
+            self._api.send(
+                "chat.postEphemeral",
+                channel=origin.channel or user,
+                user=user,
+                thread_ts=origin.thread or None,
+                text=fallback_of(card),
+                blocks=blocks_of(card),
+            )
+
+
+def _log_failure(error: Exception) -> None:
+    log.error("a press failed", exc_info=error)

@@ -1,0 +1,117 @@
+"""Slack as a Receiver.
+
+Left to itself, Bolt acknowledges an event before it is stored, and a press only once a listener's thread is free.
+Here it is the other way round.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+
+import structlog
+from slack_bolt import BoltRequest
+from slack_sdk.socket_mode.request import SocketModeRequest
+
+from bot.platforms.exports.fields import as_fields
+from bot.platforms.slack.api import SlackRefusedError
+from bot.platforms.slack.connection import Connection
+from bot.platforms.slack.events import Events
+from bot.platforms.slack.platform import SlackPlatform
+from bot.platforms.slack.presses import Presses
+from domain.errors import PlatformError, ThrottledError
+from domain.extraction import Caveat
+from domain.platforms import Inbox
+
+WATCH_SECONDS = 0.25
+LONGEST_PAUSE_SECONDS = 30
+STOP_SECONDS = 5
+MAX_BATCH = 200
+PRESS_THREADS = 8
+
+log = structlog.get_logger()
+
+
+class SlackReceiver:
+    def __init__(self, platform: SlackPlatform, inbox: Inbox, on_connect: Callable[[], None]) -> None:
+        self._directory = platform.directory
+        self._socket_api = platform.socket_api()
+        self._inbox = inbox
+        self._on_connect = on_connect
+        self._events = Events(platform, inbox)
+        self._app = Presses(platform, inbox).bolt_app()
+        self._connection: Connection | None = None
+        self._unstored: SimpleQueue[SocketModeRequest | None] = SimpleQueue()
+        self._pressing = ThreadPoolExecutor(PRESS_THREADS, "slack-press")
+        self._threads: list[Thread] = []
+        self._stopping = Event()
+
+    def start(self) -> None:
+        self._connection = Connection(self._app, self._socket_api, self._receive)
+        for work in (self._keep_storing, self._stay_connected):
+            self._threads.append(Thread(target=work, args=[self._connection], name="slack-receiver", daemon=True))
+            self._threads[-1].start()
+
+    def stop(self) -> None:
+        """Presses that were acknowledged are finished. Events that were not will come again, or be pulled."""
+        self._stopping.set()
+        self._unstored.put(None)
+        for thread in self._threads:
+            thread.join(STOP_SECONDS)
+        if self._connection:
+            self._connection.close()
+        self._pressing.shutdown()
+
+    def _receive(self, envelope: SocketModeRequest) -> None:
+        if envelope.type == "events_api":
+            self._unstored.put(envelope)
+        elif self._connection:
+            self._connection.acknowledge(envelope)
+            self._pressing.submit(self._app.dispatch, BoltRequest(body=envelope.payload, mode="socket_mode"))
+
+    def _keep_storing(self, connection: Connection) -> None:
+        while batch := self._next_batch():
+            try:
+                self._events.store([as_fields(envelope.payload.get("event")) for envelope in batch])
+            except Exception:
+                log.exception("events not stored; Slack will send them again", events=len(batch))
+                continue
+            for envelope in batch:
+                connection.acknowledge(envelope)
+
+    def _next_batch(self) -> list[SocketModeRequest]:
+        """All that have piled up, after waiting for the first. Empty when stopping."""
+        batch: list[SocketModeRequest] = []
+        try:
+            while len(batch) < MAX_BATCH and (envelope := self._unstored.get(block=not batch)):
+                batch.append(envelope)
+        except Empty:
+            pass
+        return [] if self._stopping.is_set() else batch
+
+    def _stay_connected(self, connection: Connection) -> None:
+        announced, pause = None, 0.0
+        while not self._stopping.wait(pause):
+            try:
+                announced = self._connect(connection, announced)
+                pause = WATCH_SECONDS
+            except Exception as error:
+                pause = min(max(2 * pause, WATCH_SECONDS), LONGEST_PAUSE_SECONDS)
+                pause = max(pause, error.seconds) if isinstance(error, ThrottledError) else pause
+                is_expected = isinstance(error, PlatformError)
+                log.warning("not connected to Slack", error=str(error), retry_seconds=pause, exc_info=not is_expected)
+
+    def _connect(self, connection: Connection, announced: str | None) -> str | None:
+        self._directory.identity()  # without it, a mention cannot be told from any other message
+        try:
+            session = connection.session()
+        except SlackRefusedError as error:
+            self._inbox.trouble("slack", Caveat("slack_app_token", error.code))
+            raise
+        if session != announced:
+            if announced:
+                self._directory.forget()
+            log.info("connected to Slack")
+            self._inbox.trouble("slack", None)
+            self._on_connect()
+        return session

@@ -1,0 +1,90 @@
+"""What `weekloop init` and `weekloop doctor` ask of Slack."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from importlib.resources import files
+
+from bot.platforms.exports.fields import as_fields, as_rows
+from bot.platforms.slack.api import Api, header
+from bot.platforms.slack.directory import CHANNEL_TYPES, chat_of
+from bot.platforms.slack.messages import person_of
+from bot.platforms.slack.platform import SlackPlatform
+from domain.errors import WeekloopError
+from domain.events import Chat, native_id, platform_of
+from domain.people import Person
+from domain.platforms import Check
+from domain.teams import Team
+
+
+def manifest() -> str:
+    return (files("config") / "slack_manifest.json").read_text(encoding="utf-8")
+
+
+def visible(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
+    """The channels that the bot is in, and the workspace's people. Raises PlatformError."""
+    channel_pages = platform.api.pages("users.conversations", types=CHANNEL_TYPES, exclude_archived=True)
+    chats = [chat_of(row) for page in channel_pages for row in as_rows(page.get("channels"))]
+    users = [row for page in platform.api.pages("users.list") for row in as_rows(page.get("members"))]
+    people = [person for person in map(person_of, users) if person and not person.left]
+    return sorted(chats, key=lambda chat: chat.name), sorted(people, key=lambda person: person.name.casefold())
+
+
+def checks(platform: SlackPlatform, teams: Sequence[Team]) -> Iterator[Check]:
+    api = platform.api
+    yield (bot_token := _check("Slack bot token", partial(_token_fix, lambda: api, "auth.test")))
+    yield _check("Slack app token", partial(_token_fix, platform.socket_api, "apps.connections.open"))
+    if bot_token.fix:
+        return
+    yield _check("Slack scopes", partial(_scopes_fix, api))
+    for team in teams:
+        roles = {
+            "watched chat": team.watch,
+            "review chat": [team.review],
+            "group": [person.group for person in team.people],
+            "approver": team.approvers,
+        }
+        for role, names in roles.items():
+            for name in _on_slack(names):
+                fix = _account_fix if native_id(name).startswith(("U", "W")) else _channel_fix
+                yield _check(f"{team.name}: {role} {name}", partial(fix, api, native_id(name)))
+
+
+def _on_slack(names: Iterable[str | None]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name and platform_of(name) == "slack"]
+
+
+def _check(subject: str, find_fix: Callable[[], str | None]) -> Check:
+    try:
+        return Check(subject, find_fix())
+    except WeekloopError as error:
+        return Check(subject, str(error))
+
+
+def _token_fix(api: Callable[[], Api], method: str) -> None:
+    api().get(method)
+
+
+def _scopes_fix(api: Api) -> str | None:
+    granted = header(api.respond("auth.test"), "x-oauth-scopes")
+    if granted is None:
+        return "The reply named no scopes, so they were not checked. Let any proxy pass the x-oauth-scopes header."
+    needed = json.loads(manifest())["oauth_config"]["scopes"]["bot"]
+    missing = [scope for scope in needed if scope not in granted.replace(" ", "").split(",")]
+    return f"Add {', '.join(missing)} under OAuth & Permissions, and reinstall the app." if missing else None
+
+
+def _channel_fix(api: Api, channel: str) -> str | None:
+    info = as_fields(api.get("conversations.info", channel=channel).get("channel"))
+    if info.get("is_archived"):
+        return f"#{chat_of(info).name} is archived. Unarchive it, or name another channel in the config."
+    if info.get("is_member") is False:
+        return f"The bot is not in #{chat_of(info).name}. Type /invite @weekloop there."
+    return None
+
+
+def _account_fix(api: Api, user: str) -> str | None:
+    person = person_of(as_fields(api.get("users.info", user=user).get("user")))
+    if person is None:
+        return "This account is a bot's. Name a person's in the config."
+    return f"{person.name}'s account is deactivated. Name somebody else in the config." if person.left else None

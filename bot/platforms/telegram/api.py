@@ -1,0 +1,103 @@
+"""The Bot API behind blocking calls: python-telegram-bot on an event loop of its own."""
+
+import asyncio
+import logging
+import re
+import threading
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass
+
+from telegram import Bot
+from telegram.error import TelegramError
+from telegram.request import HTTPXRequest
+
+from bot.platforms.exports.fields import as_fields, as_integer, as_name
+from bot.platforms.telegram.refusals import translated
+from domain.errors import UnconfirmedError, UnreachableError
+
+_CONNECT_SECONDS = 5
+_REPLY_SECONDS = 20
+_CLOSING_SECONDS = 1
+_TOKEN_IN_URL = re.compile(r"/bot[^/\s:]+(:|%3A)[^/\s]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    id: int
+    username: str
+    in_privacy_mode: bool
+
+
+class _PlainBot(Bot):
+    async def ask(self, method: str, parameters: dict[str, object], seconds: float) -> object:
+        """Answers stay plain JSON: the library's parser fails a whole batch of updates for one that it dislikes."""
+        return await self._post(method, parameters, read_timeout=seconds)
+
+
+class BotApi:
+    """Safe from any thread. It sends each call once, and raises only PlatformError."""
+
+    def __init__(self, url: str, token: str) -> None:
+        for name in ("httpx", "telegram.Bot"):  # both log URLs, which hold the token
+            logging.getLogger(name).addFilter(_hide_token)
+        self._url, self._token = url.rstrip("/"), token
+        self._http = HTTPXRequest(connect_timeout=_CONNECT_SECONDS)
+        self._bot = _PlainBot(token, f"{self._url}/bot", request=self._http, get_updates_request=self._http)
+        self._lock = threading.Lock()
+        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+        self._closed = False
+
+    def call(self, method: str, **parameters: object) -> object:
+        try:
+            return self.begin(method, **parameters).result()
+        except CancelledError:
+            raise UnconfirmedError("Weekloop stopped before Telegram answered.") from None
+
+    def begin(self, method: str, **parameters: object) -> Future[object]:
+        with self._lock:
+            if self._closed:
+                raise UnreachableError("Weekloop is stopping.")
+            if self._running is None:
+                loop = asyncio.new_event_loop()
+                self._running = loop, threading.Thread(target=loop.run_forever, name="telegram-api", daemon=True)
+                self._running[1].start()
+            return asyncio.run_coroutine_threadsafe(self._ask(method, parameters), self._running[0])
+
+    def identity(self) -> Identity:
+        me = as_fields(self.call("getMe"))
+        private = me.get("can_read_all_group_messages") is False
+        return Identity(as_integer(me.get("id")) or 0, as_name(me.get("username")), private)
+
+    def file_url(self, path: str) -> str:
+        return f"{self._url}/file/bot{self._token}/{path}"
+
+    def close(self) -> None:
+        with self._lock:
+            running, self._running, self._closed = self._running, None, True
+        if running:
+            loop, thread = running
+            asyncio.run_coroutine_threadsafe(self._wind_down(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            loop.close()
+
+    async def _ask(self, method: str, parameters: dict[str, object]) -> object:
+        seconds = _REPLY_SECONDS + (as_integer(parameters.get("timeout")) or 0)
+        try:
+            return await self._bot.ask(method, parameters, seconds)
+        except TelegramError as error:
+            failure = translated(error, self._token, repeatable=method != "sendMessage")
+        raise failure  # outside the handler, so that no traceback leads back to the token
+
+    async def _wind_down(self) -> None:
+        if calls := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(calls, timeout=_CLOSING_SECONDS)
+            for call in calls:
+                call.cancel()
+            await asyncio.gather(*calls, return_exceptions=True)
+        await self._http.shutdown()
+
+
+def _hide_token(record: logging.LogRecord) -> bool:
+    record.msg, record.args = _TOKEN_IN_URL.sub("/bot<token>", record.getMessage()), ()
+    return True

@@ -1,0 +1,223 @@
+"""Reads Telegram Desktop's result.json, of one chat or of a whole account.
+
+The file is streamed twice. An export has no list of members, marks no bots and names no message's topic,
+so the first pass learns these from the messages, and the second makes the events.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from pathlib import PurePosixPath
+
+from bot.platforms.exports import WHAT_TO_GIVE
+from bot.platforms.exports.fields import (
+    Fields,
+    MalformedError,
+    aliases_for,
+    as_fields,
+    as_integer,
+    as_name,
+    as_rows,
+    as_time,
+)
+from bot.platforms.exports.json_stream import JsonStream, open_json
+from bot.platforms.exports.tree import Tree
+from bot.platforms.telegram.export_content import attachments_of, words_of
+from bot.platforms.telegram.ids import account_id, chat_id, message_link
+from domain.errors import InputError
+from domain.events import Chat, Event
+from domain.exports import Malformed, Record
+from domain.people import Person
+
+_TELEGRAM_ITSELF = 777000
+_BOT_NAME = re.compile(r"(\b|_)[Bb]ot$|[a-z]Bot$")  # "Deploy Bot" and "DeployBot", but not "Talbot"
+_ANSWERS_OF_A_TOPIC = 10
+
+
+@dataclass(slots=True)
+class _ChatFacts:
+    header: dict[str, object] = field(default_factory=dict)
+    topics: set[int] = field(default_factory=set)
+    first_message: int | None = None
+    answers_to_earlier: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def kind(self) -> str:
+        return as_name(self.header.get("type")).lower()
+
+    def chat(self) -> Chat:
+        name, number = as_name(self.header.get("name")), as_integer(self.header.get("id"))
+        return Chat(
+            id=f"telegram:{name}" if number is None else chat_id(self.kind, number),  # the oldest exports have no ids
+            name=name or ("Saved Messages" if self.kind == "saved_messages" else "Unnamed chat"),
+            private=not self.kind.startswith("public"),
+            direct=not self.kind.endswith(("group", "channel")),
+        )
+
+    def note(self, row: Fields) -> None:
+        number, answered = as_integer(row.get("id")), _answered(row)
+        if number is None:
+            return
+        if self.first_message is None:
+            self.first_message = number
+        if row.get("action") == "topic_created":
+            self.topics.add(number)
+        elif answered is not None and answered < self.first_message and self.kind.endswith("supergroup"):
+            # An export of a date range lacks the creation of older topics, but their messages all "answer" it.
+            self.answers_to_earlier[answered] += 1
+            if self.answers_to_earlier[answered] >= _ANSWERS_OF_A_TOPIC:
+                self.topics.add(answered)
+
+
+@dataclass(slots=True)
+class _Members:
+    names: dict[int, str] = field(default_factory=dict)  # an empty name is a deleted account
+    bots: set[int] = field(default_factory=lambda: {_TELEGRAM_ITSELF})
+    exporter: Fields = field(default_factory=dict)
+
+    def note(self, row: Fields) -> None:
+        for entity in as_rows(row.get("text")):
+            if entity.get("type") == "mention_name" and (mentioned := as_integer(entity.get("user_id"))):
+                self.names.setdefault(mentioned, as_name(entity.get("text")).lstrip("@"))
+        role = "actor" if "actor_id" in row else "from"
+        user = _user(row.get(f"{role}_id"))
+        if user is None:
+            return
+        self.names[user] = name = as_name(row.get(role)) or self.names.get(user, "")
+        # A person's message has buttons only when it came through a bot or was forwarded.
+        has_own_buttons = row.get("inline_bot_buttons") and "via_bot" not in row and "forwarded_from" not in row
+        if has_own_buttons or _BOT_NAME.search(name):
+            self.bots.add(user)
+
+    def people(self) -> dict[int, Person]:
+        people = {
+            user: Person((account_id(user),), name or "Deleted Account", left=not name)
+            for user, name in self.names.items()
+            if user not in self.bots
+        }
+        if exporter := as_integer(self.exporter.get("user_id")):
+            own_name = " ".join(as_name(self.exporter.get(part)) for part in ("first_name", "last_name")).strip()
+            handle = as_name(self.exporter.get("username")).lstrip("@")
+            name = self.names.get(exporter) or own_name or handle or str(exporter)
+            people[exporter] = Person((account_id(exporter),), name, aliases_for(name, handle, own_name))
+        return people
+
+
+class TelegramExport:
+    def __init__(self, tree: Tree, file: PurePosixPath, zone: tzinfo = UTC) -> None:
+        self._tree = tree
+        self._file = file
+        self._zone = zone
+        self._chats: list[_ChatFacts] = []
+        self._people = self._survey()
+
+    def records(self) -> Iterator[Record]:
+        yield from self._people.values()
+        with open_json(self._tree, self._file) as stream:
+            for index, (_, rows) in enumerate(_chats_in(stream, {})):
+                if index >= len(self._chats):
+                    raise InputError(f"{self._where} changed while it was read. Let the export finish, and try again.")
+                yield from self._read_chat(self._chats[index], rows)
+
+    @property
+    def _where(self) -> str:
+        return self._tree.describe(self._file)
+
+    def _survey(self) -> dict[int, Person]:
+        members = _Members()
+        top: dict[str, object] = {}
+        with open_json(self._tree, self._file) as stream:
+            for header, rows in _chats_in(stream, top):
+                self._chats.append(facts := _ChatFacts(header))
+                for row in rows:
+                    facts.note(row)
+                    members.note(row)
+        if not self._chats and "personal_information" in top:
+            raise InputError(f"{self._where} holds no chats. Export again, with the kinds of group you need ticked.")
+        if not any(facts.kind for facts in self._chats):
+            raise InputError(f"{self._where} is JSON, but not a chat export. {WHAT_TO_GIVE}")
+        members.exporter = as_fields(top.get("personal_information"))
+        members.bots |= {as_integer(facts.header.get("id")) or 0 for facts in self._chats if facts.kind == "bot_chat"}
+        return members.people()
+
+    def _read_chat(self, facts: _ChatFacts, rows: Iterator[Fields]) -> Iterator[Record]:
+        chat = facts.chat()
+        yield chat
+        # A topic's messages answer its creation, unless they are real replies, which take their parent's topic.
+        topic_of = {topic: topic for topic in facts.topics}
+        for position, row in enumerate(rows, 1):
+            number, answered = as_integer(row.get("id")), _answered(row)
+            topic = topic_of.get(answered) if answered else None
+            if topic and number:
+                topic_of.setdefault(number, topic)
+            sender = _user(row.get("from_id"))
+            if row.get("type") == "service" or (sender is not None and sender not in self._people):
+                continue
+            try:
+                yield self._event(row, chat.id, None if answered == topic else answered, topic)
+            except MalformedError:
+                yield Malformed(f"{self._where}, message {position} of {chat.name}")
+
+    def _event(self, row: Fields, chat: str, parent: int | None, topic: int | None) -> Event:
+        number, time = as_integer(row.get("id")), self._time(row, "date")
+        if number is None or time is None:
+            raise MalformedError("A Telegram message needs an id and a time.")
+        forwarded = "forwarded_from" in row or "forwarded_from_id" in row
+        author = _user(row.get("forwarded_from_id" if forwarded else "from_id"))
+        speaker = self._people.get(author) if author else None
+        shown_name = row.get("forwarded_from") if forwarded else row.get("author") or row.get("from")
+        poster = _user(row.get("from_id")) if forwarded else None
+        words = words_of(row, self._people)
+        return Event(
+            chat=chat,
+            message=str(number),
+            speaker=speaker.id if speaker else None,
+            time=time,
+            text=words.text,
+            reply_to=str(parent) if parent else None,
+            topic=str(topic) if topic else None,
+            mentions=words.mentions,
+            links=words.links,
+            link=message_link(chat, str(number), str(topic) if topic else None),
+            edited=self._time(row, "edited"),
+            forwarded=forwarded,
+            forwarded_by=account_id(poster) if poster else None,
+            speaker_name=None if speaker else as_name(shown_name) or None,
+            attachments=attachments_of(row, self._file.parent),
+        )
+
+    def _time(self, row: Fields, name: str) -> datetime | None:
+        if f"{name}_unixtime" in row:
+            return as_time(row[f"{name}_unixtime"])
+        try:
+            written = datetime.fromisoformat(as_name(row.get(name)))
+        except ValueError:
+            return None
+        if written.year <= 1970:  # how old exports write "never edited"
+            return None
+        return as_time(written.replace(tzinfo=written.tzinfo or self._zone).timestamp())
+
+
+def _chats_in(stream: JsonStream, header: dict[str, object]) -> Iterator[tuple[dict[str, object], Iterator[Fields]]]:
+    """Each chat's header and messages. Keys may come in any order, so a header is whole only once the walk ends."""
+    for key in stream.fields():
+        if key == "messages" and stream.at_array:
+            yield header, (as_fields(stream.value()) for _ in stream.items())
+        elif key in ("chats", "left_chats"):
+            for inner in stream.fields():
+                for _ in stream.items() if inner == "list" else ():
+                    yield from _chats_in(stream, {})
+        elif key in ("name", "type", "id", "personal_information"):
+            header[key] = stream.value()
+
+
+def _user(peer: object) -> int | None:
+    """The id in "user42", or in the bare 42 of older exports. None for a channel or a group speaking as itself."""
+    return as_integer(peer.removeprefix("user") if isinstance(peer, str) else peer) or None
+
+
+def _answered(row: Fields) -> int | None:
+    """A reply to a message in another chat answers nothing here."""
+    return None if "reply_to_peer_id" in row else as_integer(row.get("reply_to_message_id"))

@@ -1,0 +1,158 @@
+"""Turns the Bot API's messages, chats and users into the domain's records."""
+
+import re
+
+from bot.platforms.exports.fields import (
+    Fields,
+    MalformedError,
+    aliases_for,
+    as_fields,
+    as_integer,
+    as_name,
+    as_rows,
+    as_time,
+)
+from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.content import entities_of, export_row, has_content, live_attachments
+from bot.platforms.telegram.export_content import Words, words_of
+from bot.platforms.telegram.ids import account_id, message_link
+from domain.events import Chat, Event, Mention
+from domain.people import Person
+from domain.platforms import Heard
+
+_TELEGRAM_ITSELF = 777000
+_COMMAND = re.compile(r"/(\w+)(?:@([A-Za-z0-9_]+))?(?=\s|$)")
+_QUOTING = ("blockquote", "pre", "code")
+
+
+def chat_of(chat: object) -> Chat:
+    """Raises MalformedError."""
+    fields = as_fields(chat)
+    number, direct = as_integer(fields.get("id")), fields.get("type") == "private"
+    if number is None:
+        raise MalformedError("A Telegram chat needs an id.")
+    name = as_name(fields.get("title")) or _full_name(fields) or "Unnamed chat"
+    return Chat(f"telegram:{number}", name, private=direct or not fields.get("username"), direct=direct)
+
+
+def person_of(user: object, *, left: bool = False) -> Person | None:
+    """None for a bot, which includes the stand-ins for anonymous admins and channels."""
+    fields = as_fields(user)
+    number, handle = as_integer(fields.get("id")), as_name(fields.get("username"))
+    if not number or number == _TELEGRAM_ITSELF or fields.get("is_bot"):
+        return None
+    name = _full_name(fields) or handle or "Deleted Account"
+    return Person((account_id(number),), name, aliases_for(name, handle), left=left)
+
+
+def heard_from(message: Fields, me: Identity) -> Heard | None:
+    """None for what no person said. Raises MalformedError."""
+    event = _event(message)
+    if event is None:
+        return None
+    chat, sender, parent = chat_of(message.get("chat")), _sender(message), _parent(message)
+    answers_bot = as_integer(as_fields(parent.get("from")).get("id")) == me.id
+    request = _request(message, event, me, implied=chat.direct or answers_bot)
+    return Heard(
+        chat=chat,
+        event=event,
+        sender=sender.id if sender else None,
+        people=tuple(dict.fromkeys(filter(None, [sender, *_mentioned(message).values()]))),
+        request=request,
+        parent=_event({"chat": message["chat"], **parent}) if request is not None and parent.get("date") else None,
+    )
+
+
+def _event(message: Fields) -> Event | None:
+    sender, posting_chat = _sender(message), as_fields(message.get("sender_chat"))
+    if not has_content(message) or not (sender or posting_chat):
+        return None
+    chat = chat_of(message.get("chat")).id
+    number, time = as_integer(message.get("message_id")), as_time(message.get("date"))
+    if not number or time is None:
+        raise MalformedError("A Telegram message needs an id and a time.")
+    origin = as_fields(message.get("forward_origin"))
+    speaker = person_of(origin.get("sender_user")) if origin else sender
+    topic, parent = _topic(message), as_integer(_parent(message).get("message_id"))
+    words = _words(message)
+    return Event(
+        chat=chat,
+        message=str(number),
+        speaker=speaker.id if speaker else None,
+        time=time,
+        text=words.text,
+        reply_to=str(parent) if parent else None,
+        topic=str(topic) if topic else None,
+        mentions=words.mentions,
+        links=words.links,
+        link=message_link(chat, str(number), str(topic) if topic else None),
+        edited=as_time(message.get("edit_date")),
+        forwarded=bool(origin),
+        forwarded_by=sender.id if origin and sender else None,
+        # A forward's author may be a stranger to the team, so their name travels with it.
+        speaker_name=_shown_name(origin or message) if origin or not sender else None,
+        attachments=live_attachments(message),
+    )
+
+
+def _words(message: Fields) -> Words:
+    """The export's text, with the mentions and links that an export loses inside bold or italic words."""
+    words = words_of(export_row(message), _mentioned(message))
+    mentions, links = list(words.mentions), list(words.links)
+    for _, _, entity in entities_of(message):
+        inner = words_of({"text": [entity]}, {})
+        links += inner.links
+        for mention in inner.mentions:
+            text = as_name(entity["text"])
+            if not mention.account or all(known.account != mention.account for known in mentions):
+                mentions.append(Mention(text, mention.account))
+    return Words(words.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
+
+
+def _request(message: Fields, event: Event, me: Identity, *, implied: bool) -> str | None:
+    """Forwarded and quoted words are someone else's, and do not address the bot."""
+    if event.forwarded:
+        return event.text if implied else None
+    if command := _COMMAND.match(event.text):
+        meant = (command[2] or me.username).lower() == me.username.lower()
+        return (command[1] + event.text[command.end() :]) if meant else None
+    own_words = " ".join(
+        as_name(piece["text"]) for piece in as_rows(export_row(message)["text"]) if piece.get("type") not in _QUOTING
+    )
+    names = [f"@{me.username}", *(mention.text for mention in event.mentions if mention.account == account_id(me.id))]
+    called = re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9_])[,:，：]? *", re.I)
+    if implied or len(names) > 1 or called.search(own_words):
+        return called.sub("", event.text).strip()
+    return None
+
+
+def _sender(message: Fields) -> Person | None:
+    return None if "sender_chat" in message else person_of(message.get("from"))
+
+
+def _mentioned(message: Fields) -> dict[int, Person]:
+    pieces = [*as_rows(export_row(message)["text"]), *(entity for _, _, entity in entities_of(message))]
+    return {
+        as_integer(piece.get("user_id")) or 0: person for piece in pieces if (person := person_of(piece.get("user")))
+    }
+
+
+def _topic(message: Fields) -> int | None:
+    """Ordinary reply threads have a thread id too."""
+    return as_integer(message.get("message_thread_id")) if message.get("is_topic_message") else None
+
+
+def _parent(message: Fields) -> Fields:
+    """A topic's messages all seem to reply to its creation."""
+    parent = as_fields(message.get("reply_to_message"))
+    return {} if "forum_topic_created" in parent or parent.get("message_id") == _topic(message) else parent
+
+
+def _shown_name(source: Fields) -> str | None:
+    chat = as_fields(source.get("sender_chat") or source.get("chat"))
+    hidden = as_name(source.get("sender_user_name")) or as_name(source.get("author_signature"))
+    return _full_name(as_fields(source.get("sender_user"))) or hidden or as_name(chat.get("title")) or None
+
+
+def _full_name(fields: Fields) -> str:
+    return f"{as_name(fields.get('first_name'))} {as_name(fields.get('last_name'))}".strip()

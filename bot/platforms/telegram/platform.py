@@ -1,0 +1,110 @@
+"""What Weekloop asks of Telegram."""
+
+import threading
+from datetime import datetime
+from pathlib import Path
+
+from telegram import LinkPreviewOptions, ReplyParameters
+
+from bot.platforms.exports.fields import as_fields, as_integer
+from bot.platforms.telegram import downloads
+from bot.platforms.telegram.api import BotApi
+from bot.platforms.telegram.drawing import Drawing, draw
+from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from bot.platforms.telegram.standing import standing_in
+from config.settings import Settings
+from domain.cards import Card
+from domain.errors import ChatMovedError, InputError, UnconfirmedError
+from domain.events import Attachment, Chat, native_id
+from domain.extraction import Caveat
+from domain.platforms import Address, Inbox
+
+_BACKLOG_SECONDS = 120
+
+
+class TelegramPlatform:
+    def __init__(self, settings: Settings) -> None:
+        token = settings.telegram_bot_token.get_secret_value().strip() if settings.telegram_bot_token else ""
+        if not token:
+            raise InputError("TELEGRAM_BOT_TOKEN is not set. Put the token from @BotFather in the environment or .env.")
+        self.api = BotApi(settings.weekloop_telegram_api_url, token)
+        self.backlog_read = threading.Event()  # cleared by a receiver, until it has stored what waited for it
+        self.backlog_read.set()
+
+    def close(self) -> None:
+        self.api.close()
+
+    def post(self, address: Address, card: Card, key: str) -> str:
+        drawing = draw(card)
+        try:
+            return self._send(address, drawing)
+        except TelegramRefusedError as refusal:
+            if refusal.reason is not Reason.PLACE_GONE:
+                raise
+        return self._send(Address(address.chat), drawing)  # the refusal proves that nothing was posted
+
+    def edit(self, address: Address, message: str, card: Card) -> None:
+        drawing = draw(card)
+        try:
+            self._write("editMessageText", address, drawing, message_id=int(message), reply_markup=drawing.keyboard)
+        except TelegramRefusedError as refusal:
+            if refusal.reason is not Reason.UNCHANGED:
+                raise
+
+    def find(self, address: Address, key: str, since: datetime) -> str | None:
+        raise UnconfirmedError("Telegram does not let a bot look for its own message. Someone has to look in the chat.")
+
+    def download(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
+        downloads.download(self.api, attachment, target, max_bytes)
+
+    def describe(self, chat: str) -> Chat | None:
+        return standing_in(self.api, self.api.identity(), chat).chat
+
+    def pull(self, inbox: Inbox, chat: str) -> None:
+        """There is no history to read. But a digest that is due at start-up must not overtake the waiting updates."""
+        self.backlog_read.wait(_BACKLOG_SECONDS)
+        self.look_in(inbox, chat)
+
+    def look_in(self, inbox: Inbox, chat: str) -> None:
+        """Find out whether the chat is being heard."""
+        try:
+            me = self.api.identity()
+            standing = standing_in(self.api, me, chat)
+        except ChatMovedError as move:
+            inbox.moved(chat, move.new_chat)
+            inbox.trouble(chat, None)
+            self.look_in(inbox, move.new_chat)
+            return
+        except TelegramRefusedError as refusal:
+            if refusal.reason not in (Reason.TOKEN, Reason.NO_METHOD):
+                raise
+            inbox.trouble(chat, Caveat("telegram_token", chat=chat))
+            return
+        if standing.chat:
+            inbox.meet(standing.chat, ())
+        code = "telegram_absent" if not standing.present else None if standing.reads else "telegram_privacy"
+        inbox.trouble(chat, Caveat(code, f"@{me.username}", chat) if code else None)
+
+    def _send(self, address: Address, drawing: Drawing) -> str:
+        parent = max(as_integer(address.reply_to) or 0, 0)  # exports give negative ids to what a migration left behind
+        sent = self._write(
+            "sendMessage",
+            address,
+            drawing,
+            message_thread_id=as_integer(address.topic),
+            reply_parameters=ReplyParameters(parent, allow_sending_without_reply=True) if parent else None,
+            reply_markup=drawing.markup,
+        )
+        if message := as_integer(as_fields(sent).get("message_id")):
+            return str(message)
+        raise UnconfirmedError("Telegram's answer did not name the message.")
+
+    def _write(self, method: str, address: Address, drawing: Drawing, **more: object) -> object:
+        return self.api.call(
+            method,
+            chat_id=native_id(address.chat),
+            text=drawing.text,
+            entities=drawing.entities or None,
+            link_preview_options=LinkPreviewOptions(is_disabled=True),
+            **more,
+        )

@@ -1,0 +1,85 @@
+"""What `weekloop doctor` and `weekloop init` ask of Telegram. Nothing here posts or confirms an update."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from bot.platforms.exports.fields import MalformedError, as_fields, as_rows
+from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.messages import chat_of, person_of
+from bot.platforms.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.refusals import FIXES, Reason, TelegramRefusedError
+from bot.platforms.telegram.standing import standing_in
+from bot.platforms.telegram.updates import KINDS, message_in
+from domain.errors import ChatMovedError, PlatformError, UnreachableError
+from domain.events import Chat, platform_of
+from domain.people import Person
+from domain.platforms import Check
+from domain.teams import Team
+
+_PRIVACY_FIX = (
+    "Privacy mode hides the chat's messages. Make the bot an admin, "
+    "or send /setprivacy to @BotFather, choose Disable, then remove the bot from the chat and add it again."
+)
+
+
+def checks(platform: TelegramPlatform, teams: Sequence[Team]) -> Iterator[Check]:
+    try:
+        me = platform.api.identity()
+    except PlatformError as error:
+        yield Check("Telegram token", _fix_for(error))
+        return
+    yield Check(f"Telegram token (@{me.username})")
+    yield Check("Telegram webhook", _webhook_fix(platform))
+    watched = [chat for team in teams for chat in team.watch]
+    written = [chat for team in teams for chat in (team.review, *(person.group for person in team.people)) if chat]
+    for chat in dict.fromkeys([*watched, *written]):
+        if platform_of(chat) == "telegram":
+            yield _chat_check(platform, me, chat, watched=chat in watched)
+
+
+def visible(platform: TelegramPlatform) -> tuple[list[Chat], list[Person]]:
+    """The groups and people in the oldest hundred waiting updates, as a bot cannot list its chats."""
+    chats: dict[str, Chat] = {}
+    people: dict[str, Person] = {}
+    for update in as_rows(platform.api.call("getUpdates", timeout=0, allowed_updates=KINDS)):
+        news = message_in(update) or as_fields(update.get("my_chat_member"))
+        for person in filter(None, map(person_of, [news.get("from"), *as_rows(news.get("new_chat_members"))])):
+            people[person.id] = person
+        with suppress(MalformedError):
+            chat = chat_of(news.get("chat"))
+            removed = as_fields(news.get("new_chat_member")).get("status") in ("left", "kicked")
+            if removed or "migrate_to_chat_id" in news:
+                chats.pop(chat.id, None)
+            elif not chat.direct and "left_chat_member" not in news:
+                chats[chat.id] = chat
+    return list(chats.values()), list(people.values())
+
+
+def _webhook_fix(platform: TelegramPlatform) -> str | None:
+    try:
+        return FIXES[Reason.WEBHOOK] if as_fields(platform.api.call("getWebhookInfo")).get("url") else None
+    except TelegramRefusedError:  # a server without the method has no webhooks
+        return None
+    except PlatformError as error:
+        return _fix_for(error)
+
+
+def _chat_check(platform: TelegramPlatform, me: Identity, chat: str, *, watched: bool) -> Check:
+    try:
+        standing = standing_in(platform.api, me, chat)
+    except ChatMovedError as move:
+        return Check(f"Chat {chat}", f"It has become a supergroup. Write {move.new_chat} in the config.")
+    except PlatformError as error:
+        return Check(f"Chat {chat}", _fix_for(error))
+    subject = f"Chat {standing.chat.name} ({chat})" if standing.chat else f"Chat {chat}"
+    if not standing.present:
+        return Check(subject, f"Add @{me.username} to the chat, or correct the chat's id in the config.")
+    if watched and not standing.reads:
+        return Check(subject, _PRIVACY_FIX)
+    return Check(subject, None if standing.writes else FIXES[Reason.MUTED])
+
+
+def _fix_for(error: PlatformError) -> str:
+    if isinstance(error, UnreachableError):
+        return f"{error} Check the network, and WEEKLOOP_TELEGRAM_API_URL if it is set."
+    return str(error)

@@ -1,0 +1,67 @@
+"""How the bot stands in a chat: whether it is there, can read, and can write."""
+
+from dataclasses import dataclass
+
+from bot.platforms.exports.fields import Fields, as_fields
+from bot.platforms.telegram.api import BotApi, Identity
+from bot.platforms.telegram.messages import chat_of
+from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from domain.errors import PlatformError
+from domain.events import Chat, native_id
+
+_NOT_THERE = (Reason.ABSENT, Reason.NOT_STARTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    chat: Chat | None = None
+    present: bool = True
+    reads: bool = True
+    writes: bool = True
+
+
+def standing_in(api: BotApi, me: Identity, chat: str) -> Standing:
+    """What a server cannot look up is taken to be well. Raises PlatformError."""
+    try:
+        details = _looked_up(api, "getChat", chat_id=native_id(chat))
+        known = chat_of(details) if "id" in details else None
+        if not native_id(chat).startswith(("-", "@")):  # a direct chat has no members and no privacy mode
+            return Standing(known)
+        member = _looked_up(api, "getChatMember", chat_id=native_id(chat), user_id=me.id)
+    except TelegramRefusedError as refusal:
+        if refusal.reason not in _NOT_THERE:
+            raise
+        return Standing(present=False)
+    status = member.get("status")
+    admin = status in ("administrator", "creator")
+    rights = member if status == "restricted" else as_fields(details.get("permissions"))
+    return Standing(
+        known,
+        present=not has_left(member),
+        reads=admin or not me.in_privacy_mode,
+        writes=admin or rights.get("can_send_messages") is not False,
+    )
+
+
+def has_left(member: Fields) -> bool:
+    return member.get("status") in ("left", "kicked") or member.get("is_member") is False
+
+
+def may_be_in(api: BotApi, chat: str, account: str) -> bool:
+    """True also when Telegram cannot be asked: taking someone for gone takes their todos away."""
+    try:
+        member = as_fields(api.call("getChatMember", chat_id=native_id(chat), user_id=int(native_id(account))))
+    except TelegramRefusedError:  # a stranger to the chat, or a chat that the bot is not in
+        return False
+    except PlatformError:
+        return True
+    return not has_left(member)
+
+
+def _looked_up(api: BotApi, method: str, **parameters: object) -> Fields:
+    try:
+        return as_fields(api.call(method, **parameters))
+    except TelegramRefusedError as refusal:
+        if refusal.reason in (Reason.NO_METHOD, Reason.OTHER):
+            return {}
+        raise

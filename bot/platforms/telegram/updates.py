@@ -1,0 +1,177 @@
+"""Hands a batch of Telegram's updates to the inbox, in order."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
+
+import structlog
+
+from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_rows, as_text
+from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.drawing import clipped
+from bot.platforms.telegram.messages import chat_of, heard_from, person_of
+from bot.platforms.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.standing import has_left, may_be_in
+from domain.errors import StorageError
+from domain.events import Chat
+from domain.people import Person
+from domain.platforms import Heard, Inbox, Outcome, Press, Tick
+
+MESSAGE_KINDS = ("message", "edited_message", "channel_post", "edited_channel_post")
+KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
+# ✅ is not among Telegram's reactions. 👍 and 👌 are, but under a new todo they mean "will do".
+TICKS = {"💯", "🏆", "✅"}
+
+_PRESSED = "telegram:pressed"
+_MAX_NOTICE = 200
+_TOAST = 60  # a longer notice would fade before it is read, so it comes as an alert
+
+log = structlog.get_logger()
+
+
+class Updates:
+    def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: Identity) -> None:
+        self._platform = platform
+        self._inbox = inbox
+        self._me = me
+        self._answered: set[str] = set()  # presses of this batch, for when the database cannot note them
+
+    def commit(self, updates: Sequence[Fields]) -> None:
+        """Skips an update that cannot be handled. Raises StorageError, after which the batch may be given again."""
+        self._answered &= set(map(_press_id, updates))
+        try:
+            self._commit(updates)
+        except StorageError:
+            self._turn_down_presses(updates)
+            raise
+
+    def _commit(self, updates: Sequence[Fields]) -> None:
+        run: list[Heard] = []
+        for update in updates:
+            message = message_in(update)
+            with _skipping(update.get("update_id")):
+                if message and (heard := heard_from(message, self._me)):
+                    run.append(heard)
+                    continue
+                self._hear(run)
+                run = []
+                if "callback_query" in update:
+                    self._press(update, updates)
+                elif "message_reaction" in update:
+                    self._reaction(as_fields(update["message_reaction"]), update.get("update_id"))
+                elif message:
+                    self._service(message)
+                else:
+                    self._membership(update)
+        self._hear(run)
+
+    def _hear(self, run: Sequence[Heard]) -> None:
+        if not run:
+            return
+        with _skipping([heard.event.key for heard in run]):
+            self._inbox.hear(run)
+            return
+        if len(run) > 1:  # find the one at fault, and keep the others
+            for heard in run:
+                self._hear([heard])
+
+    def _press(self, update: Fields, batch: Sequence[Fields]) -> None:
+        """Hearing a message twice is harmless, but a press should count once, though its batch comes again."""
+        pressed = (self._inbox.cursor(_PRESSED) or "").split()
+        if _press_id(update) in {*pressed, *self._answered}:
+            return
+        query, outcome = as_fields(update["callback_query"]), Outcome()
+        with _skipping(update.get("update_id")):
+            outcome = self._inbox.press(_press_of(query))
+        self._answer(update, outcome)
+        unconfirmed = [press for press in map(_press_id, batch) if press in pressed]
+        self._inbox.advance(_PRESSED, " ".join([*unconfirmed, _press_id(update)]))
+
+    def _turn_down_presses(self, batch: Sequence[Fields]) -> None:
+        """Messages can wait for the database. Somebody who has pressed a button is watching it spin."""
+        for update in batch:
+            if "callback_query" in update and _press_id(update) not in self._answered:
+                with _skipping(update.get("update_id")):
+                    self._answer(update, self._inbox.not_saved(_press_of(as_fields(update["callback_query"])).chat))
+
+    def _answer(self, update: Fields, outcome: Outcome) -> None:
+        """Nothing waits for the answer, so a slow one holds up no later update."""
+        self._answered.add(_press_id(update))
+        query, notice = as_fields(update["callback_query"]).get("id"), clipped(outcome.notice, _MAX_NOTICE)
+        if query is None:
+            return
+        answer = self._platform.api.begin(
+            "answerCallbackQuery", callback_query_id=query, text=notice or None, show_alert=len(notice) > _TOAST or None
+        )
+        answer.add_done_callback(_note_unanswered)
+
+    def _reaction(self, change: Fields, update: object) -> None:
+        before, after = (
+            TICKS & {as_text(reaction.get("emoji")) for reaction in as_rows(change.get(name))}
+            for name in ("old_reaction", "new_reaction")
+        )
+        if after and not before and (person := person_of(change.get("user"))):
+            message, stamp = str(as_integer(change.get("message_id"))), f"{change.get('date')}:{update}"
+            self._inbox.ticked(Tick(chat_of(change.get("chat")).id, message, person.id, stamp))
+
+    def _service(self, message: Fields) -> None:
+        chat = chat_of(message.get("chat"))
+        if new := as_integer(message.get("migrate_to_chat_id")):
+            self._inbox.moved(chat.id, f"telegram:{new}")
+        if old := as_integer(message.get("migrate_from_chat_id")):
+            self._inbox.moved(f"telegram:{old}", chat.id)
+        joined = map(person_of, as_rows(message.get("new_chat_members")))
+        people = list(filter(None, [*joined, person_of(message.get("left_chat_member"), left=True)]))
+        if people or "new_chat_title" in message:
+            self._meet(chat, people)
+
+    def _membership(self, update: Fields) -> None:
+        if own := as_fields(update.get("my_chat_member")):
+            chat = chat_of(own.get("chat"))
+            if chat.id in self._inbox.watched("telegram"):
+                self._platform.look_in(self._inbox, chat.id)
+        elif change := as_fields(update.get("chat_member")):  # large groups announce no leavers, but admins get this
+            member = as_fields(change.get("new_chat_member"))
+            if person := person_of(member.get("user"), left=has_left(member)):
+                self._meet(chat_of(change.get("chat")), [person])
+
+    def _meet(self, chat: Chat, people: Sequence[Person]) -> None:
+        """Somebody who is still in another watched chat has not left."""
+        others = [other for other in self._inbox.watched("telegram") if other != chat.id]
+        stay = {p.id for p in people if p.left and any(may_be_in(self._platform.api, other, p.id) for other in others)}
+        self._inbox.meet(chat, [replace(person, left=False) if person.id in stay else person for person in people])
+
+
+def message_in(update: Fields) -> Fields:
+    return next((as_fields(update[kind]) for kind in MESSAGE_KINDS if kind in update), {})
+
+
+def _press_of(query: Fields) -> Press:
+    person, message = person_of(query.get("from")), as_fields(query.get("message"))
+    number = as_integer(message.get("message_id"))
+    return Press(
+        data=as_text(query.get("data")),
+        account=person.id if person else None,
+        chat=chat_of(message.get("chat") or query.get("from")).id,
+        message=str(number) if number else None,
+    )
+
+
+def _press_id(update: Fields) -> str:
+    return f"{update.get('update_id')}:{as_fields(update.get('callback_query')).get('id')}"
+
+
+def _note_unanswered(answer: Future[object]) -> None:
+    if not answer.cancelled() and (error := answer.exception()):
+        log.info("A press stands, but its answer was not shown", reason=str(error))
+
+
+@contextmanager
+def _skipping(what: object) -> Iterator[None]:
+    try:
+        yield
+    except StorageError:
+        raise
+    except Exception:
+        log.exception("A Telegram update could not be handled", update=what)

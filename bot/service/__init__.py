@@ -1,0 +1,1 @@
+"""The running bot: `serve` and `worker`, their logs and their health endpoint."""

@@ -1,0 +1,1 @@
+"""Answers open questions with a model, and drafts and carries out plans of several steps."""

@@ -1,0 +1,59 @@
+"""A looser search than the command's: the more of the rarer words a hit holds, the sooner it comes."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+from agent.language.script import has_han
+from agent.language.search_words import Query
+from agent.language.terms import terms_of
+from domain.events import Event
+from domain.todos import Todo
+from pipelines.core.app import Desk
+from pipelines.todos.visibility import Sight
+from storage import search, talk
+
+MAX_KEYWORDS = 8
+REPLIES_WITHIN = timedelta(days=2)
+STRAIGHT_AFTER = timedelta(minutes=10)
+LOOKED_AHEAD = 60
+MAX_REPLIES = 4
+
+Hit = TypeVar("Hit", Todo, Event)
+
+
+def keywords(text: str) -> list[str]:
+    """The words that carry meaning. Chinese has no spaces, so there they are pairs of characters."""
+    found: list[str] = []
+    for word in re.findall(r"\w+(?:'\w+)?", text):
+        terms = terms_of(word)
+        found += sorted(terms, key=word.find) if has_han(word) else [word] * bool(terms)
+    return list(dict.fromkeys(found))[:MAX_KEYWORDS]
+
+
+def todos_about(sight: Sight, words: str) -> list[Todo]:
+    return _ranked(words, lambda query: sight.todos_matching(query).todos)
+
+
+def messages_about(sight: Sight, words: str) -> list[Event]:
+    return _ranked(words, lambda query: sight.messages_matching(query).events)
+
+
+def replies_to(desk: Desk, event: Event) -> list[Event]:
+    """A decision seldom repeats the word that it is about. These are of the same chat, so they may be shown too."""
+    later = talk.following(desk.session, desk.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
+    threaded = [each for each in later if each.reply_to and each.reply_to in (event.message, event.reply_to)]
+    straight = [each for each in later if not each.reply_to and each.time - event.time < STRAIGHT_AFTER]
+    return search.without_requests(desk.session, threaded[-MAX_REPLIES:] or straight[:MAX_REPLIES])
+
+
+def _ranked(words: str, find: Callable[[Query], Sequence[Hit]]) -> list[Hit]:
+    scores: dict[Hit, float] = defaultdict(float)
+    for query in dict.fromkeys(map(Query.of, [words, *keywords(words)])):
+        hits = find(query)
+        for hit in hits:
+            scores[hit] += 1 / math.log(len(hits) + 2)
+    return sorted(scores, key=lambda hit: -scores[hit])

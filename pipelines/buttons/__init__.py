@@ -1,0 +1,1 @@
+"""Handles button presses, with one module for each kind of card."""

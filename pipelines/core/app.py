@@ -1,0 +1,103 @@
+"""What every workflow is handed: the application's parts, and a team's desk for one transaction."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sqlmodel import Session
+
+from agent.memory.aliases import with_aliases
+from config.catalogue import Catalogue
+from config.settings import Settings
+from domain.errors import DeclinedError
+from domain.extraction import Extractor
+from domain.memories import Rule
+from domain.models import Model
+from domain.people import Roster
+from domain.platforms import Platform
+from domain.todos import todo_id
+from pipelines.cards.view import View
+from pipelines.core.directory import Directory, with_moves
+from pipelines.core.jobs import Job, Jobs
+from storage import chats, memories, people, teams
+from storage.audit import AuditRow
+from storage.database import Database
+
+if TYPE_CHECKING:
+    from agent.perception.attachments import AttachmentReader
+
+TERMINAL = "terminal"  # the actor who has the database at hand, and so may do anything
+
+
+@dataclass
+class App:
+    db: Database
+    settings: Settings
+    jobs: Jobs
+    extractor: Callable[[str], Extractor]  # for a team
+    model: Callable[[str], Model | None] = lambda _: None  # for a team; None unless one is named
+    platforms: Mapping[str, Platform] = field(default_factory=dict)
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    announce: Callable[[str], None] = lambda _: None  # told of slow one-off work, such as fetching a model
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.db)
+
+    @cached_property
+    def reader(self) -> "AttachmentReader":
+        from agent.perception.attachments import AttachmentReader
+        from agent.perception.speech import Transcriber
+
+        return AttachmentReader(Transcriber(self.settings.weekloop_speech_model, lambda text: self.announce(text)))
+
+    def rest(self) -> None:
+        """Give back the speech model's memory, unless it is at work."""
+        if "reader" in vars(self):
+            self.reader.transcriber.release()
+
+    @contextmanager
+    def desk(self, team: str, *, write: bool = True) -> Iterator["Desk"]:
+        """A transaction on one team. Writers of the same team take turns."""
+        with self.db.write() if write else self.db.read() as session:
+            yield Desk(session, teams.get(session, team, lock=write), self.jobs, self.clock())
+
+
+class Desk:
+    def __init__(self, session: Session, row: teams.TeamRow, jobs: Jobs, now: datetime) -> None:
+        self.session, self.row, self.jobs, self.now = session, row, jobs, now
+        self.moves = chats.moves(session)
+        self.team = with_moves(row.settings, self.moves)
+        self.say = Catalogue(self.team.language)
+
+    @cached_property
+    def roster(self) -> Roster:
+        aliases = memories.alive(self.session, self.team.name, self.now, Rule.ALIAS)
+        return with_aliases(people.roster(self.session, self.team), aliases)
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.team, self.roster, chats.of_team(self.session, self.team.name), self.say, self.now)
+
+    def is_approver(self, account: str | None) -> bool:
+        return account == TERMINAL or any(self.roster.same(account, approver) for approver in self.team.approvers)
+
+    def follow(self, chat: str) -> str:
+        """A chat's present id: a Telegram group gets a new one on becoming a supergroup."""
+        return self.moves.get(chat, chat)
+
+    def next_todo_id(self) -> str:
+        self.row.last_todo += 1
+        return todo_id(self.row.last_todo)
+
+    def enqueue(self, job: Job, *ids: str, key: str | None = None) -> None:
+        self.jobs.enqueue(self.session, job, self.team.name, *ids, key=key)
+
+    def audit(self, actor: str, act: str, **details: Any) -> None:
+        self.session.add(AuditRow(team=self.team.name, time=self.now, actor=actor, act=act, **details))
+
+    def decline(self, key: str, /, **values: object) -> DeclinedError:
+        return DeclinedError(self.say(key, **values))

@@ -1,0 +1,32 @@
+"""When a Telegram group becomes a supergroup, its routes, todos and unsent messages follow the new id."""
+
+from dataclasses import replace
+
+from pipelines.core.app import App
+from pipelines.core.jobs import Job
+from storage import chats, deliveries, todos
+
+
+def follow_chat(app: App, old: str, new: str) -> None:
+    teams = app.directory.taking_commands(old)
+    for team in teams:
+        with app.desk(team) as desk:
+            if known := desk.view.chats.get(old):
+                chats.meet(desk.session, team, desk.view.chats.get(new) or replace(known, id=new))
+            followed = (
+                replace(
+                    todo,
+                    chat=new if todo.chat == old else todo.chat,
+                    sent_to=tuple(new if chat == old else chat for chat in todo.sent_to),
+                )
+                for todo in todos.every(desk.session, team)
+                if old in (todo.chat, *todo.sent_to)
+            )
+            todos.save(desk.session, team, followed)
+    with app.db.write() as session:
+        if teams:
+            chats.record_move(session, old, new)
+            chats.set_trouble(session, old, None)
+        deliveries.readdress(session, old, new)
+        app.jobs.enqueue(session, Job.SEND, new)
+    app.directory.refresh()

@@ -1,0 +1,1 @@
+"""Schedules, drafts, reviews and releases the digest."""

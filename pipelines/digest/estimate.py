@@ -1,0 +1,30 @@
+"""What a digest would cost. No model is called and nothing is marked as digested."""
+
+from dataclasses import dataclass
+
+from agent.extractors.llm import ModelExtractor
+from agent.extractors.llm.extractor import count_messages
+from domain.traces import Usage
+from pipelines.core.app import App
+from pipelines.core.digest_request import Order
+from pipelines.todos.extractor_input import week_of
+from storage import events
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    messages: int
+    usage: Usage
+    cost: float | None  # None without prices
+    left_out: int  # messages that the built-in extractor would read
+
+
+def estimate(app: App, team: str, order: Order) -> Estimate:
+    with app.desk(team, write=False) as desk:
+        fresh = [stored.event for stored in events.undigested(desk.session, team, order.since, order.until)]
+        week = week_of(desk, fresh)
+    extractor, messages = app.extractor(team), count_messages(fresh)
+    if not isinstance(extractor, ModelExtractor):
+        return Estimate(messages, Usage(), 0.0, messages)
+    plan = extractor.plan(week)
+    return Estimate(messages, plan.expected, app.settings.cost(plan.expected), count_messages(plan.left_out))

@@ -1,0 +1,98 @@
+"""What happens by the clock. Each of these only queues work, and any number of processes may call them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from domain.deliveries import Purpose
+from domain.extraction import Caveat
+from domain.proposals import ProposalState
+from domain.teams import Team
+from pipelines.core.app import App, Desk
+from pipelines.core.digest_request import Order
+from pipelines.core.jobs import Job
+from pipelines.delivery import alerts
+from pipelines.todos import proposing
+from storage import deliveries, pauses, proposals, teams
+
+LATE = timedelta(minutes=10)
+REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Monday
+
+
+def enrol(app: App, configured: Sequence[Team]) -> None:
+    """Serve these teams from now on, and no others. Slots before a team's first start were not missed."""
+    with app.db.write() as session:
+        for row in teams.every(session):
+            if row.first_served:
+                row.settings = replace(row.settings, watch=(), review=None)
+        for team in configured:
+            teams.add(session, team)
+            row = teams.get(session, team.name, lock=True)
+            was_up_to_date = row.last_slot and not _due_slot(row, app.clock())
+            row.settings = team
+            if was_up_to_date:  # a new day, hour or zone may put a slot in the past, which was not missed either
+                row.last_slot = _due_slot(row, app.clock()) or row.last_slot
+            row.first_served = row.first_served or app.clock()
+    app.directory.refresh()
+
+
+def last_slot(team: Team, now: datetime) -> datetime:
+    """An hour that the clocks repeat counts the first time; one that they skip falls an hour later."""
+    today = team.day_of(now)
+    day = today - timedelta(days=(today.weekday() - team.digest_weekday) % 7)
+    slots = (datetime.combine(day - timedelta(weeks=back), team.digest_time, team.zone) for back in (0, 1))
+    return next(slot for local in slots if (slot := local.astimezone(UTC)) <= now)
+
+
+def tick(app: App) -> None:
+    """Queue each team's latest slot, unless it has been queued. After a long stop that is one digest, not many."""
+    with app.db.read() as session:
+        rows = [row for row in teams.every(session) if row.name in app.directory.teams]
+    for row in rows:
+        if _due_slot(row, app.clock()):
+            with app.desk(row.name) as desk:
+                queue_due_slot(desk)
+
+
+def queue_due_slot(desk: Desk) -> bool:
+    """During a pause the latest slot stays due, so the end of the pause brings one digest."""
+    slot = _due_slot(desk.row, desk.now)
+    if slot is None or pauses.is_paused(desk.session, desk.team.name, desk.now):
+        return False
+    desk.row.last_slot = slot
+    queue_slot(desk, slot)
+    return True
+
+
+def queue_slot(desk: Desk, slot: datetime) -> None:
+    late = (Caveat("late", f"{slot.astimezone(desk.team.zone):%H:%M}"),) * (desk.now - slot > LATE)
+    pause_ended = pauses.end_of(desk.session, desk.team.name)
+    caveats = (Caveat("paused"),) if pause_ended and slot < pause_ended else late
+    order = Order(f"digest:{desk.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
+    desk.enqueue(Job.DIGEST, order.encode(), key=order.key)
+
+
+def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
+    slot = last_slot(row.settings, now)
+    return slot if slot > (row.last_slot or row.first_served or now) else None
+
+
+def digest_now(desk: Desk, request: str) -> None:
+    order = Order(f"digest:{desk.team.name}:{request}", live=True)
+    desk.enqueue(Job.DIGEST, order.encode(), key=order.key)
+
+
+def remind_approvers(app: App) -> None:
+    """One reminder for each waiting proposal: the message's key sees to that. Alerts that went astray are repeated."""
+    with app.db.read() as session:
+        waiting = proposals.across_teams(session, ProposalState.WAITING, app.clock() - REMIND_AFTER)
+        unaware = deliveries.teams_with(session, Purpose.ALERT, *alerts.UNSETTLED)
+    for team in unaware:
+        with app.desk(team) as desk:
+            alerts.ask_again(desk)
+    for team, number in waiting:
+        with app.desk(team) as desk:
+            if pauses.is_paused(desk.session, team, desk.now - timedelta(days=1)):  # or about to be merged
+                continue
+            if (proposal := proposals.get(desk.session, number)) and proposal.state is ProposalState.WAITING:
+                proposing.point_to(desk, proposal, f"reminder:{number}", desk.say("still_waiting"))

@@ -1,0 +1,79 @@
+"""Fetches the history of watched chats, and records why when that is not possible."""
+
+from contextlib import suppress
+
+import structlog
+
+from domain.deliveries import Purpose
+from domain.errors import PlatformError
+from domain.events import platform_of
+from domain.extraction import Caveat
+from domain.platforms import Address
+from pipelines.cards.view import notice
+from pipelines.core import outbox
+from pipelines.core.app import App
+from pipelines.core.jobs import Job
+from pipelines.inbox.team_inbox import TeamInbox
+from storage import chats
+
+log = structlog.get_logger()
+
+
+def catch_up(app: App, team: str, *_: str) -> None:
+    """A terminal command has no platforms, and digests what is stored."""
+    if app.platforms and (served := app.directory.teams.get(team)):
+        for chat in served.watch:
+            pull(app, chat)
+
+
+def pull(app: App, chat: str) -> None:
+    if not app.directory.watching(chat):
+        app.directory.refresh()  # a worker may hear of a new chat from this very job
+    inbox = TeamInbox(app, catching_up=True)
+    platform = app.platforms.get(platform_of(chat))
+    if platform is None:
+        inbox.trouble(chat, Caveat("no_token", platform_of(chat), chat))
+        return
+    try:
+        platform.pull(inbox, chat)
+    except PlatformError as error:
+        log.warning("pull_failed", chat=chat, error=str(error))
+        with app.db.read() as session:
+            reported = chats.troubles(session).get(chat)
+        if reported is None or reported.code in ("not_pulled", "no_token"):  # the platform's own words name the fix
+            inbox.trouble(chat, Caveat("not_pulled", str(error), chat))
+    else:
+        _introduce(app, chat)
+        _name_groups(app, chat)
+
+
+def _name_groups(app: App, watched: str) -> None:
+    """An approver has to see where a todo would go, and an owner's group is not read, so its name is asked for."""
+    for team in app.directory.watching(watched):
+        with app.desk(team, write=False) as desk:
+            groups = {person.group for person in desk.roster if person.group} | {desk.team.review or watched}
+            unnamed = groups - desk.view.chats.keys()
+        for group in sorted(unnamed):
+            with suppress(PlatformError):  # its id stands in until the next pull
+                if (platform := app.platforms.get(platform_of(group))) and (named := platform.describe(group)):
+                    TeamInbox(app).meet(named, ())
+
+
+def _introduce(app: App, chat: str) -> None:
+    """Tell a watched chat, once, what is read there. It waits until the bot has been let in."""
+    for team in app.directory.watching(chat):
+        with app.desk(team) as desk:
+            if chats.troubles(desk.session).keys() & {chat, platform_of(chat)}:
+                continue
+            first_id = next((old for old, new in desk.moves.items() if new == chat), desk.follow(chat))
+            outbox.post(
+                desk, f"introduction:{first_id}", Purpose.NOTICE, Address(chat), notice(desk.say("introduction"))
+            )
+
+
+def pull_all(app: App, platform: str | None = None) -> None:
+    chats = {chat for team in app.directory.teams.values() for chat in team.watch} - app.jobs.waiting(Job.PULL)
+    with app.db.write() as session:
+        for chat in sorted(chats):
+            if platform in (None, platform_of(chat)):
+                app.jobs.enqueue(session, Job.PULL, chat)

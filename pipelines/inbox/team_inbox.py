@@ -1,0 +1,117 @@
+"""Takes in whatever the platforms report, and keeps only what the rules allow."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from config.catalogue import Catalogue
+from domain.cards import Card
+from domain.errors import StorageError
+from domain.events import Chat, platform_of
+from domain.extraction import Caveat
+from domain.people import Person
+from domain.platforms import Heard, Outcome, Press, Tick
+from pipelines.buttons import route
+from pipelines.core.app import App, Desk
+from pipelines.delivery import moved_chats
+from pipelines.inbox import home_page, mentions, shortcut
+from pipelines.ingest import storing
+from pipelines.reminders import closing
+from pipelines.todos import unmatched_owners
+from storage import chats
+
+
+class TeamInbox:
+    def __init__(self, app: App, *, catching_up: bool = False) -> None:
+        """While `catching_up` on history, mentions may be too old to answer."""
+        self._app = app
+        self._catching_up = catching_up
+
+    def watched(self, platform: str) -> Mapping[str, datetime]:
+        reach: dict[str, datetime] = {}
+        now = self._app.clock()
+        for team in self._app.directory.teams.values():
+            for chat in team.watch:
+                if platform_of(chat) == platform:
+                    reach[chat] = min(reach.get(chat, now), now - timedelta(days=team.backfill_days))
+        return reach
+
+    def readers(self, chat: str) -> Sequence[str]:
+        return self._app.directory.watching(chat)
+
+    def hear(self, messages: Sequence[Heard]) -> None:
+        by_team = defaultdict(list)
+        for heard in messages:
+            for team in self._app.directory.watching(heard.chat.id):
+                by_team[team].append(heard)
+        for team, offered in by_team.items():
+            with self._app.desk(team) as desk:
+                watched = _within_backfill(desk, offered) if self._catching_up else offered
+                for chat in {heard.chat for heard in watched}:
+                    chats.meet(desk.session, team, chat)
+                unmatched_owners.meet(desk, (person for heard in watched for person in heard.people))
+                storing.store(desk, [event for heard in watched for event in (heard.event, *heard.shared)], live=True)
+        for heard in messages:
+            mentions.take(self._app, heard, catching_up=self._catching_up)
+
+    def deleted(self, chat: str, message: str) -> None:
+        for team in self._app.directory.watching(chat):
+            with self._app.desk(team) as desk:
+                storing.withdraw(desk, chat, message)
+
+    def press(self, press: Press) -> Outcome:
+        return route.pressed(self._app, press)
+
+    def not_saved(self, chat: str) -> Outcome:
+        say, directory = Catalogue("en"), self._app.directory
+        with suppress(StorageError):
+            if teams := directory.taking_commands(chat):
+                say = Catalogue(directory.teams[teams[0]].language)
+        return Outcome(say("press_not_saved"))
+
+    def ticked(self, tick: Tick) -> None:
+        closing.ticked(self._app, tick)
+
+    def track(self, account: str, chat: str, message: Heard | None) -> Outcome:
+        return shortcut.track(self._app, account, chat, message)
+
+    def home(self, account: str) -> Card:
+        return home_page.home_page(self._app, account)
+
+    def meet(self, chat: Chat, members: Sequence[Person]) -> None:
+        for team in self._app.directory.taking_commands(chat.id):
+            with self._app.desk(team) as desk:
+                chats.meet(desk.session, team, chat)
+                unmatched_owners.meet(desk, members)
+
+    def moved(self, old_chat: str, new_chat: str) -> None:
+        moved_chats.follow_chat(self._app, old_chat, new_chat)
+
+    def trouble(self, where: str, caveat: Caveat | None) -> None:
+        with self._app.db.read() as session:
+            known = chats.troubles(session).get(where)
+        is_ours = ":" not in where or self._app.directory.taking_commands(where)
+        if caveat != known and (is_ours or caveat is None):
+            with self._app.db.write() as session:
+                chats.set_trouble(session, where, caveat)
+
+    def gap(self, platform: str, since: datetime, until: datetime) -> None:
+        affected = [team for team in self._app.directory.teams.values() if platform in map(platform_of, team.watch)]
+        with self._app.db.write() as session:
+            for team in affected:
+                chats.record_gap(session, team.name, since, until)
+
+    def cursor(self, name: str) -> str | None:
+        with self._app.db.read() as session:
+            return chats.cursor(session, name)
+
+    def advance(self, name: str, position: str) -> None:
+        with self._app.db.write() as session:
+            chats.advance(session, name, position)
+
+
+def _within_backfill(desk: Desk, pulled: Sequence[Heard]) -> list[Heard]:
+    """A chat is pulled once for all its teams, and another of them may reach further back."""
+    start = (desk.row.first_served or desk.now) - timedelta(days=desk.team.backfill_days)
+    return [heard for heard in pulled if heard.event.time >= start]

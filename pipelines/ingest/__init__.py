@@ -1,0 +1,1 @@
+"""Stores messages and the text of their attachments, live or from an export."""

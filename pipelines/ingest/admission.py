@@ -1,0 +1,23 @@
+"""What may be stored: no secrets, and nothing by a person who asked to be forgotten."""
+
+from collections.abc import Iterable
+
+from agent.perception.masking import masked_event
+from domain.events import Event
+from pipelines.core.app import Desk
+from storage import opt_outs
+
+
+class Admission:
+    def __init__(self, desk: Desk) -> None:
+        self._opted_out = opt_outs.every(desk.session)
+        for person in desk.roster if self._opted_out else ():  # an account may have been linked since
+            if known := [self._opted_out[account] for account in person.accounts if account in self._opted_out]:
+                self._opted_out = dict.fromkeys(person.accounts, known[0]) | self._opted_out
+
+    def refusal(self, event: Event) -> opt_outs.OptOutRow | None:
+        rows = (self._opted_out.get(account or "") for account in (event.speaker, event.forwarded_by))
+        return next((row for row in rows if row and row.covers(event.time)), None)
+
+    def admitted(self, events: Iterable[Event]) -> list[Event]:
+        return [masked_event(event) for event in events if not (self._opted_out and self.refusal(event))]

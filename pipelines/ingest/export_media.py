@@ -1,0 +1,52 @@
+"""Reads the attachments that came with an export. Its digest waits for all of them."""
+
+from collections.abc import Collection
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from agent.perception.masking import masked_event
+from domain.errors import PlatformError, UnreadableError
+from domain.events import Attachment, Event
+from domain.exports import Export
+from domain.media import Download
+from pipelines.core.app import App
+from pipelines.ingest import media
+from pipelines.ingest.importing import Progress, Survey
+from storage import events
+
+
+def files_within(
+    found: Survey, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
+) -> list[tuple[Export, Event]]:
+    """Only the period's: a year of voice notes is not transcribed for last week's digest."""
+    return [
+        (export, event)
+        for export, event in found.with_files
+        if event.chat in taken and (since is None or event.time >= since) and (until is None or event.time < until)
+    ]
+
+
+def read_files(
+    app: App, team: str, files: Collection[tuple[Export, Event]], fetch: Download | None, progress: Progress
+) -> None:
+    for export, event in files:
+        with app.db.read() as session:
+            [stored] = events.under_known_ids(session, team, [masked_event(event)])
+        for file in event.attachments:
+            posted = media.Posted(team, stored.chat, stored.message, file.id)
+            media.read(app, posted, file, partial(_download, export, fetch))
+        progress(1)
+
+
+def _download(export: Export, fetch: Download | None, file: Attachment, target: Path, max_bytes: int) -> None:
+    """A Slack export holds links, not files. They are followed only when asked for."""
+    if not (file.source or "").startswith(("https://", "http://")):
+        export.download(file, target, max_bytes)
+    elif fetch:
+        try:
+            fetch(file, target, max_bytes)
+        except PlatformError as error:
+            raise UnreadableError(str(error)) from None
+    else:
+        raise UnreadableError("A Slack export only links to its files; --fetch-files gets them.")

@@ -1,0 +1,95 @@
+"""From an export to stored events."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from domain.events import Chat, Event
+from domain.exports import Export, Malformed
+from domain.extraction import Caveat
+from domain.media import Download
+from domain.people import Person
+from pipelines.core.app import App
+from pipelines.ingest.storing import store
+from pipelines.todos import unmatched_owners
+from storage import chats
+from storage.batches import batched
+
+Progress = Callable[[int], None]  # told how many more messages are behind us
+MAX_KEPT = 20_000  # events; a survey keeps so many at hand, and a bigger export is streamed a second time
+
+
+@dataclass
+class Survey:
+    """What some exports hold. Taking it reads them to the end, so a broken one is refused before anything is stored."""
+
+    exports: Sequence[Export]
+    chats: dict[str, Chat] = field(default_factory=dict)
+    people: dict[str, Person] = field(default_factory=dict)
+    events: dict[str, int] = field(default_factory=dict)  # by chat
+    messages: Counter[str] = field(default_factory=Counter)  # by chat; a message may hold several events
+    involved: dict[str, set[str | None]] = field(default_factory=lambda: defaultdict(set))  # accounts, by chat
+    malformed: int = 0
+    kept: list[Event] | None = field(default_factory=list)
+    span: tuple[datetime, datetime] | None = None  # the times of the first and the last message
+    fetch: Download | None = None  # for files that an export only links to
+    with_files: list[tuple[Export, Event]] = field(default_factory=list)
+
+    def count(self, export: Export, event: Event) -> None:
+        if event.attachments:
+            self.with_files.append((export, event))
+        self.events[event.chat] = self.events.get(event.chat, 0) + 1
+        self.messages[event.chat] += not event.part
+        self.involved[event.chat].update([event.speaker, *(mention.account for mention in event.mentions)])
+        first, last = self.span or (event.time, event.time)
+        self.span = min(first, event.time), max(last, event.time)
+        if self.kept is not None and len(self.kept) < MAX_KEPT:
+            self.kept.append(event)
+        else:
+            self.kept = None
+
+    def caveats(self, taken: Collection[str]) -> tuple[Caveat, ...]:
+        left_out = [chat for chat in self.chats.values() if chat.id not in taken and self.events.get(chat.id)]
+        direct = sum(chat.direct for chat in left_out)
+        counts = {"malformed": self.malformed, "direct_skipped": direct, "unwatched_skipped": len(left_out) - direct}
+        return tuple(Caveat(code, str(count)) for code, count in counts.items() if count)
+
+
+def survey(exports: Sequence[Export], progress: Progress) -> Survey:
+    found = Survey(exports)
+    for export in exports:
+        for record in export.records():
+            match record:
+                case Event():
+                    found.count(export, record)
+                    progress(1)
+                case Chat():
+                    found.chats[record.id] = record
+                case Person():
+                    found.people[record.id] = record
+                case Malformed():
+                    found.malformed += 1
+    return found
+
+
+def import_chats(app: App, team: str, found: Survey, taken: Collection[str], progress: Progress) -> int:
+    """Store the chats named in `taken`, and return how many of their messages were new."""
+    taken = dict.fromkeys(taken)
+    with app.desk(team) as desk:
+        unmatched_owners.meet(desk, found.people.values())
+        for chat in taken:
+            chats.meet(desk.session, team, found.chats[chat])
+    added = 0
+    # Short transactions, so that a running bot is never kept waiting.
+    for batch in batched((event for event in _events(found) if event.chat in taken), 1000):
+        with app.desk(team) as desk:
+            added += sum(not event.part for event in store(desk, batch).added)
+        progress(len(batch))
+    return added
+
+
+def _events(found: Survey) -> Iterable[Event]:
+    if found.kept is not None:
+        return found.kept
+    return (record for export in found.exports for record in export.records() if isinstance(record, Event))

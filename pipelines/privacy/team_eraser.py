@@ -1,0 +1,164 @@
+"""Takes one person's words out of everything that one team holds, in the desk's transaction."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from sqlmodel import col
+
+from domain.cards import Card
+from domain.deliveries import DeliveryState, Purpose
+from domain.events import Event
+from domain.memories import Memory
+from domain.plans import State
+from domain.proposals import Proposal, ProposalState
+from domain.requests import Request
+from domain.todos import todo_id
+from domain.traces import Step
+from pipelines.cards.view import notice
+from pipelines.core import outbox
+from pipelines.core.app import Desk
+from pipelines.privacy import stored_cards
+from pipelines.privacy.redaction import Redaction, without_examples
+from pipelines.todos import proposing
+from storage import model_cache, personal, proposals, purging, todos
+from storage.attachments import ReadingRow
+from storage.audit import AuditRow
+from storage.deliveries import DeliveryRow
+from storage.events import EventState
+from storage.memories import MemoryRow
+from storage.plans import ExchangeRow
+from storage.proposals import AsideRow, ProposalRow
+from storage.traces import TraceRow
+
+
+class Eraser:
+    def __init__(self, desk: Desk, accounts: Collection[str]) -> None:
+        self._desk, self._session, self._team, self._accounts = desk, desk.session, desk.team.name, accounts
+        self._rows = personal.events_of(self._session, self._team, accounts)
+        said = [row.event for row in self._rows]
+        self._links = {event.link for event in said if event.link}
+        self._words = "\n".join(" ".join(event.text.split()) for event in said)
+        self._names = {desk.view.owner(account) for account in accounts}
+        self._ledger = todos.every(self._session, self._team)
+        releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
+        approved = {todo.id for todo in self._ledger} | {c.id for proposal in releasing for c in proposal.approvable}
+        keys = {event.key for event in said} | personal.erased_keys(self._session, self._team)
+        self._redaction = Redaction(accounts, keys, approved)
+
+    def erase(self) -> int:
+        """Return the number of their messages."""
+        redaction = self._redaction
+        todos.save(self._session, self._team, (new for old in self._ledger if (new := redaction.todo(old)) != old))
+        self._set_aside_changes()
+        drafts = [
+            (row, redaction.proposal(row.proposal)) for row in personal.of_team(self._session, ProposalRow, self._team)
+        ]
+        forgotten = self._memories()
+        for row, proposal in drafts:
+            self._rewrite(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
+        self._cards(self._requests(), self._exchanges(), forgotten.keys())
+        self._records()
+        purging.blank_events(self._session, self._rows, EventState.ERASED)
+        return len({(row.chat, row.message) for row in self._rows})
+
+    def _set_aside_changes(self) -> None:
+        for row in personal.of_team(self._session, AsideRow, self._team):
+            if change := self._redaction.draft(row.change):
+                row.change = change
+            else:
+                self._session.delete(row)
+
+    def _rewrite(self, row: ProposalRow, new: Proposal) -> None:
+        old = row.proposal
+        if new == old:
+            return
+        if old.state is ProposalState.WAITING and len(new.changes) != len(old.changes):
+            new = replace(new, revision=old.revision + 1)  # it is no longer what the approver saw
+        row.proposal, row.revision = new, new.revision
+        proposing.redraw(self._desk, new)
+
+    def _memories(self) -> dict[str, Memory]:
+        gone = {}
+        for row in personal.of_team(self._session, MemoryRow, self._team):
+            if self._rests_on_them(row.memory):
+                gone[replace(row.memory, id=row.id or 0).label] = row.memory
+                self._session.delete(row)
+        return gone
+
+    def _rests_on_them(self, memory: Memory) -> bool:
+        if memory.teacher in self._accounts or memory.person in self._accounts or memory.link in self._links:
+            return True
+        if memory.learned_in:
+            return not self._redaction.withdrawn.keys().isdisjoint(re.findall(r"T-\d+", memory.source))
+        summary = memory.text.removesuffix("…")
+        return any(" ".join(note.text.split()).startswith(summary) for note in self._redaction.lost_notes)
+
+    def _requests(self) -> set[str]:
+        """Return the keys of their own, and of those that were about a message of theirs."""
+        keys = set()
+        for row in personal.requests_naming(self._session, self._team, self._accounts):
+            if (request := self._without_them(row.request)) != row.request or row.sender in self._accounts:
+                keys.add(row.key)
+                row.request, row.answered = request, row.answered or row.sender in self._accounts
+        return keys
+
+    def _exchanges(self) -> set[str]:
+        """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
+        ended = set()
+        for row in personal.of_team(self._session, ExchangeRow, self._team):
+            exchange = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
+            if row.asker in self._accounts:
+                exchange = replace(exchange, state=State.DONE, revision=exchange.revision + 1)
+            if exchange.state in (State.DONE, State.FAILED):
+                exchange = replace(exchange, steps=())
+                ended.add(row.request)
+            row.exchange, row.state, row.revision = exchange, exchange.state, exchange.revision
+        return ended
+
+    def _without_them(self, request: Request) -> Request:
+        if request.sender in self._accounts:
+            return purging.wordless_request(request)
+        return replace(request, parent=None) if request.parent and self._is_theirs(request.parent) else request
+
+    def _is_theirs(self, event: Event) -> bool:
+        return event.speaker in self._accounts or event.forwarded_by in self._accounts
+
+    def _cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
+        """Digests follow their proposals, and what is sent to owners quotes nobody."""
+        erased = notice(self._desk.say("reply_erased"))
+        others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
+        for row in personal.of_team(self._session, DeliveryRow, self._team, others):
+            request = row.key.removeprefix(f"{self._team}:reply:").rpartition(":")[0]
+            if request in asked or self._shows_them(row.card, forgotten):
+                outbox.redraw(self._desk, row.as_delivery(), erased)
+            elif request in answered and _is_at_rest(row):
+                row.card = stored_cards.wordless(row.card)
+
+    def _shows_them(self, card: Card, forgotten: Collection[str]) -> bool:
+        text, withdrawn = card.text, self._redaction.withdrawn
+        labels = {*re.findall(r"[TM]-[0-9]+", text), *(block.tag for block in card.blocks)}
+        return (
+            any(label in withdrawn or label in forgotten for label in labels)
+            or not self._links.isdisjoint(stored_cards.links(card))
+            or not self._names.isdisjoint(stored_cards.speakers(card))
+            or any(words and words in self._words for words in stored_cards.anonymous_quotations(card))
+            or (card.asks is not None and any(title in text for titles in withdrawn.values() for title in titles))
+        )
+
+    def _records(self) -> None:
+        """Nothing says whose words are in a trace or a cache, so all go. A trace keeps its cost, for the daily cap."""
+        model_cache.forget_replies(self._session, self._team)
+        for reading in personal.of_team(self._session, ReadingRow, self._team):
+            self._session.delete(reading)
+        for trace in personal.of_team(self._session, TraceRow, self._team):
+            trace.root = Step(trace.kind, trace.root.elapsed_ms, trace.root.total)
+        for act in personal.of_team(self._session, AuditRow, self._team, purging.holds(AuditRow.altered, '"title"')):
+            if act.todo and todo_id(act.todo) in self._redaction.withdrawn:
+                act.altered = {name: values for name, values in act.altered.items() if name != "title"}
+
+
+def _is_at_rest(row: DeliveryRow) -> bool:
+    """Whether the stored card will never be sent, as a post or as an edit."""
+    is_unsent = row.state in (DeliveryState.PENDING, DeliveryState.SENDING)
+    return not is_unsent and (row.message is None or row.version == row.shown_version)

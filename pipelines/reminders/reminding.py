@@ -1,0 +1,102 @@
+"""One reminder before a deadline and one after, sent where the todo was dispatched.
+
+An owner's reminders of one day all fall due when their work starts, and so make one message for each chat.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
+from domain.platforms import Address
+from domain.todos import Todo
+from pipelines.cards.dispatch import in_messages
+from pipelines.cards.reminders import reminder_card
+from pipelines.core.app import App, Desk
+from pipelines.reminders.workday import Workday
+from pipelines.todos import dispatch
+from pipelines.todos.extractor_input import pending_changes
+from storage import audit, deliveries, reminders
+from storage.reminders import ReminderRow
+
+BREATHER = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
+STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest chases a todo
+REACH = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone who works one day a week
+
+
+@dataclass(frozen=True, slots=True)
+class Recipient:
+    owner: str
+    chat: str
+
+
+def remind_owners(app: App) -> None:
+    """Any number of processes may call this: the second look is taken under the team's lock."""
+    for team in app.directory.teams:
+        with app.desk(team, write=False) as desk:
+            if not _owed(desk):
+                continue
+        with app.desk(team) as desk:
+            for recipient, todos in _owed(desk).items():
+                _remind(desk, recipient, todos)
+
+
+def _remind(desk: Desk, to: Recipient, todos: Sequence[Todo]) -> None:
+    ledger, today = {todo.id: todo for todo in todos}, Workday.of(desk, to.owner).today
+    assignments = [Assignment(todo.id, to.owner, Reason.REMINDED) for todo in todos]
+    for some in in_messages(desk.view, assignments, ledger, reminder_card):
+        key = f"remind:{some[0].todo}:{desk.now.isoformat()}"
+        sent = dispatch.post(desk, key, Purpose.REMINDER, Address(to.chat), some)
+        for assignment in some:
+            reminders.record(desk.session, desk.team.name, ledger[assignment.todo], today, sent.id)
+
+
+def _owed(desk: Desk) -> dict[Recipient, list[Todo]]:
+    session, team, today = desk.session, desk.team.name, desk.team.day_of(desk.now)
+    latest = reminders.latest(session, team)
+    owed = defaultdict(list)
+    for todo in reminders.due_or_snoozed(session, team, today - REACH, today + REACH):
+        owner = desk.roster.get(todo.owner)
+        if owner is None or owner.left or todo.blocked or todo.due is None:
+            continue
+        workday, last = Workday.of(desk, owner.id), latest.get(todo.number)
+        if last and (last.due != todo.due or not desk.roster.same(last.owner, owner.id)):
+            last = None  # a new date or a new owner starts the count again
+        if not workday.is_under_way or not _has_turn(todo.due, last, workday):
+            continue
+        if workday.today < reminders.quiet_until(session, team, owner.accounts):
+            continue
+        if (sent := _last_dispatch(desk, todo)) and not _was_just_told(desk, todo, sent, workday):
+            owed[Recipient(owner.id, desk.follow(sent.address.chat))].append(todo)
+    # The owner has said in chat that it is done or moved, and only the approver's press is missing.
+    settled = {c.id for c in pending_changes(desk) if {"status", "due"} & {*c.altered}} if owed else set()
+    return {to: rest for to, todos in owed.items() if (rest := [todo for todo in todos if todo.id not in settled])}
+
+
+def _has_turn(due: date, last: ReminderRow | None, workday: Workday) -> bool:
+    today, hours = workday.today, workday.hours
+    if last and last.snoozed:
+        return True
+    if today <= due:
+        return last is None and due <= hours.day_from(today, 1)
+    return (last is None or last.sent_on <= due) and hours.day_from(today, -STALE_AFTER_WORKING_DAYS) <= due
+
+
+def _last_dispatch(desk: Desk, todo: Todo) -> Delivery | None:
+    """The latest message that gave the todo to its present owner, provided that it arrived."""
+    for sent in sorted(deliveries.naming(desk.session, desk.team.name, [todo.id]), key=lambda sent: -sent.id):
+        if sent.purpose is Purpose.DISPATCH and sent.state is not DeliveryState.PREVIEWED:
+            held = deliveries.assignments_of(desk.session, sent.id)
+            if any(each.todo == todo.id and desk.roster.same(each.owner, todo.owner) for each in held):
+                return sent if sent.state is DeliveryState.SENT else None
+    return None
+
+
+def _was_just_told(desk: Desk, todo: Todo, sent: Delivery, workday: Workday) -> bool:
+    dispatched = sent.attempted or sent.not_before
+    if todo.is_overdue(workday.day_of(dispatched)):  # that dispatch has said all that the second reminder would
+        return True
+    history = audit.history(desk.session, desk.team.name, todo.id)
+    news = max([dispatched, *(act.time for act in history if {"due", "status"} & act.altered.keys())])
+    return news + BREATHER > workday.start

@@ -1,0 +1,39 @@
+"""Today as one person lives it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from domain.working_hours import WorkingHours
+from pipelines.core.app import Desk
+
+
+@dataclass(frozen=True, slots=True)
+class Workday:
+    hours: WorkingHours
+    now: datetime  # in their zone
+
+    @classmethod
+    def of(cls, desk: Desk, account: str) -> "Workday":
+        """Their own hours and zone where those are known, and otherwise the team's."""
+        person, zone = desk.roster.get(account), desk.team.zone
+        if person and person.timezone:
+            with suppress(ZoneInfoNotFoundError, ValueError):  # Slack may know a zone that this system does not
+                zone = ZoneInfo(person.timezone)
+        return cls((person and person.working_hours) or desk.team.working_hours, desk.now.astimezone(zone))
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def start(self) -> datetime:
+        return datetime.combine(self.today, self.hours.start, self.now.tzinfo)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.hours.include(self.now)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.now.tzinfo).date()

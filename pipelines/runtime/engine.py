@@ -1,0 +1,204 @@
+"""Runs the workflows durably. This is the one module that knows DBOS, which only queues, retries and resumes."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import sqlalchemy as sa
+import structlog
+from sqlalchemy.orm import SessionTransaction
+from sqlmodel import Session
+
+from domain.errors import StorageError
+from pipelines.core.app import App
+from pipelines.core.jobs import Job
+from pipelines.runtime.workflows import QUEUES, WORKFLOWS, Queue, Workflow
+from storage.database import Database
+
+if TYPE_CHECKING:
+    from dbos import DBOSClient, EnqueueOptions
+
+NAME = "weekloop"
+VERSION = "1"  # fixed: by default any change to the code would strand the jobs under way
+ATTEMPTS = 3
+STRANDED_AFTER_SECONDS = 12  # until then, an idle job may just be slow to start or to end
+KEPT_FOR = timedelta(days=1)
+ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+log = structlog.get_logger()
+
+
+class Engine:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._url = db.url.render_as_string(hide_password=False)
+        self._listening: set[Queue] = set()
+        self._at_work: set[str | None] = set()
+        self._idle_since: dict[str, float] = {}
+
+    def enqueue(
+        self, session: Session, job: Job, lane: str, *ids: str, key: str | None = None, delay: float = 0
+    ) -> None:
+        # Many posts to one chat need one job. A savepoint may be rolled back, so it asks for itself.
+        asked = session.info.setdefault("jobs", set())
+        this = (session.get_nested_transaction(), job, lane, ids, key, delay)
+        if this in asked:
+            return
+        asked.add(this)
+        queue = WORKFLOWS[job].queue
+        options: EnqueueOptions = {
+            "workflow_name": job.value,
+            "workflow_id": key or f"{job}:{uuid4()}",
+            "queue_name": queue.name,
+            "queue_partition_key": lane,
+            "app_version": VERSION,
+        }
+        if delay:
+            options["delay_seconds"] = delay
+        self._client.enqueue_in_transaction(session, options, lane, *ids)
+
+        @sa.event.listens_for(session, "after_transaction_end")
+        def wake(_: Session, ended: SessionTransaction) -> None:
+            if ended.parent is None:  # not a mere savepoint
+                self._wake(queue)
+
+    def waiting(self, job: Job) -> set[str]:
+        queued = self._client.list_workflows(name=job.value, status="ENQUEUED", load_input=False, load_output=False)
+        return {each.queue_partition_key for each in queued if each.queue_partition_key}
+
+    def prepare(self) -> None:
+        """Make the engine's tables without launching it, so that jobs can be queued."""
+        from dbos import DBOS
+
+        logging.getLogger("dbos").setLevel(logging.WARNING)
+        DBOS.migrate(self._url)
+
+    def backlog(self) -> dict[str, int]:
+        """How many jobs wait or run in each queue."""
+        with self._db.read() as session:
+            if not sa.inspect(session.connection()).has_table(
+                "workflow_status", None if self._db.is_sqlite else "dbos"
+            ):
+                return {}
+        queued = Counter(job.queue_name for job in self._client.list_queued_workflows(load_input=False))
+        return {queue.name: queued[queue.name] for queue in QUEUES}
+
+    def resume_jobs_of(self, executors: list[str]) -> None:
+        from dbos import DBOS
+
+        DBOS.recover_workflows(executors)
+        for queue in self._listening:
+            self._wake(queue)
+
+    def resume_stranded(self, executor: str) -> None:
+        """A job whose end could not be recorded, as on a full disk, counts as running and blocks its lane."""
+        from dbos import DBOS
+
+        pending = DBOS.list_workflows(status="PENDING", executor_id=executor, load_input=False, load_output=False)
+        idle, now = [job for job in pending if job.workflow_id not in self._at_work], time.monotonic()
+        self._idle_since = {job.workflow_id: self._idle_since.get(job.workflow_id, now) for job in idle}
+        for job in idle:
+            if now - self._idle_since[name := job.workflow_id] > STRANDED_AFTER_SECONDS:
+                log.info("resuming", job=name)
+                DBOS.resume_workflow(name, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key)
+                del self._idle_since[name]
+
+    def prune(self, now: datetime) -> None:
+        """Forget old jobs that have ended."""
+        from dbos import DBOS
+
+        before = (now - KEPT_FOR).isoformat()
+        while old := DBOS.list_workflows(status=ENDED, end_time=before, limit=500, load_input=False, load_output=False):
+            DBOS.delete_workflows([job.workflow_id for job in old])
+
+    @contextmanager
+    def running(self, app: App, executor: str | None = None, queues: Sequence[Queue] = ()) -> Iterator[None]:
+        """Take jobs from `queues`. With none, jobs can be queued and nothing takes them."""
+        from dbos import DBOS, DBOSPortableJSONSerializer
+
+        DBOS(
+            config={
+                "name": NAME,
+                "system_database_url": self._url,
+                "application_version": VERSION,
+                "executor_id": executor or str(uuid4()),
+                "serializer": DBOSPortableJSONSerializer(),
+                "sys_db_pool_size": 8,  # PostgreSQL allows a hundred connections, for all processes together
+                "log_level": "WARNING" if queues else "CRITICAL",
+            }
+        )
+        try:
+            for job, workflow in WORKFLOWS.items():
+                DBOS.workflow(name=job.value)(self._body(app, workflow))
+            DBOS.listen_queues([queue.name for queue in queues])
+            with self._db.explained():
+                DBOS.launch()
+            for queue in queues:
+                DBOS.register_queue(
+                    queue.name,
+                    worker_concurrency=queue.concurrency,
+                    partition_concurrency=1,
+                    polling_interval_sec=queue.poll_seconds,
+                    on_conflict="always_update",
+                )
+            self._listening = set(queues)
+            yield
+        finally:
+            self._listening = set()
+            DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=5 if queues else 0)
+
+    @cached_property
+    def _client(self) -> "DBOSClient":
+        from dbos import DBOSClient, DBOSPortableJSONSerializer
+
+        serializer = DBOSPortableJSONSerializer()
+        return DBOSClient(system_database_url=self._url, application_name=NAME, serializer=serializer, lazy=True)
+
+    def _body(self, app: App, workflow: Workflow) -> Callable[..., None]:
+        from dbos import DBOS
+
+        def take(step: Callable[..., None], *ids: str, **more: Any) -> None:
+            try:
+                with self._db.explained():  # the checkpoint is a write too
+                    DBOS.run_step(
+                        {"name": step.__name__, "retries_allowed": True, "max_attempts": ATTEMPTS},
+                        lambda: step(app, *ids, **more),
+                    )
+            except StorageError as error:
+                log.warning("step_not_recorded", step=step.__name__, error=str(error))
+                raise
+
+        def body(*ids: str) -> None:
+            self._at_work.add(name := DBOS.workflow_id)
+            try:
+                for step in workflow.steps:
+                    take(step, *ids)
+            except Exception as error:
+                if workflow.on_failure and self._listening:
+                    take(workflow.on_failure, *ids, cause=getattr(error, "errors", [error])[-1])
+                raise
+            finally:
+                self._at_work.discard(name)
+                self._wake_soon(workflow.queue)
+
+        return body
+
+    def _wake_soon(self, queue: Queue) -> None:
+        """The lane's next job can start only once this one is recorded as finished, just after it returns."""
+        if queue in self._listening:
+            for seconds in (0.02, 0.15):
+                threading.Timer(seconds, self._wake, [queue]).start()
+
+    def _wake(self, queue: Queue) -> None:
+        if queue in self._listening:
+            from dbos import DBOS, error
+
+            with suppress(error.DBOSException):  # we are shutting down
+                DBOS.wake_queue(queue.name)

@@ -1,0 +1,47 @@
+"""Queues again the jobs that the database shows to be unfinished."""
+
+from datetime import timedelta
+
+from domain.proposals import ProposalState
+from pipelines.core.app import TERMINAL, App
+from pipelines.core.jobs import Job
+from pipelines.digest.schedule import queue_slot
+from pipelines.ingest import storing
+from storage import attachments, deliveries, plans, proposals, requests, runs
+
+OVERLOOKED_AFTER = timedelta(minutes=2)
+
+
+def requeue(app: App, team: str) -> None:
+    """A copy of a database has its rows but not its queues. This queues the jobs that `sweep` does not look for."""
+    with app.desk(team) as desk:
+        last_run = runs.last_finished(desk.session, team)
+        if desk.row.last_slot and (last_run is None or last_run < desk.row.last_slot):
+            queue_slot(desk, desk.row.last_slot)
+        for row in attachments.waiting(desk.session, team):
+            storing.queue_reading(desk, row)
+        for exchange in plans.busy(desk.session, team):
+            if exchange.request.sender != TERMINAL:
+                desk.jobs.enqueue(desk.session, Job.THINK, exchange.request.chat.id, team, str(exchange.id))
+        desk.enqueue(Job.RECHECK)
+
+
+def sweep(app: App) -> None:
+    """Our rows are the truth: queue again whatever they say is unfinished, in case its job failed for good."""
+    now = app.clock()
+    with app.db.read() as session:
+        unsent = deliveries.chats_with_work(session, now)
+        approved = proposals.across_teams(session, ProposalState.APPROVED, now)
+        overlooked = requests.unanswered(session, now - OVERLOOKED_AFTER)
+    unfinished = {
+        Job.SEND: [[chat] for chat in unsent],
+        Job.RELEASE: [[team] for team, _ in approved],
+        Job.ANSWER: [[row.chat, row.key] for row in overlooked],
+    }
+    for job, owed in unfinished.items():
+        # A lane that is merely behind would fall further behind with every sweep.
+        behind = app.jobs.waiting(job) if owed else set()
+        if missing := [ids for ids in owed if ids[0] not in behind]:
+            with app.db.write() as session:
+                for ids in missing:
+                    app.jobs.enqueue(session, job, *ids)

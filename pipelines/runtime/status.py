@@ -1,0 +1,80 @@
+"""How an installation is doing. It holds ids, times and counts, and nobody's words."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.deliveries import DeliveryState
+from domain.events import platform_of
+from pipelines.cards.digest import caveat_text
+from pipelines.core.app import App, Desk
+from pipelines.runtime.engine import Engine
+from pipelines.runtime.worker_monitor import running
+from storage import chats, deliveries, events, proposals, runs, teams
+
+
+@dataclass(frozen=True, slots=True)
+class ChatStatus:
+    id: str
+    name: str
+    last_message: datetime | None
+    trouble: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryStatus:
+    id: int
+    state: str
+    purpose: str
+    chat: str
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TeamStatus:
+    name: str
+    last_run: datetime | None  # a run reads all of the team's chats
+    waiting_proposals: int
+    chats: tuple[ChatStatus, ...]
+    unsettled: tuple[DeliveryStatus, ...]  # uncertain or failed
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    processes: tuple[str, ...]
+    queues: dict[str, int]  # jobs waiting or running
+    deliveries: dict[str, int]
+    teams: tuple[TeamStatus, ...]
+
+
+def status(app: App, engine: Engine) -> Status:
+    with app.db.read() as session:
+        names = [row.name for row in teams.every(session)]
+        counts = deliveries.count_by_state(session)
+    found = []
+    for name in names:
+        with app.desk(name, write=False) as desk:
+            found.append(_team(desk))
+    return Status(
+        tuple(row.id for row in running(app)),
+        engine.backlog(),
+        {state.value: counts.get(state, 0) for state in DeliveryState},
+        tuple(found),
+    )
+
+
+def _team(desk: Desk) -> TeamStatus:
+    session, name, troubles = desk.session, desk.team.name, chats.troubles(desk.session)
+
+    def chat_status(chat: str) -> ChatStatus:
+        caveat = troubles.get(chat) or troubles.get(platform_of(chat))
+        trouble = caveat_text(desk.view, caveat) if caveat else None
+        return ChatStatus(chat, desk.view.chat(chat), events.last_time(session, name, chat), trouble)
+
+    unsettled = deliveries.in_state(session, name, DeliveryState.UNCERTAIN, DeliveryState.FAILED)
+    return TeamStatus(
+        name,
+        runs.last_finished(session, name),
+        len(proposals.waiting(session, name)),
+        tuple(map(chat_status, desk.team.watch or desk.view.chats)),
+        tuple(DeliveryStatus(d.id, d.state.value, d.purpose.value, d.address.chat, d.error) for d in unsettled),
+    )

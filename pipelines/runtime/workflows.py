@@ -1,0 +1,71 @@
+"""What each job does, and the queue that it waits in.
+
+Our own rows are the truth and every step may run twice. A job that is under way during an upgrade
+resumes by the position of its steps, so add steps only at the end.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from pipelines.assistant import model_run
+from pipelines.core.app import App
+from pipelines.core.jobs import Job
+from pipelines.delivery import sending
+from pipelines.digest import drafting, release
+from pipelines.inbox import answering, pulling
+from pipelines.ingest import media, recheck
+from pipelines.privacy import consent
+
+Step = Callable[..., None]  # takes the app, the lane and the job's ids
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    name: str
+    concurrency: int  # in one process
+    poll_seconds: float = 1.0  # for work queued by another process; our own wakes the queue at once
+    heavy: bool = False  # left to the workers by `serve --light`
+
+
+@dataclass(frozen=True, slots=True)
+class Workflow:
+    queue: Queue
+    steps: tuple[Step, ...]
+    on_failure: Step | None = None  # is also given `cause`
+
+
+DIGESTS = Queue("digests", 4, heavy=True)
+PULLS = Queue("pulls", 4, poll_seconds=2)
+QUICK = Queue("quick", 8)
+SPEECH = Queue("speech", 1, poll_seconds=2, heavy=True)  # apart, so that an hour's recording holds up no screenshot
+PICTURES = Queue("pictures", 1, poll_seconds=2, heavy=True)  # and documents
+THOUGHTS = Queue("thoughts", 4, poll_seconds=2)  # apart, so that a slow model holds up no command
+OUTBOX = Queue("outbox", 8)
+
+WORKFLOWS: Mapping[Job, Workflow] = {
+    Job.DIGEST: Workflow(
+        DIGESTS,
+        (pulling.catch_up, media.wait_for_media, release.release_approved, drafting.draft),
+        drafting.report_failure,
+    ),
+    Job.RELEASE: Workflow(QUICK, (release.release_approved,)),
+    Job.RECHECK: Workflow(QUICK, (recheck.read_again,)),
+    Job.ANSWER: Workflow(QUICK, (answering.answer,), answering.apologise),
+    Job.THINK: Workflow(THOUGHTS, (model_run.think,), model_run.apologise),
+    Job.REASSURE: Workflow(QUICK, (model_run.reassure,)),
+    Job.PULL: Workflow(PULLS, (pulling.pull,)),
+    Job.HEAR: Workflow(SPEECH, (media.read_live,), media.report_failure),
+    Job.SEE: Workflow(PICTURES, (media.read_live,), media.report_failure),
+    Job.ERASE: Workflow(PULLS, (consent.forget,), consent.report_failure),
+    Job.SEND: Workflow(OUTBOX, (sending.send,)),
+}
+QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))
+
+
+def run_here(app: App, job: Job, lane: str, *ids: str) -> None:
+    """A terminal command takes the same steps without the engine, and so takes over none of a running bot's work.
+
+    Nobody would resume it, and whoever waits would rather hear of a locked database than see the engine retry.
+    """
+    for step in WORKFLOWS[job].steps:
+        step(app, lane, *ids)

@@ -1,0 +1,57 @@
+"""Gathers what an extractor needs around some events."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from agent.memory.recall import for_week
+from domain.events import Event
+from domain.extraction import Week
+from domain.proposals import ProposalState, combined, projected
+from domain.todos import Change, Todo
+from pipelines.core.app import Desk
+from pipelines.core.team_memory import remembered
+from storage import events, proposals, todos
+from storage.proposals import Aside
+
+CONTEXT_TIME = timedelta(days=4)  # Monday's "ok" may answer Friday's request
+CONTEXT_EVENTS = 500
+RECENTLY_CLOSED = timedelta(days=30)
+
+
+def pending_changes(desk: Desk) -> tuple[Change, ...]:
+    """What has been proposed and is not yet in the ledger."""
+    team = desk.team.name
+    undecided = proposals.in_state(desk.session, team, ProposalState.WAITING, ProposalState.APPROVED)
+    held = proposals.aside(desk.session, team, Aside.HELD)
+    return combined([*held, *(change for proposal in undecided for change in proposal.kept)])
+
+
+def week_of(desk: Desk, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:
+    """Unless told which todos are `known`, the extractor sees the ledger as if all that waits were approved."""
+    if not fresh:
+        return Week(desk.team, desk.roster, ())
+    if known is None:
+        ledger = todos.open_or_heard_since(desk.session, desk.team.name, fresh[0].time - RECENTLY_CLOSED)
+        known = projected(ledger, pending_changes(desk)).values()
+    linked = [_under_present_owner(desk, todo) for todo in known]
+    entries = remembered(desk)
+    recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]
+    return Week(desk.team, desk.roster, fresh, _context(desk, fresh), linked, desk.view.chats, recalled, rules)
+
+
+def _under_present_owner(desk: Desk, todo: Todo) -> Todo:
+    """Accounts may have been linked since the todo was stored."""
+    owner = desk.roster.id_of(todo.owner)
+    return todo if owner == todo.owner else replace(todo, owner=owner)
+
+
+def _context(desk: Desk, fresh: Sequence[Event]) -> list[Event]:
+    team, start = desk.team.name, fresh[0].time
+    at_hand = {(event.chat, event.message) for event in fresh if not event.part}
+    wanted = {(event.chat, event.reply_to) for event in fresh if event.reply_to}
+    wanted |= {(event.chat, event.message) for event in fresh if event.part}
+    found = events.latest(desk.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS)
+    found += events.of_messages(desk.session, team, wanted - at_hand)
+    keys = {event.key for event in fresh}
+    return sorted({e.key: e for e in found if e.key not in keys}.values(), key=lambda event: event.time)

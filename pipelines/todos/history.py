@@ -1,0 +1,35 @@
+"""What became of a team's todos, and when."""
+
+from datetime import datetime
+from functools import cache
+
+from domain.proposals import Proposal
+from domain.todos import Kind, todo_id
+from pipelines.core.app import Desk
+from storage import proposals, reviews
+from storage.audit import AuditRow
+
+
+def alterations(desk: Desk) -> list[AuditRow]:
+    """Every change that entered the ledger, oldest first."""
+    return reviews.acts(desk.session, desk.team.name, Kind.NEW, Kind.UPDATED, Kind.DONE, Kind.CANCELLED)
+
+
+def closings(desk: Desk) -> dict[str, datetime]:
+    """When each todo was last closed: when the chat said so, not when that was approved.
+
+    Nobody knows the day for a todo that was imported closed, so it is left out.
+    """
+
+    @cache
+    def proposal(number: int) -> Proposal | None:
+        return proposals.get(desk.session, number)
+
+    found = {}
+    for row in reviews.acts(desk.session, desk.team.name, Kind.DONE, Kind.CANCELLED):
+        todo = todo_id(row.todo or 0)
+        if row.proposal and (approved := proposal(row.proposal)) and (change := approved.change(todo)):
+            found[todo] = max((cited.time for cited in change.evidence), default=approved.as_of)
+        elif row.altered["status"][0]:
+            found[todo] = row.time
+    return found

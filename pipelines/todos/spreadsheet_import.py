@@ -1,0 +1,117 @@
+"""Starts the ledger from a list that a team already keeps. It only adds todos, and sends nothing."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from agent.language.names import Names
+from agent.language.script import simplified
+from domain.people import UNMET
+from domain.todos import Change, Status, Todo, todo_id
+from pipelines.core.app import TERMINAL, Desk
+from pipelines.todos import ledger
+from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.history import alterations
+from storage import todos
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    title: str
+    owner: str = ""  # as written
+    due: date | None = None
+    status: Status = Status.OPEN
+    created: date | None = None
+    id: str = ""  # the list's own, which is ours if we wrote the list
+
+
+@dataclass(frozen=True, slots=True)
+class Seeds:
+    new: list[Todo]  # without ids until they are planted
+    known: list[Todo]  # on the list already, and left as they are
+    repeated: int
+    owners: dict[str, str]  # each name in the new rows, and whom it was taken for
+
+
+@dataclass(slots=True)
+class _Known:
+    """A todo with every value that it has had, so that a correction made since does not hide it."""
+
+    todo: Todo
+    titles: set[str | None] = field(default_factory=set)
+    owners: set[str | None] = field(default_factory=set)
+    dues: set[str | None] = field(default_factory=set)
+
+    def was_due(self, day: date | None) -> bool:
+        return (day.isoformat() if day else None) in self.dues
+
+    def may_be(self, todo: Todo) -> bool:
+        """Work that was closed and is now open for another day is a fresh promise."""
+        return self.todo.is_open or not todo.is_open or self.was_due(todo.due)
+
+
+# Of todos with the same title, the surest pairs are taken first. Each todo stands for one row at most.
+LIKENESSES: tuple[Callable[[Row, Todo, _Known], bool], ...] = (
+    lambda row, todo, known: row.id == known.todo.id,
+    lambda row, todo, known: todo.owner in known.owners and known.was_due(todo.due),
+    lambda row, todo, known: todo.owner in known.owners and known.may_be(todo),
+    lambda row, todo, known: None in (todo.owner, known.todo.owner) and known.may_be(todo),
+)
+
+
+def sort_out(desk: Desk, rows: Sequence[Row]) -> Seeds:
+    names = Names(desk.roster)
+    owners = {name: _owner(names, name) for name in dict.fromkeys(row.owner for row in rows) if name}
+    new = {row: _todo(desk, row, owners.get(row.owner)) for row in rows}
+    repeated = len(rows) - len(new)
+    by_title = _known_by_title(desk, names)
+    twins: dict[str, Todo] = {}
+    for is_alike in LIKENESSES:
+        for row, todo in list(new.items()):
+            free = (known for known in by_title.get(_words(row.title), ()) if known.todo.id not in twins)
+            if twin := next((known.todo for known in free if is_alike(row, todo, known)), None):
+                twins[twin.id] = twin
+                del new[row]
+    named = {row.owner: todo.owner for row, todo in new.items() if todo.owner}
+    return Seeds(list(new.values()), sorted(twins.values(), key=lambda todo: todo.number), repeated, named)
+
+
+def plant(desk: Desk, rows: Sequence[Row]) -> list[Todo]:
+    """The rows are sorted out afresh: the ledger may have changed while the preview was read."""
+    changes = [Change(None, replace(todo, id=desk.next_todo_id())) for todo in sort_out(desk, rows).new]
+    return list(ledger.commit(desk, changes, TERMINAL).values())
+
+
+def _owner(names: Names, name: str) -> str:
+    person = names.resolve(name) or names.resolve(re.sub(r"(?<=\w)@[\w.-]+$", "", name))
+    return person.id if person else UNMET + name
+
+
+def _todo(desk: Desk, row: Row, owner: str | None) -> Todo:
+    raised = min(desk.team.midnight(row.created), desk.now) if row.created else desk.now
+    return Todo(row.title, "", raised, owner=owner, due=row.due, status=row.status, accepted=owner is not None)
+
+
+def _known_by_title(desk: Desk, names: Names) -> dict[str, list[_Known]]:
+    waiting = [change.after for change in pending_changes(desk) if change.before is None]
+    known = {todo.id: _Known(todo) for todo in (*waiting, *todos.every(desk.session, desk.team.name))}
+    versions = [(each.todo.id, Change(None, each.todo).differences) for each in known.values()]
+    versions += [(todo_id(row.todo or 0), row.altered) for row in alterations(desk)]
+    for todo, altered in versions:
+        if each := known.get(todo):
+            for name, values in (("title", each.titles), ("owner", each.owners), ("due", each.dues)):
+                values.update(altered.get(name, ())[1:])
+    by_title = defaultdict(list)
+    for each in known.values():
+        unmet = [owner.removeprefix(UNMET) for owner in each.owners if owner and owner.startswith(UNMET)]
+        each.owners |= {*map(desk.roster.id_of, each.owners), *(_owner(names, name) for name in unmet)}
+        for title in {_words(title) for title in each.titles if title}:
+            by_title[title].append(each)
+    return by_title
+
+
+def _words(title: str) -> str:
+    return " ".join(re.findall(r"[\w+#]+", simplified(unicodedata.normalize("NFKC", title)).casefold()))

@@ -1,0 +1,38 @@
+"""Owners who are known only by a name in a spreadsheet get their todos once the team has met them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from agent.language.names import Names
+from agent.language.script import simplified
+from domain.people import UNMET, Person
+from domain.todos import Change
+from pipelines.core.app import TERMINAL, Desk
+from pipelines.todos import ledger
+from storage import people, todos
+
+
+def meet(desk: Desk, met: Iterable[Person]) -> None:
+    """Call it before the desk's roster is first read. It sends nothing."""
+    people.meet(desk.session, desk.team.name, met)
+    if not (waiting := todos.of_unmet_owners(desk.session, desk.team.name)):
+        return
+    names = Names(desk.roster)
+    found = {name: _surely(names, name) for name in {todo.owner or "" for todo in waiting}}
+    changes = [Change(todo, replace(todo, owner=owner)) for todo in waiting if (owner := found[todo.owner or ""])]
+    if changes:
+        ledger.commit(desk, changes, TERMINAL)
+
+
+def _surely(names: Names, owner: str) -> str | None:
+    """Nobody previews this match, so a likeness is not enough: "Dan" does not go to the first Dana who speaks."""
+    name = owner.removeprefix(UNMET)
+    if person := names.resolve(name):
+        known = (person.name, *person.name.split()[:1], *person.aliases)
+        return person.id if _letters(name) in map(_letters, known) else None
+    return None
+
+
+def _letters(name: str) -> list[str]:
+    """In any order, because the surname may come first."""
+    return sorted(filter(str.isalnum, simplified(name).casefold()))
