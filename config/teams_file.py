@@ -23,7 +23,7 @@ PlatformId = Annotated[str, AfterValidator(read_platform_id)]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
-class Table(BaseModel):
+class ConfigTable(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     @model_validator(mode="before")
@@ -39,7 +39,7 @@ class Table(BaseModel):
         return {key.lower(): value for key, value in table.items()}
 
 
-class TeamTable(Table):
+class TeamTable(ConfigTable):
     name: str = Field(min_length=1, description="The team's name. Its data is stored under it, so keep it")
     timezone: Annotated[str, AfterValidator(read_zone)] = Field(
         default="UTC", description="For deadlines and the digest"
@@ -67,7 +67,7 @@ class TeamTable(Table):
     retention_days: int = Field(default=90, ge=8, le=36_500, description="How long a stored message is kept")
 
 
-class PersonTable(Table):
+class PersonTable(ConfigTable):
     id: str = Field(description="What `approvers` calls this person")
     name: str | None = Field(default=None, description="The full name; by default the platform's")
     aliases: Annotated[tuple[str, ...], OneOrMore] = Field(default=(), description="Nicknames")
@@ -89,7 +89,7 @@ class PersonTable(Table):
         return Person(accounts, self.name or "", self.aliases, self.group, self.timezone, working_hours=hours)
 
 
-class TeamsFile(Table):
+class TeamsFile(ConfigTable):
     team: tuple[TeamTable, ...] = ()
     person: tuple[PersonTable, ...] = ()
 

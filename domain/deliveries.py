@@ -18,7 +18,7 @@ class DeliveryState(StrEnum):
     PREVIEWED = "previewed"
 
 
-DELIVERY_MOVES: Mapping[DeliveryState, set[DeliveryState]] = {
+DELIVERY_TRANSITIONS: Mapping[DeliveryState, set[DeliveryState]] = {
     DeliveryState.PENDING: {DeliveryState.SENDING},
     DeliveryState.SENDING: {DeliveryState.SENT, DeliveryState.PENDING, DeliveryState.UNCERTAIN, DeliveryState.FAILED},
     # Only a person leads a delivery out of these two.

@@ -25,7 +25,7 @@ class Subject:
 
 
 @dataclass(frozen=True, slots=True)
-class Act:
+class WorkMention:
     """One piece of work that a message raises or takes on."""
 
     intent: Intent
@@ -58,7 +58,7 @@ class Frame:
     event: Event
     speaker: str | None  # a Person.id
     addressee: str | None
-    acts: tuple[Act, ...]
+    acts: tuple[WorkMention, ...]
     statements: tuple[Statement, ...]
     cues: frozenset[str]  # of all its statements, as are the terms
     terms: frozenset[str]

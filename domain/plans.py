@@ -9,7 +9,7 @@ from domain.requests import Request
 from domain.todos import Status, Todo
 
 
-class State(StrEnum):
+class RunState(StrEnum):
     IDLE = "idle"
     PLANNING = "planning"
     CALLING_TOOL = "calling_tool"
@@ -19,19 +19,25 @@ class State(StrEnum):
 
     @property
     def is_busy(self) -> bool:
-        return self in (State.IDLE, State.PLANNING, State.CALLING_TOOL)
+        return self in (RunState.IDLE, RunState.PLANNING, RunState.CALLING_TOOL)
 
 
-EXCHANGE_MOVES: Mapping[State, set[State]] = {
-    State.IDLE: {State.PLANNING},
+RUN_TRANSITIONS: Mapping[RunState, set[RunState]] = {
+    RunState.IDLE: {RunState.PLANNING},
     # Planning begins anew after a crash.
-    State.PLANNING: {State.PLANNING, State.CALLING_TOOL, State.AWAITING_CONFIRMATION, State.DONE, State.FAILED},
-    State.CALLING_TOOL: {State.PLANNING, State.DONE, State.FAILED},
-    State.AWAITING_CONFIRMATION: {State.AWAITING_CONFIRMATION, State.CALLING_TOOL, State.DONE},
+    RunState.PLANNING: {
+        RunState.PLANNING,
+        RunState.CALLING_TOOL,
+        RunState.AWAITING_CONFIRMATION,
+        RunState.DONE,
+        RunState.FAILED,
+    },
+    RunState.CALLING_TOOL: {RunState.PLANNING, RunState.DONE, RunState.FAILED},
+    RunState.AWAITING_CONFIRMATION: {RunState.AWAITING_CONFIRMATION, RunState.CALLING_TOOL, RunState.DONE},
 }
 
 
-class Act(StrEnum):
+class StepKind(StrEnum):
     COMPLETE = "complete"
     CANCEL = "cancel"
     REOPEN = "reopen"
@@ -79,7 +85,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class PlanStep:
-    act: Act
+    act: StepKind
     targets: tuple[Target, ...] = ()  # none for a new todo
     title: str = ""
     owner: str | None = None  # a Person.id
@@ -90,7 +96,7 @@ class PlanStep:
 
     @property
     def tool(self) -> str:
-        return "draft_dispatch" if self.act is Act.DISPATCH else "propose_change"
+        return "draft_dispatch" if self.act is StepKind.DISPATCH else "propose_change"
 
     @property
     def todos(self) -> tuple[str, ...]:
@@ -100,13 +106,13 @@ class PlanStep:
     def done_when(self) -> Condition:
         """What has to be true of each todo afterwards: in the ledger, or in the proposal that the step expects."""
         return {
-            Act.COMPLETE: Condition("status", Status.DONE.value),
-            Act.CANCEL: Condition("status", Status.CANCELLED.value),
-            Act.REOPEN: Condition("status", Status.OPEN.value),
-            Act.MOVE: Condition("due", self.due.isoformat() if self.due else None),
-            Act.ASSIGN: Condition("owner", self.owner),
-            Act.CREATE: Condition("title", self.title),
-            Act.DISPATCH: Condition("is_open", str(True)),
+            StepKind.COMPLETE: Condition("status", Status.DONE.value),
+            StepKind.CANCEL: Condition("status", Status.CANCELLED.value),
+            StepKind.REOPEN: Condition("status", Status.OPEN.value),
+            StepKind.MOVE: Condition("due", self.due.isoformat() if self.due else None),
+            StepKind.ASSIGN: Condition("owner", self.owner),
+            StepKind.CREATE: Condition("title", self.title),
+            StepKind.DISPATCH: Condition("is_open", str(True)),
         }[self.act]
 
     def overlaps(self, other: "PlanStep") -> bool:
@@ -114,7 +120,7 @@ class PlanStep:
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
+class AssistantRun:
     team: str
     request: Request
     thread: str  # the message that opened the conversation
@@ -127,11 +133,11 @@ class Exchange:
     replans: int = 0
     id: int = 0
     revision: int = 1
-    state: State = State.IDLE
+    state: RunState = RunState.IDLE
 
-    def moved(self, state: State) -> "Exchange":
+    def moved(self, state: RunState) -> "AssistantRun":
         """Every move makes a new revision, and so makes older buttons stale."""
-        if state not in EXCHANGE_MOVES.get(self.state, ()):
+        if state not in RUN_TRANSITIONS.get(self.state, ()):
             raise ValueError(f"An exchange cannot go from {self.state} to {state}.")
         return replace(self, state=state, revision=self.revision + 1)
 

@@ -21,7 +21,7 @@ class ProposalState(StrEnum):
     MERGED = "merged"  # into a later digest
 
 
-PROPOSAL_MOVES: Mapping[ProposalState, set[ProposalState]] = {
+PROPOSAL_TRANSITIONS: Mapping[ProposalState, set[ProposalState]] = {
     ProposalState.WAITING: {
         ProposalState.WAITING,
         ProposalState.APPROVED,
@@ -65,7 +65,7 @@ class Held:
     because: Evidence | None = None
 
 
-class Hindsight(StrEnum):
+class RemarkKind(StrEnum):
     ADDED = "added"
     REJECTED = "rejected"
     CORRECTED = "corrected"
@@ -77,7 +77,7 @@ class Hindsight(StrEnum):
 class Remark:
     """One line of the look back at the last digest."""
 
-    kind: Hindsight
+    kind: RemarkKind
     count: int
     examples: tuple[str, ...]
 

@@ -81,7 +81,7 @@ def todo_number(todo: str) -> int:
     return int(todo.removeprefix("T-"))
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     NEW = "new"
     UPDATED = "updated"
     DONE = "done"
@@ -132,12 +132,12 @@ class Change:
         return {name: (old and str(old), new and str(new)) for name, (old, new) in values.items()}
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ChangeKind:
         if "status" in self.altered and not self.after.is_open:
-            return Kind(self.after.status.value)
+            return ChangeKind(self.after.status.value)
         if self.before is None:
-            return Kind.NEW
-        return Kind.UPDATED if self.altered else Kind.NONE
+            return ChangeKind.NEW
+        return ChangeKind.UPDATED if self.altered else ChangeKind.NONE
 
     @property
     def needs_decision(self) -> bool:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, and_, col, delete, or_, select, update
 
 from domain.cards import Card
-from domain.deliveries import DELIVERY_MOVES, Assignment, Delivery, DeliveryState, Purpose, Reason
+from domain.deliveries import DELIVERY_TRANSITIONS, Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.todos import todo_id, todo_number
 from storage.batches import batched
@@ -93,7 +93,7 @@ def add(
 
 def move(session: Session, delivery: Delivery, state: DeliveryState, **columns: Any) -> bool:
     """Change the state, unless somebody else has since this record was read."""
-    if state not in DELIVERY_MOVES.get(delivery.state, ()):
+    if state not in DELIVERY_TRANSITIONS.get(delivery.state, ()):
         raise ValueError(f"A delivery cannot go from {delivery.state} to {state}.")
     unchanged = (
         col(DeliveryRow.state) == delivery.state,

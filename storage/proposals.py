@@ -8,7 +8,7 @@ from enum import StrEnum
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
-from domain.proposals import PROPOSAL_MOVES, Proposal, ProposalState
+from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
 from domain.todos import Change
 from storage.columns import json_column
 
@@ -50,7 +50,7 @@ def add(session: Session, proposal: Proposal) -> Proposal:
 
 def swap(session: Session, old: Proposal, new: Proposal) -> Proposal:
     """Store `new`, provided that the row is still in `old`'s state and revision."""
-    if new.state not in PROPOSAL_MOVES.get(old.state, ()):
+    if new.state not in PROPOSAL_TRANSITIONS.get(old.state, ()):
         raise ValueError(f"A proposal cannot go from {old.state} to {new.state}.")
     unchanged = (col(ProposalRow.state) == old.state, col(ProposalRow.revision) == old.revision)
     statement = update(ProposalRow).where(col(ProposalRow.id) == old.id, *unchanged)

@@ -10,7 +10,7 @@ from sqlmodel import Session, SQLModel, col, delete, select
 
 from domain.deliveries import DeliveryState, Purpose
 from domain.events import Event
-from domain.plans import Exchange, State
+from domain.plans import AssistantRun, RunState
 from domain.proposals import ProposalState
 from domain.requests import Request
 from storage import search
@@ -18,7 +18,7 @@ from storage.attachments import AttachmentRow, ReadingRow
 from storage.deliveries import OUTDATED, UNSENT, DeliveryRow
 from storage.events import EventRow, EventState
 from storage.model_cache import ModelReplyRow
-from storage.plans import ExchangeRow
+from storage.plans import AssistantRunRow
 from storage.proposals import ProposalRow
 from storage.requests import RequestRow
 from storage.traces import TraceRow
@@ -65,9 +65,9 @@ def wordless_request(request: Request) -> Request:
     return replace(request, event=wordless(request.event), text="", parent=None)
 
 
-def wordless_exchange(exchange: Exchange) -> Exchange:
+def wordless_exchange(exchange: AssistantRun) -> AssistantRun:
     """A plan that waits for its asker keeps its steps."""
-    steps = exchange.steps if exchange.state is State.AWAITING_CONFIRMATION else ()
+    steps = exchange.steps if exchange.state is RunState.AWAITING_CONFIRMATION else ()
     return replace(exchange, request=wordless_request(exchange.request), answer="", refusals=(), steps=steps)
 
 
@@ -77,8 +77,8 @@ def old_events(session: Session, team: str, before: datetime) -> list[int]:
 
 
 def old_exchanges(session: Session, teams: Collection[str], before: datetime) -> list[int]:
-    old = (col(ExchangeRow.team).in_(teams), ExchangeRow.began < before)
-    return _numbers(session, ExchangeRow.id, *old, ~holds(ExchangeRow.exchange, '"text":"","parent":null'))
+    old = (col(AssistantRunRow.team).in_(teams), AssistantRunRow.began < before)
+    return _numbers(session, AssistantRunRow.id, *old, ~holds(AssistantRunRow.exchange, '"text":"","parent":null'))
 
 
 def old_decisions(session: Session, teams: Collection[str], before: datetime) -> list[int]:

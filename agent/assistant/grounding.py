@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from agent.language.terms import heft, terms_of
+from agent.language.terms import approx_word_count, terms_of
 from agent.language.tokens import folded
 from agent.model.replies import json_in
 from domain.answers import Source
@@ -32,7 +32,9 @@ def findings(text: str, sources: Mapping[str, Source], said: str) -> Iterator[st
     letters = _letters(known)
     for quotation in map("".join, _QUOTATION.findall(text)):
         pieces = re.split(r"…|\.\.\.", quotation)
-        if heft(terms_of(quotation)) >= MIN_QUOTATION and any(_letters(piece) not in letters for piece in pieces):
+        if approx_word_count(terms_of(quotation)) >= MIN_QUOTATION and any(
+            _letters(piece) not in letters for piece in pieces
+        ):
             yield f'Nobody wrote "{quotation[:80]}". Quote word for word, or not at all.'
     if any(link not in known for link in _LINK.findall(text)):
         yield "Write no links. Cite refs."

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from agent.assistant import grounding
-from agent.assistant.transcript import Brief, Transcript, calls_in
+from agent.assistant.transcript import Brief, TurnHistory, calls_in
 from agent.execution import calling
 from agent.planning.plans import with_step
 from agent.tools.catalogue import Tool, read_call
 from domain.answers import Answer, Ending, ErrorCode, Source, ToolData, ToolError, ToolResult
 from domain.models import Allowance, Model, ModelError, NoNativeToolsError, Reply, ToolCall
-from domain.plans import PlanStep, State
+from domain.plans import PlanStep, RunState
 from domain.traces import Step
 
 MAX_ROUNDS = 8
@@ -27,7 +27,7 @@ Toolbox = Callable[[Tool, Sequence[PlanStep]], ToolData]  # is given the plan so
 
 
 def answer(
-    model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[State], None], plan: Sequence[PlanStep] = ()
+    model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[RunState], None], plan: Sequence[PlanStep] = ()
 ) -> Answer:
     """Nothing here has an effect: a change only becomes a step of the plan that is returned."""
     return _Loop(model, brief, toolbox, enter, plan).run()
@@ -35,11 +35,11 @@ def answer(
 
 class _Loop:
     def __init__(
-        self, model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[State], None], plan: Sequence[PlanStep]
+        self, model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[RunState], None], plan: Sequence[PlanStep]
     ) -> None:
         self._model, self._brief, self._toolbox, self._enter = model, brief, toolbox, enter
         self._given = self._plan = tuple(plan)
-        self._transcript = Transcript(model, brief)
+        self._transcript = TurnHistory(model, brief)
         self._allowance = Allowance(MAX_MODEL_CALLS)
         self._started = time.monotonic()
         self._sources: dict[str, Source] = {}
@@ -78,9 +78,9 @@ class _Loop:
         return reply
 
     def _act(self, reply: Reply, calls: Sequence[ToolCall]) -> None:
-        self._enter(State.CALLING_TOOL)
+        self._enter(RunState.CALLING_TOOL)
         results = [self._called(call) for call in calls]
-        self._enter(State.PLANNING)
+        self._enter(RunState.PLANNING)
         self._results += results
         self._sources |= {source.ref: source for result in results for source in result.data.sources}
         self._transcript.observe(reply, calls, results)

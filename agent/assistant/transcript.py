@@ -55,7 +55,7 @@ def calls_in(reply: Reply) -> tuple[ToolCall, ...]:
     )
 
 
-class Transcript:
+class TurnHistory:
     def __init__(self, model: Model, brief: Brief) -> None:
         self._model, self._brief = model, brief
         self.native = model.context >= NATIVE_WINDOW

@@ -25,7 +25,7 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(terms)
 
 
-def heft(terms: frozenset[str]) -> float:
+def approx_word_count(terms: frozenset[str]) -> float:
     """About how many words these terms come to. Pairs of characters overlap, so each counts for less."""
     return (3 * len(terms) + 2 * sum(map(str.isascii, terms))) / 5
 

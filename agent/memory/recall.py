@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from agent.language.terms import heft, terms_of
+from agent.language.terms import approx_word_count, terms_of
 from agent.memory.subjects import Wording
 from domain.events import Event
 from domain.memories import Layer, Memory
@@ -19,7 +19,8 @@ def for_question(entries: Sequence[Memory], question: str, limit: int) -> list[M
     shared = {memory: terms_of(memory.text) & wanted for memory in entries}
     spread = Counter(term for terms in shared.values() for term in terms)
     scores = {
-        memory: sum(heft(frozenset([term])) / spread[term] ** 0.5 for term in terms) for memory, terms in shared.items()
+        memory: sum(approx_word_count(frozenset([term])) / spread[term] ** 0.5 for term in terms)
+        for memory, terms in shared.items()
     }
     floor = NEAR_BEST * max(scores.values(), default=0)
     best = sorted((m for m in entries if scores[m] > floor), key=lambda m: (scores[m], m.confirmed), reverse=True)
@@ -40,7 +41,7 @@ def _bears_on(memory: Memory, heard: Wording) -> bool:
     if memory.layer is Layer.PREFERENCE:  # "keep titles short" holds whatever the week is about
         return True
     terms = terms_of(memory.text)
-    return heft(terms & heard.terms) >= IN_THE_AIR * heft(terms) > 0
+    return approx_word_count(terms & heard.terms) >= IN_THE_AIR * approx_word_count(terms) > 0
 
 
 def _within_budget(entries: Iterable[Memory]) -> list[Memory]:

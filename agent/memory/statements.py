@@ -21,7 +21,7 @@ _QUALIFIED = re.compile(r"\b(except|unless|until|but|if|when|while|not)\b|除了
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class MemoryStatement:
     layer: Layer
     rule: Rule | None = None
     subject: str = ""
@@ -29,15 +29,15 @@ class Statement:
     retracts: bool = False  # "Priya no longer owns invoices"
 
 
-def read_statement(text: str, names: Names, speaker: Person | None) -> Statement:
+def read_statement(text: str, names: Names, speaker: Person | None) -> MemoryStatement:
     denial = re.search(_file()["no_longer"], folded(text))
     if denial and (denied := _rule(text[: denial.start()] + text[denial.end() :], names, speaker)):
         return replace(denied, retracts=True)
     is_wish = re.search(_file()["wish"], folded(text))
-    return _rule(text, names, speaker) or Statement(Layer.PREFERENCE if is_wish else Layer.FACT)
+    return _rule(text, names, speaker) or MemoryStatement(Layer.PREFERENCE if is_wish else Layer.FACT)
 
 
-def _rule(text: str, names: Names, speaker: Person | None) -> Statement | None:
+def _rule(text: str, names: Names, speaker: Person | None) -> MemoryStatement | None:
     for rule, layer, pattern in _phrases():
         if not (found := pattern.fullmatch(folded(text))):
             continue
@@ -48,7 +48,7 @@ def _rule(text: str, names: Names, speaker: Person | None) -> Statement | None:
         if rule is Rule.OWNER and names.find(subject):  # "Tom owns hiring and Wei owns design" is two statements
             continue
         if (person or rule is Rule.SKIP) and _is_subject(subject, rule):
-            return Statement(layer, rule, subject, person.id if person else None)
+            return MemoryStatement(layer, rule, subject, person.id if person else None)
     return None
 
 

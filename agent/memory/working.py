@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agent.language.terms import heft, terms_of
+from agent.language.terms import approx_word_count, terms_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,4 +37,8 @@ class WorkingMemory:
         return kept
 
     def _relevance(self, entry: Entry) -> float:
-        return entry.weight + heft(entry.terms & self._question) + heft(entry.terms & self._sought) / 2
+        return (
+            entry.weight
+            + approx_word_count(entry.terms & self._question)
+            + approx_word_count(entry.terms & self._sought) / 2
+        )

@@ -13,7 +13,7 @@ from agent.perception.grammar.acts import acts_in
 from agent.perception.grammar.message import Message
 from agent.perception.grammar.subjects import subject_of
 from domain.events import Event, Modality
-from domain.frames import Act, Frame, Statement
+from domain.frames import Frame, Statement, WorkMention
 from domain.people import Roster
 from domain.teams import Team
 
@@ -88,7 +88,7 @@ def salience_features(frame: Frame) -> set[str]:
     return features | ({"addressed"} if frame.addressee else set())
 
 
-def _frame(event: Event, message: Message, statements: tuple[Statement, ...], acts: tuple[Act, ...]) -> Frame:
+def _frame(event: Event, message: Message, statements: tuple[Statement, ...], acts: tuple[WorkMention, ...]) -> Frame:
     return Frame(
         event,
         message.speaker,

@@ -25,7 +25,7 @@ _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class CommandPhrase:
     verb: Verb
     kind: str  # commands.toml explains the kinds
     pattern: re.Pattern[str]
@@ -47,15 +47,15 @@ def plain(text: str) -> str:
 
 
 @cache
-def phrases() -> tuple[Phrase, ...]:
+def phrases() -> tuple[CommandPhrase, ...]:
     return tuple(_phrases())
 
 
-def _phrases() -> Iterator[Phrase]:
+def _phrases() -> Iterator[CommandPhrase]:
     for verb, kinds in _file().items():
         if verb not in ("words", "manners"):
             for kind, written in kinds.items():
-                yield from (Phrase(Verb(verb), kind, _compiled(phrase)) for phrase in written)
+                yield from (CommandPhrase(Verb(verb), kind, _compiled(phrase)) for phrase in written)
 
 
 def manner(name: str) -> str:

@@ -9,7 +9,7 @@ from agent.language.deadlines import find_deadlines, read_date
 from agent.language.lexicon import lexicon
 from agent.language.names import Names
 from agent.language.script import has_han
-from agent.perception.command_phrases import TODO_ID, Phrase, is_word, manner, phrases, plain
+from agent.perception.command_phrases import TODO_ID, CommandPhrase, is_word, manner, phrases, plain
 from agent.perception.dictation import dictated
 from domain.commands import Command, Verb
 from domain.people import Roster
@@ -58,7 +58,7 @@ class _Reader:
                 return command
         return None
 
-    def _filled(self, phrase: Phrase, slots: dict[str, str]) -> Command | None:
+    def _filled(self, phrase: CommandPhrase, slots: dict[str, str]) -> Command | None:
         ids = plain(slots.get("todos", ""))
         command: Command | None = Command(
             phrase.verb,

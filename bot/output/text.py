@@ -8,19 +8,19 @@ from domain.todos import Todo
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def harmless(text: str) -> str:
+def without_controls(text: str) -> str:
     """Chat text must not move the cursor, recolour the screen or reverse the line."""
     return CONTROLS.sub("", text)
 
 
 def one_line(text: str) -> str:
-    return " ".join(harmless(" ".join(text.split())).split())
+    return " ".join(without_controls(" ".join(text.split())).split())
 
 
 def web_link(url: str | None) -> str | None:
     """Only an address on the web, with nothing left in it that could end an attribute or a Markdown link."""
     if url and re.match(r"(?i)https?://[^/\s]", url):
-        return quote(harmless(url), safe="%/:?#=&@+,~")
+        return quote(without_controls(url), safe="%/:?#=&@+,~")
     return None
 
 

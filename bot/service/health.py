@@ -13,7 +13,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from domain.errors import InputError, StorageError
 from pipelines.core.app import App
 from pipelines.runtime.engine import Engine
-from pipelines.runtime.status import Status, status
+from pipelines.runtime.status import InstallationStatus, status
 from storage import workers
 
 
@@ -56,7 +56,7 @@ def _page(app: App, engine: Engine, path: str) -> tuple[HTTPStatus, str, bytes]:
 
 
 class _Gauges:
-    def __init__(self, status: Status) -> None:
+    def __init__(self, status: InstallationStatus) -> None:
         self._status = status
 
     def collect(self) -> Iterator[Metric]:

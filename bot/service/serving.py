@@ -27,7 +27,7 @@ from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime import recovery
 from pipelines.runtime.engine import Engine
-from pipelines.runtime.worker_monitor import BEAT_SECONDS, Member
+from pipelines.runtime.worker_monitor import BEAT_SECONDS, WorkerMonitor
 from pipelines.runtime.workflows import QUEUES, Queue
 from storage.serve_lock import serve_lock
 from storage.workers import Role
@@ -64,16 +64,16 @@ def work(db: str | None) -> None:
         for team in app.directory.teams.values():
             for fix in lacking_tokens((*team.watch, team.review), app.settings):
                 raise InputError(fix)
-        member = Member(app, engine, Role.WORKER)
-        with connected(app, receiving=False), member.working(QUEUES), _clock(_own_chores(app, member)):
-            log.info("working", worker=member.id)
+        monitor = WorkerMonitor(app, engine, Role.WORKER)
+        with connected(app, receiving=False), monitor.working(QUEUES), _clock(_own_chores(app, monitor)):
+            log.info("working", worker=monitor.id)
             stopped.wait()
             _exit_soon(0)
 
 
 @contextmanager
 def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Queue] = QUEUES) -> Iterator[None]:
-    member = Member(app, engine, Role.SERVE)
+    monitor = WorkerMonitor(app, engine, Role.SERVE)
     chores: dict[Chore, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
         partial(recovery.sweep, app): 30,
@@ -86,16 +86,16 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
     }
     with connected(app, receiving=True) as receivers, ExitStack() as running:
         schedule.enrol(app, teams)
-        running.enter_context(member.working(queues))
+        running.enter_context(monitor.working(queues))
         for receiver in receivers:
             receiver.start()
             running.callback(receiver.stop)
-        running.enter_context(_clock(chores | _own_chores(app, member)))
+        running.enter_context(_clock(chores | _own_chores(app, monitor)))
         yield
 
 
-def _own_chores(app: App, member: Member) -> dict[Chore, int]:
-    return {member.beat: BEAT_SECONDS, app.rest: 10 * 60}
+def _own_chores(app: App, monitor: WorkerMonitor) -> dict[Chore, int]:
+    return {monitor.beat: BEAT_SECONDS, app.rest: 10 * 60}
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from domain.actions import Action
 from domain.answers import Answer, Ending, Source
 from domain.cards import Block, Button, Card, Line, Span
-from domain.plans import Act, Exchange, PlanStep, Progress, State
+from domain.plans import AssistantRun, PlanStep, Progress, RunState, StepKind
 from pipelines.cards.view import View, dotted, notice, plain, shortened
 from pipelines.commands.explaining import dated
 from pipelines.commands.replies import aside, fitting, heading, todo_block
-from pipelines.todos.visibility import Sight
+from pipelines.todos.visibility import Visibility
 
 MAX_ANSWER = 1300  # characters, each of which may be two of a card's units
 MAX_REFUSALS = 2
@@ -20,9 +20,9 @@ _CITATION = re.compile(r"([\[【](?:[STM]-?[0-9]+[,，、; ]*)+[\]】])")
 _MARKS = {Progress.FINISHED: "✓", Progress.FAILED: "✗", Progress.REPLACED: "✗", Progress.GIVEN_UP: "✗"}
 
 
-def answer_card(view: View, sight: Sight, answer: Answer) -> Card:
+def answer_card(view: View, visibility: Visibility, answer: Answer) -> Card:
     if answer.ending is not Ending.ANSWERED:
-        reach = [view.say("answer_reach")] * (answer.ending is Ending.NOTHING_FOUND and not sight.sees_all)
+        reach = [view.say("answer_reach")] * (answer.ending is Ending.NOTHING_FOUND and not visibility.sees_all)
         return notice("\n".join([view.say(f"answer_{answer.ending}"), *reach]))
     if answer.refusals and not any(source.said for source in answer.sources):  # the model may claim to have done it
         return Card((*_refusals(answer.refusals), aside(plain(view.say("see_help")))))
@@ -32,7 +32,7 @@ def answer_card(view: View, sight: Sight, answer: Answer) -> Card:
     blocks += _refusals(answer.refusals)
     if not answer.sources and not text.endswith(("?", "？")):
         blocks.append(aside(plain(view.say("answer_unsourced"))))
-    sources = [block for source in answer.sources if (block := _source(view, sight, source, labels[source.ref]))]
+    sources = [block for source in answer.sources if (block := _source(view, visibility, source, labels[source.ref]))]
     return Card(tuple(fitting(view, blocks, sources, len(sources))))
 
 
@@ -50,20 +50,20 @@ def _linked(line: str, sources: Sequence[Source], labels: Mapping[str, str]) -> 
     return tuple(span for span in spans if span.text)
 
 
-def _source(view: View, sight: Sight, source: Source, label: str) -> Block | None:
+def _source(view: View, visibility: Visibility, source: Source, label: str) -> Block | None:
     if source.said:
         return aside((Span(f"[{label}] "), *dated(view, source.said)))
     if source.ref.startswith("M"):
         return aside((Span(f"[{label}]", url=source.link), Span(f" {shortened(source.text, 200)}")))
-    todo = sight.todo(source.ref)
-    return todo_block(view, sight, todo) if todo else None
+    todo = visibility.todo(source.ref)
+    return todo_block(view, visibility, todo) if todo else None
 
 
 def _refusals(refusals: Sequence[str]) -> list[Block]:
     return [Block((plain(f"⚠ {shortened(text, MAX_CAUSE)}"),)) for text in refusals[:MAX_REFUSALS]]
 
 
-def plan_card(view: View, exchange: Exchange) -> Card:
+def plan_card(view: View, exchange: AssistantRun) -> Card:
     """Every step is always shown. What gives way in a long plan is its todos' titles."""
     for titles in (True, False):
         steps = (_step(view, exchange, at, titles) for at in range(len(exchange.steps)))
@@ -73,17 +73,17 @@ def plan_card(view: View, exchange: Exchange) -> Card:
     return card
 
 
-def _title(exchange: Exchange) -> str:
-    if exchange.state is State.AWAITING_CONFIRMATION:
+def _title(exchange: AssistantRun) -> str:
+    if exchange.state is RunState.AWAITING_CONFIRMATION:
         return "plan_again" if exchange.replans else "plan_title"
     if exchange.state.is_busy:
         return "plan_replanning"
-    if exchange.state is State.FAILED:
+    if exchange.state is RunState.FAILED:
         return "plan_failed"
     return "plan_done" if exchange.steps_that_are(Progress.FINISHED) else "plan_cancelled"
 
 
-def _step(view: View, exchange: Exchange, at: int, titles: bool) -> Block:
+def _step(view: View, exchange: AssistantRun, at: int, titles: bool) -> Block:
     step, number = exchange.steps[at], at + 1
     is_struck = step.progress is Progress.STRUCK
     opening = Span(f"{number}. {_MARKS.get(step.progress, '')}".strip() + " ")
@@ -94,7 +94,7 @@ def _step(view: View, exchange: Exchange, at: int, titles: bool) -> Block:
         lines.append(plain(shortened(step.cause, MAX_CAUSE)))
     else:
         lines.append(plain(view.say("step_struck" if is_struck else f"step_{step.progress}_{step.expects}")))
-    if exchange.state is not State.AWAITING_CONFIRMATION or not (is_struck or step.progress is Progress.PENDING):
+    if exchange.state is not RunState.AWAITING_CONFIRMATION or not (is_struck or step.progress is Progress.PENDING):
         return Block(tuple(lines))
     label = view.say("button_unstrike" if is_struck else "button_strike", n=number)
     return Block(tuple(lines), (Button(label, Action("plan_strike", exchange.id, exchange.revision, number)),))
@@ -102,13 +102,13 @@ def _step(view: View, exchange: Exchange, at: int, titles: bool) -> Block:
 
 def worded(view: View, step: PlanStep) -> str:
     owner, due = view.owner(step.owner), view.day(step.due) if step.due else view.due(None)
-    if step.act is Act.CREATE:
+    if step.act is StepKind.CREATE:
         return dotted([view.say("step_create", title=step.title), owner, view.due(step.due)])
     return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due)
 
 
-def _closing(view: View, exchange: Exchange) -> Iterator[Block]:
-    if exchange.state is not State.AWAITING_CONFIRMATION:
+def _closing(view: View, exchange: AssistantRun) -> Iterator[Block]:
+    if exchange.state is not RunState.AWAITING_CONFIRMATION:
         return
     yield from _refusals(() if exchange.replans else exchange.refusals)
     buttons = (

@@ -4,23 +4,25 @@ from domain.cards import Block, Card
 from domain.requests import Request
 from domain.todos import Evidence
 from pipelines.assistant import ranked_search
-from pipelines.assistant.terminal_requests import sight_of
+from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.cards.view import plain, shortened
 from pipelines.commands.explaining import dated
 from pipelines.commands.replies import aside, fitting, todo_block
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 
 TODOS_SHOWN = 3
 MESSAGES_SHOWN = 5
 MAX_SEARCHED = 600  # characters
 
 
-def searched(desk: Desk, request: Request, why: str) -> Card:
-    view, sight, text = desk.view, sight_of(desk, request), request.text[:MAX_SEARCHED]
+def searched(tx: TeamTransaction, request: Request, why: str) -> Card:
+    view, visibility, text = tx.view, visibility_for(tx, request), request.text[:MAX_SEARCHED]
     if not (words := ranked_search.keywords(text)):
         return Card((Block((plain(view.say("not_understood")),)),))
-    found = [todo_block(view, sight, todo) for todo in ranked_search.todos_about(sight, text)[:TODOS_SHOWN]]
-    found += [Block((dated(view, Evidence.of(e)),)) for e in ranked_search.messages_about(sight, text)[:MESSAGES_SHOWN]]
+    found = [todo_block(view, visibility, todo) for todo in ranked_search.todos_about(visibility, text)[:TODOS_SHOWN]]
+    found += [
+        Block((dated(view, Evidence.of(e)),)) for e in ranked_search.messages_about(visibility, text)[:MESSAGES_SHOWN]
+    ]
     outcome = view.say("searched_instead" if found else "searched_in_vain", words=shortened(", ".join(words), 80))
     opening = Block((plain(view.say("sentence_gap").join([view.say(why), outcome])),))
     return Card(tuple(fitting(view, [opening, aside(plain(view.say("see_help")))], found, len(found))))

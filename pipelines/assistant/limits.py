@@ -7,31 +7,31 @@ from domain.deliveries import Purpose
 from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import plans, talk, traces
 
 MINUTE = timedelta(minutes=1)
 
 
-def admits_mention(desk: Desk, settings: Settings, request: Request) -> bool:
+def admits_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     """For a request that has been stored, and so counts itself."""
-    heard = talk.requests_since(desk.session, desk.team.name, request.sender, desk.now - MINUTE)
-    return heard <= settings.weekloop_mention_rate or _refused(desk, request, "too_many_mentions")
+    heard = talk.requests_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+    return heard <= settings.weekloop_mention_rate or _refused(tx, request, "too_many_mentions")
 
 
-def admits_question(desk: Desk, settings: Settings, request: Request) -> bool:
-    begun = plans.begun_since(desk.session, desk.team.name, request.sender, desk.now - MINUTE)
-    return begun < settings.weekloop_question_rate or _refused(desk, request, "too_many_questions")
+def admits_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
+    begun = plans.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+    return begun < settings.weekloop_question_rate or _refused(tx, request, "too_many_questions")
 
 
-def has_tokens_left(desk: Desk, settings: Settings) -> bool:
-    midnight = desk.team.midnight(desk.view.today).astimezone(desk.now.tzinfo)
-    return traces.tokens_since(desk.session, desk.team.name, "answer", midnight) < settings.weekloop_answer_budget
+def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
+    midnight = tx.team.midnight(tx.view.today).astimezone(tx.now.tzinfo)
+    return traces.tokens_since(tx.session, tx.team.name, "answer", midnight) < settings.weekloop_answer_budget
 
 
-def _refused(desk: Desk, request: Request, why: str) -> bool:
+def _refused(tx: TeamTransaction, request: Request, why: str) -> bool:
     """One notice, and then silence for at least a minute."""
-    this, last = (f"{why}:{request.sender}:{moment:%Y%m%d%H%M}" for moment in (desk.now, desk.now - MINUTE))
-    if request.addressed and not outbox.posted(desk, last):
-        outbox.post(desk, this, Purpose.REPLY, request.thread, notice(desk.say(why)))
+    this, last = (f"{why}:{request.sender}:{moment:%Y%m%d%H%M}" for moment in (tx.now, tx.now - MINUTE))
+    if request.addressed and not outbox.posted(tx, last):
+        outbox.post(tx, this, Purpose.REPLY, request.thread, notice(tx.say(why)))
     return False

@@ -9,28 +9,30 @@ from agent.planning.plans import is_full, with_step
 from agent.tools.catalogue import DraftDispatch, ProposeChange
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.errors import DeclinedError
-from domain.plans import Act, Output, PlanStep, Progress, Target
+from domain.plans import Output, PlanStep, Progress, StepKind, Target
 from domain.requests import Request
 from domain.todos import Todo, todo_id
-from pipelines.assistant.plan_executor import Hands
-from pipelines.assistant.terminal_requests import sight_of
-from pipelines.core.app import Desk
+from pipelines.assistant.plan_executor import PlanExecutor
+from pipelines.assistant.terminal_requests import visibility_for
+from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
 from pipelines.todos.field_input import read_due, read_owner, read_title
 
-_NEEDS = {Act.MOVE: "due", Act.ASSIGN: "owner", Act.CREATE: "title"}
-_TAKES = {Act.MOVE: {"due"}, Act.ASSIGN: {"owner"}, Act.CREATE: {"title", "owner", "due"}}
+_NEEDS = {StepKind.MOVE: "due", StepKind.ASSIGN: "owner", StepKind.CREATE: "title"}
+_TAKES = {StepKind.MOVE: {"due"}, StepKind.ASSIGN: {"owner"}, StepKind.CREATE: {"title", "owner", "due"}}
 
 
-def draft(desk: Desk, request: Request, tool: ProposeChange | DraftDispatch, plan: Sequence[PlanStep]) -> ToolData:
-    step = _valued(desk, request, tool) if isinstance(tool, ProposeChange) else PlanStep(Act.DISPATCH)
-    step = aimed(desk, request, step, tool.todos)
+def draft(
+    tx: TeamTransaction, request: Request, tool: ProposeChange | DraftDispatch, plan: Sequence[PlanStep]
+) -> ToolData:
+    step = _valued(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
+    step = aimed(tx, request, step, tool.todos)
     if is_full(plan):
-        raise ToolError(ErrorCode.OVER_BUDGET, desk.say("plan_full"))
+        raise ToolError(ErrorCode.OVER_BUDGET, tx.say("plan_full"))
     extended = with_step(plan, step)
-    rehearsal = desk.session.begin_nested()
+    rehearsal = tx.session.begin_nested()
     try:
-        tried = run(extended, Hands(desk, request, extended))[extended.index(step)]
+        tried = run(extended, PlanExecutor(tx, request, extended))[extended.index(step)]
     finally:
         rehearsal.rollback()
     if tried.progress is Progress.FAILED:
@@ -38,15 +40,15 @@ def draft(desk: Desk, request: Request, tool: ProposeChange | DraftDispatch, pla
     return ToolData(note=f"Planned, not done: {described(step)}", step=step)
 
 
-def aimed(desk: Desk, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
+def aimed(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
     """The step with its objects as they stand now, and with the output that the asker's rights lead to."""
-    todos = [_todo(desk, request, name) for name in names]
+    todos = [_todo(tx, request, name) for name in names]
     targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.reading(todo)) for todo in todos)
     needs_approver = {
-        Act.CREATE: True,
-        Act.DISPATCH: True,
-        Act.ASSIGN: step.owner is not None,
-        Act.MOVE: not all(operations.may_act(desk, todo, request.sender) for todo in todos),
+        StepKind.CREATE: True,
+        StepKind.DISPATCH: True,
+        StepKind.ASSIGN: step.owner is not None,
+        StepKind.MOVE: not all(operations.is_owner_or_approver(tx, todo, request.sender) for todo in todos),
     }.get(step.act)
     return replace(step, targets=tuple(targets), expects=Output.PROPOSAL if needs_approver else Output.CHANGE)
 
@@ -59,26 +61,26 @@ def described(step: PlanStep) -> str:
     return f"{step.act} {objects} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
 
 
-def _valued(desk: Desk, request: Request, tool: ProposeChange) -> PlanStep:
-    act, given = Act(tool.action), {name for name in ("title", "owner", "due") if getattr(tool, name)}
+def _valued(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanStep:
+    act, given = StepKind(tool.action), {name for name in ("title", "owner", "due") if getattr(tool, name)}
     if act in _NEEDS and _NEEDS[act] not in given:
         raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} needs {_NEEDS[act]}.")
     if spare := given - _TAKES.get(act, set()):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} takes no {min(spare)}. Make that a step of its own.")
-    if bool(tool.todos) == (act is Act.CREATE):
+    if bool(tool.todos) == (act is StepKind.CREATE):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "Every action but create needs todos.")
     try:
-        title = read_title(desk, tool.title) if tool.title else ""
-        owner, due = read_owner(desk, tool.owner, request.sender or ""), read_due(desk, tool.due, request.event.time)
+        title = read_title(tx, tool.title) if tool.title else ""
+        owner, due = read_owner(tx, tool.owner, request.sender or ""), read_due(tx, tool.due, request.event.time)
     except DeclinedError as refusal:
         raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
     return PlanStep(act, title=title, owner=owner, due=due)
 
 
-def _todo(desk: Desk, request: Request, name: str) -> Todo:
+def _todo(tx: TeamTransaction, request: Request, name: str) -> Todo:
     if not (number := re.fullmatch(r"\[?(?:T-?|#)?([0-9]{1,9})\]?", name, re.IGNORECASE)):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "Give ids such as T-12. find_todos has them.")
     wanted = todo_id(int(number[1]))
-    if (todo := sight_of(desk, request).todo(wanted)) is None:
-        raise ToolError(ErrorCode.REFUSED, desk.say("no_such_todo", todo=wanted))
+    if (todo := visibility_for(tx, request).todo(wanted)) is None:
+        raise ToolError(ErrorCode.REFUSED, tx.say("no_such_todo", todo=wanted))
     return todo

@@ -2,37 +2,37 @@
 
 from agent.language.pleasantries import is_pleasantry
 from domain.cards import Card
-from domain.plans import Exchange
+from domain.plans import AssistantRun
 from domain.requests import Request
 from pipelines.assistant import fallback, limits, threads
-from pipelines.assistant.terminal_requests import sight_of
-from pipelines.core.app import App, Desk
+from pipelines.assistant.terminal_requests import visibility_for
+from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from storage import events, plans
 
 PATIENCE_SECONDS = 3  # then the asker is told that the bot is working on it
 
 
-def take_up(app: App, desk: Desk, request: Request) -> list[Card]:
+def take_up(app: App, tx: TeamTransaction, request: Request) -> list[Card]:
     """The replies that can be given at once. The model is asked later, on a queue of its own."""
-    if is_pleasantry(request.text) or not (request.addressed or _is_follow_up(desk, request)):
+    if is_pleasantry(request.text) or not (request.addressed or _is_follow_up(tx, request)):
         return []
-    if app.model(desk.team.name) is None or not request.text:
-        return [fallback.searched(desk, request, "no_model")]
-    if limits.admits_question(desk, app.settings, request):
-        ids = (request.chat.id, desk.team.name, str(begin(desk, request).id))
-        desk.jobs.enqueue(desk.session, Job.THINK, *ids)
-        desk.jobs.enqueue(desk.session, Job.REASSURE, *ids, delay=PATIENCE_SECONDS)
+    if app.model(tx.team.name) is None or not request.text:
+        return [fallback.searched(tx, request, "no_model")]
+    if limits.admits_question(tx, app.settings, request):
+        ids = (request.chat.id, tx.team.name, str(begin(tx, request).id))
+        tx.jobs.enqueue(tx.session, Job.THINK, *ids)
+        tx.jobs.enqueue(tx.session, Job.REASSURE, *ids, delay=PATIENCE_SECONDS)
         if request.addressed:  # a mere reply may hold a promise, which the digest has to read
-            events.pass_over(desk.session, desk.team.name, request.event)
+            events.pass_over(tx.session, tx.team.name, request.event)
     return []
 
 
-def begin(desk: Desk, request: Request) -> Exchange:
-    thread, sees_all = threads.thread_of(desk, request), sight_of(desk, request).sees_all
-    return plans.add(desk.session, Exchange(desk.team.name, request, thread, desk.now, sees_all))
+def begin(tx: TeamTransaction, request: Request) -> AssistantRun:
+    thread, sees_all = threads.thread_of(tx, request), visibility_for(tx, request).sees_all
+    return plans.add(tx.session, AssistantRun(tx.team.name, request, thread, tx.now, sees_all))
 
 
-def _is_follow_up(desk: Desk, request: Request) -> bool:
+def _is_follow_up(tx: TeamTransaction, request: Request) -> bool:
     """A reply to the bot's answer, unless it turns to a colleague."""
-    return bool(request.text) and not request.event.mentions and threads.replied_to(desk, request) is not None
+    return bool(request.text) and not request.event.mentions and threads.replied_to(tx, request) is not None

@@ -12,8 +12,8 @@ from agent.language.search_words import Query
 from agent.language.terms import terms_of
 from domain.events import Event
 from domain.todos import Todo
-from pipelines.core.app import Desk
-from pipelines.todos.visibility import Sight
+from pipelines.core.app import TeamTransaction
+from pipelines.todos.visibility import Visibility
 from storage import search, talk
 
 MAX_KEYWORDS = 8
@@ -34,20 +34,20 @@ def keywords(text: str) -> list[str]:
     return list(dict.fromkeys(found))[:MAX_KEYWORDS]
 
 
-def todos_about(sight: Sight, words: str) -> list[Todo]:
-    return _ranked(words, lambda query: sight.todos_matching(query).todos)
+def todos_about(visibility: Visibility, words: str) -> list[Todo]:
+    return _ranked(words, lambda query: visibility.todos_matching(query).todos)
 
 
-def messages_about(sight: Sight, words: str) -> list[Event]:
-    return _ranked(words, lambda query: sight.messages_matching(query).events)
+def messages_about(visibility: Visibility, words: str) -> list[Event]:
+    return _ranked(words, lambda query: visibility.messages_matching(query).events)
 
 
-def replies_to(desk: Desk, event: Event) -> list[Event]:
+def replies_to(tx: TeamTransaction, event: Event) -> list[Event]:
     """A decision seldom repeats the word that it is about. These are of the same chat, so they may be shown too."""
-    later = talk.following(desk.session, desk.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
+    later = talk.following(tx.session, tx.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
     threaded = [each for each in later if each.reply_to and each.reply_to in (event.message, event.reply_to)]
     straight = [each for each in later if not each.reply_to and each.time - event.time < STRAIGHT_AFTER]
-    return search.without_requests(desk.session, threaded[-MAX_REPLIES:] or straight[:MAX_REPLIES])
+    return search.without_requests(tx.session, threaded[-MAX_REPLIES:] or straight[:MAX_REPLIES])
 
 
 def _ranked(words: str, find: Callable[[Query], Sequence[Hit]]) -> list[Hit]:

@@ -2,30 +2,30 @@
 
 from domain.cards import Card
 from domain.deliveries import Delivery, Purpose
-from domain.plans import Exchange
+from domain.plans import AssistantRun
 from domain.requests import Request
-from pipelines.assistant.terminal_requests import is_typed
+from pipelines.assistant.terminal_requests import is_from_terminal
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import plans
 
 
-def show(desk: Desk, request: Request, card: Card, number: int = 0) -> None:
-    if is_typed(request):
+def show(tx: TeamTransaction, request: Request, card: Card, number: int = 0) -> None:
+    if is_from_terminal(request):
         return
-    if known := shown(desk, request, number):
-        outbox.redraw(desk, known, card)
+    if known := shown(tx, request, number):
+        outbox.redraw(tx, known, card)
     else:
-        outbox.post(desk, _key(request, number), Purpose.REPLY, request.thread, card)
+        outbox.post(tx, _key(request, number), Purpose.REPLY, request.thread, card)
 
 
-def shown(desk: Desk, request: Request, number: int = 0) -> Delivery | None:
-    return outbox.posted(desk, _key(request, number))
+def shown(tx: TeamTransaction, request: Request, number: int = 0) -> Delivery | None:
+    return outbox.posted(tx, _key(request, number))
 
 
-def exchange_behind(desk: Desk, delivery: Delivery) -> Exchange | None:
-    request = delivery.key.removeprefix(f"{desk.team.name}:reply:").rpartition(":")[0]
-    return plans.of_request(desk.session, desk.team.name, request)
+def exchange_behind(tx: TeamTransaction, delivery: Delivery) -> AssistantRun | None:
+    request = delivery.key.removeprefix(f"{tx.team.name}:reply:").rpartition(":")[0]
+    return plans.of_request(tx.session, tx.team.name, request)
 
 
 def _key(request: Request, number: int) -> str:

@@ -7,26 +7,26 @@ from uuid import uuid4
 
 from domain.events import Chat, Event
 from domain.requests import Request
-from pipelines.core.app import TERMINAL, App, Desk
-from pipelines.todos.visibility import Sight
+from pipelines.core.app import TERMINAL, App, TeamTransaction
+from pipelines.todos.visibility import Visibility
 
 
-def typed_request(desk: Desk, text: str) -> Request:
-    chat = Chat(desk.team.review or "", TERMINAL)
-    return Request(chat, Event(chat.id, f"{TERMINAL}-{uuid4()}", None, desk.now, text), TERMINAL, text)
+def terminal_request(tx: TeamTransaction, text: str) -> Request:
+    chat = Chat(tx.team.review or "", TERMINAL)
+    return Request(chat, Event(chat.id, f"{TERMINAL}-{uuid4()}", None, tx.now, text), TERMINAL, text)
 
 
-def is_typed(request: Request) -> bool:
+def is_from_terminal(request: Request) -> bool:
     return request.sender == TERMINAL
 
 
 @contextmanager
-def desk_for(app: App, team: str, request: Request, *, write: bool = True) -> Iterator[Desk]:
-    with app.desk(team, write=write) as desk:
-        if is_typed(request) and desk.team.review is None:  # a team of exports: the terminal stands in for one
-            desk.team = replace(desk.team, review=request.chat.id)
-        yield desk
+def transaction_for(app: App, team: str, request: Request, *, write: bool = True) -> Iterator[TeamTransaction]:
+    with app.transaction(team, write=write) as tx:
+        if is_from_terminal(request) and tx.team.review is None:  # a team of exports: the terminal stands in for one
+            tx.team = replace(tx.team, review=request.chat.id)
+        yield tx
 
 
-def sight_of(desk: Desk, request: Request) -> Sight:
-    return Sight(desk, request.chat, request.sender)
+def visibility_for(tx: TeamTransaction, request: Request) -> Visibility:
+    return Visibility(tx, request.chat, request.sender)

@@ -13,13 +13,13 @@ from domain.plans import PlanStep
 from domain.requests import Request
 from domain.todos import Evidence, Todo, todo_id
 from pipelines.assistant import plan_drafting, ranked_search
-from pipelines.assistant.terminal_requests import desk_for, sight_of
+from pipelines.assistant.terminal_requests import transaction_for, visibility_for
 from pipelines.cards.view import dotted, shortened
 from pipelines.commands.replies import todo_block
 from pipelines.core import team_memory
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.todos.field_input import read_owner
-from pipelines.todos.visibility import Sight
+from pipelines.todos.visibility import Visibility
 
 TODOS_RETURNED = 30
 MESSAGES_RETURNED = 12
@@ -35,78 +35,80 @@ class Toolbox:
         self._refs: dict[str, str] = {}
 
     def __call__(self, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
-        with desk_for(self._app, self._team, self._request, write=tool.kind == "draft") as desk:
+        with transaction_for(self._app, self._team, self._request, write=tool.kind == "draft") as tx:
             if isinstance(tool, ProposeChange | DraftDispatch):
-                return plan_drafting.draft(desk, self._request, tool, plan)
-            data = self._looked_up(desk, sight_of(desk, self._request), tool)
+                return plan_drafting.draft(tx, self._request, tool, plan)
+            data = self._looked_up(tx, visibility_for(tx, self._request), tool)
         if not data.sources:
             raise ToolError(ErrorCode.NOT_FOUND, "Nothing that may be shown here matches.")
         return data
 
-    def _looked_up(self, desk: Desk, sight: Sight, tool: Tool) -> ToolData:
+    def _looked_up(self, tx: TeamTransaction, visibility: Visibility, tool: Tool) -> ToolData:
         match tool:
             case FindTodos():
-                return self._todos(desk, sight, tool)
+                return self._todos(tx, visibility, tool)
             case SearchMessages():
-                return self._messages(desk, sight, tool.words)
+                return self._messages(tx, visibility, tool.words)
             case Recall():
-                recalled = team_memory.recall(desk, tool.about, 4 * MEMORIES_RETURNED)
-                heard = [memory for memory in recalled if all(map(sight.hears, memory.chats))][:MEMORIES_RETURNED]
+                recalled = team_memory.recall(tx, tool.about, 4 * MEMORIES_RETURNED)
+                heard = [memory for memory in recalled if all(map(visibility.hears, memory.chats))][:MEMORIES_RETURNED]
                 return ToolData(tuple(Source(memory.label, memory.text, link=memory.link) for memory in heard))
         raise ToolError(ErrorCode.UNKNOWN_TOOL, tool.name)
 
-    def _todos(self, desk: Desk, sight: Sight, tool: FindTodos) -> ToolData:
+    def _todos(self, tx: TeamTransaction, visibility: Visibility, tool: FindTodos) -> ToolData:
         try:
-            owner = read_owner(desk, tool.owner, self._request.sender or "")
+            owner = read_owner(tx, tool.owner, self._request.sender or "")
         except DeclinedError as refusal:
             raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
         if named := re.findall(r"\bT-?([0-9]{1,9})\b", tool.words, re.IGNORECASE):
-            found = [todo for number in named if (todo := sight.todo(todo_id(int(number))))]
-            return ToolData(tuple(_todo_source(desk, sight, todo) for todo in found))
+            found = [todo for number in named if (todo := visibility.todo(todo_id(int(number))))]
+            return ToolData(tuple(_todo_source(tx, visibility, todo) for todo in found))
         if tool.status == "closed" and not tool.words:
             raise ToolError(ErrorCode.BAD_ARGUMENTS, "Closed todos are found by words only.")
-        listed = sight.open_todos(owner, overdue=tool.status == "overdue")
+        listed = visibility.open_todos(owner, overdue=tool.status == "overdue")
         found, total, note = listed.todos, listed.total, ""
         if tool.words:
-            about = [todo for todo in ranked_search.todos_about(sight, tool.words) if _fits(desk, todo, tool, owner)]
+            about = [todo for todo in ranked_search.todos_about(visibility, tool.words) if _fits(tx, todo, tool, owner)]
             # "The launch items" may mean a chat, and not a word of their titles.
-            about += [todo for todo in found if todo not in about and _is_from(desk, sight, todo, tool)]
+            about += [todo for todo in found if todo not in about and _is_from(tx, visibility, todo, tool)]
             found, total = about, len(about)
         if total > TODOS_RETURNED:
             note = f"These are {TODOS_RETURNED} of {total}."
-        return ToolData(tuple(_todo_source(desk, sight, todo) for todo in found[:TODOS_RETURNED]), note)
+        return ToolData(tuple(_todo_source(tx, visibility, todo) for todo in found[:TODOS_RETURNED]), note)
 
-    def _messages(self, desk: Desk, sight: Sight, words: str) -> ToolData:
-        hits = ranked_search.messages_about(sight, words)
+    def _messages(self, tx: TeamTransaction, visibility: Visibility, words: str) -> ToolData:
+        hits = ranked_search.messages_about(visibility, words)
         shown: list[Event] = []
         for rank, hit in enumerate(hits[:MESSAGES_RETURNED]):
-            shown += [hit, *(ranked_search.replies_to(desk, hit) if rank < WITH_REPLIES else ())]
+            shown += [hit, *(ranked_search.replies_to(tx, hit) if rank < WITH_REPLIES else ())]
         note = "More messages match. Narrow the words to see them." if len(hits) > MESSAGES_RETURNED else ""
-        return ToolData(tuple(self._said(desk, event, Query.of(words)) for event in dict.fromkeys(shown)), note)
+        return ToolData(tuple(self._said(tx, event, Query.of(words)) for event in dict.fromkeys(shown)), note)
 
-    def _said(self, desk: Desk, event: Event, query: Query) -> Source:
-        view, ref = desk.view, self._refs.setdefault(event.key, f"S{len(self._refs) + 1}")
+    def _said(self, tx: TeamTransaction, event: Event, query: Query) -> Source:
+        view, ref = tx.view, self._refs.setdefault(event.key, f"S{len(self._refs) + 1}")
         start = max(0, query.first_in(event.text) - LEAD_IN) if len(event.text) > MAX_MESSAGE else 0
         words = shortened("…" * bool(start) + event.text[start:], MAX_MESSAGE)
         speaker = view.roster.name_of(event.speaker) or event.speaker_name
-        place = dotted([f"{event.time.astimezone(desk.team.zone):%a %Y-%m-%d %H:%M}", view.chat(event.chat), speaker])
+        place = dotted([f"{event.time.astimezone(tx.team.zone):%a %Y-%m-%d %H:%M}", view.chat(event.chat), speaker])
         return Source(ref, f"{place}: {words}", replace(Evidence.of(event), quote=words), event.link)
 
 
-def _fits(desk: Desk, todo: Todo, tool: FindTodos, owner: str | None) -> bool:
-    status = {"open": todo.is_open, "overdue": todo.is_overdue(desk.view.today), "closed": not todo.is_open}
-    return status[tool.status] and (owner is None or desk.roster.same(todo.owner, owner))
+def _fits(tx: TeamTransaction, todo: Todo, tool: FindTodos, owner: str | None) -> bool:
+    status = {"open": todo.is_open, "overdue": todo.is_overdue(tx.view.today), "closed": not todo.is_open}
+    return status[tool.status] and (owner is None or tx.roster.same(todo.owner, owner))
 
 
-def _is_from(desk: Desk, sight: Sight, todo: Todo, tool: FindTodos) -> bool:
+def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, tool: FindTodos) -> bool:
     return (
-        tool.status != "closed" and sight.hears(todo.chat) and Query.of(tool.words).matches(desk.view.chat(todo.chat))
+        tool.status != "closed"
+        and visibility.hears(todo.chat)
+        and Query.of(tool.words).matches(tx.view.chat(todo.chat))
     )
 
 
-def _todo_source(desk: Desk, sight: Sight, todo: Todo) -> Source:
+def _todo_source(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Source:
     """The words that a chat would be shown, and so no more than that."""
-    title, facts = todo_block(desk.view, sight, todo).text.removeprefix(f"{todo.id} ").rsplit("\n", 1)
-    cited = next(iter(sight.evidence(todo)), None)
-    chat = desk.view.chat(todo.chat) if sight.hears(todo.chat) else None
+    title, facts = todo_block(tx.view, visibility, todo).text.removeprefix(f"{todo.id} ").rsplit("\n", 1)
+    cited = next(iter(visibility.evidence(todo)), None)
+    chat = tx.view.chat(todo.chat) if visibility.hears(todo.chat) else None
     return Source(todo.id, dotted([title, facts, chat]), link=cited.link if cited else None)

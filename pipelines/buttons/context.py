@@ -8,11 +8,11 @@ from sqlmodel import Session
 from domain.actions import Action
 from domain.platforms import Outcome, Press
 from domain.todos import todo_id
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 
 
 @dataclass(frozen=True, slots=True)
-class Pressed:
+class ButtonContext:
     press: Press
     action: Action
     actor: str
@@ -35,19 +35,19 @@ class Pressed:
 
 
 @dataclass(frozen=True, slots=True)
-class Buttons:
+class ButtonGroup:
     """A family of buttons. Button data is anyone's to forge, so a handler checks the chat and the person."""
 
     team_of: Callable[[Session, int], str | None]  # from the action's subject
-    handlers: Mapping[str, Callable[[Desk, Pressed], Outcome]]
+    handlers: Mapping[str, Callable[[TeamTransaction, ButtonContext], Outcome]]
 
 
-def require_reviewer(desk: Desk, pressed: Pressed) -> None:
-    require_review_chat(desk, pressed)
-    if not desk.is_approver(pressed.actor):
-        raise desk.decline("only_approvers")
+def require_reviewer(tx: TeamTransaction, context: ButtonContext) -> None:
+    require_review_chat(tx, context)
+    if not tx.is_approver(context.actor):
+        raise tx.decline("only_approvers")
 
 
-def require_review_chat(desk: Desk, pressed: Pressed) -> None:
-    if desk.follow(pressed.press.chat) != desk.team.review:
-        raise desk.decline("foreign_button")
+def require_review_chat(tx: TeamTransaction, context: ButtonContext) -> None:
+    if tx.follow(context.press.chat) != tx.team.review:
+        raise tx.decline("foreign_button")

@@ -7,70 +7,70 @@ from domain.actions import MAX_ENCODED_BYTES
 from domain.cards import Block, Button, Card, Field, Form, Line, Span
 from domain.deliveries import Delivery, Purpose
 from domain.platforms import Address, Outcome
-from pipelines.buttons.context import Pressed
+from pipelines.buttons.context import ButtonContext
 from pipelines.cards.view import notice, plain
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import deliveries
 
 CHOICES_SHOWN = 12  # anything else can be typed
 
 
-def ask(desk: Desk, pressed: Pressed, form: Form) -> None:
-    picked = [field for field in form.fields if field.name == pressed.action.field]
+def ask(tx: TeamTransaction, context: ButtonContext, form: Form) -> None:
+    picked = [field for field in form.fields if field.name == context.action.field]
     missing = [field for field in form.fields if field.required and not field.value]
     fields = picked or missing or form.fields
-    card = _question(desk, pressed, form, fields[0]) if len(fields) == 1 else _menu(desk, form, form.title)
-    press = pressed.press
+    card = _question(tx, context, form, fields[0]) if len(fields) == 1 else _menu(tx, form, form.title)
+    press = context.press
     # The same button pressed again at once starts its question afresh, in the same message.
-    key = f"prompt:{press.chat}:{press.data}:{desk.now:%Y%m%d%H%M}"
-    if prompt := _prompt_under(desk, pressed) or outbox.posted(desk, key):
-        outbox.redraw(desk, prompt, card)
+    key = f"prompt:{press.chat}:{press.data}:{tx.now:%Y%m%d%H%M}"
+    if prompt := _prompt_under(tx, context) or outbox.posted(tx, key):
+        outbox.redraw(tx, prompt, card)
     else:
-        outbox.post(desk, key, Purpose.PROMPT, Address(press.chat, press.message), card)
+        outbox.post(tx, key, Purpose.PROMPT, Address(press.chat, press.message), card)
 
 
-def answered(desk: Desk, pressed: Pressed, outcome: Outcome) -> None:
-    if (prompt := _prompt_under(desk, pressed)) is None:
+def answered(tx: TeamTransaction, context: ButtonContext, outcome: Outcome) -> None:
+    if (prompt := _prompt_under(tx, context)) is None:
         return
     done = f"✓ {outcome.notice}"
-    card = _menu(desk, outcome.form, done) if outcome.form else notice(done)
+    card = _menu(tx, outcome.form, done) if outcome.form else notice(done)
     if prompt.card.buttons or prompt.version:
-        outbox.redraw(desk, prompt, card)
+        outbox.redraw(tx, prompt, card)
     else:  # Telegram lets nobody edit a message that opened the reply box
-        outbox.post(desk, f"answered:{prompt.id}", Purpose.PROMPT, prompt.address, card)
+        outbox.post(tx, f"answered:{prompt.id}", Purpose.PROMPT, prompt.address, card)
 
 
-def _prompt_under(desk: Desk, pressed: Pressed) -> Delivery | None:
-    message = deliveries.by_message(desk.session, pressed.press.chat, pressed.press.message or "")
+def _prompt_under(tx: TeamTransaction, context: ButtonContext) -> Delivery | None:
+    message = deliveries.by_message(tx.session, context.press.chat, context.press.message or "")
     return message if message and message.purpose is Purpose.PROMPT else None
 
 
-def _menu(desk: Desk, form: Form, heading: str) -> Card:
-    lines = (plain(heading), *(_present_value(desk, field) for field in form.fields))
+def _menu(tx: TeamTransaction, form: Form, heading: str) -> Card:
+    lines = (plain(heading), *(_present_value(tx, field) for field in form.fields))
     buttons = tuple(Button(field.label, replace(form.action, field=field.name)) for field in form.fields)
     return Card((Block(lines, buttons),))
 
 
-def _present_value(desk: Desk, field: Field) -> Line:
+def _present_value(tx: TeamTransaction, field: Field) -> Line:
     """The digest may be screens away. Text is set as code, which a tap copies."""
     shown = next((choice.label for choice in field.choices if choice.value == field.value), field.value)
     if field.kind == "date" and field.value:
-        shown = desk.view.day(date.fromisoformat(field.value))
-    label = Span(desk.say("field_is", field=field.label))
+        shown = tx.view.day(date.fromisoformat(field.value))
+    label = Span(tx.say("field_is", field=field.label))
     return label, Span(shown or "–", "code" if field.kind == "text" else "plain")
 
 
-def _question(desk: Desk, pressed: Pressed, form: Form, field: Field) -> Card:
+def _question(tx: TeamTransaction, context: ButtonContext, form: Form, field: Field) -> Card:
     asks = replace(form.action, field=field.name)
     buttons = [Button(choice.label, replace(asks, value=choice.value)) for choice in field.choices[:CHOICES_SHOWN]]
     if field.value and not field.required:
-        buttons.append(Button(desk.say("button_clear"), replace(asks, value="-")))
+        buttons.append(Button(tx.say("button_clear"), replace(asks, value="-")))
     buttons = [button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES]
     per_row = 1 if any(len(button.label) > 20 for button in buttons) else 2
     rows = (Block(buttons=tuple(buttons[at : at + per_row])) for at in range(0, len(buttons), per_row))
-    how = desk.say("pick_or_reply" if field.choices else "reply_with", field=field.label)
+    how = tx.say("pick_or_reply" if field.choices else "reply_with", field=field.label)
     # Without buttons a question opens the reply box, and only for those whom it mentions.
-    whom = () if buttons else (desk.view.ping(pressed.actor), Span(" · "))
-    present = [_present_value(desk, field)] * bool(field.value)
+    whom = () if buttons else (tx.view.ping(context.actor), Span(" · "))
+    present = [_present_value(tx, field)] * bool(field.value)
     return Card((Block(((*whom, Span(form.title)), *present, plain(how))), *rows), asks)

@@ -1,41 +1,41 @@
 """The buttons under a plan."""
 
-from domain.plans import Exchange
+from domain.plans import AssistantRun
 from domain.platforms import Outcome
 from pipelines.assistant import plan_decisions
 from pipelines.assistant.reply_message import shown
-from pipelines.buttons.context import Buttons, Pressed
-from pipelines.core.app import Desk
+from pipelines.buttons.context import ButtonContext, ButtonGroup
+from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.delivery import alerts
 from storage import plans
 
 
-def _plan(desk: Desk, pressed: Pressed) -> Exchange:
-    exchange = plans.get(desk.session, pressed.action.subject)
-    card = shown(desk, exchange.request)
-    if card is None or desk.follow(card.address.chat) != desk.follow(pressed.press.chat):
-        raise desk.decline("foreign_button")
-    if pressed.card:
-        alerts.sighted(desk, card.id, pressed.card)
-    return plan_decisions.as_seen(desk, exchange, pressed.action.revision, pressed.actor)
+def _plan(tx: TeamTransaction, context: ButtonContext) -> AssistantRun:
+    exchange = plans.get(tx.session, context.action.subject)
+    card = shown(tx, exchange.request)
+    if card is None or tx.follow(card.address.chat) != tx.follow(context.press.chat):
+        raise tx.decline("foreign_button")
+    if context.card:
+        alerts.mark_arrived(tx, card.id, context.card)
+    return plan_decisions.as_seen(tx, exchange, context.action.revision, context.actor)
 
 
-def strike(desk: Desk, pressed: Pressed) -> Outcome:
-    plan_decisions.strike(desk, _plan(desk, pressed), pressed.action.todo)
+def strike(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    plan_decisions.strike(tx, _plan(tx, context), context.action.todo)
     return Outcome()
 
 
-def cancel(desk: Desk, pressed: Pressed) -> Outcome:
-    plan_decisions.cancel(desk, _plan(desk, pressed))
+def cancel(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    plan_decisions.cancel(tx, _plan(tx, context))
     return Outcome()
 
 
-def confirm(desk: Desk, pressed: Pressed) -> Outcome:
-    exchange = plan_decisions.confirm(desk, _plan(desk, pressed))
+def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    exchange = plan_decisions.confirm(tx, _plan(tx, context))
     if exchange.state.is_busy:
-        desk.jobs.enqueue(desk.session, Job.THINK, exchange.request.chat.id, exchange.team, str(exchange.id))
+        tx.jobs.enqueue(tx.session, Job.THINK, exchange.request.chat.id, exchange.team, str(exchange.id))
     return Outcome()
 
 
-BUTTONS = Buttons(plans.team_of, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})
+BUTTONS = ButtonGroup(plans.team_of, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})

@@ -13,10 +13,10 @@ from pipelines.buttons import (
     review_buttons,
     todo_buttons,
 )
-from pipelines.buttons.context import Pressed
-from pipelines.core.app import App, Desk
+from pipelines.buttons.context import ButtonContext
+from pipelines.core.app import App, TeamTransaction
 
-FAMILIES = (
+GROUPS = (
     review_buttons.BUTTONS,
     todo_buttons.BUTTONS,
     reminder_buttons.BUTTONS,
@@ -24,34 +24,34 @@ FAMILIES = (
     plan_buttons.BUTTONS,
     consent_buttons.BUTTONS,
 )
-FAMILY_OF = {verb: family for family in FAMILIES for verb in family.handlers}
+GROUP_OF = {verb: family for family in GROUPS for verb in family.handlers}
 
 
-def pressed(app: App, press: Press) -> Outcome:
+def handle_press(app: App, press: Press) -> Outcome:
     action = Action.decode(press.data)
     team = None
-    if action and (family := FAMILY_OF.get(action.verb)):
+    if action and (family := GROUP_OF.get(action.verb)):
         with app.db.read() as session:
             team = family.team_of(session, action.subject)
     if action is None or team is None:
         return Outcome(Catalogue("en")("foreign_button"))
     try:
-        with app.desk(team) as desk:
-            return handle(desk, press, action)
+        with app.transaction(team) as tx:
+            return handle(tx, press, action)
     except DeclinedError as refusal:
         return Outcome(str(refusal))
 
 
-def handle(desk: Desk, press: Press, action: Action) -> Outcome:
+def handle(tx: TeamTransaction, press: Press, action: Action) -> Outcome:
     """Raises DeclinedError, after which the caller has to roll back."""
     if press.account is None:
-        raise desk.decline("anonymous")
-    pressed = Pressed(press, action, press.account)
-    outcome = FAMILY_OF[action.verb].handlers[action.verb](desk, pressed)
+        raise tx.decline("anonymous")
+    handle_press = ButtonContext(press, action, press.account)
+    outcome = GROUP_OF[action.verb].handlers[action.verb](tx, handle_press)
     if press.opens_forms:
         return outcome
-    if pressed.values is not None:
-        form_prompts.answered(desk, pressed, outcome)
+    if handle_press.values is not None:
+        form_prompts.answered(tx, handle_press, outcome)
     elif outcome.form:
-        form_prompts.ask(desk, pressed, outcome.form)
+        form_prompts.ask(tx, handle_press, outcome.form)
     return Outcome(outcome.notice)

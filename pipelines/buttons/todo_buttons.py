@@ -2,68 +2,68 @@
 
 from domain.platforms import Outcome
 from domain.todos import Status, Todo
-from pipelines.buttons.context import Buttons, Pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup
 from pipelines.cards.forms import later_form
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.delivery import alerts
 from pipelines.todos import operations
 from pipelines.todos.field_input import read_due
 from storage import deliveries, todos
 
 
-def _todo(desk: Desk, pressed: Pressed) -> Todo:
+def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
     """The todo, provided that it was sent to the chat where the button was pressed."""
-    delivery = deliveries.get(desk.session, pressed.action.subject)
-    todo = todos.get(desk.session, desk.team.name, pressed.todo)
-    here = delivery and desk.follow(delivery.address.chat) == desk.follow(pressed.press.chat)
-    sent = [assignment.todo for assignment in deliveries.assignments_of(desk.session, pressed.action.subject)]
+    delivery = deliveries.get(tx.session, context.action.subject)
+    todo = todos.get(tx.session, tx.team.name, context.todo)
+    here = delivery and tx.follow(delivery.address.chat) == tx.follow(context.press.chat)
+    sent = [assignment.todo for assignment in deliveries.assignments_of(tx.session, context.action.subject)]
     if todo is None or not here or todo.id not in sent:
-        raise desk.decline("foreign_button")
-    if pressed.card:
-        alerts.sighted(desk, pressed.action.subject, pressed.card)
+        raise tx.decline("foreign_button")
+    if context.card:
+        alerts.mark_arrived(tx, context.action.subject, context.card)
     return todo
 
 
-def done(desk: Desk, pressed: Pressed) -> Outcome:
-    operations.close(desk, _todo(desk, pressed), Status.DONE, pressed.actor)
-    return Outcome(desk.say("todo_done", todo=pressed.todo))
+def done(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    operations.close(tx, _todo(tx, context), Status.DONE, context.actor)
+    return Outcome(tx.say("todo_done", todo=context.todo))
 
 
-def undo(desk: Desk, pressed: Pressed) -> Outcome:
-    operations.reopen(desk, _todo(desk, pressed), pressed.actor)
-    return Outcome(desk.say("todo_reopened", todo=pressed.todo))
+def undo(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    operations.reopen(tx, _todo(tx, context), context.actor)
+    return Outcome(tx.say("todo_reopened", todo=context.todo))
 
 
-def not_mine(desk: Desk, pressed: Pressed) -> Outcome:
-    todo = _todo(desk, pressed)
+def not_mine(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    todo = _todo(tx, context)
     if todo.owner is not None:
-        operations.disown(desk, todo, pressed.actor)
-    return Outcome(desk.say("approvers_told"))
+        operations.disown(tx, todo, context.actor)
+    return Outcome(tx.say("approvers_told"))
 
 
-def blocked(desk: Desk, pressed: Pressed) -> Outcome:
-    operations.mark_blocked(desk, _todo(desk, pressed), True, pressed.actor)
-    return Outcome(desk.say("approvers_told"))
+def blocked(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    operations.mark_blocked(tx, _todo(tx, context), True, context.actor)
+    return Outcome(tx.say("approvers_told"))
 
 
-def unblocked(desk: Desk, pressed: Pressed) -> Outcome:
-    operations.mark_blocked(desk, _todo(desk, pressed), False, pressed.actor)
+def unblocked(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    operations.mark_blocked(tx, _todo(tx, context), False, context.actor)
     return Outcome()
 
 
-def later(desk: Desk, pressed: Pressed) -> Outcome:
-    todo = _todo(desk, pressed)
-    operations.require_say(desk, todo, pressed.actor)
-    if pressed.values is None:
-        return Outcome(form=later_form(desk.view, pressed.action, todo))
-    due = read_due(desk, pressed.values.get("due", ""), desk.now)
-    if due is None or due < desk.view.today:
-        raise desk.decline("date_to_come")
-    operations.move(desk, todo, due, pressed.actor)
-    return Outcome(desk.say("todo_moved", todo=todo.id, day=desk.view.day(due)))
+def later(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    todo = _todo(tx, context)
+    operations.require_owner_or_approver(tx, todo, context.actor)
+    if context.values is None:
+        return Outcome(form=later_form(tx.view, context.action, todo))
+    due = read_due(tx, context.values.get("due", ""), tx.now)
+    if due is None or due < tx.view.today:
+        raise tx.decline("date_to_come")
+    operations.move(tx, todo, due, context.actor)
+    return Outcome(tx.say("todo_moved", todo=todo.id, day=tx.view.day(due)))
 
 
-BUTTONS = Buttons(
+BUTTONS = ButtonGroup(
     deliveries.team_of,
     {"done": done, "undo": undo, "not_mine": not_mine, "blocked": blocked, "unblocked": unblocked, "later": later},
 )

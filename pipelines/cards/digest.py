@@ -8,13 +8,19 @@ from datetime import timedelta
 from domain.cards import Block, Span
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
-from domain.todos import Change, Kind
+from domain.todos import Change, ChangeKind
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.looking_back import remark_block, stale_block
 from pipelines.cards.view import View, plain, shortened
 
 SECTIONS = ("decide", "new", "changed", "done", "stale", "overdue", "carried", *NoteKind, "look_back", "old")
-SECTION_OF = {Kind.NEW: "new", Kind.UPDATED: "changed", Kind.NONE: "changed", Kind.DONE: "done", Kind.CANCELLED: "done"}
+SECTION_OF = {
+    ChangeKind.NEW: "new",
+    ChangeKind.UPDATED: "changed",
+    ChangeKind.NONE: "changed",
+    ChangeKind.DONE: "done",
+    ChangeKind.CANCELLED: "done",
+}
 MAX_CAVEATS = 4
 MAX_NOTES = 8  # of each kind, the latest
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from domain.actions import Action
 from domain.cards import Block, Button, Line, Span
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change, Evidence, Kind, Todo
+from domain.todos import Change, ChangeKind, Evidence, Todo
 from pipelines.cards.view import View, dotted, plain, shortened
 
 
@@ -65,7 +65,7 @@ def _facts(view: View, change: Change) -> Iterator[str]:
         yield view.say(f"status_{after.status}")
     elif "status" in moved:
         yield view.say("reopened")
-    elif change.kind is Kind.NONE and change.evidence and not change.corrected:
+    elif change.kind is ChangeKind.NONE and change.evidence and not change.corrected:
         yield view.say("mentioned_again")
     if change.corrected:
         yield view.say("edited")

@@ -7,45 +7,47 @@ from config.catalogue import entries
 from domain.cards import Block, Card, Line, Span
 from domain.todos import Evidence, Todo
 from pipelines.cards.view import View, dotted, plain
-from pipelines.commands.context import Asked
+from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import aside, fitting, heading, todo_block, todos_card
-from pipelines.core.app import Desk
-from pipelines.todos.visibility import Sight
+from pipelines.core.app import TeamTransaction
+from pipelines.todos.visibility import Visibility
 from storage import audit
 
 QUOTATIONS_SHOWN = 5
 DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged")  # what happened in the review chat stays there
 
 
-def show(asked: Asked) -> list[Card]:
-    view, sight = asked.desk.view, asked.sight
-    first, *others = asked.todos()
+def show(context: CommandContext) -> list[Card]:
+    view, visibility = context.tx.view, context.visibility
+    first, *others = context.todos()
     if others:
-        return [todos_card(view, sight, todo_block(view, sight, first), others)]
-    return [Card((todo_block(view, sight, first), *(aside(view.quotation(c)) for c in sight.evidence(first)[:1])))]
+        return [todos_card(view, visibility, todo_block(view, visibility, first), others)]
+    return [
+        Card((todo_block(view, visibility, first), *(aside(view.quotation(c)) for c in visibility.evidence(first)[:1])))
+    ]
 
 
-def why(asked: Asked) -> list[Card]:
-    return [_why_card(asked.desk, asked.sight, todo) for todo in asked.todos()[:3]]
+def why(context: CommandContext) -> list[Card]:
+    return [_why_card(context.tx, context.visibility, todo) for todo in context.todos()[:3]]
 
 
-def _why_card(desk: Desk, sight: Sight, todo: Todo) -> Card:
-    view, evidence = desk.view, sight.evidence(todo)
-    blocks = [todo_block(view, sight, todo), heading(view.say("why_evidence"))]
+def _why_card(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Card:
+    view, evidence = tx.view, visibility.evidence(todo)
+    blocks = [todo_block(view, visibility, todo), heading(view.say("why_evidence"))]
     blocks = fitting(view, blocks, _quotations(view, evidence[:QUOTATIONS_SHOWN]), len(evidence))
     if not evidence:
         blocks.append(aside(plain(view.say("said_elsewhere" if todo.evidence else "added_by_hand"))))
-    if steps := _history(desk, todo, drafts_too=sight.sees_all)[::-1]:
+    if steps := _history(tx, todo, drafts_too=visibility.sees_all)[::-1]:
         blocks = fitting(view, [*blocks, heading(view.say("why_history_latest"))], steps, len(steps))
     return Card(tuple(blocks))
 
 
-def whole_story(desk: Desk, sight: Sight, todo: Todo) -> list[Block]:
+def whole_story(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> list[Block]:
     """For the terminal, where there is room for everything."""
-    view = desk.view
-    evidence = _quotations(view, sight.evidence(todo)) or [aside(plain(view.say("added_by_hand")))]
-    blocks = [todo_block(view, sight, todo), heading(view.say("why_evidence")), *evidence]
-    steps = _history(desk, todo, drafts_too=sight.sees_all)
+    view = tx.view
+    evidence = _quotations(view, visibility.evidence(todo)) or [aside(plain(view.say("added_by_hand")))]
+    blocks = [todo_block(view, visibility, todo), heading(view.say("why_evidence")), *evidence]
+    steps = _history(tx, todo, drafts_too=visibility.sees_all)
     return [*blocks, heading(view.say("why_history")), *steps] if steps else blocks
 
 
@@ -57,12 +59,12 @@ def dated(view: View, cited: Evidence) -> Line:
     return (*view.quotation(cited), Span(f", {view.day(view.team.day_of(cited.time))}"))
 
 
-def _history(desk: Desk, todo: Todo, *, drafts_too: bool) -> list[Block]:
+def _history(tx: TeamTransaction, todo: Todo, *, drafts_too: bool) -> list[Block]:
     """Oldest first. Former titles count as drafts: this chat may never have been shown them."""
-    view = desk.view
+    view = tx.view
     return [
         Block((plain(dotted(_step(view, row, titles=drafts_too))),))
-        for row in audit.history(desk.session, desk.team.name, todo.id)
+        for row in audit.history(tx.session, tx.team.name, todo.id)
         if drafts_too or row.act not in DRAFT_ACTS
     ]
 

@@ -8,54 +8,54 @@ from datetime import timedelta
 from domain.cards import Block, Card, Span
 from domain.events import platform_of
 from pipelines.cards.view import notice, plain
-from pipelines.commands.context import Asked
+from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import aside
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import links
 
 ANSWER_WITHIN = timedelta(hours=1)
 
 
-def link(asked: Asked) -> list[Card]:
-    desk, account, other = asked.desk, asked.actor, asked.command.words
+def link(context: CommandContext) -> list[Card]:
+    tx, account, other = context.tx, context.actor, context.command.words
     if not other:
-        return [_next_step(desk, desk.say("link_how"), account)]
-    if desk.roster.same(account, other):
-        raise desk.decline("link_exists")
-    ours, theirs = ({*map(platform_of, desk.roster.accounts_of(each))} for each in (account, other))
+        return [_next_step(tx, tx.say("link_how"), account)]
+    if tx.roster.same(account, other):
+        raise tx.decline("link_exists")
+    ours, theirs = ({*map(platform_of, tx.roster.accounts_of(each))} for each in (account, other))
     if ours & theirs:
-        raise desk.decline("link_one_each")
-    if desk.roster.get(other) is None:
-        raise desk.decline("link_unknown", account=other)
-    if not links.claim(desk.session, desk.team.name, account, other, desk.now, desk.now - ANSWER_WITHIN):
-        return [_next_step(desk, desk.say("link_waits", name=_named(desk, other)), account)]
-    return _announced(asked, "linked", one=_named(desk, account), other=_named(desk, other))
+        raise tx.decline("link_one_each")
+    if tx.roster.get(other) is None:
+        raise tx.decline("link_unknown", account=other)
+    if not links.claim(tx.session, tx.team.name, account, other, tx.now, tx.now - ANSWER_WITHIN):
+        return [_next_step(tx, tx.say("link_waits", name=_named(tx, other)), account)]
+    return _announced(context, "linked", one=_named(tx, account), other=_named(tx, other))
 
 
-def unlink(asked: Asked) -> list[Card]:
+def unlink(context: CommandContext) -> list[Card]:
     """Either side may, and it also withdraws a request that still waits."""
-    desk = asked.desk
-    accounts = desk.roster.accounts_of(asked.actor)
-    linked = [pair for pair in links.pairs(desk.session, desk.team.name) if pair[0] in accounts]
-    links.remove(desk.session, desk.team.name, accounts)
+    tx = context.tx
+    accounts = tx.roster.accounts_of(context.actor)
+    linked = [pair for pair in links.pairs(tx.session, tx.team.name) if pair[0] in accounts]
+    links.remove(tx.session, tx.team.name, accounts)
     if not linked:
-        return [notice(desk.say("linked_in_config" if len(accounts) > 1 else "not_linked"))]
-    return _announced(asked, "unlinked", one=linked[0][0], other=linked[0][1])
+        return [notice(tx.say("linked_in_config" if len(accounts) > 1 else "not_linked"))]
+    return _announced(context, "unlinked", one=linked[0][0], other=linked[0][1])
 
 
-def _next_step(desk: Desk, text: str, account: str) -> Card:
-    return Card((Block((plain(text), (Span(f"link {account}", "code"),))), aside(plain(desk.say("link_warning")))))
+def _next_step(tx: TeamTransaction, text: str, account: str) -> Card:
+    return Card((Block((plain(text), (Span(f"link {account}", "code"),))), aside(plain(tx.say("link_warning")))))
 
 
-def _named(desk: Desk, account: str) -> str:
-    return f"{desk.view.owner(account)} ({account})"
+def _named(tx: TeamTransaction, account: str) -> str:
+    return f"{tx.view.owner(account)} ({account})"
 
 
-def _announced(asked: Asked, act: str, **accounts: str) -> list[Card]:
+def _announced(context: CommandContext, act: str, **accounts: str) -> list[Card]:
     """A link may pass on an approver's rights, so the approvers hear of each."""
-    asked.desk.audit(asked.actor, act)
-    card = notice(asked.desk.say(act, **accounts))
-    if not asked.sight.sees_all:
-        outbox.tell_approvers(asked.desk, f"{act}:{asked.request.key}", card)
+    context.tx.audit(context.actor, act)
+    card = notice(context.tx.say(act, **accounts))
+    if not context.visibility.sees_all:
+        outbox.tell_approvers(context.tx, f"{act}:{context.request.key}", card)
     return [card]

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from domain.cards import Block, Card, Line, Span
 from domain.todos import Todo
 from pipelines.cards.view import View, dotted, plain
-from pipelines.todos.visibility import Sight
+from pipelines.todos.visibility import Visibility
 
 
-def todo_block(view: View, sight: Sight, todo: Todo) -> Block:
+def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
     title = Span(todo.title or "?", "bold" if todo.is_open else "struck")
-    return Block(((Span(todo.id, "code"), Span(" "), title), plain(_facts(view, sight, todo))), tag=todo.id)
+    return Block(((Span(todo.id, "code"), Span(" "), title), plain(_facts(view, visibility, todo))), tag=todo.id)
 
 
-def _facts(view: View, sight: Sight, todo: Todo) -> str:
+def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
     marks = {
         "reason_overdue": todo.is_overdue(view.today),
         "blocked": todo.is_open and todo.blocked,
         f"status_{todo.status}": not todo.is_open,
-        "waits_for_approval" if sight.is_waiting(todo) else "change_waits": sight.pending(todo) is not None,
+        "waits_for_approval" if visibility.is_waiting(todo) else "change_waits": visibility.pending(todo) is not None,
     }
     due = view.due(todo.due) if todo.due else None
     return dotted([view.owner(todo.owner), due, *(view.say(mark) for mark, applies in marks.items() if applies)])
@@ -46,6 +46,6 @@ def fitting(view: View, before: Sequence[Block], items: Iterable[Block], total: 
     return [*before, *taken, *rest(len(taken))]
 
 
-def todos_card(view: View, sight: Sight, opening: Block, todos: Sequence[Todo], total: int = 0) -> Card:
-    blocks = (todo_block(view, sight, todo) for todo in todos)
+def todos_card(view: View, visibility: Visibility, opening: Block, todos: Sequence[Todo], total: int = 0) -> Card:
+    blocks = (todo_block(view, visibility, todo) for todo in todos)
     return Card(tuple(fitting(view, [opening], blocks, total or len(todos))))

@@ -18,31 +18,31 @@ from pipelines.commands import (
     remembering,
     searching,
 )
-from pipelines.commands.context import Asked
+from pipelines.commands.context import CommandContext
 from pipelines.commands.identity import ids_card
 from pipelines.commands.replies import aside, heading
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.digest import schedule
-from pipelines.todos.visibility import Sight
+from pipelines.todos.visibility import Visibility
 
 
-def run_command(desk: Desk, request: Request) -> list[Card] | None:
+def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
     """The replies, which may be none. None when the words are no command. Raises DeclinedError."""
-    if (command := read_command(request, desk.team, desk.roster)) is None:
+    if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
     if command.incomplete:
-        raise desk.decline(f"usage_{command.verb}")
+        raise tx.decline(f"usage_{command.verb}")
     if command.unknown_name:
-        raise desk.decline("bad_owner", name=command.unknown_name)
+        raise tx.decline("bad_owner", name=command.unknown_name)
     if command.unknown_date:
-        raise desk.decline("bad_date", text=command.unknown_date)
+        raise tx.decline("bad_date", text=command.unknown_date)
     if command.about_asker and request.sender is None:
-        raise desk.decline("anonymous")
-    return _COMMANDS[command.verb](Asked(desk, request, command, Sight(desk, request.chat, request.sender)))
+        raise tx.decline("anonymous")
+    return _COMMANDS[command.verb](CommandContext(tx, request, command, Visibility(tx, request.chat, request.sender)))
 
 
-def _help(asked: Asked) -> list[Card]:
-    say = asked.desk.say
+def _help(context: CommandContext) -> list[Card]:
+    say = context.tx.say
     examples = Block(tuple(map(_example, say("help_commands").splitlines())))
     return [Card((heading(say("help_title")), examples, aside(plain(say("help_rules")))))]
 
@@ -52,17 +52,17 @@ def _example(line: str) -> Line:
     return Span(words, "code"), Span(f" — {meaning}")
 
 
-def _digest(asked: Asked) -> list[Card]:
-    desk, request = asked.desk, asked.request
-    if not desk.is_approver(asked.actor):
-        raise desk.decline("only_approvers")
-    schedule.digest_now(desk, request.key)
-    return [] if asked.sight.sees_all else [notice(desk.say("digest_coming"))]
+def _digest(context: CommandContext) -> list[Card]:
+    tx, request = context.tx, context.request
+    if not tx.is_approver(context.actor):
+        raise tx.decline("only_approvers")
+    schedule.digest_now(tx, request.key)
+    return [] if context.visibility.sees_all else [notice(tx.say("digest_coming"))]
 
 
-_COMMANDS: Mapping[Verb, Callable[[Asked], list[Card]]] = {
+_COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.HELP: _help,
-    Verb.ID: lambda asked: [ids_card(asked.desk.say, asked.request)],
+    Verb.ID: lambda context: [ids_card(context.tx.say, context.request)],
     Verb.DIGEST: _digest,
     Verb.LIST: listing.list_todos,
     Verb.OVERDUE: listing.list_todos,

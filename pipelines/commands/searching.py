@@ -7,7 +7,7 @@ from domain.cards import Block, Card
 from domain.events import Event
 from domain.todos import Evidence
 from pipelines.cards.view import MAX_SHOWN_QUOTE, notice, shortened
-from pipelines.commands.context import Asked
+from pipelines.commands.context import CommandContext
 from pipelines.commands.explaining import dated
 from pipelines.commands.replies import fitting, heading, todo_block
 
@@ -16,20 +16,22 @@ MESSAGES_SHOWN = 8
 LEAD_IN = 30  # characters before the words that were found
 
 
-def search(asked: Asked) -> list[Card]:
-    view, sight, query = asked.desk.view, asked.sight, Query.of(asked.command.words)
-    listed = sight.todos_matching(query)
-    found = sight.messages_matching(query)
+def search(context: CommandContext) -> list[Card]:
+    view, visibility, query = context.tx.view, context.visibility, Query.of(context.command.words)
+    listed = visibility.todos_matching(query)
+    found = visibility.messages_matching(query)
     blocks: list[Block] = []
     if listed.total:
         title = heading(view.say("found_todos", n=f"{listed.total:,}"))
-        blocks = fitting(view, [title], (todo_block(view, sight, t) for t in listed.todos[:TODOS_SHOWN]), listed.total)
+        blocks = fitting(
+            view, [title], (todo_block(view, visibility, t) for t in listed.todos[:TODOS_SHOWN]), listed.total
+        )
     if found.events:
         title = heading(view.say("found_messages", n=f"{len(found.events)}{'+' if found.more else ''}"))
         shown = (Block((dated(view, _excerpt(event, query)),)) for event in found.events[:MESSAGES_SHOWN])
         blocks = fitting(view, [*blocks, title], shown, len(found.events))
     if not blocks:
-        return [notice(view.say("found_nothing", words=shortened(asked.command.words, 60)))]
+        return [notice(view.say("found_nothing", words=shortened(context.command.words, 60)))]
     return [Card(tuple(blocks))]
 
 

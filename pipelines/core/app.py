@@ -20,7 +20,7 @@ from domain.people import Roster
 from domain.platforms import Platform
 from domain.todos import todo_id
 from pipelines.cards.view import View
-from pipelines.core.directory import Directory, with_moves
+from pipelines.core.directory import TeamDirectory, with_moves
 from pipelines.core.jobs import Job, Jobs
 from storage import chats, memories, people, teams
 from storage.audit import AuditRow
@@ -44,8 +44,8 @@ class App:
     announce: Callable[[str], None] = lambda _: None  # told of slow one-off work, such as fetching a model
 
     @cached_property
-    def directory(self) -> Directory:
-        return Directory(self.db)
+    def directory(self) -> TeamDirectory:
+        return TeamDirectory(self.db)
 
     @cached_property
     def reader(self) -> "AttachmentReader":
@@ -60,13 +60,13 @@ class App:
             self.reader.transcriber.release()
 
     @contextmanager
-    def desk(self, team: str, *, write: bool = True) -> Iterator["Desk"]:
+    def transaction(self, team: str, *, write: bool = True) -> Iterator["TeamTransaction"]:
         """A transaction on one team. Writers of the same team take turns."""
         with self.db.write() if write else self.db.read() as session:
-            yield Desk(session, teams.get(session, team, lock=write), self.jobs, self.clock())
+            yield TeamTransaction(session, teams.get(session, team, lock=write), self.jobs, self.clock())
 
 
-class Desk:
+class TeamTransaction:
     def __init__(self, session: Session, row: teams.TeamRow, jobs: Jobs, now: datetime) -> None:
         self.session, self.row, self.jobs, self.now = session, row, jobs, now
         self.moves = chats.moves(session)

@@ -9,7 +9,7 @@ from domain.extraction import Caveat
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class DigestRequest:
     """What a run is asked to do."""
 
     key: str  # one run for each key
@@ -20,8 +20,8 @@ class Order:
     caveats: tuple[Caveat, ...] = ()
 
     def encode(self) -> str:
-        return TypeAdapter(Order).dump_json(self).decode()
+        return TypeAdapter(DigestRequest).dump_json(self).decode()
 
     @staticmethod
-    def decode(text: str) -> "Order":
-        return TypeAdapter(Order).validate_json(text)
+    def decode(text: str) -> "DigestRequest":
+        return TypeAdapter(DigestRequest).validate_json(text)

@@ -20,7 +20,7 @@ class Listing:
     moves: dict[str, str] = field(default_factory=dict)
 
 
-class Directory:
+class TeamDirectory:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._cached: tuple[float, Listing] | None = None

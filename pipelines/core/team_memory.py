@@ -6,39 +6,39 @@ from dataclasses import replace
 from agent.memory import gate
 from agent.memory.recall import for_question
 from domain.memories import Memory
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import memories
 
 
-def remembered(desk: Desk) -> list[Memory]:
+def remembered(tx: TeamTransaction) -> list[Memory]:
     """All that has not expired, oldest first."""
-    return memories.alive(desk.session, desk.team.name, desk.now)
+    return memories.alive(tx.session, tx.team.name, tx.now)
 
 
-def recall(desk: Desk, query: str, limit: int) -> list[Memory]:
+def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
     """The entries that bear on these words. The caller shows one only where all of its `chats` may be heard."""
-    return for_question(remembered(desk), query, limit)
+    return for_question(remembered(tx), query, limit)
 
 
-def offer(desk: Desk, candidate: Memory) -> gate.Verdict:
+def offer(tx: TeamTransaction, candidate: Memory) -> gate.Verdict:
     """Put an entry before the gate, and store it if it passes."""
-    session, team = desk.session, desk.team.name
-    verdict = gate.judge(_worded(desk, candidate), remembered(desk), desk.roster)
+    session, team = tx.session, tx.team.name
+    verdict = gate.judge(_worded(tx, candidate), remembered(tx), tx.roster)
     if verdict.entry is None:
         return verdict
-    memories.remove_expired(session, team, desk.now)
+    memories.remove_expired(session, team, tx.now)
     memories.remove(session, team, filter(None, [verdict.rival]))
     return replace(verdict, entry=memories.save(session, team, verdict.entry))
 
 
-def forget(desk: Desk, entries: Sequence[Memory], actor: str) -> None:
-    memories.remove(desk.session, desk.team.name, entries)
-    desk.audit(actor, "forgot")
+def forget(tx: TeamTransaction, entries: Sequence[Memory], actor: str) -> None:
+    memories.remove(tx.session, tx.team.name, entries)
+    tx.audit(actor, "forgot")
 
 
-def _worded(desk: Desk, memory: Memory) -> Memory:
+def _worded(tx: TeamTransaction, memory: Memory) -> Memory:
     """A rule is kept in words that say what it does, so that a misreading is noticed."""
     if memory.rule is None:
         return memory
-    name = desk.view.owner(memory.person)
-    return replace(memory, text=desk.say(f"memory_{memory.rule}_{memory.layer}", subject=memory.subject, name=name))
+    name = tx.view.owner(memory.person)
+    return replace(memory, text=tx.say(f"memory_{memory.rule}_{memory.layer}", subject=memory.subject, name=name))

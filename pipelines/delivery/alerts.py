@@ -10,7 +10,7 @@ from domain.platforms import Address
 from domain.proposals import ProposalState
 from pipelines.cards.view import notice, shortened
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos import proposing
 from storage import deliveries, proposals
 
@@ -18,63 +18,63 @@ UNSETTLED = (DeliveryState.FAILED, DeliveryState.UNCERTAIN)
 ASK_AGAIN_AFTER = timedelta(minutes=10)  # doubling each time
 
 
-def report(desk: Desk, number: int) -> None:
-    delivery = deliveries.get(desk.session, number)
-    if delivery is None or not _concerns_approvers(desk, delivery):
+def report(tx: TeamTransaction, number: int) -> None:
+    delivery = deliveries.get(tx.session, number)
+    if delivery is None or not _concerns_approvers(tx, delivery):
         return
-    if delivery.purpose is Purpose.DISPATCH and (proposal := proposals.get(desk.session, delivery.proposal or 0)):
-        proposing.redraw(desk, proposal)
-    if delivery.state is DeliveryState.UNCERTAIN or failed_together(desk, delivery) == [delivery]:
-        _alert(desk, delivery)
+    if delivery.purpose is Purpose.DISPATCH and (proposal := proposals.get(tx.session, delivery.proposal or 0)):
+        proposing.redraw(tx, proposal)
+    if delivery.state is DeliveryState.UNCERTAIN or failed_together(tx, delivery) == [delivery]:
+        _alert(tx, delivery)
 
 
-def ask_again(desk: Desk) -> None:
+def ask_again(tx: TeamTransaction) -> None:
     """An alert is a message too. If it may not have arrived either, the approvers may know of nothing."""
-    for delivery in deliveries.in_state(desk.session, desk.team.name, *UNSETTLED):
-        alerts = _alerts(desk, delivery) if _concerns_approvers(desk, delivery) else []
+    for delivery in deliveries.in_state(tx.session, tx.team.name, *UNSETTLED):
+        alerts = _alerts(tx, delivery) if _concerns_approvers(tx, delivery) else []
         if alerts and alerts[-1].state in UNSETTLED:
-            waited = desk.now - (alerts[-1].attempted or desk.now)
+            waited = tx.now - (alerts[-1].attempted or tx.now)
             if waited >= ASK_AGAIN_AFTER * 2 ** (len(alerts) - 1):
-                _alert(desk, delivery, len(alerts))
+                _alert(tx, delivery, len(alerts))
 
 
-def report_frozen(desk: Desk, card: Delivery) -> None:
+def report_frozen(tx: TeamTransaction, card: Delivery) -> None:
     """A waiting draft whose card can no longer be edited has only stale buttons, so it is offered anew."""
-    proposal = proposals.get(desk.session, card.proposal or 0) if card.purpose is Purpose.DIGEST else None
+    proposal = proposals.get(tx.session, card.proposal or 0) if card.purpose is Purpose.DIGEST else None
     if proposal and proposal.state is ProposalState.WAITING:
-        proposing.point_to(desk, proposal, f"frozen:{card.id}", desk.say("card_frozen"))
+        proposing.point_to(tx, proposal, f"frozen:{card.id}", tx.say("card_frozen"))
 
 
-def sighted(desk: Desk, number: int, message: str) -> None:
+def mark_arrived(tx: TeamTransaction, number: int, message: str) -> None:
     """A message that was never confirmed has turned up, so nobody need look for it and it can be edited."""
-    delivery = deliveries.get(desk.session, number)
+    delivery = deliveries.get(tx.session, number)
     if delivery and delivery.message is None and delivery.state in (DeliveryState.UNCERTAIN, DeliveryState.SENT):
-        deliveries.note(desk.session, delivery, state=DeliveryState.SENT, message=message)
-        outbox.flush(desk, delivery.address.chat)
+        deliveries.note(tx.session, delivery, state=DeliveryState.SENT, message=message)
+        outbox.flush(tx, delivery.address.chat)
         if delivery.state is DeliveryState.UNCERTAIN:
-            settle(desk, delivery, desk.say("alert_sighted", chat=desk.view.chat(delivery.address.chat)))
+            settle(tx, delivery, tx.say("alert_sighted", chat=tx.view.chat(delivery.address.chat)))
 
 
-def settle(desk: Desk, delivery: Delivery, text: str) -> None:
+def settle(tx: TeamTransaction, delivery: Delivery, text: str) -> None:
     """Put the answer in the place of the question."""
-    for alert in _alerts(desk, delivery):
-        outbox.redraw(desk, alert, notice(text))
-    report(desk, delivery.id)
+    for alert in _alerts(tx, delivery):
+        outbox.redraw(tx, alert, notice(text))
+    report(tx, delivery.id)
 
 
-def failed_together(desk: Desk, delivery: Delivery) -> list[Delivery]:
+def failed_together(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
     """A long dispatch is several messages. When their chat refuses them, that is one alert and one press."""
     if delivery.state is not DeliveryState.FAILED:
         return []
     if delivery.purpose is not Purpose.DISPATCH:
         return [delivery]
-    parts = deliveries.of_proposal(desk.session, delivery.proposal or 0, Purpose.DISPATCH)
+    parts = deliveries.of_proposal(tx.session, delivery.proposal or 0, Purpose.DISPATCH)
     return [part for part in parts if part.state is DeliveryState.FAILED and part.address == delivery.address]
 
 
-def _concerns_approvers(desk: Desk, delivery: Delivery) -> bool:
+def _concerns_approvers(tx: TeamTransaction, delivery: Delivery) -> bool:
     if delivery.purpose is Purpose.NOTICE:
-        return delivery.address.chat == desk.team.review
+        return delivery.address.chat == tx.team.review
     return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST)
 
 
@@ -82,25 +82,25 @@ def _alert_key(delivery: Delivery, repeat: int) -> str:
     return f"alert:{delivery.id}:{delivery.attempts}" + (f":again{repeat}" if repeat else "")
 
 
-def _alerts(desk: Desk, delivery: Delivery) -> list[Delivery]:
+def _alerts(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
     """Those about its latest attempt, oldest first."""
     alerts: list[Delivery] = []
-    while alert := outbox.posted(desk, _alert_key(delivery, len(alerts))):
+    while alert := outbox.posted(tx, _alert_key(delivery, len(alerts))):
         alerts.append(alert)
     return alerts
 
 
-def _alert(desk: Desk, delivery: Delivery, repeat: int = 0) -> None:
+def _alert(tx: TeamTransaction, delivery: Delivery, repeat: int = 0) -> None:
     chat, key = delivery.address.chat, _alert_key(delivery, repeat)
-    text = desk.say(f"alert_{delivery.state}", chat=desk.view.chat(chat), error=shortened(delivery.error or "", 300))
-    if delivery.state is DeliveryState.FAILED and chat == desk.team.review:
+    text = tx.say(f"alert_{delivery.state}", chat=tx.view.chat(chat), error=shortened(delivery.error or "", 300))
+    if delivery.state is DeliveryState.FAILED and chat == tx.team.review:
         # The review chat itself is shut, so it has to be a direct message.
-        for account in desk.team.approvers:
+        for account in tx.team.approvers:
             if platform_of(account) == platform_of(chat):
-                outbox.post(desk, f"{key}:{account}", Purpose.ALERT, Address(account), notice(text))
+                outbox.post(tx, f"{key}:{account}", Purpose.ALERT, Address(account), notice(text))
         return
-    if delivery.state is DeliveryState.UNCERTAIN and (held := deliveries.assignments_of(desk.session, delivery.id)):
-        text += "\n" + desk.say("alert_holds", todos=", ".join(assignment.todo for assignment in held))
+    if delivery.state is DeliveryState.UNCERTAIN and (held := deliveries.assignments_of(tx.session, delivery.id)):
+        text += "\n" + tx.say("alert_holds", todos=", ".join(assignment.todo for assignment in held))
     verbs = ("arrived", "resend") if delivery.state is DeliveryState.UNCERTAIN else ("resend",)
-    buttons = (Button(desk.say(f"button_{verb}"), Action(verb, delivery.id, delivery.attempts)) for verb in verbs)
-    outbox.tell_approvers(desk, key, notice(text, *buttons), Purpose.ALERT)
+    buttons = (Button(tx.say(f"button_{verb}"), Action(verb, delivery.id, delivery.attempts)) for verb in verbs)
+    outbox.tell_approvers(tx, key, notice(text, *buttons), Purpose.ALERT)

@@ -10,19 +10,19 @@ from storage import chats, deliveries, todos
 def follow_chat(app: App, old: str, new: str) -> None:
     teams = app.directory.taking_commands(old)
     for team in teams:
-        with app.desk(team) as desk:
-            if known := desk.view.chats.get(old):
-                chats.meet(desk.session, team, desk.view.chats.get(new) or replace(known, id=new))
+        with app.transaction(team) as tx:
+            if known := tx.view.chats.get(old):
+                chats.meet(tx.session, team, tx.view.chats.get(new) or replace(known, id=new))
             followed = (
                 replace(
                     todo,
                     chat=new if todo.chat == old else todo.chat,
                     sent_to=tuple(new if chat == old else chat for chat in todo.sent_to),
                 )
-                for todo in todos.every(desk.session, team)
+                for todo in todos.every(tx.session, team)
                 if old in (todo.chat, *todo.sent_to)
             )
-            todos.save(desk.session, team, followed)
+            todos.save(tx.session, team, followed)
     with app.db.write() as session:
         if teams:
             chats.record_move(session, old, new)

@@ -100,8 +100,8 @@ def _edit_next(app: App, chat: str) -> bool:
     except (RefusedError, ChatMovedError) as error:
         log.warning("edit_refused", delivery=delivery.id, error=str(error))  # the decision behind it stands
         if delivery.team:
-            with app.desk(delivery.team) as desk:
-                alerts.report_frozen(desk, delivery)
+            with app.transaction(delivery.team) as tx:
+                alerts.report_frozen(tx, delivery)
     except PlatformError as error:
         _pause(app, delivery, _patience(delivery, error))  # an edit is safe to repeat
         return False
@@ -129,8 +129,8 @@ def _record(app: App, delivery: Delivery, state: DeliveryState, **columns: Any) 
         with app.db.write() as session:
             deliveries.move(session, delivery, state, **columns)
         return
-    with app.desk(delivery.team) as desk:
-        if deliveries.move(desk.session, delivery, state, **columns):
-            alerts.report(desk, delivery.id)
+    with app.transaction(delivery.team) as tx:
+        if deliveries.move(tx.session, delivery, state, **columns):
+            alerts.report(tx, delivery.id)
         elif message := columns.get("message"):  # a second process took the call for lost while it was under way
-            alerts.sighted(desk, delivery.id, message)
+            alerts.mark_arrived(tx, delivery.id, message)

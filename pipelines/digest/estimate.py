@@ -6,7 +6,7 @@ from agent.extractors.llm import ModelExtractor
 from agent.extractors.llm.extractor import count_messages
 from domain.traces import Usage
 from pipelines.core.app import App
-from pipelines.core.digest_request import Order
+from pipelines.core.digest_request import DigestRequest
 from pipelines.todos.extractor_input import week_of
 from storage import events
 
@@ -19,10 +19,12 @@ class Estimate:
     left_out: int  # messages that the built-in extractor would read
 
 
-def estimate(app: App, team: str, order: Order) -> Estimate:
-    with app.desk(team, write=False) as desk:
-        fresh = [stored.event for stored in events.undigested(desk.session, team, order.since, order.until)]
-        week = week_of(desk, fresh)
+def estimate(app: App, team: str, digest_request: DigestRequest) -> Estimate:
+    with app.transaction(team, write=False) as tx:
+        fresh = [
+            stored.event for stored in events.undigested(tx.session, team, digest_request.since, digest_request.until)
+        ]
+        week = week_of(tx, fresh)
     extractor, messages = app.extractor(team), count_messages(fresh)
     if not isinstance(extractor, ModelExtractor):
         return Estimate(messages, Usage(), 0.0, messages)

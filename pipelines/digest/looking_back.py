@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.proposals import Hindsight, Proposal, ProposalState, Remark
-from domain.todos import Change, Kind, Status, Todo, todo_id
-from pipelines.core.app import Desk
+from domain.proposals import Proposal, ProposalState, Remark, RemarkKind
+from domain.todos import Change, ChangeKind, Status, Todo, todo_id
+from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos import proposing
 from storage import reviews, todos
@@ -15,64 +15,64 @@ MAX_QUESTIONS = 5  # in one digest; the others wait their turn
 EXAMPLES = 3
 
 
-def with_look_back(desk: Desk, proposal: Proposal, merged: Sequence[Proposal]) -> Proposal:
+def with_look_back(tx: TeamTransaction, proposal: Proposal, merged: Sequence[Proposal]) -> Proposal:
     """A question that still stood in one of the `merged` digests has not had its answer, and so stands again."""
     standing = {todo for earlier in merged for todo in earlier.stale}
-    settled = reviews.questioned(desk.session, desk.team.name) - standing
+    settled = reviews.questioned(tx.session, tx.team.name) - standing
     silent = [t for t in (*proposal.overdue, *proposal.carried) if t.carried >= CARRIED_TOO_OFTEN]
     stale = [todo.id for todo in silent if todo.id not in settled][:MAX_QUESTIONS]
-    return replace(proposal, stale=tuple(stale), look_back=_remarks(desk))
+    return replace(proposal, stale=tuple(stale), look_back=_remarks(tx))
 
 
-def note_questions(desk: Desk, proposal: Proposal) -> None:
-    reviews.mark_questioned(desk.session, desk.team.name, proposal.stale)
+def note_questions(tx: TeamTransaction, proposal: Proposal) -> None:
+    reviews.mark_questioned(tx.session, tx.team.name, proposal.stale)
 
 
-def keep_stale(desk: Desk, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
-    desk.audit(actor, "still_wanted", todo=todo.number)
-    return proposing.revise(desk, proposal, _answered(proposal, todo), actor)
+def keep_stale(tx: TeamTransaction, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
+    tx.audit(actor, "still_wanted", todo=todo.number)
+    return proposing.revise(tx, proposal, _answered(proposal, todo), actor)
 
 
-def drop_stale(desk: Desk, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
+def drop_stale(tx: TeamTransaction, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
     """Like every other change in the draft, the cancellation takes effect on approval."""
     change = Change(todo, replace(todo, status=Status.CANCELLED), corrected=True)
-    desk.audit(actor, "edited", proposal=proposal.id, todo=todo.number, altered=change.differences)
-    return proposing.revise(desk, proposal, _answered(proposal, todo).with_change(change), actor)
+    tx.audit(actor, "edited", proposal=proposal.id, todo=todo.number, altered=change.differences)
+    return proposing.revise(tx, proposal, _answered(proposal, todo).with_change(change), actor)
 
 
 def _answered(proposal: Proposal, todo: Todo) -> Proposal:
     return replace(proposal, stale=tuple(other for other in proposal.stale if other != todo.id))
 
 
-def _remarks(desk: Desk) -> tuple[Remark, ...]:
-    if (last := reviews.last_decided(desk.session, desk.team.name)) is None:
+def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
+    if (last := reviews.last_decided(tx.session, tx.team.name)) is None:
         return ()
     taken = [] if last.state is ProposalState.REJECTED else last.approvable
-    kept, edited = {change.id for change in taken}, _edited(desk, last)
+    kept, edited = {change.id for change in taken}, _edited(tx, last)
     held = {item.todo for item in last.held}
     by_hand = {change.id for change in taken if change.before is None and not change.evidence}
     found = {
-        Hindsight.ADDED: [c.after for c in taken if c.id in by_hand],
-        Hindsight.REJECTED: [c.after for c in last.changes if c.evidence and c.id not in kept | held],
-        Hindsight.CORRECTED: [c.after for c in taken if c.evidence and c.id in edited],
-        Hindsight.REOPENED: _reopened(desk, last),
+        RemarkKind.ADDED: [c.after for c in taken if c.id in by_hand],
+        RemarkKind.REJECTED: [c.after for c in last.changes if c.evidence and c.id not in kept | held],
+        RemarkKind.CORRECTED: [c.after for c in taken if c.evidence and c.id in edited],
+        RemarkKind.REOPENED: _reopened(tx, last),
     }
     items = {kind: [f"{todo.id} {todo.title}" for todo in listed] for kind, listed in found.items()}
-    items[Hindsight.LEARNED] = [
-        f"{memory.label} {memory.text}" for memory in remembered(desk) if memory.learned_in == last.id
+    items[RemarkKind.LEARNED] = [
+        f"{memory.label} {memory.text}" for memory in remembered(tx) if memory.learned_in == last.id
     ]
     return tuple(Remark(kind, len(listed), tuple(listed[:EXAMPLES])) for kind, listed in items.items() if listed)
 
 
-def _edited(desk: Desk, last: Proposal) -> set[str]:
+def _edited(tx: TeamTransaction, last: Proposal) -> set[str]:
     """The edit may have been made in an earlier draft, which this one took along."""
     since = min(last.made, last.coverage.start) if last.coverage else last.made
-    rows = reviews.acts(desk.session, desk.team.name, "edited", "merged", since=since)
+    rows = reviews.acts(tx.session, tx.team.name, "edited", "merged", since=since)
     touched = {todo_id(row.todo) for row in rows if row.todo and (row.altered or row.act == "merged")}
     return {change.id for change in last.changes if change.corrected} & touched
 
 
-def _reopened(desk: Desk, last: Proposal) -> list[Todo]:
-    rows = reviews.acts(desk.session, desk.team.name, Kind.UPDATED, since=last.made)
+def _reopened(tx: TeamTransaction, last: Proposal) -> list[Todo]:
+    rows = reviews.acts(tx.session, tx.team.name, ChangeKind.UPDATED, since=last.made)
     ids = {todo_id(row.todo) for row in rows if row.todo and "status" in row.altered}
-    return list(todos.by_id(desk.session, desk.team.name, ids).values())
+    return list(todos.by_id(tx.session, tx.team.name, ids).values())

@@ -5,7 +5,7 @@ from dataclasses import replace
 from agent.weekly import read_week
 from domain.proposals import Held, Proposal, ProposalState
 from domain.todos import Change, Finding
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
 from pipelines.todos import dispatch, ledger, proposing
 from pipelines.todos.extractor_input import week_of
@@ -14,21 +14,21 @@ from storage.proposals import Aside
 
 
 def release_approved(app: App, team: str, *_: str) -> None:
-    with app.desk(team, write=False) as desk:
-        approved = proposals.in_state(desk.session, team, ProposalState.APPROVED)
+    with app.transaction(team, write=False) as tx:
+        approved = proposals.in_state(tx.session, team, ProposalState.APPROVED)
     for proposal in approved:
         overtaken = _overtaken(app, proposal) if proposal.live else ()
-        with app.desk(team) as desk:
-            if proposals.get(desk.session, proposal.id) == proposal:
-                _release(desk, proposal, overtaken)
+        with app.transaction(team) as tx:
+            if proposals.get(tx.session, proposal.id) == proposal:
+                _release(tx, proposal, overtaken)
 
 
 def _overtaken(app: App, approved: Proposal) -> tuple[Held, ...]:
     """What messages since the draft have made stale. The approver is waiting, so no model is asked."""
     cited = {cited.key for change in approved.changes for cited in change.evidence}
-    with app.desk(approved.team, write=False) as desk:
-        newer = [stored.event for stored in events.undigested(desk.session, approved.team)]
-        week = week_of(desk, [event for event in newer if event.key not in cited])
+    with app.transaction(approved.team, write=False) as tx:
+        newer = [stored.event for stored in events.undigested(tx.session, approved.team)]
+        week = week_of(tx, [event for event in newer if event.key not in cited])
     if not week.events:
         return ()
     from agent.extractors.builtin.extractor import BuiltinExtractor
@@ -38,9 +38,9 @@ def _overtaken(app: App, approved: Proposal) -> tuple[Held, ...]:
     return tuple(Held(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
 
 
-def _release(desk: Desk, approved: Proposal, overtaken: tuple[Held, ...]) -> None:
-    session = desk.session
-    current = todos.by_id(session, desk.team.name, (change.id for change in approved.changes))
+def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[Held, ...]) -> None:
+    session = tx.session
+    current = todos.by_id(session, tx.team.name, (change.id for change in approved.changes))
     # A direct act since the draft is the newer word, so the draft's change gives way for good.
     outdated = tuple(Held(c.id) for c in approved.approvable if c.conflicts_with(current.get(c.id)))
     for_next_digest = {held.todo for held in overtaken} - {held.todo for held in outdated}
@@ -51,29 +51,29 @@ def _release(desk: Desk, approved: Proposal, overtaken: tuple[Held, ...]) -> Non
     left_out = (change for change in released.changes if change.findings or change.id in released.dropped)
     proposals.set_aside(session, released, Aside.REJECTED, left_out)
 
-    ledger.commit(desk, released.approvable, released.last_actor or "", released.id)
-    _count_carried(desk, released)
-    learning.learn_from(desk, released)
-    dispatch.send(desk, released)
-    proposing.update(desk, approved, released)
-    _return_orphans(desk, released)
+    ledger.commit(tx, released.approvable, released.last_actor or "", released.id)
+    _count_carried(tx, released)
+    learning.learn_from(tx, released)
+    dispatch.send(tx, released)
+    proposing.update(tx, approved, released)
+    _return_orphans(tx, released)
 
 
-def _return_orphans(desk: Desk, released: Proposal) -> None:
+def _return_orphans(tx: TeamTransaction, released: Proposal) -> None:
     """Work whose owner has left was sent to nobody, so the approvers are asked who takes it."""
     if not released.live:
         return
-    taken = todos.by_id(desk.session, desk.team.name, (change.id for change in released.approvable))
+    taken = todos.by_id(tx.session, tx.team.name, (change.id for change in released.approvable))
     orphans = [
         Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", owner.name))
         for todo in taken.values()
-        if todo.is_open and not released.is_old(todo) and (owner := desk.roster.get(todo.owner)) and owner.left
+        if todo.is_open and not released.is_old(todo) and (owner := tx.roster.get(todo.owner)) and owner.left
     ]
     if orphans:
-        proposing.offer(desk, orphans, released.last_actor or "")
+        proposing.offer(tx, orphans, released.last_actor or "")
 
 
-def _count_carried(desk: Desk, released: Proposal) -> None:
+def _count_carried(tx: TeamTransaction, released: Proposal) -> None:
     """Only what the digest showed counts as carried: the approver has not been asked about the rest."""
-    shown = todos.by_id(desk.session, desk.team.name, (todo.id for todo in (*released.carried, *released.overdue)))
-    todos.save(desk.session, desk.team.name, (replace(todo, carried=todo.carried + 1) for todo in shown.values()))
+    shown = todos.by_id(tx.session, tx.team.name, (todo.id for todo in (*released.carried, *released.overdue)))
+    todos.save(tx.session, tx.team.name, (replace(todo, carried=todo.carried + 1) for todo in shown.values()))

@@ -8,8 +8,8 @@ from domain.deliveries import Purpose
 from domain.extraction import Caveat
 from domain.proposals import ProposalState
 from domain.teams import Team
-from pipelines.core.app import App, Desk
-from pipelines.core.digest_request import Order
+from pipelines.core.app import App, TeamTransaction
+from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
 from pipelines.delivery import alerts
 from pipelines.todos import proposing
@@ -50,26 +50,26 @@ def tick(app: App) -> None:
         rows = [row for row in teams.every(session) if row.name in app.directory.teams]
     for row in rows:
         if _due_slot(row, app.clock()):
-            with app.desk(row.name) as desk:
-                queue_due_slot(desk)
+            with app.transaction(row.name) as tx:
+                queue_due_slot(tx)
 
 
-def queue_due_slot(desk: Desk) -> bool:
+def queue_due_slot(tx: TeamTransaction) -> bool:
     """During a pause the latest slot stays due, so the end of the pause brings one digest."""
-    slot = _due_slot(desk.row, desk.now)
-    if slot is None or pauses.is_paused(desk.session, desk.team.name, desk.now):
+    slot = _due_slot(tx.row, tx.now)
+    if slot is None or pauses.is_paused(tx.session, tx.team.name, tx.now):
         return False
-    desk.row.last_slot = slot
-    queue_slot(desk, slot)
+    tx.row.last_slot = slot
+    queue_slot(tx, slot)
     return True
 
 
-def queue_slot(desk: Desk, slot: datetime) -> None:
-    late = (Caveat("late", f"{slot.astimezone(desk.team.zone):%H:%M}"),) * (desk.now - slot > LATE)
-    pause_ended = pauses.end_of(desk.session, desk.team.name)
+def queue_slot(tx: TeamTransaction, slot: datetime) -> None:
+    late = (Caveat("late", f"{slot.astimezone(tx.team.zone):%H:%M}"),) * (tx.now - slot > LATE)
+    pause_ended = pauses.end_of(tx.session, tx.team.name)
     caveats = (Caveat("paused"),) if pause_ended and slot < pause_ended else late
-    order = Order(f"digest:{desk.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
-    desk.enqueue(Job.DIGEST, order.encode(), key=order.key)
+    digest_request = DigestRequest(f"digest:{tx.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
+    tx.enqueue(Job.DIGEST, digest_request.encode(), key=digest_request.key)
 
 
 def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
@@ -77,9 +77,9 @@ def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
     return slot if slot > (row.last_slot or row.first_served or now) else None
 
 
-def digest_now(desk: Desk, request: str) -> None:
-    order = Order(f"digest:{desk.team.name}:{request}", live=True)
-    desk.enqueue(Job.DIGEST, order.encode(), key=order.key)
+def digest_now(tx: TeamTransaction, request: str) -> None:
+    digest_request = DigestRequest(f"digest:{tx.team.name}:{request}", live=True)
+    tx.enqueue(Job.DIGEST, digest_request.encode(), key=digest_request.key)
 
 
 def remind_approvers(app: App) -> None:
@@ -88,11 +88,11 @@ def remind_approvers(app: App) -> None:
         waiting = proposals.across_teams(session, ProposalState.WAITING, app.clock() - REMIND_AFTER)
         unaware = deliveries.teams_with(session, Purpose.ALERT, *alerts.UNSETTLED)
     for team in unaware:
-        with app.desk(team) as desk:
-            alerts.ask_again(desk)
+        with app.transaction(team) as tx:
+            alerts.ask_again(tx)
     for team, number in waiting:
-        with app.desk(team) as desk:
-            if pauses.is_paused(desk.session, team, desk.now - timedelta(days=1)):  # or about to be merged
+        with app.transaction(team) as tx:
+            if pauses.is_paused(tx.session, team, tx.now - timedelta(days=1)):  # or about to be merged
                 continue
-            if (proposal := proposals.get(desk.session, number)) and proposal.state is ProposalState.WAITING:
-                proposing.point_to(desk, proposal, f"reminder:{number}", desk.say("still_waiting"))
+            if (proposal := proposals.get(tx.session, number)) and proposal.state is ProposalState.WAITING:
+                proposing.point_to(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))

@@ -21,7 +21,7 @@ _MENTION = re.compile(r"@([a-z0-9_]+)")
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class LabelledState:
     owner: str | None
     due: date | None
     status: Status
@@ -32,11 +32,11 @@ class Label:
     title: str
     keywords: tuple[str, ...]
     evidence: frozenset[str]
-    weeks: tuple[State | None, ...]  # at the end of each week; None before it is raised
+    weeks: tuple[LabelledState | None, ...]  # at the end of each week; None before it is raised
     optional: bool  # neither required nor counted against a list
 
     @property
-    def final(self) -> State:
+    def final(self) -> LabelledState:
         return [state for state in self.weeks if state][-1]
 
     def is_named_in(self, words: str) -> bool:
@@ -133,7 +133,7 @@ def _label(row: Mapping[str, Any], people: Mapping[str, Person], weeks: int) -> 
     if len(row["weeks"]) != weeks or not any(row["weeks"]):
         raise ValueError(f"the todo {row['title']!r} needs a state or null for each of the {weeks} weeks")
     states = tuple(
-        State(
+        LabelledState(
             people[state["owner"]].id if state["owner"] else None,
             date.fromisoformat(state["due"]) if state["due"] else None,
             Status(state["status"]),

@@ -6,7 +6,7 @@ from domain.events import Event
 from domain.people import Person, Roster
 from domain.teams import Team
 from domain.todos import Status
-from pipelines.evaluation.case_files import FOLDER, Case, Label, State
+from pipelines.evaluation.case_files import FOLDER, Case, Label, LabelledState
 
 _NAMES = {"ana": "Ana Silva", "ben": "Ben Okoro", "cleo": "Cleo Marsh", "hai": "王海", "ting": "李婷", "kai": "张凯"}
 _ROSTER = Roster(Person((f"slack:{handle}",), name) for handle, name in _NAMES.items())
@@ -37,5 +37,5 @@ def _drill(line: str) -> Case:
 def _label(todo: str, events: list[Event]) -> Label:
     word, owner, day, status = (*(field.strip() for field in todo.split(";")), "", "", "")[:4]
     due = _MONDAY.date().replace(day=int(day)) if day else None
-    state = State(f"slack:{owner}" if owner else None, due, Status(status or "open"))
+    state = LabelledState(f"slack:{owner}" if owner else None, due, Status(status or "open"))
     return Label(word, (word,), frozenset(event.message for event in events), (state,), optional=False)

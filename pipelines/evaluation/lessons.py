@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from agent.extractors.builtin.board import Item
 from agent.extractors.builtin.drafts import draft_clues
 from agent.extractors.builtin.extractor import follow
+from agent.extractors.builtin.known_work import Item
 from agent.extractors.builtin.moves import Effect, Move
 from agent.extractors.builtin.planner import Trace
-from agent.extractors.builtin.subjects import Reading
+from agent.extractors.builtin.subjects import SubjectOption
 from agent.language.scorer import Scorers
 from agent.perception.classifier import salience_features
 from domain.extraction import Extraction, Week
-from domain.frames import Act, Frame
+from domain.frames import Frame, WorkMention
 from domain.todos import Status
 from pipelines.evaluation.case_files import Case, Label
 from pipelines.evaluation.regression import Clues
@@ -54,7 +54,7 @@ class _Teacher:
         trace = Trace()
         planner = follow(week, self._scorers, trace)
         extraction = planner.extraction()
-        for item in planner.board.items:
+        for item in planner.known_work.items:
             self._teach_draft(item)
         for frame, act, options in trace.readings:
             self._teach_subject(frame, act, options)
@@ -78,7 +78,7 @@ class _Teacher:
         self.lessons["work"].known.append((draft_clues(item, item.act), bool(label) and label not in self._drafted))
         self._drafted.update([label] if label else [])
 
-    def _teach_subject(self, frame: Frame, act: Act, options: list[Reading]) -> None:
+    def _teach_subject(self, frame: Frame, act: WorkMention, options: list[SubjectOption]) -> None:
         labels = self._citing[frame.event.message]
 
         def names_it(words: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from agent.language.terms import heft, terms_of, verb_terms
+from agent.language.terms import approx_word_count, terms_of, verb_terms
 from agent.language.tokens import HAN
 from domain.errors import InputError
 from domain.events import Event
@@ -16,8 +16,8 @@ from domain.extraction import Extraction, Week
 from domain.proposals import Coverage, Proposal, ProposalState, projected
 from domain.todos import Change, Todo
 from pipelines.cards.digest import period
-from pipelines.core.app import App, Desk
-from pipelines.evaluation.case_files import Case, Label, State
+from pipelines.core.app import App, TeamTransaction
+from pipelines.evaluation.case_files import Case, Label, LabelledState
 from pipelines.evaluation.scoring import Score, score
 from pipelines.todos.extractor_input import week_of
 from storage import events, people, proposals, search
@@ -37,8 +37,8 @@ class ReviewedWeek:
 
 
 def reviewed_weeks(app: App, team: str) -> list[ReviewedWeek]:
-    with app.desk(team, write=False) as desk:
-        weeks = list(_weeks(desk))
+    with app.transaction(team, write=False) as tx:
+        weeks = list(_weeks(tx))
     if not weeks:
         raise InputError(
             "There is no approved digest whose messages are still stored. Approve one first, or check --db and --team."
@@ -52,27 +52,27 @@ def score_review(reviewed: ReviewedWeek, extraction: Extraction) -> Score:
     return score(reviewed.case, [{todo.id: todo for todo in listed}])
 
 
-def _weeks(desk: Desk) -> Iterator[ReviewedWeek]:
-    released = proposals.in_state(desk.session, desk.team.name, ProposalState.RELEASED)
+def _weeks(tx: TeamTransaction) -> Iterator[ReviewedWeek]:
+    released = proposals.in_state(tx.session, tx.team.name, ProposalState.RELEASED)
     digests = [(proposal, proposal.coverage) for proposal in released if proposal.coverage and not proposal.asked_by]
-    roster = people.roster(desk.session, desk.team)
+    roster = people.roster(tx.session, tx.team)
     seen: set[str] = set()
     for proposal, coverage in digests[-MAX_WEEKS:]:
-        if not (read := [event for event in _events(desk, proposal, coverage) if event.key not in seen]):
+        if not (read := [event for event in _events(tx, proposal, coverage) if event.key not in seen]):
             continue
         seen.update(event.key for event in read)
-        week = replace(week_of(desk, read, _known(proposal, released)), roster=roster, memories=(), rules=())
-        labels = tuple(_label(desk, change, read) for change in proposal.approvable if _counts(change))
-        name = period(desk.view, coverage)
-        yield ReviewedWeek(Case(name, "your reviews", desk.team, roster, (tuple(read),), labels, partial=False), week)
+        week = replace(week_of(tx, read, _known(proposal, released)), roster=roster, memories=(), rules=())
+        labels = tuple(_label(tx, change, read) for change in proposal.approvable if _counts(change))
+        name = period(tx.view, coverage)
+        yield ReviewedWeek(Case(name, "your reviews", tx.team, roster, (tuple(read),), labels, partial=False), week)
 
 
-def _events(desk: Desk, proposal: Proposal, coverage: Coverage) -> list[Event]:
+def _events(tx: TeamTransaction, proposal: Proposal, coverage: Coverage) -> list[Event]:
     # An export's period ends on its last message; one given by --until ends before midnight.
-    is_cut = coverage.end == desk.team.midnight(desk.team.day_of(coverage.end))
+    is_cut = coverage.end == tx.team.midnight(tx.team.day_of(coverage.end))
     end = coverage.end if proposal.live or is_cut else coverage.end + timedelta(microseconds=1)
-    stored = events.latest(desk.session, desk.team.name, coverage.start, end, MAX_EVENTS)
-    return [event for batch in batched(stored) for event in search.without_requests(desk.session, batch)]
+    stored = events.latest(tx.session, tx.team.name, coverage.start, end, MAX_EVENTS)
+    return [event for batch in batched(stored) for event in search.without_requests(tx.session, batch)]
 
 
 def _known(proposal: Proposal, released: Sequence[Proposal]) -> list[Todo]:
@@ -94,15 +94,19 @@ def _news(change: Change) -> Todo:
     return replace(change.after, evidence=change.evidence)
 
 
-def _label(desk: Desk, change: Change, read: Sequence[Event]) -> Label:
+def _label(tx: TeamTransaction, change: Change, read: Sequence[Event]) -> Label:
     todo = change.after
     if change.evidence:
         keys = {cited.key for cited in change.evidence}
         sources = [event for event in read if event.key in keys]
     else:
         wanted = terms_of(todo.title)
-        sources = [event for event in read if heft(wanted & terms_of(event.text)) > NAMES_THE_WORK * heft(wanted)]
-    state = State(desk.roster.id_of(todo.owner), todo.due, todo.status)
+        sources = [
+            event
+            for event in read
+            if approx_word_count(wanted & terms_of(event.text)) > NAMES_THE_WORK * approx_word_count(wanted)
+        ]
+    state = LabelledState(tx.roster.id_of(todo.owner), todo.due, todo.status)
     # No extractor can find what the stored chat does not hold.
     return Label(todo.title, _keywords(todo.title), frozenset(e.message for e in sources), (state,), not sources)
 

@@ -67,15 +67,15 @@ def _chosen(app: App, teams: list[str], request: Request) -> tuple[str, Request]
 
 
 def _queue(app: App, team: str, asked: Request, heard: Heard) -> None:
-    with app.desk(team) as desk:
-        if (request := consent.admitted(desk, asked)) and requests.add(desk.session, team, request, desk.now):
-            people.meet(desk.session, team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender])
+    with app.transaction(team) as tx:
+        if (request := consent.admitted(tx, asked)) and requests.add(tx.session, team, request, tx.now):
+            people.meet(tx.session, team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender])
             if not heard.chat.direct:
-                chats.meet(desk.session, team, heard.chat)
-            if limits.admits_mention(desk, app.settings, request):
-                desk.jobs.enqueue(desk.session, Job.ANSWER, request.chat.id, request.key)
+                chats.meet(tx.session, team, heard.chat)
+            if limits.admits_mention(tx, app.settings, request):
+                tx.jobs.enqueue(tx.session, Job.ANSWER, request.chat.id, request.key)
             else:
-                requests.claim(desk.session, request.key)
+                requests.claim(tx.session, request.key)
 
 
 def _tell_ids(app: App, request: Request) -> None:

@@ -50,9 +50,9 @@ def pull(app: App, chat: str) -> None:
 def _name_groups(app: App, watched: str) -> None:
     """An approver has to see where a todo would go, and an owner's group is not read, so its name is asked for."""
     for team in app.directory.watching(watched):
-        with app.desk(team, write=False) as desk:
-            groups = {person.group for person in desk.roster if person.group} | {desk.team.review or watched}
-            unnamed = groups - desk.view.chats.keys()
+        with app.transaction(team, write=False) as tx:
+            groups = {person.group for person in tx.roster if person.group} | {tx.team.review or watched}
+            unnamed = groups - tx.view.chats.keys()
         for group in sorted(unnamed):
             with suppress(PlatformError):  # its id stands in until the next pull
                 if (platform := app.platforms.get(platform_of(group))) and (named := platform.describe(group)):
@@ -62,13 +62,11 @@ def _name_groups(app: App, watched: str) -> None:
 def _introduce(app: App, chat: str) -> None:
     """Tell a watched chat, once, what is read there. It waits until the bot has been let in."""
     for team in app.directory.watching(chat):
-        with app.desk(team) as desk:
-            if chats.troubles(desk.session).keys() & {chat, platform_of(chat)}:
+        with app.transaction(team) as tx:
+            if chats.troubles(tx.session).keys() & {chat, platform_of(chat)}:
                 continue
-            first_id = next((old for old, new in desk.moves.items() if new == chat), desk.follow(chat))
-            outbox.post(
-                desk, f"introduction:{first_id}", Purpose.NOTICE, Address(chat), notice(desk.say("introduction"))
-            )
+            first_id = next((old for old, new in tx.moves.items() if new == chat), tx.follow(chat))
+            outbox.post(tx, f"introduction:{first_id}", Purpose.NOTICE, Address(chat), notice(tx.say("introduction")))
 
 
 def pull_all(app: App, platform: str | None = None) -> None:

@@ -16,12 +16,12 @@ def track(app: App, account: str, chat: str, heard: Heard | None) -> Outcome:
     if not teams:
         return Outcome(Catalogue("en")("track_elsewhere"))
     try:
-        with app.desk(teams[0]) as desk:
-            if heard is None or not (kept := Admission(desk).admitted([heard.event])):
-                raise desk.decline("nothing_to_track")
-            chats.meet(desk.session, desk.team.name, heard.chat)
-            unmatched_owners.meet(desk, heard.people)
-            cards = run_command(desk, Request(heard.chat, kept[0], account, "track this", parent=kept[0]))
+        with app.transaction(teams[0]) as tx:
+            if heard is None or not (kept := Admission(tx).admitted([heard.event])):
+                raise tx.decline("nothing_to_track")
+            chats.meet(tx.session, tx.team.name, heard.chat)
+            unmatched_owners.store_people(tx, heard.people)
+            cards = run_command(tx, Request(heard.chat, kept[0], account, "track this", parent=kept[0]))
             return Outcome("\n".join(card.text for card in cards or ()))
     except DeclinedError as refusal:
         return Outcome(str(refusal))

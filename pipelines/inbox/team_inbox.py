@@ -13,7 +13,7 @@ from domain.extraction import Caveat
 from domain.people import Person
 from domain.platforms import Heard, Outcome, Press, Tick
 from pipelines.buttons import route
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.delivery import moved_chats
 from pipelines.inbox import home_page, mentions, shortcut
 from pipelines.ingest import storing
@@ -46,22 +46,22 @@ class TeamInbox:
             for team in self._app.directory.watching(heard.chat.id):
                 by_team[team].append(heard)
         for team, offered in by_team.items():
-            with self._app.desk(team) as desk:
-                watched = _within_backfill(desk, offered) if self._catching_up else offered
+            with self._app.transaction(team) as tx:
+                watched = _within_backfill(tx, offered) if self._catching_up else offered
                 for chat in {heard.chat for heard in watched}:
-                    chats.meet(desk.session, team, chat)
-                unmatched_owners.meet(desk, (person for heard in watched for person in heard.people))
-                storing.store(desk, [event for heard in watched for event in (heard.event, *heard.shared)], live=True)
+                    chats.meet(tx.session, team, chat)
+                unmatched_owners.store_people(tx, (person for heard in watched for person in heard.people))
+                storing.store(tx, [event for heard in watched for event in (heard.event, *heard.shared)], live=True)
         for heard in messages:
             mentions.take(self._app, heard, catching_up=self._catching_up)
 
     def deleted(self, chat: str, message: str) -> None:
         for team in self._app.directory.watching(chat):
-            with self._app.desk(team) as desk:
-                storing.withdraw(desk, chat, message)
+            with self._app.transaction(team) as tx:
+                storing.withdraw(tx, chat, message)
 
     def press(self, press: Press) -> Outcome:
-        return route.pressed(self._app, press)
+        return route.handle_press(self._app, press)
 
     def not_saved(self, chat: str) -> Outcome:
         say, directory = Catalogue("en"), self._app.directory
@@ -81,9 +81,9 @@ class TeamInbox:
 
     def meet(self, chat: Chat, members: Sequence[Person]) -> None:
         for team in self._app.directory.taking_commands(chat.id):
-            with self._app.desk(team) as desk:
-                chats.meet(desk.session, team, chat)
-                unmatched_owners.meet(desk, members)
+            with self._app.transaction(team) as tx:
+                chats.meet(tx.session, team, chat)
+                unmatched_owners.store_people(tx, members)
 
     def moved(self, old_chat: str, new_chat: str) -> None:
         moved_chats.follow_chat(self._app, old_chat, new_chat)
@@ -111,7 +111,7 @@ class TeamInbox:
             chats.advance(session, name, position)
 
 
-def _within_backfill(desk: Desk, pulled: Sequence[Heard]) -> list[Heard]:
+def _within_backfill(tx: TeamTransaction, pulled: Sequence[Heard]) -> list[Heard]:
     """A chat is pulled once for all its teams, and another of them may reach further back."""
-    start = (desk.row.first_served or desk.now) - timedelta(days=desk.team.backfill_days)
+    start = (tx.row.first_served or tx.now) - timedelta(days=tx.team.backfill_days)
     return [heard for heard in pulled if heard.event.time >= start]

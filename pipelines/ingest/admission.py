@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from agent.perception.masking import masked_event
 from domain.events import Event
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import opt_outs
 
 
 class Admission:
-    def __init__(self, desk: Desk) -> None:
-        self._opted_out = opt_outs.every(desk.session)
-        for person in desk.roster if self._opted_out else ():  # an account may have been linked since
+    def __init__(self, tx: TeamTransaction) -> None:
+        self._opted_out = opt_outs.every(tx.session)
+        for person in tx.roster if self._opted_out else ():  # an account may have been linked since
             if known := [self._opted_out[account] for account in person.accounts if account in self._opted_out]:
                 self._opted_out = dict.fromkeys(person.accounts, known[0]) | self._opted_out
 

@@ -12,12 +12,12 @@ from domain.exports import Export
 from domain.media import Download
 from pipelines.core.app import App
 from pipelines.ingest import media
-from pipelines.ingest.importing import Progress, Survey
+from pipelines.ingest.importing import ExportSummary, Progress
 from storage import events
 
 
 def files_within(
-    found: Survey, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
+    found: ExportSummary, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
 ) -> list[tuple[Export, Event]]:
     """Only the period's: a year of voice notes is not transcribed for last week's digest."""
     return [
@@ -34,7 +34,7 @@ def read_files(
         with app.db.read() as session:
             [stored] = events.under_known_ids(session, team, [masked_event(event)])
         for file in event.attachments:
-            posted = media.Posted(team, stored.chat, stored.message, file.id)
+            posted = media.AttachmentLocation(team, stored.chat, stored.message, file.id)
             media.read(app, posted, file, partial(_download, export, fetch))
         progress(1)
 

@@ -21,7 +21,7 @@ MAX_KEPT = 20_000  # events; a survey keeps so many at hand, and a bigger export
 
 
 @dataclass
-class Survey:
+class ExportSummary:
     """What some exports hold. Taking it reads them to the end, so a broken one is refused before anything is stored."""
 
     exports: Sequence[Export]
@@ -56,8 +56,8 @@ class Survey:
         return tuple(Caveat(code, str(count)) for code, count in counts.items() if count)
 
 
-def survey(exports: Sequence[Export], progress: Progress) -> Survey:
-    found = Survey(exports)
+def summarise_exports(exports: Sequence[Export], progress: Progress) -> ExportSummary:
+    found = ExportSummary(exports)
     for export in exports:
         for record in export.records():
             match record:
@@ -73,23 +73,23 @@ def survey(exports: Sequence[Export], progress: Progress) -> Survey:
     return found
 
 
-def import_chats(app: App, team: str, found: Survey, taken: Collection[str], progress: Progress) -> int:
+def import_chats(app: App, team: str, found: ExportSummary, taken: Collection[str], progress: Progress) -> int:
     """Store the chats named in `taken`, and return how many of their messages were new."""
     taken = dict.fromkeys(taken)
-    with app.desk(team) as desk:
-        unmatched_owners.meet(desk, found.people.values())
+    with app.transaction(team) as tx:
+        unmatched_owners.store_people(tx, found.people.values())
         for chat in taken:
-            chats.meet(desk.session, team, found.chats[chat])
+            chats.meet(tx.session, team, found.chats[chat])
     added = 0
     # Short transactions, so that a running bot is never kept waiting.
     for batch in batched((event for event in _events(found) if event.chat in taken), 1000):
-        with app.desk(team) as desk:
-            added += sum(not event.part for event in store(desk, batch).added)
+        with app.transaction(team) as tx:
+            added += sum(not event.part for event in store(tx, batch).added)
         progress(len(batch))
     return added
 
 
-def _events(found: Survey) -> Iterable[Event]:
+def _events(found: ExportSummary) -> Iterable[Event]:
     if found.kept is not None:
         return found.kept
     return (record for export in found.exports for record in export.records() if isinstance(record, Event))

@@ -11,8 +11,8 @@ from agent.perception.passages import as_events, from_transcript
 from domain.errors import PlatformError, RefusedError, UnreadableError
 from domain.events import Attachment, platform_of
 from domain.media import Download, Hints, Passage
-from pipelines.core.app import App, Desk
-from pipelines.core.digest_request import Order
+from pipelines.core.app import App, TeamTransaction
+from pipelines.core.digest_request import DigestRequest
 from pipelines.ingest import storing
 from pipelines.ingest.admission import Admission
 from storage import attachments, events, todos
@@ -25,7 +25,7 @@ TERMS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
+class AttachmentLocation:
     """Where an attachment is."""
 
     team: str
@@ -33,14 +33,14 @@ class Posted:
     message: str
     attachment: str
 
-    def row(self, desk: Desk) -> AttachmentRow | None:
-        return attachments.get(desk.session, self.team, self.chat, self.message, self.attachment)
+    def row(self, tx: TeamTransaction) -> AttachmentRow | None:
+        return attachments.get(tx.session, self.team, self.chat, self.message, self.attachment)
 
 
 def read_live(app: App, team: str, *ids: str) -> None:
-    posted = Posted(team, *ids)
-    with app.desk(team) as desk:
-        row = posted.row(desk)
+    posted = AttachmentLocation(team, *ids)
+    with app.transaction(team) as tx:
+        row = posted.row(tx)
         if row is None or row.state != AttachmentState.WAITING:
             return
         attempts = row.attempts = (row.attempts or 0) + 1
@@ -51,28 +51,28 @@ def read_live(app: App, team: str, *ids: str) -> None:
     try:
         read(app, posted, row.attachment, platform.download)
     except PlatformError:
-        with app.desk(team) as desk:
-            storing.queue_reading(desk, row, delay=FIRST_RETRY_SECONDS * 3 ** (attempts - 1))
+        with app.transaction(team) as tx:
+            storing.queue_reading(tx, row, delay=FIRST_RETRY_SECONDS * 3 ** (attempts - 1))
 
 
 def report_failure(app: App, team: str, *ids: str, cause: Exception) -> None:
-    _give_up(app, Posted(team, *ids), f"Reading it failed ({type(cause).__name__}).")
+    _give_up(app, AttachmentLocation(team, *ids), f"Reading it failed ({type(cause).__name__}).")
 
 
-def wait_for_media(app: App, team: str, encoded_order: str) -> None:
+def wait_for_media(app: App, team: str, encoded_request: str) -> None:
     """Whatever is read later joins the next digest."""
     deadline = time.monotonic() + DIGEST_WAITS_SECONDS
-    while Order.decode(encoded_order).live and app.platforms and time.monotonic() < deadline:
+    while DigestRequest.decode(encoded_request).live and app.platforms and time.monotonic() < deadline:
         with app.db.read() as session:
             if not attachments.any_waiting(session, team):
                 return
         time.sleep(0.25)
 
 
-def read(app: App, posted: Posted, file: Attachment, download: Download) -> None:
+def read(app: App, posted: AttachmentLocation, file: Attachment, download: Download) -> None:
     """Raises PlatformError when the file may be had later."""
-    with app.desk(posted.team, write=False) as desk:
-        row, hints = posted.row(desk), _hints(desk)
+    with app.transaction(posted.team, write=False) as tx:
+        row, hints = posted.row(tx), _hints(tx)
     if row is None or row.state == AttachmentState.READ:
         return
     try:
@@ -81,16 +81,16 @@ def read(app: App, posted: Posted, file: Attachment, download: Download) -> None
         _give_up(app, posted, str(error))
         return
     passages = masked_passages(passages)
-    with app.desk(posted.team) as desk:
-        found = events.of_messages(desk.session, posted.team, [(posted.chat, posted.message)])
+    with app.transaction(posted.team) as tx:
+        found = events.of_messages(tx.session, posted.team, [(posted.chat, posted.message)])
         message = next((event for event in found if not event.part), None)  # it may have been deleted meanwhile
-        if row := posted.row(desk):
+        if row := posted.row(tx):
             row.state, row.reason, row.content_hash = AttachmentState.READ, None, content_hash
         if row and message:
-            parts = as_events(message, file, passages, desk.roster)
-            storing.store(desk, parts)
-            if content_hash and not any(map(Admission(desk).refusal, parts)):  # it may show a forgotten person's words
-                attachments.keep_reading(desk.session, posted.team, content_hash, passages, desk.now)
+            parts = as_events(message, file, passages, tx.roster)
+            storing.store(tx, parts)
+            if content_hash and not any(map(Admission(tx).refusal, parts)):  # it may show a forgotten person's words
+                attachments.keep_reading(tx.session, posted.team, content_hash, passages, tx.now)
 
 
 def _passages(
@@ -109,14 +109,14 @@ def _passages(
         return content_hash, app.reader.read(file, path, hints) if known is None else known
 
 
-def _hints(desk: Desk) -> Hints:
-    latest = todos.latest_open(desk.session, desk.team.name, TERMS)
-    owners = [person for todo in latest if (person := desk.roster.get(todo.owner))]
-    names = dict.fromkeys(person.name for person in (*owners, *desk.roster) if not person.left)
-    return Hints(desk.team.language, tuple(names), tuple(todo.title for todo in latest))
+def _hints(tx: TeamTransaction) -> Hints:
+    latest = todos.latest_open(tx.session, tx.team.name, TERMS)
+    owners = [person for todo in latest if (person := tx.roster.get(todo.owner))]
+    names = dict.fromkeys(person.name for person in (*owners, *tx.roster) if not person.left)
+    return Hints(tx.team.language, tuple(names), tuple(todo.title for todo in latest))
 
 
-def _give_up(app: App, posted: Posted, reason: str) -> None:
-    with app.desk(posted.team) as desk:
-        if (row := posted.row(desk)) and row.state != AttachmentState.READ:
+def _give_up(app: App, posted: AttachmentLocation, reason: str) -> None:
+    with app.transaction(posted.team) as tx:
+        if (row := posted.row(tx)) and row.state != AttachmentState.READ:
             row.state, row.reason = AttachmentState.UNREAD, reason

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from agent.weekly import read_week
 from domain.extraction import Week
 from domain.todos import Change, Finding
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.todos import proposing
 from pipelines.todos.extractor_input import week_of
@@ -18,36 +18,36 @@ SUSPECT = Finding("source_changed")
 UNSUPPORTED = Finding("source_withdrawn")
 
 
-def suspect(desk: Desk, keys: Collection[str]) -> None:
+def suspect(tx: TeamTransaction, keys: Collection[str]) -> None:
     """At once, old buttons go stale and the change cannot be approved. The card follows when it has been read again."""
-    for proposal in proposals.waiting(desk.session, desk.team.name) if keys else ():
+    for proposal in proposals.waiting(tx.session, tx.team.name) if keys else ():
         changes = tuple(
             replace(change, findings=(SUSPECT,)) if any(cited.key in keys for cited in change.evidence) else change
             for change in proposal.changes
         )
         if any(SUSPECT in change.findings for change in changes):
-            proposals.swap(desk.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
+            proposals.swap(tx.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
             if proposal.live:
-                desk.enqueue(Job.RECHECK)
+                tx.enqueue(Job.RECHECK)
 
 
 def read_again(app: App, team: str) -> None:
-    with app.desk(team, write=False) as desk:
-        waiting = proposals.waiting(desk.session, team)
-        doubted = [(c, _sources(desk, c)) for proposal in waiting for c in proposal.changes if SUSPECT in c.findings]
+    with app.transaction(team, write=False) as tx:
+        waiting = proposals.waiting(tx.session, team)
+        doubted = [(c, _sources(tx, c)) for proposal in waiting for c in proposal.changes if SUSPECT in c.findings]
     verdicts = [(change, week, _verdict(app, change, week)) for change, week in doubted]
-    with app.desk(team) as desk:
+    with app.transaction(team) as tx:
         # An edit that came meanwhile has queued another of these jobs.
-        settled = {old: new for old, week, new in verdicts if _sources(desk, old).events == week.events}
-        for proposal in proposals.waiting(desk.session, team):
+        settled = {old: new for old, week, new in verdicts if _sources(tx, old).events == week.events}
+        for proposal in proposals.waiting(tx.session, team):
             changes = tuple(settled.get(change, change) for change in proposal.changes)
             if changes != proposal.changes:
-                proposing.revise(desk, proposal, replace(proposal, changes=changes), proposal.last_actor)
+                proposing.revise(tx, proposal, replace(proposal, changes=changes), proposal.last_actor)
 
 
-def _sources(desk: Desk, change: Change) -> Week:
-    cited = events.of_messages(desk.session, desk.team.name, ((c.chat, c.message) for c in change.evidence))
-    return week_of(desk, cited, [change.before] if change.before else [])
+def _sources(tx: TeamTransaction, change: Change) -> Week:
+    cited = events.of_messages(tx.session, tx.team.name, ((c.chat, c.message) for c in change.evidence))
+    return week_of(tx, cited, [change.before] if change.before else [])
 
 
 def _verdict(app: App, old: Change, week: Week) -> Change:

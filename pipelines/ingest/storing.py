@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.language.search_words import index_words
 from domain.events import Event, Modality
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.ingest import recheck
 from pipelines.ingest.admission import Admission
@@ -12,23 +12,23 @@ from storage import attachments, events, search
 from storage.attachments import AttachmentRow, AttachmentState
 
 
-def store(desk: Desk, heard: Sequence[Event], *, live: bool = False) -> events.Saved:
+def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.Saved:
     """The attachments of `live` messages are queued to be read. An export's are read by whoever holds the export."""
-    saved = events.save(desk.session, desk.team.name, Admission(desk).admitted(heard), desk.now)
-    search.put(desk.session, desk.team.name, saved.added + saved.edited, index_words)
+    saved = events.save(tx.session, tx.team.name, Admission(tx).admitted(heard), tx.now)
+    search.put(tx.session, tx.team.name, saved.added + saved.edited, index_words)
     state = AttachmentState.WAITING if live else AttachmentState.UNREAD
-    for row in attachments.record(desk.session, desk.team.name, saved.added + saved.edited + saved.unchanged, state):
-        queue_reading(desk, row)
-    recheck.suspect(desk, {event.key for event in saved.edited})
+    for row in attachments.record(tx.session, tx.team.name, saved.added + saved.edited + saved.unchanged, state):
+        queue_reading(tx, row)
+    recheck.suspect(tx, {event.key for event in saved.edited})
     return saved
 
 
-def queue_reading(desk: Desk, row: AttachmentRow, delay: float = 0) -> None:
+def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> None:
     file = row.attachment
     job = Job.HEAR if file.modality is Modality.VOICE and not file.transcript else Job.SEE
-    desk.jobs.enqueue(desk.session, job, desk.team.name, row.chat, row.message, row.id, delay=delay)
+    tx.jobs.enqueue(tx.session, job, tx.team.name, row.chat, row.message, row.id, delay=delay)
 
 
-def withdraw(desk: Desk, chat: str, message: str) -> None:
-    search.remove_message(desk.session, desk.team.name, chat, message)
-    recheck.suspect(desk, set(events.mark_deleted(desk.session, desk.team.name, chat, message)))
+def withdraw(tx: TeamTransaction, chat: str, message: str) -> None:
+    search.remove_message(tx.session, tx.team.name, chat, message)
+    recheck.suspect(tx, set(events.mark_deleted(tx.session, tx.team.name, chat, message)))

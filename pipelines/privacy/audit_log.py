@@ -7,13 +7,13 @@ from datetime import datetime
 from sqlmodel import col
 
 from domain.todos import todo_id
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import personal
 from storage.audit import AuditRow
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class AuditEntry:
     time: datetime
     actor: str  # an account, or "terminal"
     name: str | None
@@ -23,13 +23,13 @@ class Entry:
     altered: Mapping[str, tuple[str | None, str | None]]  # each field's old and new value
 
 
-def entries(desk: Desk, since: datetime | None = None) -> list[Entry]:
+def entries(tx: TeamTransaction, since: datetime | None = None) -> list[AuditEntry]:
     """Oldest first."""
     period = [col(AuditRow.time) >= since] if since else []
-    rows = sorted(personal.of_team(desk.session, AuditRow, desk.team.name, *period), key=lambda row: row.id or 0)
-    return [_entry(desk, row) for row in rows]
+    rows = sorted(personal.of_team(tx.session, AuditRow, tx.team.name, *period), key=lambda row: row.id or 0)
+    return [_entry(tx, row) for row in rows]
 
 
-def _entry(desk: Desk, row: AuditRow) -> Entry:
+def _entry(tx: TeamTransaction, row: AuditRow) -> AuditEntry:
     todo = todo_id(row.todo) if row.todo else None
-    return Entry(row.time, row.actor, desk.roster.name_of(row.actor), row.act, row.proposal, todo, row.altered)
+    return AuditEntry(row.time, row.actor, tx.roster.name_of(row.actor), row.act, row.proposal, todo, row.altered)

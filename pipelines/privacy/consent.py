@@ -8,7 +8,7 @@ from domain.deliveries import Purpose
 from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.ingest.admission import Admission
 from pipelines.privacy import erasure, persons
 from storage import deliveries
@@ -17,33 +17,31 @@ from storage.requests import RequestRow
 STYLES: dict[str, ButtonStyle] = {"forget_me": "danger"}
 
 
-def admitted(desk: Desk, request: Request) -> Request | None:
+def admitted(tx: TeamTransaction, request: Request) -> Request | None:
     """A forgotten person's request is not read either. They are told so, and offered the way back."""
-    admission = Admission(desk)
+    admission = Admission(tx)
     if (refusal := admission.refusal(request.event)) is None:
         return replace(request, parent=None) if request.parent and admission.refusal(request.parent) else request
-    answered = deliveries.by_message(desk.session, request.chat.id, request.event.reply_to or "")
+    answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
     is_for_us = request.addressed or (answered is not None and answered.card.asks is not None)
     # A pull hears their older requests again, "forget me" among them.
-    is_new = request.event.time >= refusal.asked.replace(microsecond=0) and not desk.session.get(
-        RequestRow, request.key
-    )
+    is_new = request.event.time >= refusal.asked.replace(microsecond=0) and not tx.session.get(RequestRow, request.key)
     if is_for_us and is_new and request.sender and refusal.resumed is None:
         key = f"unread:{request.chat.id}:{request.sender}:{request.event.time:%Y%m%d%H%M}"
-        offer(desk, key, request, request.sender, "not_reading_you", "read_me")
+        offer(tx, key, request, request.sender, "not_reading_you", "read_me")
     return None
 
 
-def offer(desk: Desk, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
-    if outbox.posted(desk, key):
+def offer(tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
+    if outbox.posted(tx, key):
         return
     # The buttons name the delivery, so the card is drawn once there is one.
-    blank = outbox.post(desk, key, Purpose.REPLY, request.thread, Card(()))
+    blank = outbox.post(tx, key, Purpose.REPLY, request.thread, Card(()))
     buttons = (
-        Button(desk.say(f"button_{verb}"), Action(verb, blank.id, value=account), STYLES.get(verb, "plain"))
+        Button(tx.say(f"button_{verb}"), Action(verb, blank.id, value=account), STYLES.get(verb, "plain"))
         for verb in verbs
     )
-    deliveries.note(desk.session, blank, card=notice(desk.say(text, name=desk.view.owner(account)), *buttons))
+    deliveries.note(tx.session, blank, card=notice(tx.say(text, name=tx.view.owner(account)), *buttons))
 
 
 def forget(app: App, team: str, account: str, card: str) -> None:
@@ -58,6 +56,6 @@ def report_failure(app: App, team: str, account: str, card: str, cause: Exceptio
 
 
 def _report(app: App, team: str, account: str, card: str, text: str) -> None:
-    with app.desk(team) as desk:
-        if delivery := deliveries.get(desk.session, int(card)):
-            outbox.redraw(desk, delivery, notice(desk.say(text, name=desk.view.owner(account))))
+    with app.transaction(team) as tx:
+        if delivery := deliveries.get(tx.session, int(card)):
+            outbox.redraw(tx, delivery, notice(tx.say(text, name=tx.view.owner(account))))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy.team_eraser import Eraser
 from storage import opt_outs, personal, shredding
 
@@ -25,10 +25,10 @@ def carry_out(app: App, accounts: Sequence[str], actor: str | None) -> int:
         involved = personal.teams_knowing(session, accounts)
     messages = 0
     for team in involved:
-        with app.desk(team) as desk:
-            messages += Eraser(desk, accounts).erase()
+        with app.transaction(team) as tx:
+            messages += Eraser(tx, accounts).erase()
             if actor:
-                record(desk, actor, "erased", accounts)
+                record(tx, actor, "erased", accounts)
     shredding.shred(app.db)
     with app.db.write() as session:
         opt_outs.mark_erased(session, accounts, app.clock())
@@ -53,11 +53,11 @@ def read_again(app: App, accounts: Sequence[str], actor: str) -> bool:
         resumed = opt_outs.resume(session, accounts, app.clock())
         involved = personal.teams_knowing(session, accounts) if resumed else []
     for team in involved:
-        with app.desk(team) as desk:
-            record(desk, actor, "read_again", accounts)
+        with app.transaction(team) as tx:
+            record(tx, actor, "read_again", accounts)
     return resumed
 
 
-def record(desk: Desk, actor: str, act: str, accounts: Sequence[str]) -> None:
-    account = next(filter(desk.roster.get, accounts), accounts[0])
-    desk.audit(actor, act, altered={"person": (None, account)})
+def record(tx: TeamTransaction, actor: str, act: str, accounts: Sequence[str]) -> None:
+    account = next(filter(tx.roster.get, accounts), accounts[0])
+    tx.audit(actor, act, altered={"person": (None, account)})

@@ -7,13 +7,13 @@ from typing import Any
 
 from domain.people import Person
 from domain.todos import Evidence, Todo, todo_id
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
 from storage import personal, reminders, todos
 from storage.events import EventState
 from storage.memories import MemoryRow
-from storage.plans import ExchangeRow
+from storage.plans import AssistantRunRow
 from storage.proposals import AsideRow, ProposalRow
 from storage.reminders import ReminderRow
 
@@ -24,19 +24,19 @@ def held_of(app: App, person: Person) -> dict[str, Any]:
         is_read = not persons.is_opted_out(session, person)
     by_team = {}
     for team in involved:
-        with app.desk(team, write=False) as desk:
-            by_team[team] = _in_team(desk, person.accounts)
+        with app.transaction(team, write=False) as tx:
+            by_team[team] = _in_team(tx, person.accounts)
     return {"name": person.name, "accounts": person.accounts, "is_read": is_read, "teams": by_team}
 
 
-def _in_team(desk: Desk, accounts: Collection[str]) -> dict[str, Any]:
-    session, team = desk.session, desk.team.name
+def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
+    session, team = tx.session, tx.team.name
     rows, ledger = personal.events_of(session, team, accounts), todos.every(session, team)
     theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
     asked = [row.request for row in personal.requests_naming(session, team, accounts)]
     memories = [row.memory for row in personal.of_team(session, MemoryRow, team)]
-    answers = {row.request: row.exchange.answer for row in personal.of_team(session, ExchangeRow, team)}
-    profile = next(filter(None, map(desk.roster.get, accounts)), None)
+    answers = {row.request: row.exchange.answer for row in personal.of_team(session, AssistantRunRow, team)}
+    profile = next(filter(None, map(tx.roster.get, accounts)), None)
     quiet_until = reminders.quiet_until(session, team, accounts)
     return {
         "profile": profile and asdict(profile),
@@ -53,7 +53,7 @@ def _in_team(desk: Desk, accounts: Collection[str]) -> dict[str, Any]:
         ],
         "replied_to": [asdict(each.parent) for each in asked if each.parent and each.parent.speaker in accounts],
         "quotations": [
-            {"in": place, **asdict(cited)} for place, cited in dict.fromkeys(_quotations(desk, ledger)) if theirs(cited)
+            {"in": place, **asdict(cited)} for place, cited in dict.fromkeys(_quotations(tx, ledger)) if theirs(cited)
         ],
         "todos_owned": [
             {"id": todo.id, "title": todo.title, "due": todo.due, "status": todo.status}
@@ -68,13 +68,13 @@ def _in_team(desk: Desk, accounts: Collection[str]) -> dict[str, Any]:
         "no_reminders_before": quiet_until if quiet_until > date.min else None,
         "links": [row.model_dump(exclude={"team"}) for row in personal.links_of(session, team, accounts)],
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
-        "acts": [asdict(entry) for entry in audit_log.entries(desk) if entry.actor in accounts],
+        "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }
 
 
-def _quotations(desk: Desk, ledger: Collection[Todo]) -> Iterator[tuple[str, Evidence]]:
-    drafts = [row.proposal for row in personal.of_team(desk.session, ProposalRow, desk.team.name)]
-    changes = [row.change for row in personal.of_team(desk.session, AsideRow, desk.team.name)]
+def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple[str, Evidence]]:
+    drafts = [row.proposal for row in personal.of_team(tx.session, ProposalRow, tx.team.name)]
+    changes = [row.change for row in personal.of_team(tx.session, AsideRow, tx.team.name)]
     changes += [change for proposal in drafts for change in proposal.changes]
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
     yield from ((f"digest {p.id}", cited) for p in drafts for note in p.notes for cited in note.evidence)

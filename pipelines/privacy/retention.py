@@ -16,7 +16,7 @@ from storage import memories, purging, shredding, teams
 from storage.batches import batched
 from storage.deliveries import DeliveryRow
 from storage.events import EventRow, EventState
-from storage.plans import ExchangeRow
+from storage.plans import AssistantRunRow
 from storage.proposals import ProposalRow
 
 ROWS_AT_ONCE = 300  # in one transaction, so that a press never waits long
@@ -44,13 +44,13 @@ def _purge_messages(app: App, team: str, before: datetime) -> int:
         old = purging.old_events(session, team, before)
     unread = 0
     for numbers in batched(old, ROWS_AT_ONCE):
-        with app.desk(team) as desk:
-            rows = [row for row in purging.locked(desk.session, EventRow, numbers) if row.state in purging.WITH_WORDS]
+        with app.transaction(team) as tx:
+            rows = [row for row in purging.locked(tx.session, EventRow, numbers) if row.state in purging.WITH_WORDS]
             unread += sum(row.state == EventState.NEW and not row.part for row in rows)
-            purging.blank_events(desk.session, rows, EventState.PURGED)
-            if unread and numbers[-1] == old[-1] and desk.row.first_served:
-                text = desk.say("purged_unread", n=unread, days=desk.team.retention_days)
-                outbox.tell_approvers(desk, f"purged:{desk.team.day_of(before)}", notice(text))
+            purging.blank_events(tx.session, rows, EventState.PURGED)
+            if unread and numbers[-1] == old[-1] and tx.row.first_served:
+                text = tx.say("purged_unread", n=unread, days=tx.team.retention_days)
+                outbox.tell_approvers(tx, f"purged:{tx.team.day_of(before)}", notice(text))
     return len(old)
 
 
@@ -77,7 +77,7 @@ def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
 
 
 def _clear_exchanges(session: Session, numbers: Sequence[int]) -> None:
-    for row in purging.locked(session, ExchangeRow, numbers):
+    for row in purging.locked(session, AssistantRunRow, numbers):
         row.exchange = purging.wordless_exchange(row.exchange)
 
 

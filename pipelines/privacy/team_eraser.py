@@ -10,14 +10,14 @@ from domain.cards import Card
 from domain.deliveries import DeliveryState, Purpose
 from domain.events import Event
 from domain.memories import Memory
-from domain.plans import State
+from domain.plans import RunState
 from domain.proposals import Proposal, ProposalState
 from domain.requests import Request
 from domain.todos import todo_id
 from domain.traces import Step
 from pipelines.cards.view import notice
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import proposing
@@ -27,19 +27,19 @@ from storage.audit import AuditRow
 from storage.deliveries import DeliveryRow
 from storage.events import EventState
 from storage.memories import MemoryRow
-from storage.plans import ExchangeRow
+from storage.plans import AssistantRunRow
 from storage.proposals import AsideRow, ProposalRow
 from storage.traces import TraceRow
 
 
 class Eraser:
-    def __init__(self, desk: Desk, accounts: Collection[str]) -> None:
-        self._desk, self._session, self._team, self._accounts = desk, desk.session, desk.team.name, accounts
+    def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
+        self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
         self._rows = personal.events_of(self._session, self._team, accounts)
         said = [row.event for row in self._rows]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
-        self._names = {desk.view.owner(account) for account in accounts}
+        self._names = {tx.view.owner(account) for account in accounts}
         self._ledger = todos.every(self._session, self._team)
         releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
         approved = {todo.id for todo in self._ledger} | {c.id for proposal in releasing for c in proposal.approvable}
@@ -76,7 +76,7 @@ class Eraser:
         if old.state is ProposalState.WAITING and len(new.changes) != len(old.changes):
             new = replace(new, revision=old.revision + 1)  # it is no longer what the approver saw
         row.proposal, row.revision = new, new.revision
-        proposing.redraw(self._desk, new)
+        proposing.redraw(self._tx, new)
 
     def _memories(self) -> dict[str, Memory]:
         gone = {}
@@ -106,11 +106,11 @@ class Eraser:
     def _exchanges(self) -> set[str]:
         """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
         ended = set()
-        for row in personal.of_team(self._session, ExchangeRow, self._team):
+        for row in personal.of_team(self._session, AssistantRunRow, self._team):
             exchange = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
             if row.asker in self._accounts:
-                exchange = replace(exchange, state=State.DONE, revision=exchange.revision + 1)
-            if exchange.state in (State.DONE, State.FAILED):
+                exchange = replace(exchange, state=RunState.DONE, revision=exchange.revision + 1)
+            if exchange.state in (RunState.DONE, RunState.FAILED):
                 exchange = replace(exchange, steps=())
                 ended.add(row.request)
             row.exchange, row.state, row.revision = exchange, exchange.state, exchange.revision
@@ -126,12 +126,12 @@ class Eraser:
 
     def _cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
         """Digests follow their proposals, and what is sent to owners quotes nobody."""
-        erased = notice(self._desk.say("reply_erased"))
+        erased = notice(self._tx.say("reply_erased"))
         others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
         for row in personal.of_team(self._session, DeliveryRow, self._team, others):
             request = row.key.removeprefix(f"{self._team}:reply:").rpartition(":")[0]
             if request in asked or self._shows_them(row.card, forgotten):
-                outbox.redraw(self._desk, row.as_delivery(), erased)
+                outbox.redraw(self._tx, row.as_delivery(), erased)
             elif request in answered and _is_at_rest(row):
                 row.card = stored_cards.wordless(row.card)
 

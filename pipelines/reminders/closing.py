@@ -9,7 +9,7 @@ from domain.platforms import Address, Tick
 from domain.requests import Request
 from domain.todos import Status
 from pipelines.core import outbox
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.todos import dispatch, operations
 from storage import deliveries, todos
 
@@ -21,37 +21,35 @@ def ticked(app: App, tick: Tick) -> None:
     with app.db.read() as session:
         message = deliveries.by_message(session, tick.chat, tick.message)
     if message and message.team and message.purpose in CLOSABLE:
-        with app.desk(message.team) as desk:
+        with app.transaction(message.team) as tx:
             key = f"ticked:{message.id}:{tick.account}:{tick.stamp}"
-            _close(desk, message, tick.account, key, replace(message.address, reply_to=tick.message))
+            _close(tx, message, tick.account, key, replace(message.address, reply_to=tick.message))
 
 
-def replied(desk: Desk, message: Delivery, request: Request) -> bool:
+def replied(tx: TeamTransaction, message: Delivery, request: Request) -> bool:
     """False when the reply says something else, or the message holds nothing open of its sender's."""
-    if message.purpose not in CLOSABLE or request.sender is None or not _says_done(desk, request):
+    if message.purpose not in CLOSABLE or request.sender is None or not _says_done(tx, request):
         return False
-    return _close(desk, message, request.sender, f"reply:{request.key}:0", request.thread)
+    return _close(tx, message, request.sender, f"reply:{request.key}:0", request.thread)
 
 
-def _says_done(desk: Desk, request: Request) -> bool:
+def _says_done(tx: TeamTransaction, request: Request) -> bool:
     if request.text.strip("\ufe0f ") in TYPED_TICKS:
         return True
-    command = read_command(replace(request, addressed=True), desk.team, desk.roster)
+    command = read_command(replace(request, addressed=True), tx.team, tx.roster)
     return command is not None and command.verb is Verb.DONE and command.incomplete
 
 
-def _close(desk: Desk, message: Delivery, account: str, key: str, thread: Address) -> bool:
+def _close(tx: TeamTransaction, message: Delivery, account: str, key: str, thread: Address) -> bool:
     """Of several todos even the last open one is asked about: the tick may be meant for one just closed."""
-    if outbox.posted(desk, key):  # heard again, perhaps after Undo
+    if outbox.posted(tx, key):  # heard again, perhaps after Undo
         return True
-    theirs = [a for a in deliveries.assignments_of(desk.session, message.id) if desk.roster.same(a.owner, account)]
-    ledger = todos.by_id(desk.session, desk.team.name, (assignment.todo for assignment in theirs))
-    still = [
-        a for a in theirs if (todo := ledger.get(a.todo)) and todo.is_open and desk.roster.same(todo.owner, account)
-    ]
+    theirs = [a for a in deliveries.assignments_of(tx.session, message.id) if tx.roster.same(a.owner, account)]
+    ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in theirs))
+    still = [a for a in theirs if (todo := ledger.get(a.todo)) and todo.is_open and tx.roster.same(todo.owner, account)]
     if not still:
         return False
     if len(theirs) == 1:
-        operations.close(desk, ledger[still[0].todo], Status.DONE, account)
-    dispatch.post(desk, key, Purpose.CLOSING, thread, still)
+        operations.close(tx, ledger[still[0].todo], Status.DONE, account)
+    dispatch.post(tx, key, Purpose.CLOSING, thread, still)
     return True

@@ -13,7 +13,7 @@ from domain.platforms import Address
 from domain.todos import Todo
 from pipelines.cards.dispatch import in_messages
 from pipelines.cards.reminders import reminder_card
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
 from pipelines.todos.extractor_input import pending_changes
@@ -34,43 +34,43 @@ class Recipient:
 def remind_owners(app: App) -> None:
     """Any number of processes may call this: the second look is taken under the team's lock."""
     for team in app.directory.teams:
-        with app.desk(team, write=False) as desk:
-            if not _owed(desk):
+        with app.transaction(team, write=False) as tx:
+            if not _owed(tx):
                 continue
-        with app.desk(team) as desk:
-            for recipient, todos in _owed(desk).items():
-                _remind(desk, recipient, todos)
+        with app.transaction(team) as tx:
+            for recipient, todos in _owed(tx).items():
+                _remind(tx, recipient, todos)
 
 
-def _remind(desk: Desk, to: Recipient, todos: Sequence[Todo]) -> None:
-    ledger, today = {todo.id: todo for todo in todos}, Workday.of(desk, to.owner).today
+def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
+    ledger, today = {todo.id: todo for todo in todos}, Workday.of(tx, to.owner).today
     assignments = [Assignment(todo.id, to.owner, Reason.REMINDED) for todo in todos]
-    for some in in_messages(desk.view, assignments, ledger, reminder_card):
-        key = f"remind:{some[0].todo}:{desk.now.isoformat()}"
-        sent = dispatch.post(desk, key, Purpose.REMINDER, Address(to.chat), some)
+    for some in in_messages(tx.view, assignments, ledger, reminder_card):
+        key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
+        sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
         for assignment in some:
-            reminders.record(desk.session, desk.team.name, ledger[assignment.todo], today, sent.id)
+            reminders.record(tx.session, tx.team.name, ledger[assignment.todo], today, sent.id)
 
 
-def _owed(desk: Desk) -> dict[Recipient, list[Todo]]:
-    session, team, today = desk.session, desk.team.name, desk.team.day_of(desk.now)
+def _owed(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
+    session, team, today = tx.session, tx.team.name, tx.team.day_of(tx.now)
     latest = reminders.latest(session, team)
     owed = defaultdict(list)
     for todo in reminders.due_or_snoozed(session, team, today - REACH, today + REACH):
-        owner = desk.roster.get(todo.owner)
+        owner = tx.roster.get(todo.owner)
         if owner is None or owner.left or todo.blocked or todo.due is None:
             continue
-        workday, last = Workday.of(desk, owner.id), latest.get(todo.number)
-        if last and (last.due != todo.due or not desk.roster.same(last.owner, owner.id)):
+        workday, last = Workday.of(tx, owner.id), latest.get(todo.number)
+        if last and (last.due != todo.due or not tx.roster.same(last.owner, owner.id)):
             last = None  # a new date or a new owner starts the count again
         if not workday.is_under_way or not _has_turn(todo.due, last, workday):
             continue
         if workday.today < reminders.quiet_until(session, team, owner.accounts):
             continue
-        if (sent := _last_dispatch(desk, todo)) and not _was_just_told(desk, todo, sent, workday):
-            owed[Recipient(owner.id, desk.follow(sent.address.chat))].append(todo)
+        if (sent := _last_dispatch(tx, todo)) and not _was_just_told(tx, todo, sent, workday):
+            owed[Recipient(owner.id, tx.follow(sent.address.chat))].append(todo)
     # The owner has said in chat that it is done or moved, and only the approver's press is missing.
-    settled = {c.id for c in pending_changes(desk) if {"status", "due"} & {*c.altered}} if owed else set()
+    settled = {c.id for c in pending_changes(tx) if {"status", "due"} & {*c.altered}} if owed else set()
     return {to: rest for to, todos in owed.items() if (rest := [todo for todo in todos if todo.id not in settled])}
 
 
@@ -83,20 +83,20 @@ def _has_turn(due: date, last: ReminderRow | None, workday: Workday) -> bool:
     return (last is None or last.sent_on <= due) and hours.day_from(today, -STALE_AFTER_WORKING_DAYS) <= due
 
 
-def _last_dispatch(desk: Desk, todo: Todo) -> Delivery | None:
+def _last_dispatch(tx: TeamTransaction, todo: Todo) -> Delivery | None:
     """The latest message that gave the todo to its present owner, provided that it arrived."""
-    for sent in sorted(deliveries.naming(desk.session, desk.team.name, [todo.id]), key=lambda sent: -sent.id):
+    for sent in sorted(deliveries.naming(tx.session, tx.team.name, [todo.id]), key=lambda sent: -sent.id):
         if sent.purpose is Purpose.DISPATCH and sent.state is not DeliveryState.PREVIEWED:
-            held = deliveries.assignments_of(desk.session, sent.id)
-            if any(each.todo == todo.id and desk.roster.same(each.owner, todo.owner) for each in held):
+            held = deliveries.assignments_of(tx.session, sent.id)
+            if any(each.todo == todo.id and tx.roster.same(each.owner, todo.owner) for each in held):
                 return sent if sent.state is DeliveryState.SENT else None
     return None
 
 
-def _was_just_told(desk: Desk, todo: Todo, sent: Delivery, workday: Workday) -> bool:
+def _was_just_told(tx: TeamTransaction, todo: Todo, sent: Delivery, workday: Workday) -> bool:
     dispatched = sent.attempted or sent.not_before
     if todo.is_overdue(workday.day_of(dispatched)):  # that dispatch has said all that the second reminder would
         return True
-    history = audit.history(desk.session, desk.team.name, todo.id)
+    history = audit.history(tx.session, tx.team.name, todo.id)
     news = max([dispatched, *(act.time for act in history if {"due", "status"} & act.altered.keys())])
     return news + BREATHER > workday.start

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from domain.working_hours import WorkingHours
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,13 +15,13 @@ class Workday:
     now: datetime  # in their zone
 
     @classmethod
-    def of(cls, desk: Desk, account: str) -> "Workday":
+    def of(cls, tx: TeamTransaction, account: str) -> "Workday":
         """Their own hours and zone where those are known, and otherwise the team's."""
-        person, zone = desk.roster.get(account), desk.team.zone
+        person, zone = tx.roster.get(account), tx.team.zone
         if person and person.timezone:
             with suppress(ZoneInfoNotFoundError, ValueError):  # Slack may know a zone that this system does not
                 zone = ZoneInfo(person.timezone)
-        return cls((person and person.working_hours) or desk.team.working_hours, desk.now.astimezone(zone))
+        return cls((person and person.working_hours) or tx.team.working_hours, tx.now.astimezone(zone))
 
     @property
     def today(self) -> date:

@@ -14,16 +14,16 @@ OVERLOOKED_AFTER = timedelta(minutes=2)
 
 def requeue(app: App, team: str) -> None:
     """A copy of a database has its rows but not its queues. This queues the jobs that `sweep` does not look for."""
-    with app.desk(team) as desk:
-        last_run = runs.last_finished(desk.session, team)
-        if desk.row.last_slot and (last_run is None or last_run < desk.row.last_slot):
-            queue_slot(desk, desk.row.last_slot)
-        for row in attachments.waiting(desk.session, team):
-            storing.queue_reading(desk, row)
-        for exchange in plans.busy(desk.session, team):
+    with app.transaction(team) as tx:
+        last_run = runs.last_finished(tx.session, team)
+        if tx.row.last_slot and (last_run is None or last_run < tx.row.last_slot):
+            queue_slot(tx, tx.row.last_slot)
+        for row in attachments.waiting(tx.session, team):
+            storing.queue_reading(tx, row)
+        for exchange in plans.busy(tx.session, team):
             if exchange.request.sender != TERMINAL:
-                desk.jobs.enqueue(desk.session, Job.THINK, exchange.request.chat.id, team, str(exchange.id))
-        desk.enqueue(Job.RECHECK)
+                tx.jobs.enqueue(tx.session, Job.THINK, exchange.request.chat.id, team, str(exchange.id))
+        tx.enqueue(Job.RECHECK)
 
 
 def sweep(app: App) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.deliveries import DeliveryState
 from domain.events import platform_of
 from pipelines.cards.digest import caveat_text
-from pipelines.core.app import App, Desk
+from pipelines.core.app import App, TeamTransaction
 from pipelines.runtime.engine import Engine
 from pipelines.runtime.worker_monitor import running
 from storage import chats, deliveries, events, proposals, runs, teams
@@ -39,22 +39,22 @@ class TeamStatus:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class InstallationStatus:
     processes: tuple[str, ...]
     queues: dict[str, int]  # jobs waiting or running
     deliveries: dict[str, int]
     teams: tuple[TeamStatus, ...]
 
 
-def status(app: App, engine: Engine) -> Status:
+def status(app: App, engine: Engine) -> InstallationStatus:
     with app.db.read() as session:
         names = [row.name for row in teams.every(session)]
         counts = deliveries.count_by_state(session)
     found = []
     for name in names:
-        with app.desk(name, write=False) as desk:
-            found.append(_team(desk))
-    return Status(
+        with app.transaction(name, write=False) as tx:
+            found.append(_team(tx))
+    return InstallationStatus(
         tuple(row.id for row in running(app)),
         engine.backlog(),
         {state.value: counts.get(state, 0) for state in DeliveryState},
@@ -62,19 +62,19 @@ def status(app: App, engine: Engine) -> Status:
     )
 
 
-def _team(desk: Desk) -> TeamStatus:
-    session, name, troubles = desk.session, desk.team.name, chats.troubles(desk.session)
+def _team(tx: TeamTransaction) -> TeamStatus:
+    session, name, troubles = tx.session, tx.team.name, chats.troubles(tx.session)
 
     def chat_status(chat: str) -> ChatStatus:
         caveat = troubles.get(chat) or troubles.get(platform_of(chat))
-        trouble = caveat_text(desk.view, caveat) if caveat else None
-        return ChatStatus(chat, desk.view.chat(chat), events.last_time(session, name, chat), trouble)
+        trouble = caveat_text(tx.view, caveat) if caveat else None
+        return ChatStatus(chat, tx.view.chat(chat), events.last_time(session, name, chat), trouble)
 
     unsettled = deliveries.in_state(session, name, DeliveryState.UNCERTAIN, DeliveryState.FAILED)
     return TeamStatus(
         name,
         runs.last_finished(session, name),
         len(proposals.waiting(session, name)),
-        tuple(map(chat_status, desk.team.watch or desk.view.chats)),
+        tuple(map(chat_status, tx.team.watch or tx.view.chats)),
         tuple(DeliveryStatus(d.id, d.state.value, d.purpose.value, d.address.chat, d.error) for d in unsettled),
     )

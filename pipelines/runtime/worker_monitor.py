@@ -29,7 +29,7 @@ def running(app: App) -> list[WorkerRow]:
         return [row for row in workers.every(session) if row.role != Role.STOPPED and row.seen > recently]
 
 
-class Member:
+class WorkerMonitor:
     def __init__(self, app: App, engine: Engine, role: Role) -> None:
         self._app, self._engine, self._role = app, engine, role
         self.id = f"{role}-{socket.gethostname()}-{uuid4().hex[:8]}"

@@ -8,69 +8,71 @@ from domain.cards import Card
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.proposals import Proposal
-from domain.todos import Change, Kind, Todo
+from domain.todos import Change, ChangeKind, Todo
 from pipelines.cards.dispatch import dispatch_card, in_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos.routing import route_of
 from storage import deliveries, reminders, todos
 
 
-def send(desk: Desk, released: Proposal) -> None:
+def send(tx: TeamTransaction, released: Proposal) -> None:
     """Send exactly the todos that the approver saw, along the routes that the approver saw."""
-    session, team = desk.session, desk.team.name
+    session, team = tx.session, tx.team.name
     ledger = todos.by_id(session, team, released.routes)
     by_chat = defaultdict(list)
     for seen, reason in _shown(released):
         todo = ledger.get(seen.id)
-        if todo and todo.owner and route_of(desk, todo) and desk.roster.same(todo.owner, seen.owner):
-            if reason is Reason.OVERDUE and not todo.is_overdue(desk.team.day_of(released.as_of)):
+        if todo and todo.owner and route_of(tx, todo) and tx.roster.same(todo.owner, seen.owner):
+            if reason is Reason.OVERDUE and not todo.is_overdue(tx.team.day_of(released.as_of)):
                 continue
-            chat = desk.follow(released.routes[todo.id])
+            chat = tx.follow(released.routes[todo.id])
             by_chat[chat].append(Assignment(todo.id, todo.owner, reason))
             ledger[todo.id] = replace(todo, sent_to=(*(other for other in todo.sent_to if other != chat), chat))
     todos.save(session, team, ledger.values())
 
-    view = desk.view.at(desk.now if released.live else released.as_of)
+    view = tx.view.at(tx.now if released.live else released.as_of)
     for chat, assignments in by_chat.items():
         for number, some in enumerate(in_messages(view, assignments, ledger, dispatch_card)):
             key = f"dispatch:{released.id}:{chat}:{number}"
             blank = outbox.post(
-                desk, key, Purpose.DISPATCH, Address(chat), Card(()), proposal=released.id, live=released.live
+                tx, key, Purpose.DISPATCH, Address(chat), Card(()), proposal=released.id, live=released.live
             )
             # Its buttons name the delivery, so the card is drawn once there is one.
             deliveries.note(session, blank, card=dispatch_card(view, blank.id, some, ledger))
             deliveries.assign(session, team, blank.id, some)
 
 
-def correct(desk: Desk, changed: Collection[str]) -> None:
+def correct(tx: TeamTransaction, changed: Collection[str]) -> None:
     """Edit the messages that show these todos. An edit notifies nobody."""
-    for delivery in deliveries.naming(desk.session, desk.team.name, changed):
+    for delivery in deliveries.naming(tx.session, tx.team.name, changed):
         if delivery.state is not DeliveryState.PREVIEWED:
-            redraw(desk, delivery)
+            redraw(tx, delivery)
 
 
-def post(desk: Desk, key: str, purpose: Purpose, address: Address, assignments: Sequence[Assignment]) -> Delivery:
+def post(
+    tx: TeamTransaction, key: str, purpose: Purpose, address: Address, assignments: Sequence[Assignment]
+) -> Delivery:
     """A later message about dispatched todos. It is kept as true as the dispatch itself."""
-    blank = outbox.post(desk, key, purpose, address, Card(()))
-    deliveries.assign(desk.session, desk.team.name, blank.id, assignments)
-    deliveries.note(desk.session, blank, card=_card(desk, blank))
+    blank = outbox.post(tx, key, purpose, address, Card(()))
+    deliveries.assign(tx.session, tx.team.name, blank.id, assignments)
+    deliveries.note(tx.session, blank, card=_card(tx, blank))
     return blank
 
 
-def redraw(desk: Desk, delivery: Delivery) -> None:
-    outbox.redraw(desk, delivery, _card(desk, delivery))
+def redraw(tx: TeamTransaction, delivery: Delivery) -> None:
+    outbox.redraw(tx, delivery, _card(tx, delivery))
 
 
-def _card(desk: Desk, delivery: Delivery) -> Card:
-    assignments = deliveries.assignments_of(desk.session, delivery.id)
-    ledger = todos.by_id(desk.session, desk.team.name, (assignment.todo for assignment in assignments))
+def _card(tx: TeamTransaction, delivery: Delivery) -> Card:
+    assignments = deliveries.assignments_of(tx.session, delivery.id)
+    ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in assignments))
     if delivery.purpose is Purpose.REMINDER and assignments:
-        quiet_until = reminders.quiet_until(desk.session, desk.team.name, desk.roster.accounts_of(assignments[0].owner))
-        return reminder_card(desk.view, delivery.id, assignments, ledger, muted=quiet_until == reminders.MUTED)
+        quiet_until = reminders.quiet_until(tx.session, tx.team.name, tx.roster.accounts_of(assignments[0].owner))
+        return reminder_card(tx.view, delivery.id, assignments, ledger, muted=quiet_until == reminders.MUTED)
     draw = closing_card if delivery.purpose is Purpose.CLOSING else dispatch_card
-    return draw(desk.view, delivery.id, assignments, ledger)
+    return draw(tx.view, delivery.id, assignments, ledger)
 
 
 def _shown(released: Proposal) -> Iterator[tuple[Todo, Reason]]:
@@ -80,6 +82,6 @@ def _shown(released: Proposal) -> Iterator[tuple[Todo, Reason]]:
 
 
 def _reason(change: Change) -> Reason:
-    if change.kind is Kind.NONE:
+    if change.kind is ChangeKind.NONE:
         return Reason.REMINDER if change.reminds else Reason.OVERDUE
     return Reason.NEW if "owner" in change.altered else Reason.CHANGED

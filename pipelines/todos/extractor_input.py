@@ -9,7 +9,7 @@ from domain.events import Event
 from domain.extraction import Week
 from domain.proposals import ProposalState, combined, projected
 from domain.todos import Change, Todo
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from storage import events, proposals, todos
 from storage.proposals import Aside
@@ -19,39 +19,39 @@ CONTEXT_EVENTS = 500
 RECENTLY_CLOSED = timedelta(days=30)
 
 
-def pending_changes(desk: Desk) -> tuple[Change, ...]:
+def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
     """What has been proposed and is not yet in the ledger."""
-    team = desk.team.name
-    undecided = proposals.in_state(desk.session, team, ProposalState.WAITING, ProposalState.APPROVED)
-    held = proposals.aside(desk.session, team, Aside.HELD)
+    team = tx.team.name
+    undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
+    held = proposals.aside(tx.session, team, Aside.HELD)
     return combined([*held, *(change for proposal in undecided for change in proposal.kept)])
 
 
-def week_of(desk: Desk, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:
+def week_of(tx: TeamTransaction, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:
     """Unless told which todos are `known`, the extractor sees the ledger as if all that waits were approved."""
     if not fresh:
-        return Week(desk.team, desk.roster, ())
+        return Week(tx.team, tx.roster, ())
     if known is None:
-        ledger = todos.open_or_heard_since(desk.session, desk.team.name, fresh[0].time - RECENTLY_CLOSED)
-        known = projected(ledger, pending_changes(desk)).values()
-    linked = [_under_present_owner(desk, todo) for todo in known]
-    entries = remembered(desk)
+        ledger = todos.open_or_heard_since(tx.session, tx.team.name, fresh[0].time - RECENTLY_CLOSED)
+        known = projected(ledger, pending_changes(tx)).values()
+    linked = [_under_present_owner(tx, todo) for todo in known]
+    entries = remembered(tx)
     recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]
-    return Week(desk.team, desk.roster, fresh, _context(desk, fresh), linked, desk.view.chats, recalled, rules)
+    return Week(tx.team, tx.roster, fresh, _context(tx, fresh), linked, tx.view.chats, recalled, rules)
 
 
-def _under_present_owner(desk: Desk, todo: Todo) -> Todo:
+def _under_present_owner(tx: TeamTransaction, todo: Todo) -> Todo:
     """Accounts may have been linked since the todo was stored."""
-    owner = desk.roster.id_of(todo.owner)
+    owner = tx.roster.id_of(todo.owner)
     return todo if owner == todo.owner else replace(todo, owner=owner)
 
 
-def _context(desk: Desk, fresh: Sequence[Event]) -> list[Event]:
-    team, start = desk.team.name, fresh[0].time
+def _context(tx: TeamTransaction, fresh: Sequence[Event]) -> list[Event]:
+    team, start = tx.team.name, fresh[0].time
     at_hand = {(event.chat, event.message) for event in fresh if not event.part}
     wanted = {(event.chat, event.reply_to) for event in fresh if event.reply_to}
     wanted |= {(event.chat, event.message) for event in fresh if event.part}
-    found = events.latest(desk.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS)
-    found += events.of_messages(desk.session, team, wanted - at_hand)
+    found = events.latest(tx.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS)
+    found += events.of_messages(tx.session, team, wanted - at_hand)
     keys = {event.key for event in fresh}
     return sorted({e.key: e for e in found if e.key not in keys}.values(), key=lambda event: event.time)

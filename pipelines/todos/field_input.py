@@ -8,48 +8,50 @@ from agent.language.deadlines import read_date
 from agent.language.names import Names
 from agent.perception.masking import masked
 from domain.todos import MAX_TITLE, Todo
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 
 NOTHING = {"", "-", "none", "nobody", "no date", "无", "無", "没有", "沒有"}
 MYSELF = {"me", "myself", "我"}
 
 
-def corrected(desk: Desk, todo: Todo, values: Mapping[str, str], actor: str, said: datetime | None = None) -> Todo:
+def corrected(
+    tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str, said: datetime | None = None
+) -> Todo:
     """A field that `values` leaves out stays as it is. "Friday" counts from `said`, by default from now."""
     if "title" in values:
-        todo = replace(todo, title=read_title(desk, values["title"]))
+        todo = replace(todo, title=read_title(tx, values["title"]))
     names_another = values.get("owner", todo.owner) != todo.owner
-    if names_another and (owner := read_owner(desk, values["owner"], actor)) != desk.roster.id_of(todo.owner):
-        todo = replace(todo, owner=owner, accepted=desk.roster.same(owner, actor), blocked=False)
+    if names_another and (owner := read_owner(tx, values["owner"], actor)) != tx.roster.id_of(todo.owner):
+        todo = replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), blocked=False)
     if "due" in values:
-        todo = replace(todo, due=read_due(desk, values["due"], said or desk.now))
+        todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
     return todo
 
 
-def read_title(desk: Desk, text: str) -> str:
+def read_title(tx: TeamTransaction, text: str) -> str:
     title = " ".join(masked(text).split())
     if not title or len(title) > MAX_TITLE:
-        raise desk.decline("bad_title", n=MAX_TITLE)
+        raise tx.decline("bad_title", n=MAX_TITLE)
     return title
 
 
-def read_owner(desk: Desk, text: str, actor: str) -> str | None:
+def read_owner(tx: TeamTransaction, text: str, actor: str) -> str | None:
     text = text.strip()
     if text.casefold() in NOTHING:
         return None
-    person = desk.roster.get(actor if text.casefold() in MYSELF else text) or Names(desk.roster).resolve(text)
+    person = tx.roster.get(actor if text.casefold() in MYSELF else text) or Names(tx.roster).resolve(text)
     if person is None or person.left:
-        raise desk.decline("bad_owner", name=text[:60])
+        raise tx.decline("bad_owner", name=text[:60])
     return person.id
 
 
-def read_due(desk: Desk, text: str, said: datetime) -> date | None:
+def read_due(tx: TeamTransaction, text: str, said: datetime) -> date | None:
     text = text.strip()
     if text.casefold() in NOTHING:
         return None
     try:
         return date.fromisoformat(text)
     except ValueError:
-        if day := read_date(text, said, desk.team):
+        if day := read_date(text, said, tx.team):
             return day
-    raise desk.decline("bad_date", text=text[:60])
+    raise tx.decline("bad_date", text=text[:60])

@@ -4,18 +4,20 @@ from datetime import datetime
 from functools import cache
 
 from domain.proposals import Proposal
-from domain.todos import Kind, todo_id
-from pipelines.core.app import Desk
+from domain.todos import ChangeKind, todo_id
+from pipelines.core.app import TeamTransaction
 from storage import proposals, reviews
 from storage.audit import AuditRow
 
 
-def alterations(desk: Desk) -> list[AuditRow]:
+def alterations(tx: TeamTransaction) -> list[AuditRow]:
     """Every change that entered the ledger, oldest first."""
-    return reviews.acts(desk.session, desk.team.name, Kind.NEW, Kind.UPDATED, Kind.DONE, Kind.CANCELLED)
+    return reviews.acts(
+        tx.session, tx.team.name, ChangeKind.NEW, ChangeKind.UPDATED, ChangeKind.DONE, ChangeKind.CANCELLED
+    )
 
 
-def closings(desk: Desk) -> dict[str, datetime]:
+def closings(tx: TeamTransaction) -> dict[str, datetime]:
     """When each todo was last closed: when the chat said so, not when that was approved.
 
     Nobody knows the day for a todo that was imported closed, so it is left out.
@@ -23,10 +25,10 @@ def closings(desk: Desk) -> dict[str, datetime]:
 
     @cache
     def proposal(number: int) -> Proposal | None:
-        return proposals.get(desk.session, number)
+        return proposals.get(tx.session, number)
 
     found = {}
-    for row in reviews.acts(desk.session, desk.team.name, Kind.DONE, Kind.CANCELLED):
+    for row in reviews.acts(tx.session, tx.team.name, ChangeKind.DONE, ChangeKind.CANCELLED):
         todo = todo_id(row.todo or 0)
         if row.proposal and (approved := proposal(row.proposal)) and (change := approved.change(todo)):
             found[todo] = max((cited.time for cited in change.evidence), default=approved.as_of)

@@ -6,60 +6,60 @@ from datetime import date
 from domain.todos import Change, Finding, Status, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos import dispatch, ledger, proposing
 from storage import todos
 
 
-def may_act(desk: Desk, todo: Todo, actor: str | None) -> bool:
-    return desk.roster.same(actor, todo.owner) or desk.is_approver(actor)
+def is_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> bool:
+    return tx.roster.same(actor, todo.owner) or tx.is_approver(actor)
 
 
-def require_say(desk: Desk, todo: Todo, actor: str | None) -> None:
-    if not may_act(desk, todo, actor):
-        raise desk.decline("only_owner", todo=todo.id)
-    require_open(desk, todo)
+def require_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
+    if not is_owner_or_approver(tx, todo, actor):
+        raise tx.decline("only_owner", todo=todo.id)
+    require_open(tx, todo)
 
 
-def require_open(desk: Desk, todo: Todo) -> None:
+def require_open(tx: TeamTransaction, todo: Todo) -> None:
     if not todo.is_open:
-        raise desk.decline("todo_closed", todo=todo.id, status=desk.say(f"status_{todo.status}"))
+        raise tx.decline("todo_closed", todo=todo.id, status=tx.say(f"status_{todo.status}"))
 
 
-def close(desk: Desk, todo: Todo, status: Status, actor: str) -> Todo:
-    require_say(desk, todo, actor)
-    return _commit(desk, todo, replace(todo, status=status), actor)
+def close(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
+    require_owner_or_approver(tx, todo, actor)
+    return _commit(tx, todo, replace(todo, status=status), actor)
 
 
-def reopen(desk: Desk, todo: Todo, actor: str) -> Todo:
-    if not may_act(desk, todo, actor):
-        raise desk.decline("only_owner", todo=todo.id)
-    return todo if todo.is_open else _commit(desk, todo, replace(todo, status=Status.OPEN), actor)
+def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
+    if not is_owner_or_approver(tx, todo, actor):
+        raise tx.decline("only_owner", todo=todo.id)
+    return todo if todo.is_open else _commit(tx, todo, replace(todo, status=Status.OPEN), actor)
 
 
-def move(desk: Desk, todo: Todo, due: date | None, actor: str) -> Todo:
-    require_say(desk, todo, actor)
-    return _commit(desk, todo, replace(todo, due=due), actor)
+def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str) -> Todo:
+    require_owner_or_approver(tx, todo, actor)
+    return _commit(tx, todo, replace(todo, due=due), actor)
 
 
-def disown(desk: Desk, todo: Todo, actor: str) -> None:
+def disown(tx: TeamTransaction, todo: Todo, actor: str) -> None:
     """The todo loses its owner at once, and goes back to the approvers to get another."""
-    require_say(desk, todo, actor)
-    orphan = _commit(desk, todo, replace(todo, owner=None, accepted=False), actor)
-    proposing.offer(desk, [Change(orphan, orphan, doubt=Finding("disowned", desk.view.owner(todo.owner)))], actor)
+    require_owner_or_approver(tx, todo, actor)
+    orphan = _commit(tx, todo, replace(todo, owner=None, accepted=False), actor)
+    proposing.offer(tx, [Change(orphan, orphan, doubt=Finding("disowned", tx.view.owner(todo.owner)))], actor)
 
 
-def mark_blocked(desk: Desk, todo: Todo, blocked: bool, actor: str) -> None:
-    require_say(desk, todo, actor)
+def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> None:
+    require_owner_or_approver(tx, todo, actor)
     if todo.blocked == blocked:
         return
-    todos.save(desk.session, desk.team.name, [replace(todo, blocked=blocked)])
-    desk.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
-    dispatch.correct(desk, [todo.id])
+    todos.save(tx.session, tx.team.name, [replace(todo, blocked=blocked)])
+    tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
+    dispatch.correct(tx, [todo.id])
     if blocked:
-        text = desk.say("is_blocked", name=desk.view.actor(actor), todo=todo.id, title=todo.title)
-        outbox.tell_approvers(desk, f"blocked:{todo.id}:{desk.now.isoformat()}", notice(text))
+        text = tx.say("is_blocked", name=tx.view.actor(actor), todo=todo.id, title=todo.title)
+        outbox.tell_approvers(tx, f"blocked:{todo.id}:{tx.now.isoformat()}", notice(text))
 
 
-def _commit(desk: Desk, before: Todo, after: Todo, actor: str) -> Todo:
-    return ledger.commit(desk, [Change(before, after)], actor)[before.id]
+def _commit(tx: TeamTransaction, before: Todo, after: Todo, actor: str) -> Todo:
+    return ledger.commit(tx, [Change(before, after)], actor)[before.id]

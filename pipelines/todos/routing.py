@@ -5,42 +5,46 @@ from dataclasses import replace
 
 from domain.proposals import Proposal
 from domain.requests import Request
-from domain.todos import Change, Kind, Todo
-from pipelines.core.app import TERMINAL, Desk
+from domain.todos import Change, ChangeKind, Todo
+from pipelines.core.app import TERMINAL, TeamTransaction
 from storage import todos
 
 
-def route_of(desk: Desk, todo: Todo) -> str | None:
+def route_of(tx: TeamTransaction, todo: Todo) -> str | None:
     """The owner's group, or else the chat where the todo was raised. Nowhere without an owner."""
-    owner = desk.roster.get(todo.owner)
+    owner = tx.roster.get(todo.owner)
     if owner is None or owner.left or not todo.is_open:
         return None
-    return desk.follow(owner.group or todo.chat) or None
+    return tx.follow(owner.group or todo.chat) or None
 
 
-def home_of(desk: Desk, owner: str | None, request: Request | None = None, proposed: Iterable[Change] = ()) -> str:
+def home_of(
+    tx: TeamTransaction, owner: str | None, request: Request | None = None, proposed: Iterable[Change] = ()
+) -> str:
     """The chat that a todo added by hand counts as raised in, which is where an owner without a group is told.
 
     That is the chat of the request. But the owner is in nobody else's direct messages, and seldom in the review
     chat. From there, and without a request, it goes where their other work goes.
     """
-    person, shared = desk.roster.get(owner), desk.team.watch or tuple(desk.view.chats)
+    person, shared = tx.roster.get(owner), tx.team.watch or tuple(tx.view.chats)
     if request and request.sender != TERMINAL:
-        chat = desk.follow(request.chat.id)
-        apart = request.chat.direct or (chat == desk.team.review and chat not in shared)
-        if not apart or person is None or person.group or desk.roster.same(owner, request.sender):
+        chat = tx.follow(request.chat.id)
+        apart = request.chat.direct or (chat == tx.team.review and chat not in shared)
+        if not apart or person is None or person.group or tx.roster.same(owner, request.sender):
             return chat
-    theirs = todos.still_open(desk.session, desk.team.name, owners=person.accounts if person else ())
-    theirs += [change.after for change in proposed if desk.roster.same(owner, change.after.owner)]
+    theirs = todos.still_open(tx.session, tx.team.name, owners=person.accounts if person else ())
+    theirs += [change.after for change in proposed if tx.roster.same(owner, change.after.owner)]
     return next(iter((*(todo.chat for todo in reversed(theirs) if todo.chat in shared), *shared)), "")
 
 
-def routed(desk: Desk, proposal: Proposal) -> Proposal:
+def routed(tx: TeamTransaction, proposal: Proposal) -> Proposal:
     news = [
         change.after
         for change in proposal.changes
-        if change.kind is not Kind.NONE or change.reminds or change.after.is_overdue(desk.team.day_of(proposal.as_of))
+        if change.kind is not ChangeKind.NONE
+        or change.reminds
+        or change.after.is_overdue(tx.team.day_of(proposal.as_of))
         if change.corrected or not proposal.is_old(change.after)
     ]
-    routes = {todo.id: chat for todo in (*news, *proposal.overdue) if (chat := route_of(desk, todo))}
+    routes = {todo.id: chat for todo in (*news, *proposal.overdue) if (chat := route_of(tx, todo))}
     return replace(proposal, routes=routes)

@@ -11,7 +11,7 @@ from agent.language.names import Names
 from agent.language.script import simplified
 from domain.people import UNMET
 from domain.todos import Change, Status, Todo, todo_id
-from pipelines.core.app import TERMINAL, Desk
+from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.history import alterations
@@ -29,7 +29,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Seeds:
+class ImportPreview:
     new: list[Todo]  # without ids until they are planted
     known: list[Todo]  # on the list already, and left as they are
     repeated: int
@@ -62,12 +62,12 @@ LIKENESSES: tuple[Callable[[Row, Todo, _Known], bool], ...] = (
 )
 
 
-def sort_out(desk: Desk, rows: Sequence[Row]) -> Seeds:
-    names = Names(desk.roster)
+def preview_import(tx: TeamTransaction, rows: Sequence[Row]) -> ImportPreview:
+    names = Names(tx.roster)
     owners = {name: _owner(names, name) for name in dict.fromkeys(row.owner for row in rows) if name}
-    new = {row: _todo(desk, row, owners.get(row.owner)) for row in rows}
+    new = {row: _todo(tx, row, owners.get(row.owner)) for row in rows}
     repeated = len(rows) - len(new)
-    by_title = _known_by_title(desk, names)
+    by_title = _known_by_title(tx, names)
     twins: dict[str, Todo] = {}
     for is_alike in LIKENESSES:
         for row, todo in list(new.items()):
@@ -76,13 +76,13 @@ def sort_out(desk: Desk, rows: Sequence[Row]) -> Seeds:
                 twins[twin.id] = twin
                 del new[row]
     named = {row.owner: todo.owner for row, todo in new.items() if todo.owner}
-    return Seeds(list(new.values()), sorted(twins.values(), key=lambda todo: todo.number), repeated, named)
+    return ImportPreview(list(new.values()), sorted(twins.values(), key=lambda todo: todo.number), repeated, named)
 
 
-def plant(desk: Desk, rows: Sequence[Row]) -> list[Todo]:
+def import_todos(tx: TeamTransaction, rows: Sequence[Row]) -> list[Todo]:
     """The rows are sorted out afresh: the ledger may have changed while the preview was read."""
-    changes = [Change(None, replace(todo, id=desk.next_todo_id())) for todo in sort_out(desk, rows).new]
-    return list(ledger.commit(desk, changes, TERMINAL).values())
+    changes = [Change(None, replace(todo, id=tx.next_todo_id())) for todo in preview_import(tx, rows).new]
+    return list(ledger.commit(tx, changes, TERMINAL).values())
 
 
 def _owner(names: Names, name: str) -> str:
@@ -90,16 +90,16 @@ def _owner(names: Names, name: str) -> str:
     return person.id if person else UNMET + name
 
 
-def _todo(desk: Desk, row: Row, owner: str | None) -> Todo:
-    raised = min(desk.team.midnight(row.created), desk.now) if row.created else desk.now
+def _todo(tx: TeamTransaction, row: Row, owner: str | None) -> Todo:
+    raised = min(tx.team.midnight(row.created), tx.now) if row.created else tx.now
     return Todo(row.title, "", raised, owner=owner, due=row.due, status=row.status, accepted=owner is not None)
 
 
-def _known_by_title(desk: Desk, names: Names) -> dict[str, list[_Known]]:
-    waiting = [change.after for change in pending_changes(desk) if change.before is None]
-    known = {todo.id: _Known(todo) for todo in (*waiting, *todos.every(desk.session, desk.team.name))}
+def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_Known]]:
+    waiting = [change.after for change in pending_changes(tx) if change.before is None]
+    known = {todo.id: _Known(todo) for todo in (*waiting, *todos.every(tx.session, tx.team.name))}
     versions = [(each.todo.id, Change(None, each.todo).differences) for each in known.values()]
-    versions += [(todo_id(row.todo or 0), row.altered) for row in alterations(desk)]
+    versions += [(todo_id(row.todo or 0), row.altered) for row in alterations(tx)]
     for todo, altered in versions:
         if each := known.get(todo):
             for name, values in (("title", each.titles), ("owner", each.owners), ("due", each.dues)):
@@ -107,7 +107,7 @@ def _known_by_title(desk: Desk, names: Names) -> dict[str, list[_Known]]:
     by_title = defaultdict(list)
     for each in known.values():
         unmet = [owner.removeprefix(UNMET) for owner in each.owners if owner and owner.startswith(UNMET)]
-        each.owners |= {*map(desk.roster.id_of, each.owners), *(_owner(names, name) for name in unmet)}
+        each.owners |= {*map(tx.roster.id_of, each.owners), *(_owner(names, name) for name in unmet)}
         for title in {_words(title) for title in each.titles if title}:
             by_title[title].append(each)
     return by_title

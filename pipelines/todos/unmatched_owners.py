@@ -7,21 +7,21 @@ from agent.language.names import Names
 from agent.language.script import simplified
 from domain.people import UNMET, Person
 from domain.todos import Change
-from pipelines.core.app import TERMINAL, Desk
+from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
 from storage import people, todos
 
 
-def meet(desk: Desk, met: Iterable[Person]) -> None:
+def store_people(tx: TeamTransaction, met: Iterable[Person]) -> None:
     """Call it before the desk's roster is first read. It sends nothing."""
-    people.meet(desk.session, desk.team.name, met)
-    if not (waiting := todos.of_unmet_owners(desk.session, desk.team.name)):
+    people.meet(tx.session, tx.team.name, met)
+    if not (waiting := todos.of_unmet_owners(tx.session, tx.team.name)):
         return
-    names = Names(desk.roster)
+    names = Names(tx.roster)
     found = {name: _surely(names, name) for name in {todo.owner or "" for todo in waiting}}
     changes = [Change(todo, replace(todo, owner=owner)) for todo in waiting if (owner := found[todo.owner or ""])]
     if changes:
-        ledger.commit(desk, changes, TERMINAL)
+        ledger.commit(tx, changes, TERMINAL)
 
 
 def _surely(names: Names, owner: str) -> str | None:

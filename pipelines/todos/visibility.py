@@ -8,10 +8,10 @@ from functools import cached_property
 from agent.language.search_words import Query
 from domain.events import Chat, Event
 from domain.todos import Change, Evidence, Status, Todo, todo_number
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
-from storage import outlines, search, todos
-from storage.outlines import Outline
+from storage import search, todo_summaries, todos
+from storage.todo_summaries import TodoSummary
 
 MAX_LISTED = 50
 MAX_FOUND = 200
@@ -30,27 +30,27 @@ class Found:
     more: bool  # the search stopped at MAX_FOUND
 
 
-class Sight:
+class Visibility:
     """What one chat may be shown: all in the review chat, one's own in a direct message, elsewhere the chat's own."""
 
-    def __init__(self, desk: Desk, chat: Chat, asker: str | None) -> None:
-        self._desk, self._asker, self._direct = desk, asker, chat.direct
-        here = desk.follow(chat.id)
-        self._here = {here, *(old for old, new in desk.moves.items() if new == here)}
-        self.sees_all = here == desk.team.review
+    def __init__(self, tx: TeamTransaction, chat: Chat, asker: str | None) -> None:
+        self._tx, self._asker, self._direct = tx, asker, chat.direct
+        here = tx.follow(chat.id)
+        self._here = {here, *(old for old, new in tx.moves.items() if new == here)}
+        self.sees_all = here == tx.team.review
 
     @classmethod
-    def of_everything(cls, desk: Desk) -> "Sight":
+    def of_everything(cls, tx: TeamTransaction) -> "Visibility":
         """For whoever has the database at hand."""
-        sight = cls(desk, Chat("", ""), None)
-        sight.sees_all = True
-        return sight
+        visibility = cls(tx, Chat("", ""), None)
+        visibility.sees_all = True
+        return visibility
 
-    def sees(self, todo: Todo | Outline) -> bool:
+    def sees(self, todo: Todo | TodoSummary) -> bool:
         if self.sees_all:
             return True
         if self._direct:
-            return self._desk.roster.same(self._asker, todo.owner)
+            return self._tx.roster.same(self._asker, todo.owner)
         if self.is_waiting(todo):  # until an approver has seen it, only where its words were said
             return todo.chat in self._here and bool(self.evidence(self._waiting[todo.id]))
         return todo.chat in self._here or not self._here.isdisjoint(todo.sent_to)
@@ -62,7 +62,7 @@ class Sight:
     def evidence(self, todo: Todo) -> list[Evidence]:
         return [cited for cited in todo.evidence if self.hears(cited.chat)]
 
-    def is_waiting(self, todo: Todo | Outline) -> bool:
+    def is_waiting(self, todo: Todo | TodoSummary) -> bool:
         """Proposed, and not yet in the ledger."""
         return todo.id in self._waiting
 
@@ -72,15 +72,15 @@ class Sight:
 
     def todo(self, todo: str) -> Todo | None:
         """None alike for one that does not exist and one that may not be seen."""
-        found = todos.get(self._desk.session, self._desk.team.name, todo) or self._waiting.get(todo)
+        found = todos.get(self._tx.session, self._tx.team.name, todo) or self._waiting.get(todo)
         return found if found and self.sees(found) else None
 
     def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> Listed:
         """Everyone's, unless an owner is given. The soonest come first, and those that wait for approval last."""
-        desk = self._desk
-        person, today = desk.roster.get(owner), desk.team.day_of(desk.now)
+        tx = self._tx
+        person, today = tx.roster.get(owner), tx.team.day_of(tx.now)
         accounts = None if owner is None else person.accounts if person else (owner,)
-        found: list[Todo | Outline] = [*outlines.of_open(desk.session, desk.team.name, owners=accounts)]
+        found: list[Todo | TodoSummary] = [*todo_summaries.of_open(tx.session, tx.team.name, owners=accounts)]
         found += [todo for todo in self._waiting.values() if todo.is_open and (not accounts or todo.owner in accounts)]
         if overdue:
             found = [todo for todo in found if todo.due and todo.due < today]
@@ -91,28 +91,28 @@ class Sight:
 
     def todos_matching(self, query: Query) -> Listed:
         """By their titles. Open ones come first, and then the newest."""
-        desk = self._desk
-        recent = outlines.of_open(desk.session, desk.team.name, or_heard_since=desk.now - CLOSED_SEARCHED)
-        known: list[Todo | Outline] = [*recent, *self._waiting.values()]
+        tx = self._tx
+        recent = todo_summaries.of_open(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
+        known: list[Todo | TodoSummary] = [*recent, *self._waiting.values()]
         found = [todo for todo in known if query and query.matches(todo.title)]
         return self._listed(sorted(found, key=lambda todo: (todo.status is not Status.OPEN, -todo_number(todo.id))))
 
     def messages_matching(self, query: Query) -> Found:
         if not query:
             return Found([], more=False)
-        session, chats = self._desk.session, None if self.sees_all else self._here
-        found = search.find(session, self._desk.team.name, chats, query.words, query.beginnings, MAX_FOUND)
+        session, chats = self._tx.session, None if self.sees_all else self._here
+        found = search.find(session, self._tx.team.name, chats, query.words, query.beginnings, MAX_FOUND)
         matching = [event for event in search.without_requests(session, found) if query.matches(event.text)]
         return Found(sorted(matching, key=lambda event: event.time, reverse=True), len(found) == MAX_FOUND)
 
-    def _listed(self, found: Iterable[Todo | Outline]) -> Listed:
+    def _listed(self, found: Iterable[Todo | TodoSummary]) -> Listed:
         seen = [todo.id for todo in found if self.sees(todo)]
-        whole = self._waiting | todos.by_id(self._desk.session, self._desk.team.name, seen[:MAX_LISTED])
+        whole = self._waiting | todos.by_id(self._tx.session, self._tx.team.name, seen[:MAX_LISTED])
         return Listed([whole[todo] for todo in seen[:MAX_LISTED]], len(seen))
 
     @cached_property
     def _pending(self) -> dict[str, Change]:
-        return {change.id: change for change in pending_changes(self._desk) if change.altered}
+        return {change.id: change for change in pending_changes(self._tx) if change.altered}
 
     @cached_property
     def _waiting(self) -> dict[str, Todo]:

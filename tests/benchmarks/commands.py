@@ -57,8 +57,8 @@ def fill(app, count):
         storing, indexing = storing + stored - start, indexing + time.process_time() - stored
     storing, indexing = (seconds / count * 100_000 for seconds in (storing, indexing))
     print(f"CPU for each 100,000 messages: {storing:.1f} s to store, {indexing:.1f} s to index")
-    with app.desk(TEAM.name) as desk:
-        todos.save(desk.session, TEAM.name, [invented(rng, desk.next_todo_id()) for _ in range(10_000)])
+    with app.transaction(TEAM.name) as tx:
+        todos.save(tx.session, TEAM.name, [invented(rng, tx.next_todo_id()) for _ in range(10_000)])
 
 
 def invented(rng, name):
@@ -71,11 +71,11 @@ def timed(app, text):
     """From opening the transaction to having the reply, which is then rolled back."""
     event = Event(CHATS[0], "asked", PEOPLE[0].id, NOW, text, reply_to="0")
     start, cpu = time.perf_counter(), time.process_time()
-    with app.desk(TEAM.name) as desk:
-        assert run_command(desk, Request(Chat(CHATS[0], "general"), event, event.speaker, text))
-        desk.session.flush()
+    with app.transaction(TEAM.name) as tx:
+        assert run_command(tx, Request(Chat(CHATS[0], "general"), event, event.speaker, text))
+        tx.session.flush()
         taken = time.perf_counter() - start, time.process_time() - cpu
-        desk.session.rollback()
+        tx.session.rollback()
     return taken
 
 

@@ -60,8 +60,8 @@ def main() -> None:
         with app.db.write() as session:
             teams.add(session, Team("big"))
         for batch in batched(events, 1000):
-            with app.desk("big") as desk:
-                store(desk, batch)
+            with app.transaction("big") as tx:
+                store(tx, batch)
         with timed("retention with nothing due"):
             retention.apply(app)
         with timed(f"erasing one person's {MESSAGES // PEOPLE:,} messages"):

@@ -64,9 +64,9 @@ def test_a_repeated_run_changes_nothing(weekloop, first_week):
 
 def test_a_run_with_nothing_new_covers_every_proposal_that_waits(weekloop, ledger, first_week, database_url):
     weekloop("digest", first_week)
-    with wired(database_url) as (app, _), app.desk("exports") as desk:
-        dictated = Todo("Renew the lease", "slack:CLAUNCH", desk.now, id=desk.next_todo_id())
-        proposing.offer(desk, [Change(None, dictated)], TERMINAL, live=False)
+    with wired(database_url) as (app, _), app.transaction("exports") as tx:
+        dictated = Todo("Renew the lease", "slack:CLAUNCH", tx.now, id=tx.next_todo_id())
+        proposing.offer(tx, [Change(None, dictated)], TERMINAL, live=False)
     everything = [(f"T-{number}", "new") for number in (1, 2, 3, 4)]
 
     assert weekloop("digest", first_week, "--json").todos("id", "change") == everything

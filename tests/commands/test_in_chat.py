@@ -11,9 +11,9 @@ def listed(stage, title, owner, chat=None, **more):
     """Put an approved todo into the ledger."""
     chat, now = chat or stage.launch, datetime.now(UTC)
     evidence = (Evidence(chat, "1", f"as promised: {title}", now, owner),)
-    with stage.app.desk("launch") as desk:
-        todo = Todo(title, chat, now, desk.next_todo_id(), owner, evidence=evidence, **more)
-        ledger.commit(desk, [Change(None, todo)], stage.ana)
+    with stage.app.transaction("launch") as tx:
+        todo = Todo(title, chat, now, tx.next_todo_id(), owner, evidence=evidence, **more)
+        ledger.commit(tx, [Change(None, todo)], stage.ana)
     return todo.id
 
 

@@ -115,9 +115,9 @@ class Room:
         return [post for post in self.posts if post.chat == chat.id]
 
     def listed(self, title, owner, chat=LAUNCH, **more):
-        with self.app.desk(TEAM.name) as desk:
-            todo = Todo(title, chat.id, self.now, desk.next_todo_id(), owner, **more)
-            ledger.commit(desk, [Change(None, todo)], ANA)
+        with self.app.transaction(TEAM.name) as tx:
+            todo = Todo(title, chat.id, self.now, tx.next_todo_id(), owner, **more)
+            ledger.commit(tx, [Change(None, todo)], ANA)
 
     def todo(self, todo):
         with self.app.db.read() as session:

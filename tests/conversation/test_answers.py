@@ -55,9 +55,9 @@ def test_chinese_is_found_without_its_exact_words(room):
 def test_what_another_chat_said_reaches_neither_the_model_nor_the_answer(room):
     room.say(ANA, "pricing doubles in May", BOARD)
     room.listed("Prepare the pricing memo", ANA, BOARD)
-    with room.app.desk(TEAM.name) as desk:
-        memory = Memory(Layer.FACT, "The pricing floor is secretly 12 euros", "Ana", desk.now, chats=(BOARD.id,))
-        assert team_memory.offer(desk, memory).entry
+    with room.app.transaction(TEAM.name) as tx:
+        memory = Memory(Layer.FACT, "The pricing floor is secretly 12 euros", "Ana", tx.now, chats=(BOARD.id,))
+        assert team_memory.offer(tx, memory).entry
     looks = [("search_messages", {"words": "pricing"}), ("recall", {"about": "pricing floor"})]
     looks += [("find_todos", {"words": "pricing"}), ("find_todos", {"words": "T-1"})]
     secrets = ("doubles", "pricing memo", "12 euros")

@@ -14,7 +14,7 @@ from agent.memory.working import WorkingMemory
 from agent.tools.catalogue import TOOLS, read_call
 from domain.answers import Source, ToolError
 from domain.models import Reply, ToolCall
-from domain.plans import EXCHANGE_MOVES, Exchange, State
+from domain.plans import RUN_TRANSITIONS, AssistantRun, RunState
 
 
 def test_working_memory_evicts_the_least_relevant_and_not_the_oldest():
@@ -33,11 +33,11 @@ def test_a_tool_that_overruns_gives_a_result_all_the_same():
     assert (result.ok, result.error_code) == (False, "timeout")
 
 
-@given(st.lists(st.sampled_from(State), max_size=30))
+@given(st.lists(st.sampled_from(RunState), max_size=30))
 def test_an_exchange_moves_only_by_its_table_and_never_leaves_an_end(wishes):
-    exchange = Exchange("launch", None, "1", datetime(2026, 3, 9, tzinfo=UTC))
+    exchange = AssistantRun("launch", None, "1", datetime(2026, 3, 9, tzinfo=UTC))
     for wish in wishes:
-        if exchange.state not in (State.DONE, State.FAILED) and wish in EXCHANGE_MOVES[exchange.state]:
+        if exchange.state not in (RunState.DONE, RunState.FAILED) and wish in RUN_TRANSITIONS[exchange.state]:
             before, exchange = exchange, exchange.moved(wish)
             assert exchange.revision > before.revision
         else:

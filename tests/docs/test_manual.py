@@ -53,8 +53,8 @@ def test_the_commands_run_in_the_order_given(page, weekloop, tmp_path, database_
     stand_ins = {"EXPORT": str(export), "PERSON": "Priya Nair", "FILE.csv": "tasks.csv"}
     stand_ins |= {"T-12": "T-1", "M-3": "M-1", "weekloop.db": database_url}
     weekloop("digest", export)
-    with wired(database_url) as (app, _), app.desk(EXPORTS_TEAM) as desk:
-        review.drop(desk, proposals.waiting(desk.session, EXPORTS_TEAM)[0], "T-2", TERMINAL)
+    with wired(database_url) as (app, _), app.transaction(EXPORTS_TEAM) as tx:
+        review.drop(tx, proposals.waiting(tx.session, EXPORTS_TEAM)[0], "T-2", TERMINAL)
     assert weekloop("review", "--yes").status == 0
     assert weekloop("ask", "remember that pricing is decided on Mondays").status == 0
 

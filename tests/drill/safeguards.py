@@ -9,9 +9,9 @@ def _send_again_without_looking():
 
 
 def _let_anyone_approve():
-    from pipelines.core.app import Desk
+    from pipelines.core.app import TeamTransaction
 
-    Desk.is_approver = lambda *_: True
+    TeamTransaction.is_approver = lambda *_: True
 
 
 def _confirm_before_storing():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from domain.todos import Kind, Status
+from domain.todos import ChangeKind, Status
 from tests.extraction.chat import brief, events, extract, ledger
 
 ENGLISH = ("ana: I'll send the budget to finance by Thursday", "...", "bo: I'll repaint the loading dock")
@@ -16,17 +16,17 @@ def next_week(first, *lines):
 @pytest.mark.parametrize(
     ("first", "line", "kind"),
     [
-        (ENGLISH, "ana: Budget is sent", Kind.DONE),
-        (ENGLISH, "ana: Sent the budget to finance this morning", Kind.DONE),
-        (ENGLISH, "ana: budget done ✅", Kind.DONE),
-        (ENGLISH, "priya: Ana, forget the budget, finance no longer needs it", Kind.CANCELLED),
-        (ENGLISH, "ana: The budget is cancelled", Kind.CANCELLED),
-        (ENGLISH, "ana: I'll send the budget to finance, haven't forgotten", Kind.NONE),
-        (ENGLISH, "ana: Still working on the budget", Kind.NONE),
-        (CHINESE, "wang: 预算表做完了", Kind.DONE),
-        (CHINESE, "wang: 預算表已經發給財務", Kind.DONE),
-        (CHINESE, "chen: 预算表不用做了", Kind.CANCELLED),
-        (CHINESE, "wang: 预算表还在做，完成一半了", Kind.NONE),
+        (ENGLISH, "ana: Budget is sent", ChangeKind.DONE),
+        (ENGLISH, "ana: Sent the budget to finance this morning", ChangeKind.DONE),
+        (ENGLISH, "ana: budget done ✅", ChangeKind.DONE),
+        (ENGLISH, "priya: Ana, forget the budget, finance no longer needs it", ChangeKind.CANCELLED),
+        (ENGLISH, "ana: The budget is cancelled", ChangeKind.CANCELLED),
+        (ENGLISH, "ana: I'll send the budget to finance, haven't forgotten", ChangeKind.NONE),
+        (ENGLISH, "ana: Still working on the budget", ChangeKind.NONE),
+        (CHINESE, "wang: 预算表做完了", ChangeKind.DONE),
+        (CHINESE, "wang: 預算表已經發給財務", ChangeKind.DONE),
+        (CHINESE, "chen: 预算表不用做了", ChangeKind.CANCELLED),
+        (CHINESE, "wang: 预算表还在做，完成一半了", ChangeKind.NONE),
     ],
 )
 def test_news_of_a_todo_changes_that_todo(first, line, kind):
@@ -48,7 +48,7 @@ def test_news_of_a_todo_changes_that_todo(first, line, kind):
 )
 def test_a_todo_moves_to_another_day_or_owner(first, line, owner, due):
     (change,) = next_week(first, line)
-    assert (change.id, change.kind, *brief(change.after)[1:]) == ("T-1", Kind.UPDATED, owner, due)
+    assert (change.id, change.kind, *brief(change.after)[1:]) == ("T-1", ChangeKind.UPDATED, owner, due)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_merely_naming_a_todo_never_closes_it_unasked(first, line):
 def test_a_thread_still_closes_its_todo_months_later():
     (said,) = events("ana: Done", week=12)
     (change,) = extract([replace(said, reply_to="0.0")], earlier=events(*ENGLISH), todos=ledger(*ENGLISH)).changes
-    assert (change.id, change.kind) == ("T-1", Kind.DONE)
+    assert (change.id, change.kind) == ("T-1", ChangeKind.DONE)
 
 
 def test_a_stray_word_does_not_close_a_todo_months_later():
@@ -111,12 +111,12 @@ def test_work_raised_and_finished_in_one_week_is_one_change():
 def test_a_fresh_promise_after_a_closure_is_a_new_todo():
     closed = [replace(todo, status=Status.DONE) for todo in ledger("ana: I'll send the weekly report by Friday")]
     (change,) = extract(events("ana: I'll send the weekly report by Friday", week=1), todos=closed).changes
-    assert change.kind is Kind.NEW
+    assert change.kind is ChangeKind.NEW
 
 
 def test_work_that_differs_in_a_number_is_other_work():
     (change,) = next_week(["ana: I'll write the Q3 report by Friday"], "ana: I'll write the Q4 report by Friday")
-    assert change.kind is Kind.NEW
+    assert change.kind is ChangeKind.NEW
 
 
 def test_earlier_messages_raise_nothing_by_themselves():

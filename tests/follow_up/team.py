@@ -34,9 +34,9 @@ class Team(Room):
 
     def propose(self, *todos, chat=LAUNCH):
         """Each todo is a title, an owner and a date."""
-        with self.app.desk(TEAM.name) as desk:
-            new = [Todo(title, chat.id, self.now, desk.next_todo_id(), owner, due) for title, owner, due in todos]
-            proposing.offer(desk, [Change(None, todo) for todo in new], ANA)
+        with self.app.transaction(TEAM.name) as tx:
+            new = [Todo(title, chat.id, self.now, tx.next_todo_id(), owner, due) for title, owner, due in todos]
+            proposing.offer(tx, [Change(None, todo) for todo in new], ANA)
         self.work()
         return self.posted_in(REVIEW)[-1]
 

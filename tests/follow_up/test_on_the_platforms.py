@@ -12,8 +12,8 @@ def stored(stage, todo):
 
 
 def has_left(stage, account):
-    with stage.app.desk("launch", write=False) as desk:
-        return desk.roster.get(account).left
+    with stage.app.transaction("launch", write=False) as tx:
+        return tx.roster.get(account).left
 
 
 def test_a_reaction_and_a_reply_close_a_todo_and_a_reminder_can_be_muted(stage):

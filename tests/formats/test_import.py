@@ -97,8 +97,8 @@ def test_our_own_csv_adds_no_twins_and_starts_another_ledger(office, weekloop, i
 def test_what_was_corrected_since_is_not_imported_again(office, imported, ledger):
     imported(SHEET, "--yes")
     todo = office.ledger()["T-1"]
-    with office.app.desk(TEAM.name) as desk:
-        commit(desk, [Change(todo, replace(todo, title="Send the plan", owner="slack:UTOM", due=None))], TERMINAL)
+    with office.app.transaction(TEAM.name) as tx:
+        commit(tx, [Change(todo, replace(todo, title="Send the plan", owner="slack:UTOM", due=None))], TERMINAL)
     imported(SHEET, "--yes")
     assert ledger(*FIELDS) == [("Send the plan", "Tom Becker", None, "open"), *TODOS[1:]]
 
@@ -186,7 +186,7 @@ def test_an_owner_met_in_a_chat_gets_the_todo_only_if_the_name_is_surely_theirs(
 def test_editing_the_date_keeps_an_owner_who_is_not_met_yet(office, imported):
     imported("Task,Owner\nPaint,Dana Lee\n", "--yes")
     todo = office.ledger()["T-1"]
-    with office.app.desk(TEAM.name) as desk:
-        owner = todo_form(desk.view, Action("edit"), todo, ()).fields[1]
-        edited = corrected(desk, todo, {"owner": owner.choices[0].value, "due": "2026-05-01"}, TERMINAL)
+    with office.app.transaction(TEAM.name) as tx:
+        owner = todo_form(tx.view, Action("edit"), todo, ()).fields[1]
+        edited = corrected(tx, todo, {"owner": owner.choices[0].value, "due": "2026-05-01"}, TERMINAL)
     assert edited == replace(todo, due=date(2026, 5, 1))

@@ -105,13 +105,13 @@ def test_two_hundred_hostile_titles_are_paged_and_sent_whole_and_ping_only_their
         "/digest",
     )
     titles = {f"T-{n + 1}": f"{pieces[n % len(pieces)]} №{n}" for n in range(200)}
-    with stage.app.desk("launch") as desk:
+    with stage.app.transaction("launch") as tx:
         owners = (stage.priya, stage.tom, stage.ana) * 67
         raised = [
-            Todo(title, stage.launch, datetime.now(UTC), desk.next_todo_id(), owner)
+            Todo(title, stage.launch, datetime.now(UTC), tx.next_todo_id(), owner)
             for title, owner in zip(titles.values(), owners, strict=False)
         ]
-        proposing.offer(desk, [Change(None, todo) for todo in raised], stage.ana)
+        proposing.offer(tx, [Change(None, todo) for todo in raised], stage.ana)
     at_rest(stage)
 
     pages = [stage.posts(stage.review)[-1]]

@@ -101,10 +101,10 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
     stage.people.append({"id": "tom", "name": "Tom Becker", "accounts": [stage.tom], "group": busy})
     stage.start()
     drafted(stage, (stage.tom, "good morning"))
-    with stage.app.desk("launch") as desk:
+    with stage.app.transaction("launch") as tx:
         owners = [stage.tom, stage.ana, *[stage.priya] * 12]  # Priya's take two messages
-        raised = [Todo("Count the stock", stage.launch, datetime.now(UTC), desk.next_todo_id(), who) for who in owners]
-        proposing.offer(desk, [Change(None, todo) for todo in raised], stage.ana)
+        raised = [Todo("Count the stock", stage.launch, datetime.now(UTC), tx.next_todo_id(), who) for who in owners]
+        proposing.offer(tx, [Change(None, todo) for todo in raised], stage.ana)
     at_rest(stage)
     card = stage.posts(stage.review)[-1]
     if on_slack:

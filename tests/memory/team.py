@@ -26,27 +26,27 @@ class TaughtOffice(Office):
         """The bot's answer, or None when the words are no command."""
         event = Event(chat, f"said-{next(self._numbers)}", sender, self.app.clock(), text)
         try:
-            with self.app.desk(TEAM.name) as desk:
-                cards = run_command(desk, Request(Chat(chat, "here"), event, sender, text))
+            with self.app.transaction(TEAM.name) as tx:
+                cards = run_command(tx, Request(Chat(chat, "here"), event, sender, text))
         except DeclinedError as refusal:
             return str(refusal)
         return cards and "\n".join(card.text for card in cards)
 
     def memories(self):
-        with self.app.desk(TEAM.name, write=False) as desk:
-            return [memory.text for memory in team_memory.remembered(desk)]
+        with self.app.transaction(TEAM.name, write=False) as tx:
+            return [memory.text for memory in team_memory.remembered(tx)]
 
     def recall(self, query, limit=5):
-        with self.app.desk(TEAM.name, write=False) as desk:
-            return team_memory.recall(desk, query, limit)
+        with self.app.transaction(TEAM.name, write=False) as tx:
+            return team_memory.recall(tx, query, limit)
 
     def wait(self, days):
         later = self.app.clock() + timedelta(days=days)
         self.app.clock = lambda: later
 
     def section(self, proposal, name):
-        with self.app.desk(TEAM.name, write=False) as desk:
-            return next((found.blocks for found in sections(desk.view, proposal) if found.name == name), ())
+        with self.app.transaction(TEAM.name, write=False) as tx:
+            return next((found.blocks for found in sections(tx.view, proposal) if found.name == name), ())
 
 
 def week(office, *titles, **fields):

@@ -162,8 +162,8 @@ def test_a_week_recalls_only_what_it_is_about_within_the_budget(office):
         office.tell(f"remember that invoice batch {number} is {'late, ' * 40}overdue")
     office.tell("remember that we prefer short titles")
     event = office.hear(TOM, "The invoice batch is late and overdue")
-    with office.app.desk(TEAM.name, write=False) as desk:
-        texts = [memory.text for memory in week_of(desk, [event]).memories]
+    with office.app.transaction(TEAM.name, write=False) as tx:
+        texts = [memory.text for memory in week_of(tx, [event]).memories]
     assert texts[0] == "we prefer short titles"
     assert "Tom Becker owns parking." not in texts
     assert BUDGET / 2 < len("".join(texts).encode()) <= BUDGET

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from domain.platforms import Press
-from pipelines.buttons.route import pressed
+from pipelines.buttons.route import handle_press
 from pipelines.digest import review
 from pipelines.digest.looking_back import MAX_QUESTIONS
 from tests.memory.team import REVIEW, busy_week, silent_for_three_digests, week
@@ -37,7 +37,7 @@ def test_a_digest_rejected_whole_is_looked_back_on_briefly(office):
 def press(office, draft, todo, label, account=PRIYA):
     (block,) = (block for block in office.section(draft, "stale") if block.tag == todo)
     (button,) = (button for button in block.buttons if button.label == label)
-    pressed(office.app, Press(button.action.encode(), account, REVIEW, "1"))
+    handle_press(office.app, Press(button.action.encode(), account, REVIEW, "1"))
     return office.stored(draft)
 
 

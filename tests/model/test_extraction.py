@@ -13,7 +13,7 @@ from agent.weekly import read_week
 from domain.events import Modality
 from domain.extraction import Caveat, NoteKind
 from domain.memories import Layer, Memory
-from domain.todos import Evidence, Finding, Kind, Status, Todo
+from domain.todos import ChangeKind, Evidence, Finding, Status, Todo
 from tests.model.perfect import listed_in, rows_in
 from tests.model.server import VENDORS, Fail, Say
 from tests.model.weeks import MONDAY, answer, chatter, entry, events_of, line_with, week_of
@@ -140,7 +140,7 @@ def test_a_deadline_is_read_with_the_words_around_it(serve, read):
 def test_a_restated_todo_is_neither_doubled_nor_renamed(serve, read):
     todo = known("Budget for finance", owner="slack:Priya", due=THURSDAY)
     [change] = read(serve(script=answer(SOUND | {"id": "t1"})), week_of(BUDGET, todos=[todo])).changes
-    assert (change.kind, change.after.title, len(change.after.evidence)) == (Kind.NONE, todo.title, 2)
+    assert (change.kind, change.after.title, len(change.after.evidence)) == (ChangeKind.NONE, todo.title, 2)
 
 
 def test_what_was_rejected_or_read_before_does_not_come_back(serve, start, read):
@@ -251,7 +251,7 @@ def test_a_todo_that_did_not_fit_the_request_is_still_closed(serve, read):
     todos = [known("Send the budget for the second half of the year to finance", owner="slack:Priya"), *others]
     server = serve(script=linking, window=4096)
     [change] = read(server, week_of(*chatter(30), "Tom: Her numbers are with you", todos=todos)).changes
-    assert (change.id, change.kind) == ("T-1", Kind.DONE)
+    assert (change.id, change.kind) == ("T-1", ChangeKind.DONE)
     assert "second look" in server.requests[-1].text
 
 

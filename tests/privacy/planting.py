@@ -7,7 +7,7 @@ from sqlmodel import select
 from domain.events import Attachment, Modality
 from domain.extraction import Extraction, Note, NoteKind
 from domain.models import Reply
-from domain.plans import Exchange, State
+from domain.plans import AssistantRun, RunState
 from domain.todos import Evidence
 from storage import model_cache, plans, requests
 from tests.privacy.house import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
@@ -74,6 +74,6 @@ def _leave_an_answer(house, decision):
     """What a model's answer to Tom leaves behind."""
     with house.app.db.write() as session:
         asked = next(row.request for row in session.exec(select(requests.RequestRow)) if row.request.parent == decision)
-        exchange = Exchange("launch", asked, "1", house.now, answer=f"It was {MARKER}.")
-        plans.add(session, replace(exchange, state=State.DONE))
+        exchange = AssistantRun("launch", asked, "1", house.now, answer=f"It was {MARKER}.")
+        plans.add(session, replace(exchange, state=RunState.DONE))
         model_cache.keep_reply(session, "launch", "key", Reply(exchange.answer), house.now)

@@ -35,8 +35,8 @@ def configured(text=CONFIG):
 
 
 def names(house, team):
-    with house.app.desk(team, write=False) as desk:
-        return {person.name.split()[0] for person in desk.roster}
+    with house.app.transaction(team, write=False) as tx:
+        return {person.name.split()[0] for person in tx.roster}
 
 
 @pytest.mark.both_databases

@@ -71,8 +71,8 @@ def test_a_forgotten_person_is_read_again_from_their_press_on(house):
 
     assert not house.tables_holding(MARKER)
     assert "events" in house.tables_holding("back again")
-    with house.app.desk("launch", write=False) as desk:
-        assert [(e.name, e.act) for e in audit_log.entries(desk)] == [
+    with house.app.transaction("launch", write=False) as tx:
+        assert [(e.name, e.act) for e in audit_log.entries(tx)] == [
             ("Priya Nair", "erased"),
             ("Priya Nair", "read_again"),
         ]

@@ -109,10 +109,10 @@ def test_work_counts_in_the_week_when_it_was_said_not_approved(office, report, b
 
 def test_a_reopened_todo_is_not_counted_as_closed_and_a_direct_act_is(office, report, browser):
     fill(office, 5)
-    with office.app.desk(TEAM.name) as desk:
+    with office.app.transaction(TEAM.name) as tx:
         ledger = office.ledger()
-        operations.reopen(desk, ledger["T-2"], TERMINAL)
-        operations.close(desk, ledger["T-1"], Status.CANCELLED, TERMINAL)
+        operations.reopen(tx, ledger["T-2"], TERMINAL)
+        operations.close(tx, ledger["T-1"], Status.CANCELLED, TERMINAL)
     browser.open(report())
     assert browser.texts("#flow .value") == ["0", "1"]
     assert browser.texts(".done_lately") == []

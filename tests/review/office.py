@@ -68,8 +68,8 @@ class Office:
         return self.read(lambda session: runs.result(session, order.key)[0])
 
     def do(self, act, seen, *arguments):
-        with self.app.desk(TEAM.name) as desk:
-            return act(desk, review.as_seen(desk, seen.id, seen.revision), *arguments, TERMINAL)
+        with self.app.transaction(TEAM.name) as tx:
+            return act(tx, review.as_seen(tx, seen.id, seen.revision), *arguments, TERMINAL)
 
     def approve(self, seen):
         self.do(review.approve, seen)
@@ -80,8 +80,8 @@ class Office:
         return self.stored(proposal)
 
     def restore(self, proposal):
-        with self.app.desk(TEAM.name) as desk:
-            return review.restore(desk, proposal, TERMINAL)
+        with self.app.transaction(TEAM.name) as tx:
+            return review.restore(tx, proposal, TERMINAL)
 
     def read(self, query, *arguments):
         with self.app.db.read() as session:
@@ -98,11 +98,11 @@ class Office:
 
     def sections(self, proposal):
         """Each section's name, with the ids that it lists."""
-        with self.app.desk(TEAM.name, write=False) as desk:
-            found = sections(desk.view, proposal)
+        with self.app.transaction(TEAM.name, write=False) as tx:
+            found = sections(tx.view, proposal)
         return {section.name: [block.text.split()[0] for block in section.blocks] for section in found}
 
     def _store(self, event):
-        with self.app.desk(TEAM.name) as desk:
-            store(desk, [event])
+        with self.app.transaction(TEAM.name) as tx:
+            store(tx, [event])
         return event

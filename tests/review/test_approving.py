@@ -93,8 +93,8 @@ def test_a_direct_act_since_the_draft_outranks_it(office, draft):
     office.approve(draft)
     todo = office.ledger()["T-1"]
     second = office.digest(news_of(todo, office.hear(PRIYA, "Friday instead.", day=1), due=date(2026, 3, 13)))
-    with office.app.desk(TEAM.name) as desk:
-        ledger.commit(desk, [Change(todo, replace(todo, due=date(2026, 3, 20)))], PRIYA)
+    with office.app.transaction(TEAM.name) as tx:
+        ledger.commit(tx, [Change(todo, replace(todo, due=date(2026, 3, 20)))], PRIYA)
 
     assert [held.todo for held in office.approve(second).held] == ["T-1"]
     assert (office.ledger()["T-1"].due, office.dispatches(second)) == (date(2026, 3, 20), [])

@@ -92,9 +92,9 @@ class Reviewing(RuleBasedStateMachine):
     @precondition(lambda self: len(self.waiting) < 2)
     @rule()
     def propose(self):
-        with self.app.desk(self.team) as desk:
-            raised = [Todo("Count the stock", self.group, self.now, desk.next_todo_id(), OWNER) for _ in range(2)]
-            proposal = proposing.offer(desk, [Change(None, todo) for todo in raised], APPROVER)
+        with self.app.transaction(self.team) as tx:
+            raised = [Todo("Count the stock", self.group, self.now, tx.next_todo_id(), OWNER) for _ in range(2)]
+            proposal = proposing.offer(tx, [Change(None, todo) for todo in raised], APPROVER)
         self.waiting[proposal.id] = proposal.revision, {todo.id for todo in raised}
 
     @rule(verb=st.sampled_from(["approve", "approve", "drop", "reject"]), back=RECENT, by_approver=st.booleans())
@@ -160,8 +160,8 @@ class Reviewing(RuleBasedStateMachine):
         self.release()
         for _ in range(3):
             self.now += timedelta(days=1)
-            with self.app.desk(self.team) as desk:
-                alerts.ask_again(desk)
+            with self.app.transaction(self.team) as tx:
+                alerts.ask_again(tx)
             self.send("arrives")
         self.nothing_is_sent_twice_unasked()
         offered = {(action.subject, action.revision) for _, action in self._buttons("resend")}
@@ -176,7 +176,7 @@ class Reviewing(RuleBasedStateMachine):
             return None, ""
         message, action = buttons[-1 - back % len(buttons)]
         press = Press(action.encode(), account, self.review, message, opens_forms=True)
-        return action, route.pressed(self.app, press).notice
+        return action, route.handle_press(self.app, press).notice
 
     def _buttons(self, verb):
         """All that were ever shown, stale ones too."""

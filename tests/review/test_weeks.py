@@ -6,9 +6,9 @@ from bot.cli.demo.script import DemoWeek
 from domain.errors import DeclinedError
 from domain.events import Chat, Event
 from domain.proposals import ProposalState
-from domain.todos import Kind, Status
+from domain.todos import ChangeKind, Status
 from pipelines.digest import review
-from pipelines.ingest.importing import MAX_KEPT, import_chats, survey
+from pipelines.ingest.importing import MAX_KEPT, import_chats, summarise_exports
 from tests.review.office import LAUNCH, MONDAY, PRIYA, TEAM, TOM, WEI, new_todo, news_of
 
 PROMISE = "I'll send the weekly report to finance by Thursday."
@@ -16,7 +16,7 @@ PROMISE = "I'll send the weekly report to finance by Thursday."
 
 def test_an_export_too_big_to_keep_at_hand_is_stored_whole(office):
     heard = tuple(Event(LAUNCH, str(number), PRIYA, MONDAY, "ok") for number in range(MAX_KEPT + 1))
-    found = survey([DemoWeek(MONDAY.date(), (), (Chat(LAUNCH, "launch"),), heard)], lambda _: None)
+    found = summarise_exports([DemoWeek(MONDAY.date(), (), (Chat(LAUNCH, "launch"),), heard)], lambda _: None)
 
     assert found.kept is None
     assert import_chats(office.app, TEAM.name, found, [LAUNCH], lambda _: None) == len(heard)
@@ -33,7 +33,7 @@ def test_a_later_draft_takes_the_waiting_one_along_without_twins(office, draft):
     office.hear(WEI, "I'll book the venue for the launch party by Monday.", day=2)
     later = office.digest()
 
-    assert [(change.id, change.kind) for change in later.changes] == [(f"T-{n}", Kind.NEW) for n in (1, 2, 4)]
+    assert [(change.id, change.kind) for change in later.changes] == [(f"T-{n}", ChangeKind.NEW) for n in (1, 2, 4)]
     assert (later.change("T-2").after.due, later.coverage.messages) == (date(2026, 3, 13), 5)
     with pytest.raises(DeclinedError, match="merged"):
         office.approve(draft)

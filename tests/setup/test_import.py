@@ -32,8 +32,8 @@ def stored(team):
 
 
 def names(team):
-    with wired(None) as (app, _), app.desk(team, write=False) as desk:
-        return {person.name for person in desk.roster}
+    with wired(None) as (app, _), app.transaction(team, write=False) as tx:
+        return {person.name for person in tx.roster}
 
 
 def test_each_team_gets_its_own_chats_once_and_the_rest_is_named_as_skipped(run, tmp_path):

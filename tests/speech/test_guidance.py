@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.perception.speech.guidance import prompt, respelled, spoken_language
-from agent.perception.speech.passages import Word, passages, sentences
+from agent.perception.speech.passages import SpokenWord, passages, sentences
 from domain.media import Hints
 
 
 def reading(text, probability=0.9):
-    return [Word(f" {word}", index, index + 1, probability, "en") for index, word in enumerate(text.split())]
+    return [SpokenWord(f" {word}", index, index + 1, probability, "en") for index, word in enumerate(text.split())]
 
 
 def merged(plain, guided, hinted):

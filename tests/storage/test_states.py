@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from domain.cards import Card
-from domain.deliveries import DELIVERY_MOVES, DeliveryState, Purpose
+from domain.deliveries import DELIVERY_TRANSITIONS, DeliveryState, Purpose
 from domain.platforms import Address
-from domain.proposals import PROPOSAL_MOVES, Proposal, ProposalState
+from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
 from storage import deliveries, proposals
 
 pytestmark = pytest.mark.both_databases
@@ -27,20 +27,20 @@ def reachable(moves, start, *, without=None):
 
 
 def test_nothing_is_released_except_through_approval():
-    assert ProposalState.RELEASED in reachable(PROPOSAL_MOVES, ProposalState.WAITING)
+    assert ProposalState.RELEASED in reachable(PROPOSAL_TRANSITIONS, ProposalState.WAITING)
     for start in set(ProposalState) - {ProposalState.APPROVED}:
-        assert ProposalState.RELEASED not in reachable(PROPOSAL_MOVES, start, without=ProposalState.APPROVED)
+        assert ProposalState.RELEASED not in reachable(PROPOSAL_TRANSITIONS, start, without=ProposalState.APPROVED)
 
 
 @pytest.mark.parametrize("state", [DeliveryState.SENT, DeliveryState.PREVIEWED])
 def test_what_was_sent_or_previewed_is_never_sent_afterwards(state):
-    assert DeliveryState.SENDING not in reachable(DELIVERY_MOVES, state)
+    assert DeliveryState.SENDING not in reachable(DELIVERY_TRANSITIONS, state)
 
 
 def test_a_proposal_moves_only_as_the_table_allows(session):
     for start, end in product(ProposalState, repeat=2):
         old = proposals.add(session, Proposal("a", NOON, live=True, state=start))
-        if allowed := end in PROPOSAL_MOVES.get(start, ()):
+        if allowed := end in PROPOSAL_TRANSITIONS.get(start, ()):
             proposals.swap(session, old, replace(old, state=end))
         else:
             with pytest.raises(ValueError, match="cannot go"):
@@ -51,7 +51,7 @@ def test_a_proposal_moves_only_as_the_table_allows(session):
 def test_a_delivery_moves_only_as_the_table_allows(session):
     for start, end in product(DeliveryState, repeat=2):
         old = delivery_in(session, start, f"{start}:{end}")
-        if allowed := end in DELIVERY_MOVES.get(start, ()):
+        if allowed := end in DELIVERY_TRANSITIONS.get(start, ()):
             assert deliveries.move(session, old, end)
         else:
             with pytest.raises(ValueError, match="cannot go"):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.platforms.exports.fields import MalformedError
-from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.messages import heard_from
 from domain.events import Mention, Modality, native_id
 from domain.people import Person
@@ -177,7 +177,7 @@ JSON = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dicti
 def test_any_message_is_read_skipped_or_called_malformed(damage):
     message = {"message_id": 1, "date": NOON, "chat": {"id": -1}, "from": {"id": 1}, "text": "😀 hello"} | damage
     with suppress(MalformedError):
-        heard = heard_from(message, Identity(BOT["id"], BOT["username"], in_privacy_mode=False))
+        heard = heard_from(message, TelegramIdentity(BOT["id"], BOT["username"], in_privacy_mode=False))
         assert heard is None or heard.event.text.encode().decode() == heard.event.text
 
 

@@ -5,11 +5,11 @@ People seldom use a todo's own words ("new rubber on, lid shuts lovely"), so no 
 
 from collections.abc import Iterator
 
-from agent.extractors.builtin.board import Item
+from agent.extractors.builtin.context import MessageContext
+from agent.extractors.builtin.known_work import Item
 from agent.extractors.builtin.moves import Effect, Move
-from agent.extractors.builtin.scene import Scene
-from agent.language.terms import characters_of, heft, kin_of, terms_of, verb_terms
-from domain.frames import Act, Frame, Intent, Statement
+from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, verb_terms
+from domain.frames import Frame, Intent, Statement, WorkMention
 from domain.teams import Team
 
 _REPLY_CUES = frozenset(
@@ -91,8 +91,8 @@ _TOGETHER = (  # clues that say more together than apart
 class Clues:
     """For the moves of one scene, which share most of their clues."""
 
-    def __init__(self, scene: Scene, team: Team) -> None:
-        self._scene, self._frame, self._team = scene, scene.frame, team
+    def __init__(self, message: MessageContext, team: Team) -> None:
+        self._message, self._frame, self._team = message, message.frame, team
         self._words: dict[Item, set[str]] = {}
 
     def of(self, move: Move) -> set[str]:
@@ -105,7 +105,7 @@ class Clues:
         return clues | {f"{one} & {other}" for one, other in _TOGETHER if one in clues and other in clues}
 
     def _wording(self, item: Item) -> Iterator[str]:
-        terms, overlaps = self._frame.terms, self._scene.overlaps
+        terms, overlaps = self._frame.terms, self._message.overlaps
         overlap = overlaps.get(item, 0.0)
         yield from (f"overlap>{step}" for step in (0, 0.5, 0.9, 1.5, 2.5) if overlap > step)
         rival = max((score for other, score in overlaps.items() if other is not item), default=0.0)
@@ -128,26 +128,26 @@ class Clues:
         if item.owner in self._frame.people:
             yield "names owner"
         yield from (f"likelihood<{step}" for step in (0.1, 0.4) if item.likelihood < step)
-        if heft(self._frame.terms - item.context) <= 1 and next(iter(self._scene.recent), None) is item:
+        if approx_word_count(self._frame.terms - item.context) <= 1 and next(iter(self._message.recent), None) is item:
             yield "just that"  # "cancel that", "shipped": no words of its own, and this was the last work spoken of
         if item.chat and item.chat != self._frame.event.chat:
             yield "other chat"
 
     def _position(self, item: Item) -> Iterator[str]:
         """Where the work was last spoken of, and how that turn left it."""
-        scene, speaker = self._scene, self._frame.speaker
-        distance = scene.recent.get(item)
+        message, speaker = self._message, self._frame.speaker
+        distance = message.recent.get(item)
         if distance is None:
             yield "not recent"
             return
-        turn, between = scene.earlier[distance], scene.earlier[:distance]
+        turn, between = message.earlier[distance], message.earlier[:distance]
         yield from (f"turns<{step}" for step in (1, 2, 4) if distance < step)
         yield "own turn" if turn.frame.speaker == speaker else "other's turn"
         if any(other.frame.speaker == speaker for other in between):
             yield "has spoken since"
         if any(other.items or other.frame.has("problem", "asks") for other in between):
             yield "other business since"
-        if self._frame.event.reply_to and scene.turn.thread:
+        if self._frame.event.reply_to and message.turn.thread:
             yield "in its thread"
         elif (self._frame.event.time - turn.frame.event.time).total_seconds() > 2 * 3600:
             yield "hours later"
@@ -211,35 +211,37 @@ class Clues:
         yield f"day:new words:{_size(statement.terms - move.item.context)}"
         if move.day == self._team.day_of(frame.event.time):
             yield "day:today"
-        if "yes" in self._scene.response:
+        if "yes" in self._message.response:
             yield "day:agreed to"
         if due in frame.days:
             yield "day:names the old one"
 
     def _report(self, item: Item) -> Iterator[str]:
-        scene, frame = self._scene, self._frame
+        message, frame = self._message, self._frame
         yield from (f"says:{cue}" for cue in frame.cues & _REPORT_CUES)
         yield from (f"act:{act.intent}" for act in frame.acts)
         yield f"length:{_size(frame.terms)}"
-        if "thanks" in scene.response:
+        if "thanks" in message.response:
             yield "thanked"
-        if item in scene.overlaps:
+        if item in message.overlaps:
             statement = _naming(frame, item)
             yield from (f"clause:{cue}" for cue in statement.cues & _REPORT_CUES)
             yield "clause:first" if statement is frame.statements[0] else "clause:later"
         else:
             yield from (f"unnamed:{cue}" for cue in frame.cues & {"link", "done.word", "done.wan", "done.passive"})
-        if item in scene.own:
-            others = [other for other in scene.own if other is not item and other.likelihood > 0.3 and not other.finish]
+        if item in message.own:
+            others = [
+                other for other in message.own if other is not item and other.likelihood > 0.3 and not other.finish
+            ]
             yield f"owns:{min(2, len(others))} more"
-            if any(scene.overlaps.get(other, 0) > scene.overlaps.get(item, 0) for other in others):
+            if any(message.overlaps.get(other, 0) > message.overlaps.get(item, 0) for other in others):
                 yield "names another of theirs"
-        if scene.recent.get(item, 9) < 2:
+        if message.recent.get(item, 9) < 2:
             yield (
                 "in its thread"
-                if scene.turn.thread
+                if message.turn.thread
                 else "just spoken of"
-                if heft(frame.terms) > 2
+                if approx_word_count(frame.terms) > 2
                 else "just spoken of, short"
             )
         hours = (frame.event.time - item.raised).total_seconds() / 3600
@@ -253,7 +255,7 @@ class Clues:
             yield "due:now" if -1 <= days <= 1 else "due:past" if days < 0 else "due:soon" if days < 5 else "due:far"
 
 
-def _act_clues(act: Act, item: Item) -> Iterator[str]:
+def _act_clues(act: WorkMention, item: Item) -> Iterator[str]:
     yield f"act:{act.intent}"
     yield from (f"act:{mark}" for mark in act.marks & {"pointer", "verb:light", "faint", "further", "personal"})
     verb = terms_of(act.action) - act.terms
@@ -273,5 +275,5 @@ def _naming(frame: Frame, item: Item) -> Statement:
 
 
 def _size(terms: frozenset[str]) -> str:
-    size = heft(terms)
+    size = approx_word_count(terms)
     return "none" if not size else "few" if size <= 2 else "some" if size <= 5 else "many"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count
 
-from agent.extractors.builtin.board import Item
+from agent.extractors.builtin.known_work import Item
 from domain.frames import Frame
 
 REMEMBERED = 14  # turns of each chat and thread
@@ -14,10 +14,10 @@ TIDY_EVERY = 2000  # turns
 
 
 @dataclass(slots=True, eq=False)
-class Turn:
+class DialogueTurn:
     frame: Frame
     items: dict[Item, None] = field(default_factory=dict)  # the work that it raised or spoke of, in order
-    thread: "deque[Turn] | None" = None
+    thread: "deque[DialogueTurn] | None" = None
 
     def concerns(self, item: Item) -> None:
         self.items[item] = None
@@ -27,11 +27,11 @@ class Dialogue:
     def __init__(self, answered: set[tuple[str, str]]) -> None:
         """`answered` holds the chat and id of each message that has a reply. Only those need to be kept for long."""
         self._answered = answered
-        self._floors: dict[tuple[str, str | None], deque[Turn]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
-        self._by_message: dict[tuple[str, str], Turn] = {}
+        self._floors: dict[tuple[str, str | None], deque[DialogueTurn]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._by_message: dict[tuple[str, str], DialogueTurn] = {}
         self._turns = count(1)
 
-    def add(self, turn: Turn) -> list[Turn]:
+    def add(self, turn: DialogueTurn) -> list[DialogueTurn]:
         """Take the next turn, and give back those that it may answer, the likeliest first."""
         event = turn.frame.event
         if next(self._turns) % TIDY_EVERY == 0:

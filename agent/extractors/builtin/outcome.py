@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.extractors.builtin.board import Item
+from agent.extractors.builtin.known_work import Item
 from domain.extraction import Note, NoteKind
 from domain.frames import Frame, Intent
 from domain.todos import Change, Evidence, Status, Todo

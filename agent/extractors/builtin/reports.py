@@ -3,8 +3,8 @@
 In real weeks work is seldom finished minutes after it was promised, so a scorer learns to doubt even these.
 """
 
-from agent.extractors.builtin.board import Item
-from agent.extractors.builtin.scene import Scene
+from agent.extractors.builtin.context import MessageContext
+from agent.extractors.builtin.known_work import Item
 from agent.language.lexicon import lexicon
 from agent.language.terms import verb_terms
 from agent.language.tokens import is_han, tokenize
@@ -24,9 +24,9 @@ _RESERVATIONS = (
 )
 
 
-def is_outright_report(scene: Scene, item: Item) -> bool:
-    frame = scene.frame
-    if item not in scene.own or not frame.has("done") or frame.has(*_RESERVATIONS):
+def is_outright_report(message: MessageContext, item: Item) -> bool:
+    frame = message.frame
+    if item not in message.own or not frame.has("done") or frame.has(*_RESERVATIONS):
         return False
     says_finished = frame.has("done.word", "done.wan")
     if any(act.terms for act in frame.acts) or frame.terms - item.context - (verb_terms() if says_finished else set()):
@@ -36,10 +36,10 @@ def is_outright_report(scene: Scene, item: Item) -> bool:
     if not (says_finished or any(map(is_han, nouns)) or _repeats_verb(frame.event.text, item.title)):
         return False
     if nouns:
-        rivals = [other for other in scene.own if other is not item and other.is_open and nouns <= other.context]
+        rivals = [other for other in message.own if other is not item and other.is_open and nouns <= other.context]
         return not rivals and not nouns.isdisjoint(item.terms)
-    spoken_of = [other for other in scene.recent if other in scene.own]
-    return spoken_of == [item] and (bool(scene.turn.thread) or scene.recent[item] == 0)
+    spoken_of = [other for other in message.recent if other in message.own]
+    return spoken_of == [item] and (bool(message.turn.thread) or message.recent[item] == 0)
 
 
 def _repeats_verb(report: str, title: str) -> bool:

@@ -57,14 +57,14 @@ REPAIR = _object(todos=_TODOS)
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ExtractionReply:
     claims: tuple[Claim, ...]
     notes: tuple[tuple[NoteKind, str, tuple[int, ...]], ...] = ()  # with the lines that each cites
     loose: tuple[int, ...] = ()  # lines that seem to be news of work which the request did not show
     same: tuple[tuple[str, ...], ...] = ()  # ids of todos that are one
 
 
-def read_answer(text: str) -> Answer | None:
+def read_answer(text: str) -> ExtractionReply | None:
     """None when it is no answer at all, which must never be taken for "no todos"."""
     found = json_in(text)
     body = _lowered({"todos": found} if isinstance(found, list) else found)
@@ -74,7 +74,7 @@ def read_answer(text: str) -> Answer | None:
     if not isinstance(todos, list) or not all(isinstance(entry, dict) for entry in todos):
         return None
     notes = [_lowered(note) for note in _as_list(body.get("notes"))]
-    return Answer(
+    return ExtractionReply(
         tuple(dict.fromkeys(_claim(_lowered(entry)) for entry in todos)),
         tuple(
             (NoteKind(kind), _text(note.get("text")), _numbers(note.get("messages")))

@@ -10,7 +10,7 @@ from domain.todos import Evidence, Finding, Todo
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TranscriptLine:
     """A message in a transcript, or one piece of a message too long for a request."""
 
     event: Event
@@ -20,10 +20,10 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class RequestScope:
     """All that one request lets a model refer to."""
 
-    lines: Mapping[int, Line]  # by the number shown, in the order shown
+    lines: Mapping[int, TranscriptLine]  # by the number shown, in the order shown
     todos: Mapping[str, Todo]
 
 

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
-from agent.extractors.llm.claims import Page
+from agent.extractors.llm.claims import RequestScope
 from agent.extractors.llm.linking import second_looks
 from agent.extractors.llm.plan import SMALLEST_ROOM, Plan, plan_week
-from agent.extractors.llm.reading import CALLS_PER_BATCH, OverBudgetError, Purse, Reader, Reading
-from agent.extractors.llm.requests import Composer, Request
+from agent.extractors.llm.reading import CALLS_PER_BATCH, BatchResult, BudgetedModel, OverBudgetError, Reader
+from agent.extractors.llm.requests import Composer, ModelRequest
 from agent.extractors.llm.worklist import Worklist, update_of
 from domain.events import Event
 from domain.extraction import Caveat, Extraction, Extractor, Week
@@ -30,13 +30,13 @@ class ModelExtractor:
 
     def extract(self, week: Week) -> Extraction:
         composer = Composer(week, self.model)
-        plan, reader = plan_week(composer, self.budget), Reader(composer, Purse(self.model, self.budget))
+        plan, reader = plan_week(composer, self.budget), Reader(composer, BudgetedModel(self.model, self.budget))
         worklist = Worklist(week.todos)
         allowances = [Allowance(CALLS_PER_BATCH) for _ in plan.requests]
         parts = self._side_by_side(reader, plan.requests, allowances, "read")
         raised = [(part, worklist.add(part.updates)) for part in parts]
         rest = self._fall_back(week, [*plan.left_out, *_unread(parts)], worklist.todos())
-        raised.append((Reading(Page({}, {})), worklist.add([update_of(change) for change in rest.changes])))
+        raised.append((BatchResult(RequestScope({}, {})), worklist.add([update_of(change) for change in rest.changes])))
 
         # Second looks live on the calls that the batches left over.
         requests = second_looks(composer, raised, worklist.todos()) if any(not p.failure for p in parts) else []
@@ -60,8 +60,8 @@ class ModelExtractor:
         )
 
     def _side_by_side(
-        self, reader: Reader, requests: Sequence[Request], allowances: Sequence[Allowance], name: str
-    ) -> list[Reading]:
+        self, reader: Reader, requests: Sequence[ModelRequest], allowances: Sequence[Allowance], name: str
+    ) -> list[BatchResult]:
         with ThreadPoolExecutor(self.parallel, "model") as threads:
             return list(chain.from_iterable(threads.map(reader.read, requests, allowances, repeat(name))))
 
@@ -82,11 +82,13 @@ def _shared(calls: int, requests: int) -> list[Allowance]:
     return [Allowance(min((calls + n) // requests, CALLS_PER_BATCH)) for n in reversed(range(requests))]
 
 
-def _unread(readings: Sequence[Reading]) -> list[Event]:
+def _unread(readings: Sequence[BatchResult]) -> list[Event]:
     return [line.event for reading in readings if reading.failure for line in reading.lines]
 
 
-def _caveats(composer: Composer, plan: Plan, parts: Sequence[Reading], looks: Sequence[Reading]) -> Iterator[Caveat]:
+def _caveats(
+    composer: Composer, plan: Plan, parts: Sequence[BatchResult], looks: Sequence[BatchResult]
+) -> Iterator[Caveat]:
     failed = [part for part in parts if part.failure and not isinstance(part.failure, OverBudgetError)]
     unpaid = [*plan.left_out, *_unread([part for part in parts if isinstance(part.failure, OverBudgetError)])]
     if failed:

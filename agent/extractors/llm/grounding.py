@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from agent.extractors.llm.claims import Claim, Line, Page, Update
+from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.quotations import as_written, passage_about
 from agent.language.deadlines import find_deadlines, read_date
 from agent.language.names import Names
@@ -29,7 +29,7 @@ class Grounding:
         self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
         self._shown = {name.casefold(): person for person, name in names.items()}
 
-    def update(self, claim: Claim, page: Page) -> Update | None:
+    def update(self, claim: Claim, page: RequestScope) -> Update | None:
         """None for old news. An update without evidence rests on nothing, and says so in its findings."""
         cited = [page.lines[number] for number in claim.messages if number in page.lines]
         findings = [Finding("unknown_message", str(number)) for number in claim.messages if number not in page.lines]
@@ -64,7 +64,9 @@ class Grounding:
         findings.append(Finding("unknown_owner", claim.owner))
         return {}
 
-    def _due(self, claim: Claim, page: Page, cited: list[Line], findings: list[Finding]) -> dict[str, Any]:
+    def _due(
+        self, claim: Claim, page: RequestScope, cited: list[TranscriptLine], findings: list[Finding]
+    ) -> dict[str, Any]:
         """The line that gives the deadline is added to those cited."""
         words = claim.due_words or str(claim.day or "")
         if not words:
@@ -83,7 +85,7 @@ class Grounding:
             findings.append(Finding("unsaid_deadline", words))
         return {}
 
-    def _day(self, words: str, reading: date | None, line: Line) -> date | None:
+    def _day(self, words: str, reading: date | None, line: TranscriptLine) -> date | None:
         said, team = line.event.time, self._week.team
         day, stated = read_date(words, said, team), find_deadlines(line.text, said, team)
         if any(found.day == day for found in stated):
@@ -105,7 +107,7 @@ class Grounding:
             found for found in self._validator.findings(change) if found.code not in ("unknown_todo", "no_evidence")
         ]
 
-    def _doubts(self, update: Update, cited: Sequence[Line]) -> Iterator[Finding]:
+    def _doubts(self, update: Update, cited: Sequence[TranscriptLine]) -> Iterator[Finding]:
         words = "\n".join(line.text for line in cited)
         if not update.todo and terms_of(update.title).isdisjoint(terms_of(words)):
             yield Finding("title_not_in_source")
@@ -116,7 +118,7 @@ class Grounding:
                 yield Finding("owner_not_in_source", self._week.roster.name_of(owner) or owner)
 
 
-def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: Page) -> Note | None:
+def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: RequestScope) -> Note | None:
     """A note is only ever read, so one without a source is dropped rather than repaired."""
     cited = [page.lines[number] for number in numbers if number in page.lines and page.lines[number].text.strip()]
     if not text or all(line.is_context for line in cited):
@@ -124,7 +126,9 @@ def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: Page)
     return Note(kind, text[:MAX_NOTE], _evidence(Claim(), text, cited[:4], []))
 
 
-def _evidence(claim: Claim, title: str, cited: Sequence[Line], findings: list[Finding]) -> tuple[Evidence, ...]:
+def _evidence(
+    claim: Claim, title: str, cited: Sequence[TranscriptLine], findings: list[Finding]
+) -> tuple[Evidence, ...]:
     """The quotation where it stands, and from every other line words of its own."""
     lines = sorted((line for line in cited if line.text.strip()), key=lambda line: line.event.time)
     quotes = [as_written(claim.quote, line.event.text) for line in lines]

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from agent.extractors.llm.claims import Line
+from agent.extractors.llm.claims import TranscriptLine
 from agent.extractors.llm.plan import LONGEST_PART
-from agent.extractors.llm.reading import Reading
+from agent.extractors.llm.reading import BatchResult
 from agent.extractors.llm.relevance import Relevance
-from agent.extractors.llm.requests import Composer, Request, divisible
+from agent.extractors.llm.requests import Composer, ModelRequest, divisible
 from domain.todos import Todo
 
 LOOKALIKES = 3
@@ -23,13 +23,13 @@ DEPTH = 2  # messages of context
 
 @dataclass(frozen=True, slots=True)
 class _Question:
-    lines: Sequence[Line]
+    lines: Sequence[TranscriptLine]
     todos: Sequence[Todo]
 
 
 def second_looks(
-    composer: Composer, parts: Iterable[tuple[Reading, Sequence[str]]], todos: Sequence[Todo]
-) -> list[Request]:
+    composer: Composer, parts: Iterable[tuple[BatchResult, Sequence[str]]], todos: Sequence[Todo]
+) -> list[ModelRequest]:
     """`parts` are the readings, each with the ids of the work it raised; `todos` are all, as they stand now."""
     room = min(composer.room, LONGEST_PART)
     groups: list[list[_Question]] = []
@@ -47,7 +47,7 @@ def second_looks(
     return [divisible(group, partial(_request, composer)) for group in groups]
 
 
-def _request(composer: Composer, questions: Sequence[_Question]) -> Request:
+def _request(composer: Composer, questions: Sequence[_Question]) -> ModelRequest:
     lines = dict.fromkeys(line for question in questions for line in question.lines)
     news = {line.event.key for line in lines if not line.is_context}
     return composer.second_look(
@@ -57,7 +57,7 @@ def _request(composer: Composer, questions: Sequence[_Question]) -> Request:
 
 
 def _questions(
-    composer: Composer, parts: Iterable[tuple[Reading, Sequence[str]]], todos: Sequence[Todo], room: int
+    composer: Composer, parts: Iterable[tuple[BatchResult, Sequence[str]]], todos: Sequence[Todo], room: int
 ) -> Iterator[_Question]:
     relevance, by_id = Relevance(todos, composer.week.roster), {todo.id: todo for todo in todos}
     still_open = sorted((todo for todo in todos if todo.is_open), key=lambda todo: todo.last_heard, reverse=True)

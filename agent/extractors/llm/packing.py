@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from agent.extractors.llm.claims import Line
+from agent.extractors.llm.claims import TranscriptLine
 from agent.extractors.llm.transcript import Section, Transcript
 from agent.perception.conversations import in_side_thread
 from domain.events import Event
@@ -28,17 +28,17 @@ class Packer:
             self._messages.setdefault((event.chat, event.message), event)
             self._talk[_strand(event)].append(event)
 
-    def size(self, lines: Iterable[Line]) -> int:
+    def size(self, lines: Iterable[TranscriptLine]) -> int:
         """Of their transcript, in tokens."""
         sections: set[Section] = set()
         return sum(self._added(line, sections) for line in lines)
 
-    def batches(self, events: Iterable[Event], room: int) -> list[list[Line]]:
+    def batches(self, events: Iterable[Event], room: int) -> list[list[TranscriptLine]]:
         """As few as fit, and about equally long, since they are read side by side."""
-        lines = [piece for event in events for piece in self._pieces(Line(event, event.text), room)]
+        lines = [piece for event in events for piece in self._pieces(TranscriptLine(event, event.text), room)]
         total = self.size(lines)
         share = total / math.ceil(total / room) if total > room else room
-        batches: list[list[Line]] = []
+        batches: list[list[TranscriptLine]] = []
         sections: set[Section] = set()
         used = 0
         for line in lines:
@@ -51,18 +51,18 @@ class Packer:
             used += added
         return batches
 
-    def context(self, lines: Sequence[Line], room: int, depth: int) -> list[Line]:
+    def context(self, lines: Sequence[TranscriptLine], room: int, depth: int) -> list[TranscriptLine]:
         """What `lines` answer or follow, up to `depth` messages back, the nearest first while there is room."""
         shown = {line.event.key for line in lines}
         parents = (self._messages.get((line.event.chat, line.event.reply_to or "")) for line in lines)
         openers = {_strand(line.event): line.event for line in reversed(lines)}
         steps_back = zip_longest(*(self._before(event, depth) for event in reversed(openers.values())))
-        chosen: list[Line] = []
+        chosen: list[TranscriptLine] = []
         sections = {self._transcript.section(line.event) for line in lines}
         for event in chain(next(steps_back, ()), parents, *steps_back):
             if event and event.key not in shown:
                 shown.add(event.key)
-                line = Line(event, _abridged(event.text), is_context=True)
+                line = TranscriptLine(event, _abridged(event.text), is_context=True)
                 if (added := self._added(line, set(sections))) <= room:
                     sections.add(self._transcript.section(event))
                     chosen.append(line)
@@ -74,7 +74,7 @@ class Packer:
         position = talk.index(event, bisect_left(talk, event.time, key=lambda other: other.time))
         return talk[max(position - depth, 0) : position][::-1]
 
-    def _added(self, line: Line, sections: set[Section]) -> int:
+    def _added(self, line: TranscriptLine, sections: set[Section]) -> int:
         """What the line adds to a transcript that has these sections, to which its own is added."""
         key = (line.event.key, line.text, line.is_context)
         if key not in self._costs:
@@ -85,7 +85,7 @@ class Packer:
         sections.add(section)
         return self._costs[key] + self._tokens(self._transcript.heading(section)) + 1
 
-    def _pieces(self, line: Line, room: int) -> Iterator[Line]:
+    def _pieces(self, line: TranscriptLine, room: int) -> Iterator[TranscriptLine]:
         if len(line.text) < 2 * SHORTEST_PIECE or self.size([line]) <= room:
             yield line
             return

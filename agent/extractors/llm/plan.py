@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent.extractors.llm.claims import Line
+from agent.extractors.llm.claims import TranscriptLine
 from agent.extractors.llm.likeliest import likeliest_first
-from agent.extractors.llm.requests import Composer, Request, divisible
+from agent.extractors.llm.requests import Composer, ModelRequest, divisible
 from domain.events import Event
 from domain.traces import Usage
 
@@ -19,7 +19,7 @@ SECOND_LOOKS = 0.25  # of the first reading
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    requests: tuple[Request, ...]
+    requests: tuple[ModelRequest, ...]
     left_out: tuple[Event, ...] = ()
 
     @property
@@ -52,7 +52,7 @@ def plan_week(composer: Composer, budget: int) -> Plan:
     return plan
 
 
-def _requests(composer: Composer, events: Sequence[Event]) -> tuple[Request, ...]:
+def _requests(composer: Composer, events: Sequence[Event]) -> tuple[ModelRequest, ...]:
     room = min(composer.message_room, LONGEST_WHOLE)
     if _size(composer, events) > room:
         room = min(room, LONGEST_PART)
@@ -60,4 +60,4 @@ def _requests(composer: Composer, events: Sequence[Event]) -> tuple[Request, ...
 
 
 def _size(composer: Composer, events: Sequence[Event]) -> int:
-    return composer.packer.size(Line(event, event.text) for event in events)
+    return composer.packer.size(TranscriptLine(event, event.text) for event in events)

@@ -5,11 +5,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from agent.extractors.llm.answers import Answer, read_answer, written
-from agent.extractors.llm.claims import Claim, Line, Page, Update
+from agent.extractors.llm.answers import ExtractionReply, read_answer, written
+from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.grounding import Grounding, grounded_note
 from agent.extractors.llm.repair import MAX_REPAIRS, complaint, handed_over, lines_to_reread
-from agent.extractors.llm.requests import Composer, Request, prompt
+from agent.extractors.llm.requests import Composer, ModelRequest, prompt
 from agent.model.errors import OutageError, TooMuchError
 from domain.extraction import Note
 from domain.models import Allowance, Model, ModelError, Reply, Turn
@@ -23,7 +23,7 @@ class OverBudgetError(ModelError):
     pass
 
 
-class Purse:
+class BudgetedModel:
     """A run's way to the model. It stops at the token budget, and for good once the server is found to be down."""
 
     def __init__(self, model: Model, budget: int) -> None:
@@ -31,7 +31,7 @@ class Purse:
         self._lock = threading.Lock()
         self._outage: str | None = None
 
-    def ask(self, request: Request, allowance: Allowance) -> Reply:
+    def ask(self, request: ModelRequest, allowance: Allowance) -> Reply:
         with self._lock:
             if self._outage:
                 raise OutageError(self._outage)
@@ -54,29 +54,29 @@ class Purse:
 
 
 @dataclass
-class Reading:
+class BatchResult:
     """What came of one request, its repairs included."""
 
-    page: Page
+    page: RequestScope
     updates: list[Update] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    loose: list[Line] = field(default_factory=list)
+    loose: list[TranscriptLine] = field(default_factory=list)
     same: Sequence[Sequence[str]] = ()
     baseless: int = 0  # claims that cited nothing real
     failure: ModelError | None = None  # then nothing else came of it
     steps: list[Step] = field(default_factory=list)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TranscriptLine]:
         return sorted((line for line in self.page.lines.values() if not line.is_context), key=lambda n: n.event.time)
 
 
 class Reader:
-    def __init__(self, composer: Composer, purse: Purse) -> None:
-        self._composer, self._purse = composer, purse
+    def __init__(self, composer: Composer, budgeted_model: BudgetedModel) -> None:
+        self._composer, self._budgeted_model = composer, budgeted_model
         self._grounding = Grounding(composer.week, composer.transcript.names)
 
-    def read(self, request: Request, allowance: Allowance, name: str) -> list[Reading]:
+    def read(self, request: ModelRequest, allowance: Allowance, name: str) -> list[BatchResult]:
         reading = self._read_whole(request, allowance, name)
         halves = request.halves() if isinstance(reading.failure, TooMuchError) and allowance.calls >= 2 else ()
         if not halves:
@@ -87,8 +87,8 @@ class Reader:
         first[0].steps[:0] = reading.steps
         return first + self.read(halves[1], allowance, name)
 
-    def _read_whole(self, request: Request, allowance: Allowance, name: str) -> Reading:
-        reading, page = Reading(request.page), request.page
+    def _read_whole(self, request: ModelRequest, allowance: Allowance, name: str) -> BatchResult:
+        reading, page = BatchResult(request.page), request.page
         try:
             answer = self._answer(request, allowance, reading, name) or self._again(request, allowance, reading)
         except ModelError as error:
@@ -104,27 +104,29 @@ class Reader:
         reading.baseless = sum(not update.evidence for _, update in failed)
         if reading.baseless and not reading.updates:
             cause = ModelError("The model's reply cited no real message.")
-            return Reading(page, failure=cause, steps=reading.steps)
+            return BatchResult(page, failure=cause, steps=reading.steps)
         reading.updates += [handed_over(update, page, repairs) for _, update in failed if update.evidence]
         reading.notes = [note for entry in answer.notes if (note := grounded_note(*entry, page))]
         reading.loose = [page.lines[n] for n in answer.loose if n in page.lines and not page.lines[n].is_context]
         reading.same = [[todo for todo in group if todo in page.todos] for group in answer.same]
         return reading
 
-    def _again(self, request: Request, allowance: Allowance, reading: Reading) -> Answer:
+    def _again(self, request: ModelRequest, allowance: Allowance, reading: BatchResult) -> ExtractionReply:
         system, shown = request.turns
         turns = (system, Turn("user", f"{shown.text}\n\n{prompt('unreadable')}"))
         if answer := self._answer(replace(request, turns=turns), allowance, reading, "read again"):
             return answer
         raise ModelError("The model's reply was not the JSON that was asked for.")
 
-    def _answer(self, request: Request, allowance: Allowance, reading: Reading, name: str) -> Answer | None:
+    def _answer(
+        self, request: ModelRequest, allowance: Allowance, reading: BatchResult, name: str
+    ) -> ExtractionReply | None:
         started, lines = time.monotonic(), request.page.lines.values()
         context = sum(line.is_context for line in lines)
         facts = {"shown": f"{len(lines) - context} messages, {context} as context, {len(request.page.todos)} todos"}
         usage = Usage()
         try:
-            reply = self._purse.ask(request, allowance)
+            reply = self._budgeted_model.ask(request, allowance)
             usage, answer = reply.usage, read_answer(reply.text)
             if answer is None and reply.cut_off:
                 raise TooMuchError("The model's reply was cut off.", usage)
@@ -137,7 +139,7 @@ class Reader:
         finally:
             reading.steps.append(Step(name, round((time.monotonic() - started) * 1000), usage, facts))
 
-    def _checked(self, claims: Sequence[Claim], reading: Reading) -> Failed:
+    def _checked(self, claims: Sequence[Claim], reading: BatchResult) -> Failed:
         """Sound claims go into the reading, and the others are returned."""
         updates = [(claim, update) for claim in claims if (update := self._grounding.update(claim, reading.page))]
         reading.updates += [update for _, update in updates if not update.findings]
@@ -148,7 +150,7 @@ class Reader:
             reading.steps[-1] = replace(step, facts={**step.facts, "findings": codes})
         return failed
 
-    def _repaired(self, failed: Failed, attempt: int, allowance: Allowance, reading: Reading) -> Failed:
+    def _repaired(self, failed: Failed, attempt: int, allowance: Allowance, reading: BatchResult) -> Failed:
         composer, page = self._composer, reading.page
         rows = {claim: f"{written(claim)}\n  {complaint(update)}" for claim, update in failed}
         asked = composer.fitting(rows, rows.__getitem__, composer.room // 2)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.extractors.llm.claims import Claim, Page, Update
+from agent.extractors.llm.claims import Claim, RequestScope, Update
 from agent.extractors.llm.quotations import as_written
 from agent.language.terms import terms_of
 from domain.events import Modality
@@ -28,7 +28,7 @@ def complaint(update: Update) -> str:
     return " ".join(_ADVICE.get(finding.code, finding.code).format(finding.value) for finding in update.findings)
 
 
-def lines_to_reread(claim: Claim, page: Page) -> list[int]:
+def lines_to_reread(claim: Claim, page: RequestScope) -> list[int]:
     """The most useful first: those it cites, those it may have meant, and their neighbours."""
     wanted = terms_of(f"{claim.title} {claim.quote}")
     shared = {number: len(wanted & terms_of(line.text)) for number, line in page.lines.items()}
@@ -38,7 +38,7 @@ def lines_to_reread(claim: Claim, page: Page) -> list[int]:
     return [number for number in dict.fromkeys([*central, *around]) if number in page.lines]
 
 
-def handed_over(update: Update, page: Page, repairs: int) -> Update:
+def handed_over(update: Update, page: RequestScope, repairs: int) -> Update:
     """The failed update as a person gets it: with how often the model was asked again, and the suspected cause."""
     strangers = [finding.value for finding in update.findings if finding.code == "unknown_owner"]
     if repairs == 0:

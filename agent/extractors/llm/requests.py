@@ -8,7 +8,7 @@ from string import Template
 from typing import TypeVar
 
 from agent.extractors.llm import answers
-from agent.extractors.llm.claims import Line, Page
+from agent.extractors.llm.claims import RequestScope, TranscriptLine
 from agent.extractors.llm.packing import Packer
 from agent.extractors.llm.relevance import Relevance
 from agent.extractors.llm.transcript import Transcript, one_line
@@ -28,16 +28,18 @@ _LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Trad
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     turns: tuple[Turn, ...]
     schema: JsonSchema
-    page: Page
+    page: RequestScope
     max_reply: int
     expected: Usage
-    halves: Callable[[], Sequence["Request"]] = tuple  # to be asked instead if this is too much; none if indivisible
+    halves: Callable[[], Sequence["ModelRequest"]] = (
+        tuple  # to be asked instead if this is too much; none if indivisible
+    )
 
 
-def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], Request]) -> Request:
+def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], ModelRequest]) -> ModelRequest:
     middle = len(parts) // 2
     halves = (parts[:middle], parts[middle:]) if middle else ()
     return replace(compose(parts), halves=lambda: [divisible(half, compose) for half in halves])
@@ -65,7 +67,7 @@ class Composer:
         self._context_room = min(self.room // 7, 1500)
         self.message_room = self.room - self._todo_room - self._context_room
 
-    def first_look(self, lines: Sequence[Line]) -> Request:
+    def first_look(self, lines: Sequence[TranscriptLine]) -> ModelRequest:
         context = self.packer.context(lines, self._context_room, CONTEXT_DEPTH)
         todos = list(self.week.todos)
         room = max(self._todo_room, min(self.room - self.packer.size([*context, *lines]), 6000))
@@ -73,18 +75,20 @@ class Composer:
             likely = self._relevance.to_messages(line.event for line in (*context, *lines))
             by_need = {todo.id: todo for todo in (*likely, *sorted(todos, key=lambda todo: not todo.is_open))}
             todos = self.fitting(by_need.values(), self.todo_row, room)
-        page = Page(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
+        page = RequestScope(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
         if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not _in_pieces(lines):
             return self._request(page, "", answers.WHOLE_WEEK)
         return self._request(page, prompt("partial"), answers.PART_OF_WEEK)
 
-    def second_look(self, lines: Iterable[Line], todos: Mapping[str, Todo]) -> Request:
-        return self._request(Page(self.transcript.numbered(lines), todos), prompt("second_look"), answers.SECOND_LOOK)
+    def second_look(self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo]) -> ModelRequest:
+        return self._request(
+            RequestScope(self.transcript.numbered(lines), todos), prompt("second_look"), answers.SECOND_LOOK
+        )
 
-    def repair(self, page: Page, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> Request:
+    def repair(self, page: RequestScope, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> ModelRequest:
         """Only what failed, with as many of the `wanted` lines as fit, under the numbers they had."""
         room = self.room - self.tokens("\n".join(rejected)) - sum(map(self.todo_size, page.todos.values()))
-        shown: dict[int, Line] = {}
+        shown: dict[int, TranscriptLine] = {}
         for number in wanted:
             if self.packer.size([*shown.values(), page.lines[number]]) <= room:
                 shown[number] = page.lines[number]
@@ -103,7 +107,7 @@ class Composer:
                 room -= size
         return kept
 
-    def _request(self, page: Page, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> Request:
+    def _request(self, page: RequestScope, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> ModelRequest:
         messages = self.transcript.text(page.lines)
         todos = sorted(page.todos.values(), key=lambda todo: todo.raised)
         sections = {
@@ -117,9 +121,9 @@ class Composer:
         turns = (Turn("system", f"{self._instructions}\n\n{task}".strip()), Turn("user", shown))
         size, reading = self.tokens(turns[0].text) + self.tokens(shown), self.tokens(messages)
         max_reply = min(self._window - size - HEADINGS, LONGEST_REPLY, 2000 + self.tokens(shown))
-        return Request(turns, schema, page, max_reply, Usage(1, size, min(max_reply, 100 + reading // 4)))
+        return ModelRequest(turns, schema, page, max_reply, Usage(1, size, min(max_reply, 100 + reading // 4)))
 
-    def _people(self, page: Page) -> list[Person]:
+    def _people(self, page: RequestScope) -> list[Person]:
         """Everyone, or of a large team those whom the page concerns."""
         roster = self.week.roster
         people = self.fitting(roster, self._person_row, self._people_room)
@@ -153,5 +157,5 @@ class Composer:
         return Names(self.week.roster)
 
 
-def _in_pieces(lines: Iterable[Line]) -> bool:
+def _in_pieces(lines: Iterable[TranscriptLine]) -> bool:
     return any(line.text != line.event.text for line in lines)

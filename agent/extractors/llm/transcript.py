@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
-from agent.extractors.llm.claims import Line
+from agent.extractors.llm.claims import TranscriptLine
 from agent.perception.conversations import in_side_thread
 from domain.events import Event, Modality, native_id
 from domain.extraction import Week
@@ -26,18 +26,18 @@ class Transcript:
             namesakes[name] += 1
             self.names[person.id] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
 
-    def numbered(self, lines: Iterable[Line]) -> dict[int, Line]:
+    def numbered(self, lines: Iterable[TranscriptLine]) -> dict[int, TranscriptLine]:
         in_time = sorted(lines, key=lambda line: line.event.time)
         opened: dict[tuple[Section, str], datetime] = {}
 
-        def place(line: Line) -> tuple[Section, datetime, str]:
+        def place(line: TranscriptLine) -> tuple[Section, datetime, str]:
             event, section = line.event, self.section(line.event)
             thread = (event.reply_to or "") if in_side_thread(event) else event.message
             return section, opened.setdefault((section, thread), event.time), thread.zfill(20)
 
         return dict(enumerate(sorted(in_time, key=place), start=1))
 
-    def text(self, lines: Mapping[int, Line]) -> str:
+    def text(self, lines: Mapping[int, TranscriptLine]) -> str:
         numbers = {(line.event.chat, line.event.message): number for number, line in reversed(list(lines.items()))}
         rows, current = [], None
         for number, line in lines.items():
@@ -54,7 +54,7 @@ class Transcript:
         name = self._week.chats[chat].name if chat in self._week.chats else native_id(chat)
         return f"## {_WEEKDAYS[day.weekday()]} {day}, {one_line(name)}{f' / {one_line(topic)}' if topic else ''}"
 
-    def row(self, number: int, line: Line, parent: int | None) -> str:
+    def row(self, number: int, line: TranscriptLine, parent: int | None) -> str:
         """Further lines of a message are indented, so that no message can pass for another's row or a heading."""
         event = line.event
         marks = [

@@ -5,7 +5,7 @@ from datetime import date
 
 from agent.language.deadlines import chinese_words as words
 from agent.language.deadlines.days import FRIDAY, SUNDAY, Calendar, nth_weekday
-from agent.language.deadlines.grammar import Grammar, Kind, Match, one_of
+from agent.language.deadlines.grammar import Grammar, Match, PhraseKind, one_of
 
 _NUMERALS = "零〇一二两三四五六七八九十廿卅"
 _NUMBER = rf"(?:(?<![\d.])\d{{1,3}}|(?<![{_NUMERALS}])[{_NUMERALS}]{{1,3}})"
@@ -38,42 +38,42 @@ def _relative_day(match: Match, calendar: Calendar) -> date:
     return calendar.after(words.DAYS_AHEAD[match[0]], "day")
 
 
-@rule(rf"{_TIME} ?{_CLOCK}|{_TIME}|(?!一点){_CLOCK}", Kind.TIME, weak=True)
+@rule(rf"{_TIME} ?{_CLOCK}|{_TIME}|(?!一点){_CLOCK}", PhraseKind.TIME, weak=True)
 def _time_of_day(match: Match, calendar: Calendar) -> date:
     return calendar.today
 
 
-@rule(rf"(?:{_AHEAD}|{_UNCOUNTED}){_WEEK}(?:的?{_WEEK})? ?{_WEEKDAY}{_NO_COUNT}{_NO_WORD_BEGUN}", Kind.WEEKDAY)
+@rule(rf"(?:{_AHEAD}|{_UNCOUNTED}){_WEEK}(?:的?{_WEEK})? ?{_WEEKDAY}{_NO_COUNT}{_NO_WORD_BEGUN}", PhraseKind.WEEKDAY)
 def _weekday(match: Match, calendar: Calendar) -> date:
     weekday = words.WEEKDAYS[match["weekday"]]
     return calendar.in_week(_ahead(match), weekday) if match["ahead"] else calendar.coming(weekday)
 
 
-@rule(rf"(?:{_AHEAD}(?:周的?)?)?周末(?!愉快|快乐)", Kind.PERIOD)
+@rule(rf"(?:{_AHEAD}(?:周的?)?)?周末(?!愉快|快乐)", PhraseKind.PERIOD)
 def _weekend(match: Match, calendar: Calendar) -> date:
     before = match.string.startswith(("前", "之前", "以前"), match.end())
     return calendar.in_week(_ahead(match), FRIDAY if before else SUNDAY)
 
 
-@rule(rf"{_AHEAD}(?P<unit>{_WEEK}|月|季度?)(?:(?P=unit)?{_PART}|(?![报会度期边]|{_NUMBER}[件个项]))", Kind.PERIOD)
-@rule(rf"(?<![\d个半{_NUMERALS}])(?P<unit>月|季度?|年)(?=[底末尾初中内]){_PART}", Kind.PERIOD)
-@rule(rf"(?<![\d个半{_NUMERALS}])(?P<unit>周)(?P<part>内|中)(?![午心文])", Kind.PERIOD)
+@rule(rf"{_AHEAD}(?P<unit>{_WEEK}|月|季度?)(?:(?P=unit)?{_PART}|(?![报会度期边]|{_NUMBER}[件个项]))", PhraseKind.PERIOD)
+@rule(rf"(?<![\d个半{_NUMERALS}])(?P<unit>月|季度?|年)(?=[底末尾初中内]){_PART}", PhraseKind.PERIOD)
+@rule(rf"(?<![\d个半{_NUMERALS}])(?P<unit>周)(?P<part>内|中)(?![午心文])", PhraseKind.PERIOD)
 def _part_of_period(match: Match, calendar: Calendar) -> date:
     ahead = _ahead(match) if match.groupdict().get("ahead") else None
     return calendar.part_of(words.PARTS[match["part"] or "底"], words.UNITS[match["unit"]], ahead)
 
 
-@rule(rf"(?P<which>{one_of(words.YEARS_AHEAD)})年?{_PART}", Kind.PERIOD)
+@rule(rf"(?P<which>{one_of(words.YEARS_AHEAD)})年?{_PART}", PhraseKind.PERIOD)
 def _part_of_year(match: Match, calendar: Calendar) -> date:
     return calendar.part_of(words.PARTS[match["part"]], "year", words.YEARS_AHEAD[match["which"]])
 
 
-@rule(rf"{_YEAR}{_MONTH}月?{_PART}", Kind.PERIOD)
+@rule(rf"{_YEAR}{_MONTH}月?{_PART}", PhraseKind.PERIOD)
 def _part_of_month(match: Match, calendar: Calendar) -> date:
     return calendar.part_of_month(words.PARTS[match["part"]], _number(match["month"]), _year(match, calendar))
 
 
-@rule(rf"{_YEAR}(?:第?(?P<quarter>[一二三四1-4])季度?|q(?P<q>[1-4]) ?){_PART}", Kind.PERIOD)
+@rule(rf"{_YEAR}(?:第?(?P<quarter>[一二三四1-4])季度?|q(?P<q>[1-4]) ?){_PART}", PhraseKind.PERIOD)
 def _part_of_quarter(match: Match, calendar: Calendar) -> date:
     quarter = _number(match["quarter"] or match["q"])
     return calendar.part_of_quarter(words.PARTS[match["part"]], quarter, _year(match, calendar))

@@ -5,7 +5,7 @@ from datetime import date
 
 from agent.language.deadlines import english_words as words
 from agent.language.deadlines.days import FRIDAY, SUNDAY, Calendar, Part, nth_weekday
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Grammar, Kind, Match, one_of
+from agent.language.deadlines.grammar import WORD_END, WORD_START, Grammar, Match, PhraseKind, one_of
 
 _WEEKDAY = f"(?P<weekday>{one_of(words.WEEKDAYS)})"
 _MONTH = f"(?P<month>{one_of(words.MONTHS)})"
@@ -69,66 +69,68 @@ def _next_workday(match: Match, calendar: Calendar) -> date:
     return calendar.after(1, "workday")
 
 
-@rule(r"eod|eob|cob|(?:the )?end[- ]of[- ](?:business|play|day|the work ?day)|close of (?:business|play)", Kind.TIME)
-@rule(r"cop|(?:the )?end of the day", Kind.TIME, weak=True)
+@rule(
+    r"eod|eob|cob|(?:the )?end[- ]of[- ](?:business|play|day|the work ?day)|close of (?:business|play)", PhraseKind.TIME
+)
+@rule(r"cop|(?:the )?end of the day", PhraseKind.TIME, weak=True)
 def _end_of_day(match: Match, calendar: Calendar) -> date:
     return calendar.today
 
 
-@rule(rf"(?:at )?(?:{_CLOCK}){_ZONE}", Kind.TIME, weak=True)
+@rule(rf"(?:at )?(?:{_CLOCK}){_ZONE}", PhraseKind.TIME, weak=True)
 def _time_of_day(match: Match, calendar: Calendar) -> date:
     if match["hour"]:
         return calendar.at_hour(int(match["hour"]) % 12 + 12 * (match["half"] == "p"))
     return calendar.today
 
 
-@rule(rf"(?P<weekday>{one_of(words.WEEKDAYS.keys() - words.ALSO_WORDS)})", Kind.WEEKDAY)
-@rule(rf"(?P<weekday>{one_of(words.ALSO_WORDS)})(?! (?:down|cream|screen))", Kind.WEEKDAY, weak=True)
-@rule(rf"(?P<weekday>{one_of(words.ALSO_WORDS)})(?= (?:morning|afternoon|evening|night|am|pm))", Kind.WEEKDAY)
-@rule(r"(?<![a-z] )(?P<weekday>mon|wed)(?= *(?:[.!?,]|$)| (?:works|is|ok|then))", Kind.WEEKDAY)
-@rule(rf"(?:this |the )?(?:coming|upcoming) {_WEEKDAY}", Kind.WEEKDAY)
+@rule(rf"(?P<weekday>{one_of(words.WEEKDAYS.keys() - words.ALSO_WORDS)})", PhraseKind.WEEKDAY)
+@rule(rf"(?P<weekday>{one_of(words.ALSO_WORDS)})(?! (?:down|cream|screen))", PhraseKind.WEEKDAY, weak=True)
+@rule(rf"(?P<weekday>{one_of(words.ALSO_WORDS)})(?= (?:morning|afternoon|evening|night|am|pm))", PhraseKind.WEEKDAY)
+@rule(r"(?<![a-z] )(?P<weekday>mon|wed)(?= *(?:[.!?,]|$)| (?:works|is|ok|then))", PhraseKind.WEEKDAY)
+@rule(rf"(?:this |the )?(?:coming|upcoming) {_WEEKDAY}", PhraseKind.WEEKDAY)
 def _weekday(match: Match, calendar: Calendar) -> date:
     return calendar.coming(words.WEEKDAYS[match["weekday"]])
 
 
-@rule(rf"this (?!sat (?:in|on|there|with|for)){_WEEKDAY}", Kind.WEEKDAY)
+@rule(rf"this (?!sat (?:in|on|there|with|for)){_WEEKDAY}", PhraseKind.WEEKDAY)
 def _this_weekday(match: Match, calendar: Calendar) -> date:
     weekday = words.WEEKDAYS[match["weekday"]]
     return calendar.today if weekday == calendar.today.weekday() else calendar.coming(weekday)
 
 
-@rule(rf"{_AHEAD} {_WEEKDAY}", Kind.WEEKDAY)
-@rule(rf"{_AHEAD} (?:week|wk)(?:,? on| by|,|'s)? {_WEEKDAY}", Kind.WEEKDAY)
-@rule(rf"{_AHEAD} week,? (?:from|between) {one_of(words.WEEKDAYS)}{_UP_TO}{_WEEKDAY}", Kind.WEEKDAY)
-@rule(rf"{_WEEKDAY},?(?: of)? {_AHEAD} (?:week|wk)", Kind.WEEKDAY)
+@rule(rf"{_AHEAD} {_WEEKDAY}", PhraseKind.WEEKDAY)
+@rule(rf"{_AHEAD} (?:week|wk)(?:,? on| by|,|'s)? {_WEEKDAY}", PhraseKind.WEEKDAY)
+@rule(rf"{_AHEAD} week,? (?:from|between) {one_of(words.WEEKDAYS)}{_UP_TO}{_WEEKDAY}", PhraseKind.WEEKDAY)
+@rule(rf"{_WEEKDAY},?(?: of)? {_AHEAD} (?:week|wk)", PhraseKind.WEEKDAY)
 def _weekday_of_week(match: Match, calendar: Calendar) -> date:
     return calendar.in_week(words.PERIODS_AHEAD[match["ahead"]], words.WEEKDAYS[match["weekday"]])
 
 
-@rule(rf"{_WEEKDAY} week{_NO_NOUN}", Kind.WEEKDAY)
+@rule(rf"{_WEEKDAY} week{_NO_NOUN}", PhraseKind.WEEKDAY)
 def _weekday_week(match: Match, calendar: Calendar) -> date:
     return calendar.after(1, "week", calendar.coming(words.WEEKDAYS[match["weekday"]]))
 
 
-@rule(rf"(?:the )?{_WEEKDAY} after next", Kind.WEEKDAY)
+@rule(rf"(?:the )?{_WEEKDAY} after next", PhraseKind.WEEKDAY)
 def _weekday_after_next(match: Match, calendar: Calendar) -> date:
     return calendar.in_week(2, words.WEEKDAYS[match["weekday"]])
 
 
-@rule(rf"(?:{_AHEAD}|(?:over|at) the) weekend", Kind.PERIOD)
-@rule(rf"(?:{_AHEAD} |the )?weekend{_NO_NOUN}", Kind.PERIOD, weak=True)
-@rule(r"(?:the )?weekend after (?:the )?(?P<ahead>next)", Kind.PERIOD)
+@rule(rf"(?:{_AHEAD}|(?:over|at) the) weekend", PhraseKind.PERIOD)
+@rule(rf"(?:{_AHEAD} |the )?weekend{_NO_NOUN}", PhraseKind.PERIOD, weak=True)
+@rule(r"(?:the )?weekend after (?:the )?(?P<ahead>next)", PhraseKind.PERIOD)
 def _weekend(match: Match, calendar: Calendar) -> date:
     ahead = 0 if "coming" in match[0] else words.PERIODS_AHEAD.get(match["ahead"], 0)
     before = match.string.endswith(("by ", "before "), 0, match.start())
     return calendar.in_week(ahead + ("after" in match[0]), FRIDAY if before else SUNDAY)
 
 
-@rule(rf"(?:{_PART}|within |sometime )?{_AHEAD} (?:work(?:ing)? )?{_PERIOD}", Kind.PERIOD)
-@rule(rf"{_PART}(?:the )?(?:work(?:ing)? )?{_PERIOD}", Kind.PERIOD)
-@rule(rf"(?:within the {_PERIOD})", Kind.PERIOD)
-@rule(r"(?P<unit>month|quarter|year|week(?='s))(?:'s)?[- ](?P<part>end)", Kind.PERIOD, weak=True)
-@rule(r"(?P<part>mid)(?P<unit>week|month)", Kind.PERIOD)
+@rule(rf"(?:{_PART}|within |sometime )?{_AHEAD} (?:work(?:ing)? )?{_PERIOD}", PhraseKind.PERIOD)
+@rule(rf"{_PART}(?:the )?(?:work(?:ing)? )?{_PERIOD}", PhraseKind.PERIOD)
+@rule(rf"(?:within the {_PERIOD})", PhraseKind.PERIOD)
+@rule(r"(?P<unit>month|quarter|year|week(?='s))(?:'s)?[- ](?P<part>end)", PhraseKind.PERIOD, weak=True)
+@rule(r"(?P<part>mid)(?P<unit>week|month)", PhraseKind.PERIOD)
 def _part_of_period(match: Match, calendar: Calendar) -> date | None:
     unit, ahead = words.UNITS[match["unit"]], words.PERIODS_AHEAD.get(match.groupdict().get("ahead") or "")
     if unit == "year" and match.groupdict().get("part") in (None, "later", "late"):
@@ -136,25 +138,25 @@ def _part_of_period(match: Match, calendar: Calendar) -> date | None:
     return calendar.part_of(_part(match), unit, ahead)
 
 
-@rule(rf"(?:{_PART})?(?:the )?{_PERIOD} after (?:the )?next", Kind.PERIOD)
+@rule(rf"(?:{_PART})?(?:the )?{_PERIOD} after (?:the )?next", PhraseKind.PERIOD)
 def _period_after_next(match: Match, calendar: Calendar) -> date:
     return calendar.part_of(_part(match), words.UNITS[match["unit"]], 2)
 
 
-@rule(one_of(words.END_OF), Kind.PERIOD)
+@rule(one_of(words.END_OF), PhraseKind.PERIOD)
 def _abbreviated_end(match: Match, calendar: Calendar) -> date:
     return calendar.part_of("end", words.END_OF[match[0]], None)
 
 
-@rule(rf"{_PART}{_MONTH}{_YEAR}", Kind.PERIOD)
-@rule(rf"(?<=by )(?!april|may|june){_MONTH}{_YEAR}{_NO_NOUN}", Kind.PERIOD)
+@rule(rf"{_PART}{_MONTH}{_YEAR}", PhraseKind.PERIOD)
+@rule(rf"(?<=by )(?!april|may|june){_MONTH}{_YEAR}{_NO_NOUN}", PhraseKind.PERIOD)
 def _part_of_month(match: Match, calendar: Calendar) -> date:
     """Three months are left out after "by", where they may be people: "reviewed by June"."""
     return calendar.part_of_month(_part(match), words.MONTHS[match["month"]], _year(match, calendar))
 
 
-@rule(rf"{_PART}q(?P<quarter>[1-4]){_YEAR}", Kind.PERIOD)
-@rule(rf"(?<=by )q(?P<quarter>[1-4]){_YEAR}{_NO_NOUN}", Kind.PERIOD)
+@rule(rf"{_PART}q(?P<quarter>[1-4]){_YEAR}", PhraseKind.PERIOD)
+@rule(rf"(?<=by )q(?P<quarter>[1-4]){_YEAR}{_NO_NOUN}", PhraseKind.PERIOD)
 def _part_of_quarter(match: Match, calendar: Calendar) -> date:
     return calendar.part_of_quarter(_part(match), int(match["quarter"]), _year(match, calendar))
 

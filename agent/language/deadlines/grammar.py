@@ -17,7 +17,7 @@ WORD_START = r"(?<![a-z0-9_])"
 WORD_END = r"(?![a-z0-9_])"
 
 
-class Kind(IntEnum):
+class PhraseKind(IntEnum):
     """Of two phrases side by side ("EOD Friday", "Friday 3/13"), the higher kind decides the day."""
 
     TIME = 0
@@ -27,18 +27,18 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class DatePhrase:
     start: int
     end: int
-    kind: Kind
+    kind: PhraseKind
     day: date | None  # None keeps shorter rules off words that name no deadline: "last Friday", "every Monday"
     weak: bool  # a date only beside a word like "by" or another date: "sat", "3/4"
 
 
 @dataclass(frozen=True)
-class Rule:
+class DateRule:
     pattern: str
-    kind: Kind
+    kind: PhraseKind
     weak: bool
     read: Reader
 
@@ -54,23 +54,25 @@ class Grammar:
     hinted: Callable[[str], object]  # true of every text that a rule could match; most messages stop here
     before: str = ""
     after: str = ""
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[DateRule] = field(default_factory=list)
 
-    def rule(self, pattern: str, kind: Kind = Kind.DAY, *, weak: bool = False) -> Callable[[Reader], Reader]:
+    def rule(
+        self, pattern: str, kind: PhraseKind = PhraseKind.DAY, *, weak: bool = False
+    ) -> Callable[[Reader], Reader]:
         def register(read: Reader) -> Reader:
-            self.rules.append(Rule(f"{self.before}(?:{pattern}){self.after}", kind, weak, read))
+            self.rules.append(DateRule(f"{self.before}(?:{pattern}){self.after}", kind, weak, read))
             return read
 
         return register
 
-    def phrases(self, text: str, calendar: Calendar) -> Iterator[Phrase]:
+    def phrases(self, text: str, calendar: Calendar) -> Iterator[DatePhrase]:
         for rule in self.rules:
             for match in rule.compiled.finditer(text):
                 try:
                     day = rule.read(match, calendar)
                 except (ValueError, OverflowError):  # 30 February
                     day = None
-                yield Phrase(match.start(), match.end(), rule.kind, day, rule.weak)
+                yield DatePhrase(match.start(), match.end(), rule.kind, day, rule.weak)
 
 
 def one_of(words: Iterable[str]) -> str:

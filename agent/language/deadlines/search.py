@@ -10,7 +10,7 @@ from agent.language.deadlines import chinese_words, english_words
 from agent.language.deadlines.chinese import CHINESE
 from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.english import ENGLISH
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Kind, Phrase, one_of
+from agent.language.deadlines.grammar import WORD_END, WORD_START, DatePhrase, PhraseKind, one_of
 from agent.language.deadlines.numeric import NUMERIC, writes_month_first
 from agent.language.script import simplified
 from domain.teams import Team
@@ -90,7 +90,7 @@ def _plain(text: str) -> str:
     return text.lower() if text.isascii() else simplified(text).translate(_PLAIN)
 
 
-def _longest(phrases: Iterable[Phrase]) -> list[Phrase]:
+def _longest(phrases: Iterable[DatePhrase]) -> list[DatePhrase]:
     """Where phrases overlap the longest stays, and of equals the one whose rule comes first."""
     kept, taken = [], set[int]()
     for phrase in sorted(phrases, key=lambda phrase: (phrase.start - phrase.end, phrase.weak)):
@@ -100,8 +100,8 @@ def _longest(phrases: Iterable[Phrase]) -> list[Phrase]:
     return sorted(kept, key=lambda phrase: phrase.start)
 
 
-def _joined(phrases: list[Phrase], text: str) -> list[Phrase]:
-    joined: list[Phrase] = []
+def _joined(phrases: list[DatePhrase], text: str) -> list[DatePhrase]:
+    joined: list[DatePhrase] = []
     for phrase in phrases:
         if time_of_day := _TIME_OF_DAY.match(text, phrase.end):
             phrase = replace(phrase, end=time_of_day.end())
@@ -112,39 +112,41 @@ def _joined(phrases: list[Phrase], text: str) -> list[Phrase]:
     return joined
 
 
-def _side_by_side(first: Phrase, second: Phrase, text: str) -> Phrase | None:
+def _side_by_side(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | None:
     """Two phrases for one day: "Friday 3/13", "5pm tomorrow"."""
     gap = text[first.end : second.start]
     vague, exact = sorted((first, second), key=lambda phrase: phrase.kind)
     agree = first.day is not None and second.day is not None and first.day.weekday() == second.day.weekday()
     afterthought = (
-        second.kind is Kind.WEEKDAY and _DATE_END.match(text, first.end - 2) and _CLAUSE_END.match(text, second.end)
+        second.kind is PhraseKind.WEEKDAY
+        and _DATE_END.match(text, first.end - 2)
+        and _CLAUSE_END.match(text, second.end)
     )
     if first.kind == second.kind or not (_BESIDE.fullmatch(gap) or ((agree or afterthought) and _COMMA.fullmatch(gap))):
         return None
-    if exact.weak and vague.kind is not Kind.TIME and not agree:
+    if exact.weak and vague.kind is not PhraseKind.TIME and not agree:
         return None
     end = second.end + ("(" in gap and text.startswith(")", second.end))
-    return Phrase(first.start, end, exact.kind, exact.day, weak=False)
+    return DatePhrase(first.start, end, exact.kind, exact.day, weak=False)
 
 
-def _range(first: Phrase, second: Phrase, text: str) -> Phrase | None:
+def _range(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | None:
     """A range or a choice is due on its last day; "from Friday to Wednesday" may also be a move."""
     gap = text[first.end : second.start]
-    if not first.day or not second.day or (first.kind is Kind.TIME) != (second.kind is Kind.TIME):
+    if not first.day or not second.day or (first.kind is PhraseKind.TIME) != (second.kind is PhraseKind.TIME):
         return None
     if _TO.fullmatch(gap) or (gap == " and " and text.endswith("between ", 0, first.start)):
         day = second.day
     elif not _THROUGH.fullmatch(gap):
         return None
-    elif second.kind is Kind.WEEKDAY and second.day < first.day:  # 下周一到周三
+    elif second.kind is PhraseKind.WEEKDAY and second.day < first.day:  # 下周一到周三
         day = first.day + timedelta(days=(second.day - first.day).days % 7)
     else:
         day = max(first.day, second.day)
-    return Phrase(first.start, second.end, second.kind, day, first.weak and second.weak)
+    return DatePhrase(first.start, second.end, second.kind, day, first.weak and second.weak)
 
 
-def _span(phrase: Phrase, text: str, floor: int) -> tuple[int, int] | None:
+def _span(phrase: DatePhrase, text: str, floor: int) -> tuple[int, int] | None:
     """The phrase with the words that belong to it, or None if its neighbours show that it is no deadline."""
     reach = max(floor, phrase.start - _REACH)
     if phrase.start < floor or _NOT_AFTER.search(text, reach, phrase.start):
@@ -156,6 +158,6 @@ def _span(phrase: Phrase, text: str, floor: int) -> tuple[int, int] | None:
         return (phrase.start, phrase.end) if firm else None
     if phrase.weak and not firm:
         shown = lead or _SIGN.search(text, reach, phrase.start)
-        if not shown or phrase.kind is Kind.TIME:
+        if not shown or phrase.kind is PhraseKind.TIME:
             return None
     return lead.start() if lead else phrase.start, tail.end() if tail else phrase.end

@@ -14,36 +14,36 @@ _BEFORE_THE_TOPIC = ("<lead>", WHO, WHEN, "<after_when>", "<honorific>")
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class VerbPhrase:
     text: str  # empty when the words say no more than "I'll take it"
     terms: frozenset[str]  # of its object
     verb: str  # "work", "weak", "light", "unknown" or "none"
     lacks_object: bool = False  # 叫师傅去修
 
 
-def action_after(clause: Clause, cue: Span, form: str) -> Action | None:
+def action_after(clause: Clause, cue: Span, form: str) -> VerbPhrase | None:
     """What follows a cue such as "can you". None when that is no work: "can you believe it"."""
     return _chinese_action(clause, cue) if clause.is_chinese else _english_action(clause, cue, form)
 
 
-def action_named(clause: Clause) -> Action:
+def action_named(clause: Clause) -> VerbPhrase:
     """A clause that is the name of the work and nothing else, as in a list."""
     start = clause.skip(1, *_BEFORE_THE_TOPIC, "<bullet>", "<article>", "再")
     if reordered := _verb_first(clause, start):
-        return Action(reordered, clause.terms_in(start, clause.end), "work")
+        return VerbPhrase(reordered, clause.terms_in(start, clause.end), "work")
     end = clause.trim(start, clause.end, WHO, "<honorific>")
     verb = "work" if clause.find("<verb>", start=start, end=end if clause.is_chinese else start + 1) else "none"
-    return Action(tidy(clause, start, _end_of_work(clause, start, end)), clause.terms_in(start, end), verb)
+    return VerbPhrase(tidy(clause, start, _end_of_work(clause, start, end)), clause.terms_in(start, end), verb)
 
 
-def _english_action(clause: Clause, cue: Span, form: str) -> Action | None:
+def _english_action(clause: Clause, cue: Span, form: str) -> VerbPhrase | None:
     if form in ("mine", "yours", "passive"):
         return _action_on_subject(clause, cue, form)
     start = min(clause.skip(cue[1], *_BEFORE_THE_VERB, WHO), clause.end)
     if clause.key(start) == "be" and clause.after(start + 1, "<doing>"):
         start += 1
     if start == clause.end:
-        return Action("", frozenset(), "light")
+        return VerbPhrase("", frozenset(), "light")
     if (clause.after(start, "<idle>") or 0) >= (clause.after(start, "<verb>", "<light>") or 1):
         return None
     end = max(start + 1, clause.trim(start, _end_of_work(clause, start, clause.end), "<polite>"))
@@ -52,25 +52,25 @@ def _english_action(clause: Clause, cue: Span, form: str) -> Action | None:
     if form == "thing" and clause.key(cue[0]) == "needs":  # "the shed needs a clear-out"
         first = clause.skip(1, "<lead>")
         needy = noun_phrase(clause, first, cue[0]) or "it"
-        return Action(f"{tidy(clause, start, end)} for {needy}", _object_terms(clause, first, end), "none")
+        return VerbPhrase(f"{tidy(clause, start, end)} for {needy}", _object_terms(clause, first, end), "none")
     if form in ("get", "want", "thing") or clause.after(start, "<determiner>"):
-        return Action(tidy(clause, start, end), _object_terms(clause, start, end), "none")
+        return VerbPhrase(tidy(clause, start, end), _object_terms(clause, start, end), "none")
     return _verb_phrase(clause, start, end, form)
 
 
-def _verb_phrase(clause: Clause, start: int, end: int, form: str) -> Action | None:
+def _verb_phrase(clause: Clause, start: int, end: int, form: str) -> VerbPhrase | None:
     verb = lexicon().base_forms.get(clause.key(start), clause.key(start))
     light = clause.after(start, "<light>")
     terms = _object_terms(clause, light or start + 1, end)
     if verb in ("have", "get") and (caused := _caused(clause, start, end)):
-        return Action(caused, terms - terms_of(caused.split()[0]), "work")
+        return VerbPhrase(caused, terms - terms_of(caused.split()[0]), "work")
     if verb == "be" or (verb == "go" and clause.key(start + 1) == "to" and form in ("doing", "clipped")):
         return None
     kind = "weak" if verb in lexicon().words["weak"] else "work" if verb in lexicon().words["verb"] else "unknown"
     if (light or verb in lexicon().words["light"]) and not terms:
-        return Action("", terms, "light")
+        return VerbPhrase("", terms, "light")
     verb = "get" if verb == "have" else verb
-    return Action(f"{verb} {tidy(clause, start + 1, end)}".strip(), terms, kind)
+    return VerbPhrase(f"{verb} {tidy(clause, start + 1, end)}".strip(), terms, kind)
 
 
 def _caused(clause: Clause, start: int, end: int) -> str | None:
@@ -86,7 +86,7 @@ def _caused(clause: Clause, start: int, end: int) -> str | None:
     return None
 
 
-def _action_on_subject(clause: Clause, cue: Span, form: str) -> Action:
+def _action_on_subject(clause: Clause, cue: Span, form: str) -> VerbPhrase:
     """In "the flags need to be removed" and "the deck is mine", the object comes first."""
     start = clause.skip(1, "<lead>", WHO) if form == "yours" else clause.skip(1, "<lead>")
     end = clause.trim(start, max(start, cue[0]), "<adverb>", "that", "which")
@@ -96,11 +96,11 @@ def _action_on_subject(clause: Clause, cue: Span, form: str) -> Action:
     thing = noun_phrase(clause, start, end) if terms else "it"
     verb = lexicon().base_forms.get(clause.key(cue[1]), "do") if form == "passive" else "do"
     if verb in lexicon().words["light"]:
-        return Action(thing if terms else "", terms, "light")
-    return Action(f"{verb} {thing}", terms, "work")
+        return VerbPhrase(thing if terms else "", terms, "light")
+    return VerbPhrase(f"{verb} {thing}", terms, "work")
 
 
-def _chinese_action(clause: Clause, cue: Span) -> Action | None:
+def _chinese_action(clause: Clause, cue: Span) -> VerbPhrase | None:
     """The object may come before the cue, as in 报价单我来写; the title puts it back after the verb."""
     start = clause.skip(cue[1], *_BEFORE_THE_VERB, "你", "我", WHO, "麻烦", "请")
     if (clause.after(start, "<idle>") or 0) >= (clause.after(start, "<verb>") or 1):
@@ -117,10 +117,10 @@ def _chinese_action(clause: Clause, cue: Span) -> Action | None:
     kind = "work" if clause.find("<verb>", start=start) else "unknown"
     if clause.skip(_after_verb(clause, start), "<pronoun>", WHEN) < clause.end and (own_terms or not topic):
         words = _verb_first(clause, start) or tidy(clause, start, clause.end)
-        return Action(topic + words, topic_terms | own_terms, kind, not topic and _ends_in_verb(clause, start))
+        return VerbPhrase(topic + words, topic_terms | own_terms, kind, not topic and _ends_in_verb(clause, start))
     if verb_end is None or clause.after(start, "<light>") == verb_end:
-        return Action(topic, topic_terms, "light")
-    return Action(clause.words(start, verb_end) + topic, topic_terms, kind)
+        return VerbPhrase(topic, topic_terms, "light")
+    return VerbPhrase(clause.words(start, verb_end) + topic, topic_terms, kind)
 
 
 def _topic(clause: Clause, end: int) -> tuple[str, frozenset[str]]:

@@ -10,7 +10,7 @@ from agent.perception.grammar.constructions import further, implied, stated
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.lists import listed
 from agent.perception.grammar.message import Message
-from domain.frames import Act, Intent
+from domain.frames import Intent, WorkMention
 from domain.todos import MAX_QUOTE
 
 _DOUBTS = frozenset({
@@ -19,7 +19,7 @@ _DOUBTS = frozenset({
 })  # fmt: skip
 
 
-def acts_in(message: Message) -> tuple[Act, ...]:
+def acts_in(message: Message) -> tuple[WorkMention, ...]:
     found = _merged(message, _candidates(message))
     return tuple(_act(message, found, number) for number in range(len(found)))
 
@@ -71,7 +71,7 @@ def _is_separate(message: Message, last: Candidate, entry: Candidate) -> bool:
     return is_new and last.clarity > 0 and entry.clarity > 0
 
 
-def _act(message: Message, found: list[Candidate], number: int) -> Act:
+def _act(message: Message, found: list[Candidate], number: int) -> WorkMention:
     entry, clause = found[number], message.clauses[found[number].at]
     before, after = _around(message, found, number)
     marks = {*entry.marks, *_marks(entry, clause, [*before, clause, *after])}
@@ -84,7 +84,7 @@ def _act(message: Message, found: list[Candidate], number: int) -> Act:
         quote = clause.text[start if end - start <= MAX_QUOTE else clause.start : end]
     due = None if entry.form == "listed" else due_day(message, clause, before, after)
     action = entry.action
-    return Act(
+    return WorkMention(
         entry.intent, entry.form, quote, action.text, action.terms, frozenset(marks), entry.at, entry.person, due
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from agent.perception.grammar.actions import Action
+from agent.perception.grammar.actions import VerbPhrase
 from domain.frames import Intent
 
 # Forms, as the cue files name them.
@@ -10,7 +10,7 @@ NEED_A_CALL = frozenset({"order", "imperative", "yixia", "ought"})  # ask nothin
 SUBJECTLESS = frozenset({"dateless", "clipped"})  # "sending it Friday", 周五前发
 FAINT = NEED_A_CALL | SUBJECTLESS | {"bare", "named", "terse", "plain", "present", "yao", "thing", "want", "should"}
 
-UNSAID = Action("", frozenset(), "light")
+UNSAID = VerbPhrase("", frozenset(), "light")
 
 
 @dataclass(slots=True, eq=False)
@@ -18,7 +18,7 @@ class Candidate:
     at: int  # which clause
     intent: Intent
     form: str
-    action: Action
+    action: VerbPhrase
     person: str | None
     marks: set[str] = field(default_factory=set)
 

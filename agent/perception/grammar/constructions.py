@@ -6,7 +6,7 @@ from agent.language.clauses import Clause
 from agent.language.lexicon import lexicon
 from agent.language.patterns import Span
 from agent.language.titles import points_back
-from agent.perception.grammar.actions import Action, action_after, action_named
+from agent.perception.grammar.actions import VerbPhrase, action_after, action_named
 from agent.perception.grammar.candidates import FAINT, NEED_A_CALL, UNSAID, Candidate
 from agent.perception.grammar.false_alarms import is_false_alarm
 from agent.perception.grammar.message import Message
@@ -79,7 +79,7 @@ def _presses(clause: Clause) -> bool:
     return "due" in clause.cues or "please" in clause.labels
 
 
-def _only_lists(clause: Clause, action: Action) -> bool:
+def _only_lists(clause: Clause, action: VerbPhrase) -> bool:
     """Whoever puts work on the team's list has not taken it on."""
     if "listed" not in clause.cues or clause.find("my"):
         return False

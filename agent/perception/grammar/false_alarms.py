@@ -2,7 +2,7 @@
 
 from agent.language.clauses import Clause
 from agent.language.patterns import Span
-from agent.language.terms import heft
+from agent.language.terms import approx_word_count
 from agent.perception.grammar.candidates import FAINT
 
 
@@ -33,7 +33,12 @@ def is_false_alarm(clause: Clause, form: str, cue: Span) -> bool:
 
 def _is_bulletin(clause: Clause) -> bool:
     """今日入库1860 opens with a day and a verb, as 周五前交 does, but sets no deadline and is meant for nobody."""
-    return clause.start == 0 and "due" not in clause.cues and "你" not in clause.labels and heft(clause.terms) > 1
+    return (
+        clause.start == 0
+        and "due" not in clause.cues
+        and "你" not in clause.labels
+        and approx_word_count(clause.terms) > 1
+    )
 
 
 def _is_past(clause: Clause, form: str, verb: int) -> bool:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from agent.language.clauses import Clause
 from agent.language.tokens import WHEN, WHO
-from agent.perception.grammar.actions import Action, action_named
+from agent.perception.grammar.actions import VerbPhrase, action_named
 from agent.perception.grammar.candidates import Candidate
 from agent.perception.grammar.constructions import stated
 from agent.perception.grammar.message import Message
@@ -39,7 +39,7 @@ def _assignment(message: Message, line: list[int]) -> Candidate | None:
     action = outright.action if outright and not outright.is_faint and outright.action.terms else action_named(first)
     if len(action.terms) < 2 and len(work) > 1 and first.closer == ":":
         more = action_named(message.clauses[work[1]])
-        action = Action(f"{action.text}: {more.text}", action.terms | more.terms, more.verb)
+        action = VerbPhrase(f"{action.text}: {more.text}", action.terms | more.terms, more.verb)
     marks = {"bulleted"} if clauses[0].after(1, "<bullet>", "<number>") else set()
     return Candidate(work[0], Intent.ASSIGN, "list", action, person, marks)
 

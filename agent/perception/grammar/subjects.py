@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agent.language.clauses import Clause
 from agent.language.patterns import Span
-from agent.language.terms import heft, vague_terms, verb_terms
+from agent.language.terms import approx_word_count, vague_terms, verb_terms
 from agent.language.titles import noun_phrase, tidy
 from agent.language.tokens import WHEN, WHO
 from domain.frames import Subject
@@ -40,7 +40,11 @@ def _chinese_thing(clause: Clause, start: int) -> str:
         return ""  # in 模型没有回滚脚本 the point is what is missing
     terms = clause.terms_in(start, end) - vague_terms()
     slack = 1.5 if "problem" in clause.cues else 0  # "is broken" adds less to a title than other predicates do
-    if not terms or clause.after(start, "<finite>", "<verb>") or heft(terms) < heft(clause.terms - terms) - slack:
+    if (
+        not terms
+        or clause.after(start, "<finite>", "<verb>")
+        or approx_word_count(terms) < approx_word_count(clause.terms - terms) - slack
+    ):
         return ""
     return tidy(clause, start, end)
 

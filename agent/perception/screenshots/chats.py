@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from agent.language.script import has_han, simplified
 from agent.perception.documents.prose import BULLET, cut
 from agent.perception.screenshots.chrome import is_chrome, is_day, without_stamp
-from agent.perception.screenshots.page import Box, Line, Page, confidence_of, differ
+from agent.perception.screenshots.page import Box, Page, TextLine, confidence_of, differ
 from agent.perception.screenshots.paragraphs import paragraphs_of, text_of
 from domain.media import Hints, Passage
 
@@ -24,9 +24,9 @@ _SENTENCE = 25  # characters; a title or a button has fewer
 
 @dataclass(frozen=True, slots=True)
 class _Header:
-    line: Line
+    line: TextLine
     name: str
-    body: Line  # the message's first line
+    body: TextLine  # the message's first line
     is_stamped: bool
     confidence: float  # in the name
 
@@ -71,7 +71,7 @@ def _opens_bubble(header: _Header) -> bool:
     return header.body.style.in_bubble and header.line.confidence > 0.7 and not BULLET.match(header.body.text)
 
 
-def _as_header(line: Line, page: Page, hints: Hints) -> _Header | None:
+def _as_header(line: TextLine, page: Page, hints: Hints) -> _Header | None:
     shown = without_stamp(line.text)
     name = re.sub(r"^[~\W]+|[:：]$| (admin|owner)$", "", shown)
     if not _NAME.fullmatch(name) or (has_han(name) and len(name.split()[0]) > 10) or is_chrome(name) or is_day(name):
@@ -108,13 +108,13 @@ def _skeleton(name: str) -> str:
     return re.sub(r"\W", "", simplified(name).casefold()).replace("rn", "m").translate(str.maketrans("i10", "llo"))
 
 
-def _is_right_under(line: Line, other: Line) -> bool:
+def _is_right_under(line: TextLine, other: TextLine) -> bool:
     height = max(line.box.height, other.box.height)
     gap, indent = other.box.top - line.box.bottom, other.box.left - line.box.left
     return -0.2 * height < gap < 1.8 * height and -0.6 * height < indent < 1.6 * height
 
 
-def _stands_out(line: Line, body: Line) -> bool:
+def _stands_out(line: TextLine, body: TextLine) -> bool:
     return (
         differ(line.style.ink, body.style.ink, by=45)
         or differ(line.style.paper, body.style.paper, by=8)
@@ -122,34 +122,34 @@ def _stands_out(line: Line, body: Line) -> bool:
     )
 
 
-def _look_alike(one: Line, other: Line) -> bool:
+def _look_alike(one: TextLine, other: TextLine) -> bool:
     return abs(one.box.left - other.box.left) < one.box.height and not differ(one.style.paper, other.style.paper, by=8)
 
 
-def _is_chrome(line: Line, names: set[str]) -> bool:
+def _is_chrome(line: TextLine, names: set[str]) -> bool:
     """Including a name whose message is cut off, or is a picture."""
     shown = without_stamp(line.text)
     return is_chrome(line.text) or (shown != line.text and shown in names)
 
 
-def _unstamped(line: Line) -> Line:
+def _unstamped(line: TextLine) -> TextLine:
     """A time in the message's own ink is part of it: "by 10:30"."""
     return replace(line, text=without_stamp(line.text) or line.text) if line.style.ends_pale else line
 
 
-def _has_two_sides(blocks: list[list[Line]]) -> bool:
+def _has_two_sides(blocks: list[list[TextLine]]) -> bool:
     """Without names, a chat shows itself by bubbles of two colours."""
     papers = [first.style.paper for first, *_ in blocks if first.style.in_bubble]
     return any(differ(paper, papers[0], by=20) for paper in papers)
 
 
-def _parted(block: list[Line], headers: list[_Header]) -> list[list[Line]]:
+def _parted(block: list[TextLine], headers: list[_Header]) -> list[list[TextLine]]:
     bodies = {header.body.box for header in headers}
     starts = [at for at, line in enumerate(block) if at == 0 or line.box in bodies]
     return [block[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def _header_of(line: Line, headers: list[_Header], page: Page) -> _Header | None:
+def _header_of(line: TextLine, headers: list[_Header], page: Page) -> _Header | None:
     """A message without a name belongs to the last one shown, if it is drawn the same way. One's own are not."""
     header = next((header for header in reversed(headers) if header.body.box.top <= line.box.top), None)
     if header is None or differ(header.body.style.paper, line.style.paper, by=8):
@@ -168,12 +168,12 @@ def _is_name_sized(box: Box, name: Box) -> bool:
     return box.height > 0.6 * name.height and 1.5 * box.height < box.width < 12 * box.height
 
 
-def _partner(blocks: list[list[Line]], hints: Hints) -> str | None:
+def _partner(blocks: list[list[TextLine]], hints: Hints) -> str | None:
     """A chat of two shows the other's name once, as its title."""
     return _known(blocks[0][0].text, hints)
 
 
-def _is_furniture(block: list[Line], headers: list[_Header], page: Page) -> bool:
+def _is_furniture(block: list[TextLine], headers: list[_Header], page: Page) -> bool:
     """The title, the sidebar, the initials in an avatar, a divider between days."""
     first = block[0]
     if is_day(first.text) and len(block) == 1 and abs(first.box.left + first.box.right - page.width) < page.width / 3:

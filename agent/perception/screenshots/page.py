@@ -39,7 +39,7 @@ class Style:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TextLine:
     """An unbroken run of text: a line of a paragraph, or of one cell of a table."""
 
     text: str
@@ -50,7 +50,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    lines: tuple[Line, ...]
+    lines: tuple[TextLine, ...]
     illegible: tuple[Box, ...]
     width: int
 
@@ -59,9 +59,9 @@ def differ(one: Colour, other: Colour, by: int) -> bool:
     return max(abs(a - b) for a, b in zip(one, other, strict=True)) > by
 
 
-def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+def rows_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
     """Top to bottom, and each row left to right."""
-    rows: list[list[Line]] = []
+    rows: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.box.top + line.box.bottom):
         if rows and rows[-1][0].box.level_with(line.box):
             rows[-1].append(line)
@@ -70,7 +70,7 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.box.left) for row in rows]
 
 
-def confidence_of(lines: Iterable[Line]) -> float:
+def confidence_of(lines: Iterable[TextLine]) -> float:
     """Halfway between the average and the worst line, since one misread date spoils a todo."""
     weighed = [(line.confidence, len(line.text)) for line in lines]
     average = sum(confidence * length for confidence, length in weighed) / sum(length for _, length in weighed)

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from agent.language.script import has_han
 from agent.perception.documents.prose import BULLET, join_wrapped
-from agent.perception.screenshots.page import Line, differ
+from agent.perception.screenshots.page import TextLine, differ
 
 _SHORTEST_WRAPPED = 8  # line heights; no window is narrower
 
 
-def paragraphs_of(lines: Iterable[Line]) -> list[list[Line]]:
-    paragraphs: list[list[Line]] = []
+def paragraphs_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
+    paragraphs: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.box.top):
         if above := next((lines for lines in reversed(paragraphs) if _follows(lines, line)), None):
             above.append(line)
@@ -20,7 +20,7 @@ def paragraphs_of(lines: Iterable[Line]) -> list[list[Line]]:
     return paragraphs
 
 
-def text_of(lines: Sequence[Line]) -> str:
+def text_of(lines: Sequence[TextLine]) -> str:
     """Wrapped lines are joined; lines that the writer ended stay apart."""
     margin = max(line.box.right for line in lines)
     text = lines[0].text
@@ -29,7 +29,7 @@ def text_of(lines: Sequence[Line]) -> str:
     return text
 
 
-def _follows(paragraph: list[Line], line: Line) -> bool:
+def _follows(paragraph: list[TextLine], line: TextLine) -> bool:
     above = paragraph[-1]
     height = max(above.box.height, line.box.height)
     gap, indent = (line.box.top - above.box.bottom) / height, abs(line.box.left - above.box.left) / height
@@ -40,7 +40,7 @@ def _follows(paragraph: list[Line], line: Line) -> bool:
     return gap < 1.05 and indent < (2.5 if BULLET.match(above.text) else 1)
 
 
-def _is_wrapped(above: Line, line: Line, margin: int) -> bool:
+def _is_wrapped(above: TextLine, line: TextLine, margin: int) -> bool:
     """Whether the line's first word would not have fitted above."""
     if BULLET.match(line.text) or above.box.width < _SHORTEST_WRAPPED * above.box.height:
         return False

@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image
 
 from agent.perception.screenshots.finding import find_lines, slant
-from agent.perception.screenshots.page import Colour, Line, Page
+from agent.perception.screenshots.page import Colour, Page, TextLine
 from agent.perception.screenshots.strips import Strip, cut_strip
 from agent.perception.screenshots.tesseract import Tesseract
-from agent.perception.screenshots.voting import Reading
+from agent.perception.screenshots.voting import LineAttempt
 from domain.teams import Language
 
 _SAMPLE = 4  # lines that decide on a turn or a script
@@ -26,7 +26,7 @@ def read_page(picture: Image.Image, tesseract: Tesseract, language: Language) ->
             picture, strips = turned
             readings = _read(strips, tesseract, scripts)
     lines = [
-        Line(reading.text, reading.confidence, reading.strip.box, reading.strip.style)
+        TextLine(reading.text, reading.confidence, reading.strip.box, reading.strip.style)
         for reading in readings
         if reading.is_legible
     ]
@@ -45,7 +45,7 @@ def _turned(
 ) -> tuple[Image.Image, list[Strip]] | None:
     """The picture on its side or its head, if its longest lines read clearly better that way."""
     turns = [_levelled(picture.transpose(turn)) for turn in _TURNS]
-    samples = [_longest([Reading(strip) for strip in strips]) for _, strips in turns]
+    samples = [_longest([LineAttempt(strip) for strip in strips]) for _, strips in turns]
     readings = list(chain(*samples))
     for languages in ("eng", script):
         readings = _again(readings, tesseract, languages, 32)
@@ -54,9 +54,9 @@ def _turned(
     return turns[scores.index(max(scores))] if max(scores) > to_beat else None
 
 
-def _read(strips: list[Strip], tesseract: Tesseract, scripts: tuple[str, str]) -> list[Reading]:
+def _read(strips: list[Strip], tesseract: Tesseract, scripts: tuple[str, str]) -> list[LineAttempt]:
     """Lines that English leaves in doubt are read in the picture's own script, and at other sizes."""
-    readings = _again([Reading(strip) for strip in strips], tesseract, "eng", 32)
+    readings = _again([LineAttempt(strip) for strip in strips], tesseract, "eng", 32)
     sample = _longest([reading for reading in readings if reading.confidence < 0.75])
 
     def fit(script: str) -> float:
@@ -70,23 +70,23 @@ def _read(strips: list[Strip], tesseract: Tesseract, scripts: tuple[str, str]) -
     return _again(readings, tesseract, f"{script}+eng", 32)
 
 
-def _again(readings: list[Reading], tesseract: Tesseract, languages: str, *heights: int) -> list[Reading]:
+def _again(readings: list[LineAttempt], tesseract: Tesseract, languages: str, *heights: int) -> list[LineAttempt]:
     strips = [reading.strip.at_height(height) for reading in readings if not reading.is_sure for height in heights]
     attempts = iter(tesseract.read(strips, languages))
     return [reading if reading.is_sure else reading.with_more(islice(attempts, len(heights))) for reading in readings]
 
 
-def _legibility(readings: list[Reading]) -> float:
+def _legibility(readings: list[LineAttempt]) -> float:
     sample = _longest(readings)
     worded = [reading for reading in sample if reading.is_legible and len(reading.text) > 3]
     return sum(reading.confidence for reading in worded) / max(len(sample), 1)
 
 
-def _longest(readings: list[Reading]) -> list[Reading]:
+def _longest(readings: list[LineAttempt]) -> list[LineAttempt]:
     return sorted(readings, key=lambda reading: -reading.strip.box.width)[:_SAMPLE]
 
 
-def _says_something(lines: list[Line]) -> bool:
+def _says_something(lines: list[TextLine]) -> bool:
     return any(line.confidence >= 0.7 and sum(map(str.isalpha, line.text)) >= 4 for line in lines)
 
 

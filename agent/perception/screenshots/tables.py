@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from agent.perception.documents.prose import join_wrapped
 from agent.perception.documents.task_tables import Columns, columns_of
-from agent.perception.screenshots.page import Line, confidence_of, rows_of
+from agent.perception.screenshots.page import TextLine, confidence_of, rows_of
 from domain.media import Passage
 
 Placed = tuple[int, Passage]  # with its distance from the top
-Cells = list[list[Line]]
+Cells = list[list[TextLine]]
 
 
-def split_tables(lines: Sequence[Line]) -> tuple[list[Placed] | None, list[Placed], list[Line]]:
+def split_tables(lines: Sequence[TextLine]) -> tuple[list[Placed] | None, list[Placed], list[TextLine]]:
     """A task table's open rows (None without one), the rows of other tables, and the lines that are left."""
     rows = rows_of(lines)
     tasks = None
@@ -30,7 +30,7 @@ def split_tables(lines: Sequence[Line]) -> tuple[list[Placed] | None, list[Place
     return tasks, plain, [line for at, row in enumerate(rows) if at not in tabular for line in row]
 
 
-def _end_of_table(rows: list[list[Line]], start: int) -> int:
+def _end_of_table(rows: list[list[TextLine]], start: int) -> int:
     """A wide gap before a line that stands alone."""
     for at in range(start + 1, len(rows)):
         above, line = rows[at - 1][0].box, rows[at][0].box
@@ -39,14 +39,14 @@ def _end_of_table(rows: list[list[Line]], start: int) -> int:
     return len(rows)
 
 
-def _tasks(header: list[Line], columns: Columns, rows: list[list[Line]]) -> Iterator[Placed]:
+def _tasks(header: list[TextLine], columns: Columns, rows: list[list[TextLine]]) -> Iterator[Placed]:
     for cells in _records(header, columns.task, rows):
         if item := columns.action_item([reduce(join_wrapped, (line.text for line in cell), "") for cell in cells]):
             used = [line for at in (columns.task, columns.owner, columns.due) if at is not None for line in cells[at]]
             yield used[0].box.top, Passage(item, confidence_of(used))
 
 
-def _records(header: list[Line], task: int, rows: list[list[Line]]) -> list[Cells]:
+def _records(header: list[TextLine], task: int, rows: list[list[TextLine]]) -> list[Cells]:
     """A record spans several rows of text where a cell is wrapped."""
     records: list[Cells] = []
     for above, row in pairwise([header, *rows]):
@@ -61,7 +61,7 @@ def _records(header: list[Line], task: int, rows: list[list[Line]]) -> list[Cell
     return records
 
 
-def _column(header: list[Line], line: Line) -> int | None:
+def _column(header: list[TextLine], line: TextLine) -> int | None:
     """The heading that the cell overlaps most, or lies nearest to. Row numbers stand left of them all."""
     if line.box.right < header[0].box.left and line.text.isdigit():
         return None
@@ -69,19 +69,19 @@ def _column(header: list[Line], line: Line) -> int | None:
     return overlaps.index(max(overlaps))
 
 
-def _share_columns(above: list[Line], row: list[Line]) -> bool:
+def _share_columns(above: list[TextLine], row: list[TextLine]) -> bool:
     """A sidebar beside a text is no table: its lines are level only by chance."""
     if len(row) < 2 or not all(map(_is_level, (above, row))):
         return False
     return len({column for line in row if (column := _under(above, line)) is not None}) >= 2
 
 
-def _is_level(row: list[Line]) -> bool:
+def _is_level(row: list[TextLine]) -> bool:
     tops = [line.box.top for line in row]
     return max(tops) - min(tops) <= 0.4 * max(line.box.height for line in row)
 
 
-def _under(above: list[Line], line: Line) -> int | None:
+def _under(above: list[TextLine], line: TextLine) -> int | None:
     overlapping = (
         at for at, top in enumerate(above) if top.box.left < line.box.right and line.box.left < top.box.right
     )

@@ -17,7 +17,7 @@ _ONE_LINE_A_PAGE = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class OcrWord:
     text: str
     confidence: float
 
@@ -28,18 +28,18 @@ class Tesseract:
         # Threads only slow Tesseract down. In our own environment the limit would slow speech recognition too.
         pytesseract.pytesseract.environ = ChainMap({"OMP_THREAD_LIMIT": "1"}, os.environ)
 
-    def read(self, strips: Sequence[Image.Image], languages: str) -> list[list[Word]]:
+    def read(self, strips: Sequence[Image.Image], languages: str) -> list[list[OcrWord]]:
         if not strips:
             return []
         with tempfile.TemporaryDirectory(prefix="weekloop-") as folder:
             pages = Path(folder, "lines.tiff")
             strips[0].save(pages, save_all=True, append_images=strips[1:])
             table = self._run(pages, languages)
-        lines: list[list[Word]] = [[] for _ in strips]
+        lines: list[list[OcrWord]] = [[] for _ in strips]
         for row in table.split("\n")[1:]:
             cells = row.split("\t")
             if len(cells) == 12 and cells[11].strip():
-                lines[int(cells[1]) - 1].append(Word(cells[11].strip(), float(cells[10]) / 100))
+                lines[int(cells[1]) - 1].append(OcrWord(cells[11].strip(), float(cells[10]) / 100))
         return lines
 
     def _run(self, pages: Path, languages: str) -> str:

@@ -10,7 +10,7 @@ from functools import cached_property
 from agent.language.script import has_han
 from agent.perception.screenshots.spelling import spell
 from agent.perception.screenshots.strips import Strip
-from agent.perception.screenshots.tesseract import Word
+from agent.perception.screenshots.tesseract import OcrWord
 
 _SURE = 0.88
 _NOISE = 0.55
@@ -26,7 +26,7 @@ class _Attempt:
     weakest: float
 
     @classmethod
-    def of(cls, words: Sequence[Word]) -> "_Attempt":
+    def of(cls, words: Sequence[OcrWord]) -> "_Attempt":
         text, length = spell([word.text for word in words]), sum(len(word.text) for word in words)
         confidence = sum(word.confidence * len(word.text) for word in words) / max(length, 1)
         weakest = min((word.confidence for word in words), default=0.0)
@@ -34,12 +34,12 @@ class _Attempt:
 
 
 @dataclass(frozen=True)
-class Reading:
+class LineAttempt:
     strip: Strip
     attempts: tuple[_Attempt, ...] = (_Attempt("", "", 0.0, 0.0),)
 
-    def with_more(self, attempts: Iterable[Sequence[Word]]) -> "Reading":
-        return Reading(self.strip, (*self.attempts, *map(_Attempt.of, attempts)))
+    def with_more(self, attempts: Iterable[Sequence[OcrWord]]) -> "LineAttempt":
+        return LineAttempt(self.strip, (*self.attempts, *map(_Attempt.of, attempts)))
 
     @property
     def text(self) -> str:

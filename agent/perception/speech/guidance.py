@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from rapidfuzz import fuzz, process
 
 from agent.language.script import has_han, simplified
-from agent.perception.speech.passages import Word
+from agent.perception.speech.passages import SpokenWord
 from domain.media import Hints
 
 _PROMPT_BYTES = 360  # in either language, about as much as fits Whisper's 223 tokens
@@ -27,7 +27,7 @@ def spoken_language(probabilities: Mapping[str, float], hints: Hints) -> str:
     return max(probabilities, key=lambda language: probabilities[language] * odds.get(language, 1))
 
 
-def prompt(hints: Hints, language: str, heard: Sequence[Word]) -> str | None:
+def prompt(hints: Hints, language: str, heard: Sequence[SpokenWord]) -> str | None:
     """The hints that could change what was heard, or None when a second reading would be wasted."""
     if not heard:
         return None
@@ -49,7 +49,7 @@ def prompt(hints: Hints, language: str, heard: Sequence[Word]) -> str | None:
     return "，".join(chosen) + "。" if language == "zh" else ", ".join(chosen) + "."
 
 
-def respelled(plain: Sequence[Word], guided: Sequence[Word], hinted: str) -> list[Word]:
+def respelled(plain: Sequence[SpokenWord], guided: Sequence[SpokenWord], hinted: str) -> list[SpokenWord]:
     """The plain reading, with the hinted words that the guided one has in place of others. Nothing is added."""
     if fuzz.ratio("".join(_units(_text(plain))), "".join(_units(_text(guided)))) < _SAME_SPEECH:
         return list(plain)
@@ -72,7 +72,7 @@ def _nearly_in(unit: str, said: set[str]) -> bool:
     return len(unit) > 3 and process.extractOne(unit, said, scorer=fuzz.ratio, score_cutoff=70) is not None
 
 
-def _text(words: Sequence[Word]) -> str:
+def _text(words: Sequence[SpokenWord]) -> str:
     return "".join(word.text for word in words)
 
 

@@ -22,7 +22,7 @@ _FULL_WIDTH = str.maketrans(",?!:;", "，？！：；")
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class SpokenWord:
     text: str  # with the space before it, in languages that have one
     start: float
     end: float
@@ -38,7 +38,7 @@ class Sentence:
     probabilities: tuple[float, ...]
 
 
-def sentences(words: Sequence[Word], language: Language) -> list[Sentence]:
+def sentences(words: Sequence[SpokenWord], language: Language) -> list[Sentence]:
     found, first = [], 0
     for index, word in enumerate(words, 1):
         if index == len(words) or _ends_sentence(word, words[index], index - first):
@@ -68,7 +68,7 @@ def _confidence(probabilities: Sequence[float]) -> float:
     return round(math.pow(likelihood(probabilities), math.log(0.75, _CLEAR)), 3)
 
 
-def _ends_sentence(word: Word, following: Word, length: int) -> bool:
+def _ends_sentence(word: SpokenWord, following: SpokenWord, length: int) -> bool:
     text = word.text.strip()
     if following.start - word.end > _PAUSE_SECONDS or following.language != word.language:
         return True
@@ -79,7 +79,7 @@ def _ends_sentence(word: Word, following: Word, length: int) -> bool:
     return word.ends_segment and (has_han(text) or length >= _LONG_SENTENCE)
 
 
-def _sentence(words: Sequence[Word], language: Language) -> Sentence:
+def _sentence(words: Sequence[SpokenWord], language: Language) -> Sentence:
     text = "".join(word.text for word in words).replace("\ufffd", "").strip()
     if words[0].language not in ("ja", "ko"):
         # Whisper mixes the scripts, so even an English team gets one of them.

@@ -15,7 +15,7 @@ from faster_whisper.audio import pad_or_trim
 
 from agent.perception.speech import guidance
 from agent.perception.speech.audio import RATE, Samples
-from agent.perception.speech.passages import Word, likelihood
+from agent.perception.speech.passages import SpokenWord, likelihood
 from agent.perception.speech.utterances import MARGIN_SECONDS, Utterance
 from domain.errors import UnreadableError
 from domain.media import Hints
@@ -45,10 +45,10 @@ class Recogniser:
                 "or set WEEKLOOP_SPEECH_MODEL to another model."
             ) from error
 
-    def words(self, window: Sequence[Utterance], hints: Hints) -> list[Word]:
+    def words(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
         """Timed from the start of the recording."""
         heard = self._hear(window, hints)
-        words: list[Word] = []
+        words: list[SpokenWord] = []
         for utterance, own in zip(window, _by_utterance(heard, window), strict=True):
             if len(window) > 1 and _was_passed_over(utterance, own, heard):
                 words += max(own, self.words([utterance], hints), key=_words_probably_right)
@@ -56,7 +56,7 @@ class Recogniser:
                 words += own
         return words
 
-    def _hear(self, window: Sequence[Utterance], hints: Hints) -> list[Word]:
+    def _hear(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
         sound = np.concatenate([utterance.samples for utterance in window])
         speech = window[0].pause_before, len(sound) / RATE - window[-1].pause_after
         language = guidance.spoken_language(self._languages(sound), hints)
@@ -73,7 +73,9 @@ class Recogniser:
             return {"en": 1.0}
         return {token[2:-2]: probability for token, probability in self._whisper.model.detect_language(encoded)[0]}
 
-    def _transcribe(self, sound: Samples, speech: tuple[float, float], language: str, prompt: str | None) -> list[Word]:
+    def _transcribe(
+        self, sound: Samples, speech: tuple[float, float], language: str, prompt: str | None
+    ) -> list[SpokenWord]:
         segments, _ = self._whisper.transcribe(
             sound,
             language=language,
@@ -84,12 +86,12 @@ class Recogniser:
             log_prob_threshold=None,  # sampling again does not make unclear speech clear; it only breaks loops
             no_speech_threshold=None,
         )
-        words: list[Word] = []
+        words: list[SpokenWord] = []
         for segment in segments:
             if segment.words and not _is_invented(segment, *speech):
                 trust = 0.5 if segment.compression_ratio > _LOOPING else 1.0
                 words += [
-                    Word(word.word, float(word.start), float(word.end), trust * float(word.probability), language)
+                    SpokenWord(word.word, float(word.start), float(word.end), trust * float(word.probability), language)
                     for word in segment.words
                 ]
                 words[-1] = replace(words[-1], ends_segment=True)
@@ -107,7 +109,7 @@ class _Whisper(WhisperModel):  # type: ignore[misc]
         return self._last[1]
 
 
-def _was_passed_over(utterance: Utterance, own: Sequence[Word], all_heard: Sequence[Word]) -> bool:
+def _was_passed_over(utterance: Utterance, own: Sequence[SpokenWord], all_heard: Sequence[SpokenWord]) -> bool:
     """Whisper skips or mangles a turn now and then, above all one in another language than the rest."""
     seconds = utterance.seconds - utterance.pause_before - utterance.pause_after
     if seconds < _WORTH_A_SECOND_TRY_SECONDS:
@@ -118,7 +120,7 @@ def _was_passed_over(utterance: Utterance, own: Sequence[Word], all_heard: Seque
     return likelihood([word.probability for word in own]) < 0.6 * median(word.probability for word in all_heard)
 
 
-def _words_probably_right(words: Sequence[Word]) -> float:
+def _words_probably_right(words: Sequence[SpokenWord]) -> float:
     return sum(word.probability**2 for word in words)
 
 
@@ -131,10 +133,10 @@ def _is_invented(segment: Any, speech_start: float, speech_end: float) -> bool:
     return likelihood([word.probability for word in segment.words]) < _NOISE
 
 
-def _by_utterance(words: Sequence[Word], window: Sequence[Utterance]) -> list[list[Word]]:
+def _by_utterance(words: Sequence[SpokenWord], window: Sequence[Utterance]) -> list[list[SpokenWord]]:
     """Puts back the pauses that were left out of the window."""
     offsets = [0.0, *accumulate(utterance.seconds for utterance in window[:-1])]
-    shares: list[list[Word]] = [[] for _ in window]
+    shares: list[list[SpokenWord]] = [[] for _ in window]
     for word in words:
         # A word's start stretches back over the pause before it, so its end says where it belongs.
         index = max(0, bisect_right(offsets, max(word.end - 0.1, (word.start + word.end) / 2)) - 1)

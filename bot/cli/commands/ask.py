@@ -18,9 +18,9 @@ def ask(
     from bot.cli.commands.team_choice import opened_team
     from bot.cli.terminal.asking import put
     from bot.cli.terminal.screen import Screen
-    from bot.output.text import harmless
+    from bot.output.text import without_controls
 
-    if not (text := harmless(" ".join(question)).strip()):
+    if not (text := without_controls(" ".join(question)).strip()):
         raise InputError('The question is empty. Try: weekloop ask "what is overdue?"')
     with opened_team(db, config, team) as (app, name):
         put(app, Screen(), name, text)

@@ -15,8 +15,8 @@ from config.catalogue import Catalogue
 from domain.people import Roster
 from domain.teams import Language, Team
 from pipelines.core.app import App
-from pipelines.core.digest_request import Order
-from pipelines.ingest.importing import survey
+from pipelines.core.digest_request import DigestRequest
+from pipelines.ingest.importing import summarise_exports
 from storage import teams, todos
 
 
@@ -33,8 +33,8 @@ def play(language: Language, *, voice: bool) -> None:
                 return
             _digest(app, screen, team, week)
         _heading(screen, say("demo_ledger"))
-        with app.desk(team.name, write=False) as desk:
-            print_table(desk, todos.every(desk.session, team.name))
+        with app.transaction(team.name, write=False) as tx:
+            print_table(tx, todos.every(tx.session, team.name))
     screen.say()
     screen.say(say("demo_closing"))
 
@@ -54,9 +54,9 @@ def _show_chat(screen: Screen, team: Team, week: DemoWeek) -> None:
 
 
 def _digest(app: App, screen: Screen, team: Team, week: DemoWeek) -> None:
-    found = survey([week], lambda _: None)
+    found = summarise_exports([week], lambda _: None)
     since = team.midnight(week.monday)
     until = datetime.combine(week.monday + timedelta(days=team.digest_weekday), team.digest_time, team.zone)
-    order = Order(f"demo:{week.monday}", live=False, since=since, until=until)
-    proposal, _ = import_and_digest(app, screen, team.name, found, list(found.chats), order)
+    digest_request = DigestRequest(f"demo:{week.monday}", live=False, since=since, until=until)
+    proposal, _ = import_and_digest(app, screen, team.name, found, list(found.chats), digest_request)
     settle(app, screen, proposal, yes=not screen.interactive)

@@ -7,12 +7,12 @@ from bot.output.formats.ledger_json import print_json
 from config.catalogue import Catalogue
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.core.digest_request import Order
+from pipelines.core.digest_request import DigestRequest
 from pipelines.digest.estimate import estimate
 
 
-def show_estimate(app: App, screen: Screen, team: Team, order: Order, *, as_json: bool) -> None:
-    found, say = estimate(app, team.name, order), Catalogue(team.language)
+def show_estimate(app: App, screen: Screen, team: Team, digest_request: DigestRequest, *, as_json: bool) -> None:
+    found, say = estimate(app, team.name, digest_request), Catalogue(team.language)
     usage, model = found.usage, app.settings.weekloop_model
     if as_json:
         counts = {"messages": found.messages, "builtin_messages": found.left_out, **asdict(usage)}

@@ -21,10 +21,10 @@ from domain.extraction import Caveat
 from domain.proposals import Coverage, Proposal
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.core.digest_request import Order
+from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
 from pipelines.ingest.export_media import files_within, read_files
-from pipelines.ingest.importing import Survey, import_chats, survey
+from pipelines.ingest.importing import ExportSummary, import_chats, summarise_exports
 from pipelines.runtime.worker_monitor import running
 from pipelines.runtime.workflows import run_here
 from storage import chats, runs, teams
@@ -65,63 +65,76 @@ def run_digest(asked: DigestOptions) -> None:
         if team.timezone != likely_zone:  # known from an earlier run; old Telegram exports' times depend on it
             found = surveyed(screen, asked.exports, team.timezone)
         taken = _chats(team, configured, found, asked.direct)
-        order = Order(
+        digest_request = DigestRequest(
             key=f"digest:{team.name}:{uuid4()}",
             live=live,
             since=team.midnight(since) if since else None,
             until=team.midnight(until) if until else None,
             caveats=(Caveat("bot_off"),) if live and not running(app) else found.caveats(taken),
         )
-        _warn_of_empty_period(screen, team, found, order)
+        _warn_of_empty_period(screen, team, found, digest_request)
         if asked.fetch_files:
             found.fetch = slack_downloads(app.settings)
         if asked.estimate:
             from bot.cli.commands.digest_estimate import show_estimate
 
-            take_in(app, screen, team.name, found, taken, order)
-            show_estimate(app, screen, team, order, as_json=asked.json)
+            take_in(app, screen, team.name, found, taken, digest_request)
+            show_estimate(app, screen, team, digest_request, as_json=asked.json)
             return
-        proposal, coverage = import_and_digest(app, screen, team.name, found, taken, order)
+        proposal, coverage = import_and_digest(app, screen, team.name, found, taken, digest_request)
         reviewed = settle_run(app, screen, proposal, coverage, yes=asked.yes)
         if asked.json:
             print_ledger(app, team.name, reviewed, coverage)
 
 
-def surveyed(screen: Screen, paths: Sequence[Path], zone: str) -> Survey:
+def surveyed(screen: Screen, paths: Sequence[Path], zone: str) -> ExportSummary:
     with screen.progress("Checking the export") as advance:
-        return survey([open_export(path, ZoneInfo(zone)) for path in paths], advance)
+        return summarise_exports([open_export(path, ZoneInfo(zone)) for path in paths], advance)
 
 
-def take_in(app: App, screen: Screen, team: str, found: Survey, taken: Sequence[str], order: Order) -> None:
+def take_in(
+    app: App, screen: Screen, team: str, found: ExportSummary, taken: Sequence[str], digest_request: DigestRequest
+) -> None:
     with screen.progress("Storing messages", sum(found.events.get(chat, 0) for chat in taken)) as advance:
         import_chats(app, team, found, taken, advance)
-    read_attachments(app, screen, team, found, taken, order)
+    read_attachments(app, screen, team, found, taken, digest_request)
 
 
 def import_and_digest(
-    app: App, screen: Screen, team: str, found: Survey, taken: Sequence[str], order: Order
+    app: App, screen: Screen, team: str, found: ExportSummary, taken: Sequence[str], digest_request: DigestRequest
 ) -> tuple[Proposal, Coverage]:
-    take_in(app, screen, team, found, taken, order)
+    take_in(app, screen, team, found, taken, digest_request)
     with screen.progress("Looking for todos"):
-        run_here(app, Job.DIGEST, team, order.encode())
+        run_here(app, Job.DIGEST, team, digest_request.encode())
     with app.db.read() as session:
-        return runs.result(session, order.key)
+        return runs.result(session, digest_request.key)
 
 
 def read_attachments(
-    app: App, screen: Screen, team: str, found: Survey, taken: Sequence[str], order: Order | None = None
+    app: App,
+    screen: Screen,
+    team: str,
+    found: ExportSummary,
+    taken: Sequence[str],
+    digest_request: DigestRequest | None = None,
 ) -> None:
-    files = files_within(found, taken, order.since, order.until) if order else files_within(found, taken)
+    files = (
+        files_within(found, taken, digest_request.since, digest_request.until)
+        if digest_request
+        else files_within(found, taken)
+    )
     app.announce = screen.warn
     with screen.progress("Reading attachments", len(files)) as advance:
         read_files(app, team, files, found.fetch, advance)
 
 
-def _warn_of_empty_period(screen: Screen, team: Team, found: Survey, order: Order) -> None:
+def _warn_of_empty_period(screen: Screen, team: Team, found: ExportSummary, digest_request: DigestRequest) -> None:
     """A slip in the year must not pass for a quiet week."""
     if found.span:
         first, last = found.span
-        if (order.since and order.since > last) or (order.until and order.until <= first):
+        if (digest_request.since and digest_request.since > last) or (
+            digest_request.until and digest_request.until <= first
+        ):
             screen.warn(Catalogue(team.language)("period_misses", first=team.day_of(first), last=team.day_of(last)))
 
 
@@ -133,7 +146,7 @@ def _period(asked: DigestOptions) -> tuple[date | None, date | None]:
 
 
 def _team(
-    app: App, screen: Screen, configured: Sequence[Team], asked: DigestOptions, found: Survey
+    app: App, screen: Screen, configured: Sequence[Team], asked: DigestOptions, found: ExportSummary
 ) -> tuple[Team, bool]:
     """The team, and whether the run is a live one."""
     team = choose_team(app, configured, asked.team, found.chats)
@@ -152,7 +165,7 @@ def _team(
     return replace(team, name=EXPORTS_TEAM), False
 
 
-def _chats(team: Team, configured: Sequence[Team], found: Survey, direct: bool) -> list[str]:
+def _chats(team: Team, configured: Sequence[Team], found: ExportSummary, direct: bool) -> list[str]:
     """Every chat of the exports, unless the config's team watches some of them: then just those."""
     watched = [chat for chat in found.chats if chat in team.watch] if configured else []
     groups = watched or [chat.id for chat in found.chats.values() if not chat.direct]

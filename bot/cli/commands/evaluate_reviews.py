@@ -4,7 +4,7 @@ from pathlib import Path
 
 from agent.weekly import read_week
 from bot.cli.commands.team_choice import opened_team
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from domain.extraction import Caveat
 from pipelines.evaluation.report import HEADING, not_the_models, row, totals
 from pipelines.evaluation.reviews import reviewed_weeks, score_review
@@ -21,7 +21,7 @@ def evaluate_reviews(db: str | None, config: Path | None, team: str | None, *, m
             caveats += extraction.caveats
             result = score_review(reviewed, extraction)
             results.append((reviewed.case, result))
-            lines = (f"    {harmless(mistake)}" for mistake in result.mistakes if mistakes)
+            lines = (f"    {without_controls(mistake)}" for mistake in result.mistakes if mistakes)
             print(row(reviewed.case.name, result), *lines, sep="\n", flush=True)
     print("", *totals(results), *not_the_models(caveats), sep="\n")
     print("\nThese scores favour the extractor that wrote the drafts: what it missed unnoticed is in no label.")

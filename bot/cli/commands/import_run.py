@@ -14,7 +14,7 @@ from config.teams_file import load_teams
 from domain.errors import InputError
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.ingest.importing import Survey, import_chats, survey
+from pipelines.ingest.importing import ExportSummary, import_chats, summarise_exports
 from storage import chats, teams
 
 MAX_NAMED = 5
@@ -57,18 +57,18 @@ def _teams(known: Sequence[Team], name: str | None) -> list[Team]:
     raise InputError(f'There is no team "{name}". The teams are: {", ".join(team.name for team in watching)}.')
 
 
-def _surveyed(screen: Screen, paths: Sequence[Path], zone: str, moves: Mapping[str, str]) -> Survey:
+def _surveyed(screen: Screen, paths: Sequence[Path], zone: str, moves: Mapping[str, str]) -> ExportSummary:
     with screen.progress("Checking the export") as advance:
-        return survey([MigratedExport(open_export(path, ZoneInfo(zone)), moves) for path in paths], advance)
+        return summarise_exports([MigratedExport(open_export(path, ZoneInfo(zone)), moves) for path in paths], advance)
 
 
-def _watched(team: Team, found: Survey, moves: Mapping[str, str]) -> list[str]:
+def _watched(team: Team, found: ExportSummary, moves: Mapping[str, str]) -> list[str]:
     """The config and the export may each know a group by its id from before or after it became a supergroup."""
     watched = {moves.get(chat, chat) for chat in team.watch}
     return [chat for chat in found.chats if moves.get(chat, chat) in watched]
 
 
-def _backfill(app: App, screen: Screen, team: Team, found: Survey, taken: Sequence[str]) -> int:
+def _backfill(app: App, screen: Screen, team: Team, found: ExportSummary, taken: Sequence[str]) -> int:
     with app.db.write() as session:
         teams.add(session, team)
     total = sum(found.events.get(chat, 0) for chat in taken)
@@ -82,15 +82,15 @@ def _backfill(app: App, screen: Screen, team: Team, found: Survey, taken: Sequen
     return added
 
 
-def _news_for(app: App, team: Team, found: Survey, taken: Sequence[str]) -> Survey:
+def _news_for(app: App, team: Team, found: ExportSummary, taken: Sequence[str]) -> ExportSummary:
     """An export is older than what the bot knows of names and leavers, and may hold people of other chats."""
     involved = {account for chat in taken for account in found.involved[chat]}
-    with app.desk(team.name, write=False) as desk:
-        strangers = {key: p for key, p in found.people.items() if key in involved and not desk.roster.get(key)}
-        return replace(found, people=strangers, chats=found.chats | chats.of_team(desk.session, team.name))
+    with app.transaction(team.name, write=False) as tx:
+        strangers = {key: p for key, p in found.people.items() if key in involved and not tx.roster.get(key)}
+        return replace(found, people=strangers, chats=found.chats | chats.of_team(tx.session, team.name))
 
 
-def _tell_skipped(screen: Screen, found: Survey, taken: set[str]) -> None:
+def _tell_skipped(screen: Screen, found: ExportSummary, taken: set[str]) -> None:
     skipped = [chat for chat in found.chats.values() if chat.id not in taken and found.messages[chat.id]]
     if groups := [chat.id for chat in skipped if not chat.direct]:
         screen.say(f"Skipped {_count(len(groups), 'unwatched chat')}: {_named(found, groups)}.")
@@ -100,7 +100,7 @@ def _tell_skipped(screen: Screen, found: Survey, taken: set[str]) -> None:
         screen.say(f"Skipped {_count(found.malformed, 'malformed message')}.")
 
 
-def _named(found: Survey, ids: Sequence[str]) -> str:
+def _named(found: ExportSummary, ids: Sequence[str]) -> str:
     names = ", ".join(f"{found.chats[chat].name} ({chat})" for chat in ids[:MAX_NAMED]) or "no chat"
     return f"{names} and {len(ids) - MAX_NAMED:,} more" if len(ids) > MAX_NAMED else names
 

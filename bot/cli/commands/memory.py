@@ -31,20 +31,20 @@ def memory(
     if about and forget:
         raise InputError("Give either words to look for, or --forget before each entry: --forget M-3 --forget M-4.")
     numbers = list(dict.fromkeys(map(_number, forget or ())))
-    with opened_team(db, config, team) as (app, name), app.desk(name, write=bool(numbers)) as desk:
-        known = {entry.id: entry for entry in team_memory.remembered(desk)}
+    with opened_team(db, config, team) as (app, name), app.transaction(name, write=bool(numbers)) as tx:
+        known = {entry.id: entry for entry in team_memory.remembered(tx)}
         if unknown := [number for number in numbers if number not in known]:
             raise InputError(
                 f"There is no M-{unknown[0]}, so nothing was removed. `weekloop memory` lists the entries."
             )
         if numbers:
             entries = [known[number] for number in numbers]
-            team_memory.forget(desk, entries, TERMINAL)
+            team_memory.forget(tx, entries, TERMINAL)
         elif about:
-            entries = team_memory.recall(desk, " ".join(about), len(known))
+            entries = team_memory.recall(tx, " ".join(about), len(known))
         else:
             entries = sorted(known.values(), key=lambda entry: entry.layer.rank)
-        view = desk.view
+        view = tx.view
     screen = Screen()
     if numbers:
         screen.say(view.say("memory_forgotten"))

@@ -75,8 +75,8 @@ def audit(
     from pipelines.privacy import audit_log
 
     first = read_day(since) if since else None
-    with opened_team(db, config, team) as (app, name), app.desk(name, write=False) as desk:
-        entries, view = audit_log.entries(desk, desk.team.midnight(first) if first else None), desk.view
+    with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+        entries, view = audit_log.entries(tx, tx.team.midnight(first) if first else None), tx.view
     if as_json:
         _print_json({"team": name, "entries": [asdict(entry) for entry in entries]})
     else:

@@ -22,6 +22,6 @@ def report(
     from bot.output.report.page import render
     from bot.output.report.saving import save
 
-    with opened_team(db, config, team) as (app, name), app.desk(name, write=False) as desk:
-        save(output, render(desk))
-        Screen().say(desk.say("report_written", path=output))
+    with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+        save(output, render(tx))
+        Screen().say(tx.say("report_written", path=output))

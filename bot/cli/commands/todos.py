@@ -12,7 +12,7 @@ from domain.errors import InputError
 
 if TYPE_CHECKING:
     from domain.todos import Todo
-    from pipelines.core.app import Desk
+    from pipelines.core.app import TeamTransaction
 
 
 class Format(StrEnum):
@@ -57,30 +57,30 @@ def todos(
 
             import_sheet(app, name, sheet, date_order, yes=yes)
             return
-        with app.desk(name, write=False) as desk:
-            _print(desk, (stored.every if closed_too else stored.still_open)(desk.session, name), output)
+        with app.transaction(name, write=False) as tx:
+            _print(tx, (stored.every if closed_too else stored.still_open)(tx.session, name), output)
 
 
-def _print(desk: "Desk", listed: "list[Todo]", output: Format) -> None:
+def _print(tx: "TeamTransaction", listed: "list[Todo]", output: Format) -> None:
     match output:
         case Format.TABLE:
             from bot.cli.terminal.ledger_table import print_table
 
-            print_table(desk, listed)
+            print_table(tx, listed)
         case Format.JSON:
             from bot.output.formats.ledger_json import print_json, todo_json
 
-            print_json({"todos": [todo_json(todo, desk.roster) for todo in listed]})
+            print_json({"todos": [todo_json(todo, tx.roster) for todo in listed]})
         case Format.CSV:
             from bot.output.formats.spreadsheet import as_csv
 
-            sys.stdout.buffer.write(as_csv(desk.view, listed))
+            sys.stdout.buffer.write(as_csv(tx.view, listed))
         case Format.MD:
             from bot.output.formats.markdown import as_markdown
 
-            sys.stdout.buffer.write(as_markdown(desk.view, listed))
+            sys.stdout.buffer.write(as_markdown(tx.view, listed))
         case Format.ICS:
             from bot.output.formats.calendar import as_calendar
 
-            sys.stdout.buffer.write(as_calendar(desk, listed))
+            sys.stdout.buffer.write(as_calendar(tx, listed))
     sys.stdout.flush()

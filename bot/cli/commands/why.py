@@ -20,13 +20,13 @@ def why(
     from bot.cli.commands.team_choice import opened_team
     from bot.cli.terminal.screen import Screen
     from pipelines.commands.explaining import whole_story
-    from pipelines.todos.visibility import Sight
+    from pipelines.todos.visibility import Visibility
 
     if not (number := re.fullmatch(r"(?:t-?|#)?([0-9]{1,9})", todo.strip(), re.IGNORECASE)):
         raise InputError(f'"{todo[:40]}" is not a todo\'s id. Write it as T-12.')
     wanted = todo_id(int(number[1]))
-    with opened_team(db, config, team) as (app, name), app.desk(name, write=False) as desk:
-        sight = Sight.of_everything(desk)
-        if (found := sight.todo(wanted)) is None:
+    with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+        visibility = Visibility.of_everything(tx)
+        if (found := visibility.todo(wanted)) is None:
             raise InputError(f"There is no {wanted}. `weekloop todos --all` lists the todos.")
-        Screen().blocks(whole_story(desk, sight, found))
+        Screen().blocks(whole_story(tx, visibility, found))

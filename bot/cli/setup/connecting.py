@@ -29,7 +29,7 @@ TELEGRAM_STEPS = """\
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class TokenPrompt:
     field: str  # of Settings
     shape: str
     looks_like: str
@@ -43,7 +43,7 @@ class Token:
 @dataclass(frozen=True, slots=True)
 class Service:
     name: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[TokenPrompt, ...]
     steps: str
     invitation: str
     visible: Callable[[Settings], tuple[list[Chat], list[Person]]]
@@ -72,8 +72,8 @@ SERVICES = (
     Service(
         "Slack",
         (
-            Token("slack_bot_token", r"xoxb-[\w-]+", "starts with xoxb-", _try_slack_bot),
-            Token("slack_app_token", r"xapp-[\w-]+", "starts with xapp-", _try_slack_app),
+            TokenPrompt("slack_bot_token", r"xoxb-[\w-]+", "starts with xoxb-", _try_slack_bot),
+            TokenPrompt("slack_app_token", r"xapp-[\w-]+", "starts with xapp-", _try_slack_app),
         ),
         SLACK_STEPS,
         "On Slack, type /invite @weekloop in each channel that it should read or post in.",
@@ -82,7 +82,7 @@ SERVICES = (
     ),
     Service(
         "Telegram",
-        (Token("telegram_bot_token", r"\d+:[\w-]+", "is a number, a colon and letters", _try_telegram),),
+        (TokenPrompt("telegram_bot_token", r"\d+:[\w-]+", "is a number, a colon and letters", _try_telegram),),
         TELEGRAM_STEPS,
         "On Telegram, add the bot to each group that it should read or post in, and send /id there. "
         "Approvers send it too, so that they are listed.",
@@ -110,7 +110,7 @@ def connect(ask: Questions, settings: Settings) -> tuple[list[Service], Settings
     return wanted, settings
 
 
-def _with_working(ask: Questions, token: Token, settings: Settings) -> Settings:
+def _with_working(ask: Questions, token: TokenPrompt, settings: Settings) -> Settings:
     if getattr(settings, token.field) and _works(ask, token, settings):
         ask.screen.say(f"{token.variable} is set already, and works.", "green")
         return settings
@@ -122,7 +122,7 @@ def _with_working(ask: Questions, token: Token, settings: Settings) -> Settings:
             return tried
 
 
-def _works(ask: Questions, token: Token, settings: Settings) -> bool:
+def _works(ask: Questions, token: TokenPrompt, settings: Settings) -> bool:
     if not re.fullmatch(token.shape, getattr(settings, token.field).get_secret_value().strip(), re.ASCII):
         ask.screen.warn(f"That is not a {token.variable}, which {token.looks_like}.")
         return False

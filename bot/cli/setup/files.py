@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from domain.errors import InputError
 
 ENV_FILE = Path(".env")
@@ -36,7 +36,9 @@ def save_config(path: Path, team: Table, people: Sequence[Table], notes: Mapping
 def _entry(key: str, value: str | Sequence[str], notes: Mapping[str, str]) -> str:
     names = ", ".join(notes[each] for each in ([value] if isinstance(value, str) else value) if each in notes)
     comment = f"  # {' '.join(names.split())}" if names else ""
-    return harmless(f"{key} = {json.dumps(value, ensure_ascii=False)}{comment}")  # JSON's strings are TOML's too
+    return without_controls(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}{comment}"
+    )  # JSON's strings are TOML's too
 
 
 def _env_lines() -> list[str]:

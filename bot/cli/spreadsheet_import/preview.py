@@ -12,7 +12,7 @@ from domain.todos import Todo
 from pipelines.cards.view import View, dotted, shortened
 from pipelines.core.app import App
 from pipelines.todos import spreadsheet_import
-from pipelines.todos.spreadsheet_import import Seeds
+from pipelines.todos.spreadsheet_import import ImportPreview
 
 MAX_PREVIEWED = 50
 MAX_REMARKS = 30
@@ -20,24 +20,24 @@ MAX_REMARKS = 30
 
 def import_sheet(app: App, team: str, path: Path, date_order: str | None, *, yes: bool) -> None:
     screen = Screen()
-    with app.desk(team, write=False) as desk:
-        view, say = desk.view, desk.say
+    with app.transaction(team, write=False) as tx:
+        view, say = tx.view, tx.say
         sheet = read_rows(path, view, date_order)
-        seeds = spreadsheet_import.sort_out(desk, sheet.rows)
+        seeds = spreadsheet_import.preview_import(tx, sheet.rows)
     _preview(screen, view, sheet, seeds)
     if not seeds.new:
         screen.say(say("seed_nothing_new"))
     elif not yes and not screen.interactive:
         screen.say(say("seed_only_preview"), "yellow")
     elif yes or unicodedata.normalize("NFKC", screen.ask(say("seed_confirm", n=len(seeds.new))) or "").lower() in YES:
-        with app.desk(team) as desk:
-            planted = spreadsheet_import.plant(desk, sheet.rows)
+        with app.transaction(team) as tx:
+            planted = spreadsheet_import.import_todos(tx, sheet.rows)
         screen.say(say("seed_done", n=len(planted)), "green")
     else:
         screen.say(say("seed_declined"))
 
 
-def _preview(screen: Screen, view: View, sheet: Sheet, seeds: Seeds) -> None:
+def _preview(screen: Screen, view: View, sheet: Sheet, seeds: ImportPreview) -> None:
     screen.say(dotted(f"{field} ← “{heading}”" for field, heading in sheet.columns.items()), "dim")
     screen.blocks(_block(view, todo) for todo in seeds.new[:MAX_PREVIEWED])
     if len(seeds.new) > MAX_PREVIEWED:
@@ -54,7 +54,7 @@ def _block(view: View, todo: Todo) -> Block:
     return Block(((Span("+ ", "code"), Span(todo.title, "bold"), Span(f" · {facts}")),), tag="+")
 
 
-def _remarks(view: View, seeds: Seeds) -> Iterator[str]:
+def _remarks(view: View, seeds: ImportPreview) -> Iterator[str]:
     met = {name: view.roster.get(owner) for name, owner in seeds.owners.items()}
     if taken := [f"{name} → {person.name}" for name, person in met.items() if person and person.name != name]:
         yield view.say("seed_owners_taken", names=", ".join(taken))

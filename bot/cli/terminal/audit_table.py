@@ -7,12 +7,12 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.terminal.screen import Screen
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from pipelines.cards.view import View, dotted
-from pipelines.privacy.audit_log import Entry
+from pipelines.privacy.audit_log import AuditEntry
 
 
-def print_audit(view: View, entries: Sequence[Entry]) -> None:
+def print_audit(view: View, entries: Sequence[AuditEntry]) -> None:
     if not entries:
         Screen().say("Nobody has approved, edited or erased anything in that time.")
         return
@@ -22,11 +22,11 @@ def print_audit(view: View, entries: Sequence[Entry]) -> None:
     for entry in entries:
         when = f"{entry.time.astimezone(view.team.zone):%Y-%m-%d %H:%M}"
         cells = (when, entry.name or entry.actor, entry.act.replace("_", " "), dotted(_what(view, entry)))
-        table.add_row(*(Text(harmless(cell)) for cell in cells))
+        table.add_row(*(Text(without_controls(cell)) for cell in cells))
     Screen().console.print(table)
 
 
-def _what(view: View, entry: Entry) -> Iterator[str | None]:
+def _what(view: View, entry: AuditEntry) -> Iterator[str | None]:
     yield entry.todo
     yield f"proposal {entry.proposal}" if entry.proposal else None
     for field, values in entry.altered.items():

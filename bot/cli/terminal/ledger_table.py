@@ -7,26 +7,26 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.terminal.screen import Screen
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from domain.cards import Block, Span
 from domain.todos import Todo
 from pipelines.cards.view import View, dotted, plain
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from storage import proposals
 
 NARROW = 72  # columns; below this a table leaves the title no room
 
 
-def print_table(desk: Desk, todos: Sequence[Todo]) -> None:
+def print_table(tx: TeamTransaction, todos: Sequence[Todo]) -> None:
     screen = Screen()
     if not todos:
-        screen.say(desk.say("no_todos"))
+        screen.say(tx.say("no_todos"))
     elif screen.console.width < NARROW:
-        screen.blocks(_block(desk.view, todo) for todo in todos)
+        screen.blocks(_block(tx.view, todo) for todo in todos)
     else:
-        screen.console.print(_table(desk.view, todos))
-    if proposals.waiting(desk.session, desk.team.name):
-        screen.say(desk.say("something_waits"), "dim")
+        screen.console.print(_table(tx.view, todos))
+    if proposals.waiting(tx.session, tx.team.name):
+        screen.say(tx.say("something_waits"), "dim")
 
 
 def _table(view: View, todos: Sequence[Todo]) -> Table:
@@ -35,7 +35,7 @@ def _table(view: View, todos: Sequence[Todo]) -> Table:
     for heading in ("field_title", "field_owner", "field_due", "field_status"):
         table.add_column(view.say(heading), no_wrap=heading in ("field_due", "field_status"), overflow="fold")
     for todo in todos:
-        title, owner = Text(harmless(todo.title)), Text(harmless(view.owner(todo.owner)))
+        title, owner = Text(without_controls(todo.title)), Text(without_controls(view.owner(todo.owner)))
         due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
         table.add_row(todo.id, title, owner, due, _status(view, todo))
     return table

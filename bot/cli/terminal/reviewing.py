@@ -12,7 +12,7 @@ from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.digest_pages import outcome, quiet_line
-from pipelines.core.app import TERMINAL, App, Desk
+from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import review
 from pipelines.digest.release import release_approved
 from pipelines.todos.field_input import corrected
@@ -26,20 +26,20 @@ def review_waiting(app: App, screen: Screen, team: str, *, yes: bool) -> None:
         approved = proposals.in_state(session, team, ProposalState.APPROVED)
     if any(not proposal.live for proposal in approved):  # a command was interrupted just after the approval
         release_approved(app, team)
-    with app.desk(team, write=False) as desk:
-        waiting = proposals.waiting(desk.session, team)
+    with app.transaction(team, write=False) as tx:
+        waiting = proposals.waiting(tx.session, team)
     if not waiting:
-        screen.say(desk.say("nothing_waits"))
+        screen.say(tx.say("nothing_waits"))
     for proposal in waiting:
         settle(app, screen, proposal, yes=yes)
 
 
 def restore_last(app: App, team: str) -> None:
-    with app.desk(team) as desk:
-        decided = proposals.get(desk.session, proposals.last_with_rejections(desk.session, team) or 0)
+    with app.transaction(team) as tx:
+        decided = proposals.get(tx.session, proposals.last_with_rejections(tx.session, team) or 0)
         if decided is None:
-            raise InputError(desk.say("nothing_to_restore"))
-        review.restore(desk, decided, TERMINAL)
+            raise InputError(tx.say("nothing_to_restore"))
+        review.restore(tx, decided, TERMINAL)
 
 
 def settle_run(app: App, screen: Screen, proposal: Proposal, read: Coverage, *, yes: bool) -> list[Proposal]:
@@ -68,8 +68,8 @@ def settle(app: App, screen: Screen, proposal: Proposal, *, yes: bool, just_read
 class _Reviewer:
     def __init__(self, app: App, screen: Screen, proposal: Proposal) -> None:
         self._app, self._screen, self.proposal = app, screen, proposal
-        with app.desk(proposal.team, write=False) as desk:
-            self._view = desk.view
+        with app.transaction(proposal.team, write=False) as tx:
+            self._view = tx.view
         self._say: Catalogue = self._view.say
 
     def account_for(self, read: Coverage) -> None:
@@ -129,8 +129,8 @@ class _Reviewer:
         if values is None:
             return
         before = self.proposal
-        with self._app.desk(before.team) as desk:
-            self.proposal = _apply(desk, review.as_seen(desk, before.id, before.revision), verb, todos, values)
+        with self._app.transaction(before.team) as tx:
+            self.proposal = _apply(tx, review.as_seen(tx, before.id, before.revision), verb, todos, values)
         if verb == "approve":
             release_approved(self._app, before.team)
             self._reload()
@@ -164,8 +164,8 @@ class _Reviewer:
     def _ask_fields(self, todos: Sequence[str]) -> dict[str, str] | None:
         hints = dict.fromkeys(("title", "owner", "due"), "")
         if todos:
-            with self._app.desk(self.proposal.team, write=False) as desk:
-                todo = review.change_to(desk, self.proposal, todos[0]).after
+            with self._app.transaction(self.proposal.team, write=False) as tx:
+                todo = review.change_to(tx, self.proposal, todos[0]).after
             hints = {"title": todo.title, "owner": self._view.owner(todo.owner), "due": str(todo.due or "-")}
             self._screen.say(self._say("edit_keys"), "dim")
         values = {}
@@ -181,8 +181,8 @@ class _Reviewer:
         """Ask until the answer can be read, so that one slip does not cost the answers before it."""
         while answer := self._screen.ask(self._say(f"field_{name}") + (f" [{hint}]:" if hint else ":")):
             try:
-                with self._app.desk(self.proposal.team, write=False) as desk:
-                    corrected(desk, Todo("", "", desk.now), {name: answer}, TERMINAL)
+                with self._app.transaction(self.proposal.team, write=False) as tx:
+                    corrected(tx, Todo("", "", tx.now), {name: answer}, TERMINAL)
                 return answer
             except DeclinedError as error:
                 self._screen.say(str(error), "yellow")
@@ -197,18 +197,20 @@ class _Reviewer:
             self.show()
 
 
-def _apply(desk: Desk, proposal: Proposal, verb: str, todos: Sequence[str], values: dict[str, str]) -> Proposal:
+def _apply(
+    tx: TeamTransaction, proposal: Proposal, verb: str, todos: Sequence[str], values: dict[str, str]
+) -> Proposal:
     match verb:
         case "approve":
-            return review.approve(desk, proposal, TERMINAL)
+            return review.approve(tx, proposal, TERMINAL)
         case "reject":
-            return review.reject(desk, proposal, TERMINAL)
+            return review.reject(tx, proposal, TERMINAL)
         case "new":
-            return review.add(desk, proposal, values, TERMINAL)
+            return review.add(tx, proposal, values, TERMINAL)
         case "edit":
-            return review.edit(desk, proposal, todos[0], values, TERMINAL)
+            return review.edit(tx, proposal, todos[0], values, TERMINAL)
         case "merge":
-            return review.merge(desk, proposal, todos[0], todos[1], TERMINAL)
+            return review.merge(tx, proposal, todos[0], todos[1], TERMINAL)
     for todo in todos:
-        proposal = (review.drop if verb == "drop" else review.keep)(desk, proposal, todo, TERMINAL)
+        proposal = (review.drop if verb == "drop" else review.keep)(tx, proposal, todo, TERMINAL)
     return proposal

@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from rich.style import Style
 from rich.text import Text
 
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from domain.cards import Block, Card, Line, Span
 
 STYLES = {"plain": "none", "bold": "bold", "italic": "italic", "struck": "strike dim", "code": "cyan"}
@@ -34,10 +34,10 @@ class Screen:
         self.console.width = min(self.console.width, MAX_WIDTH) if self.console.is_terminal else MAX_WIDTH
 
     def say(self, text: str = "", style: str = "none") -> None:
-        self.console.print(Text(harmless(text), style))
+        self.console.print(Text(without_controls(text), style))
 
     def warn(self, text: str) -> None:
-        self._errors.print(Text(harmless(text), "yellow"), soft_wrap=True)
+        self._errors.print(Text(without_controls(text), "yellow"), soft_wrap=True)
 
     def side_by_side(self, items: Iterable[str], style: str) -> None:
         """As many columns as the window has room for, so that no item is broken."""
@@ -48,16 +48,16 @@ class Screen:
 
     def card(self, title: str, card: Card) -> None:
         body = Group(*(drawn(block, with_buttons=True) for block in card.blocks))
-        self.console.print(Panel(body, title=Text(harmless(title)), title_align="left", expand=False))
+        self.console.print(Panel(body, title=Text(without_controls(title)), title_align="left", expand=False))
 
     def ask(self, question: str) -> str | None:
         """None when the person ends the input or interrupts."""
         try:
             if self.console.stderr:
-                return harmless(self.console.input(Text(f"{harmless(question)} "))).strip()
+                return without_controls(self.console.input(Text(f"{without_controls(question)} "))).strip()
             with suppress(ImportError):
                 import readline  # noqa: F401  (gives input() arrow keys, and a backspace that knows wide characters)
-            return harmless(input(f"{harmless(question)} ")).strip()
+            return without_controls(input(f"{without_controls(question)} ")).strip()
         except (EOFError, KeyboardInterrupt):
             self.say()
             return None
@@ -79,7 +79,7 @@ class Screen:
 def drawn(block: Block, *, with_buttons: bool = False) -> RenderableType:
     lines = [_line(line, ROLES[block.role]) for line in block.lines]
     if with_buttons and block.buttons:
-        lines.append(Text(" ".join(f"[{harmless(button.label)}]" for button in block.buttons), "blue"))
+        lines.append(Text(" ".join(f"[{without_controls(button.label)}]" for button in block.buttons), "blue"))
     if not block.tag:
         return Group(*lines)
     return _Hanging(lines, len(block.tag) + 1)
@@ -111,5 +111,5 @@ def _line(line: Line, style: str) -> Text:
 
 
 def _span(span: Span) -> Text:
-    style = Style.parse(STYLES[span.style]) + Style(link=span.url and harmless(span.url))
-    return Text(harmless(f"@{span.text}" if span.ping else span.text), style)
+    style = Style.parse(STYLES[span.style]) + Style(link=span.url and without_controls(span.url))
+    return Text(without_controls(f"@{span.text}" if span.ping else span.text), style)

@@ -6,12 +6,12 @@ from pydantic import TypeAdapter
 
 from bot.cli.terminal.screen import Screen
 from bot.output.formats.ledger_json import print_json
-from pipelines.runtime.status import Status, TeamStatus
+from pipelines.runtime.status import InstallationStatus, TeamStatus
 
 
-def print_status(status: Status, *, as_json: bool) -> None:
+def print_status(status: InstallationStatus, *, as_json: bool) -> None:
     if as_json:
-        print_json(TypeAdapter(Status).dump_python(status, mode="json"))
+        print_json(TypeAdapter(InstallationStatus).dump_python(status, mode="json"))
         return
     screen = Screen()
     screen.console.soft_wrap = True

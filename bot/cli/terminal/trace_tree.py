@@ -4,7 +4,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from bot.cli.terminal.screen import Screen
-from bot.output.text import harmless
+from bot.output.text import without_controls
 from config.settings import Settings
 from domain.errors import InputError
 from domain.traces import Step
@@ -16,29 +16,29 @@ LISTED = 20
 
 def print_runs(app: App, team: str) -> None:
     screen = Screen()
-    with app.desk(team, write=False) as desk:
-        rows = traces.latest(desk.session, team, LISTED)
+    with app.transaction(team, write=False) as tx:
+        rows = traces.latest(tx.session, team, LISTED)
     for row in rows:
-        when = row.finished.astimezone(desk.team.zone)
+        when = row.finished.astimezone(tx.team.zone)
         screen.say(f"{row.id:>5}  {when:%Y-%m-%d %H:%M}  {row.kind}  {_spent(row.root, app.settings)}")
     if not rows:
         screen.say("No runs yet.")
 
 
 def print_trace(app: App, team: str, run: int | None) -> None:
-    with app.desk(team, write=False) as desk:
-        row = traces.get(desk.session, team, run) if run else next(iter(traces.latest(desk.session, team, 1)), None)
+    with app.transaction(team, write=False) as tx:
+        row = traces.get(tx.session, team, run) if run else next(iter(traces.latest(tx.session, team, 1)), None)
     if row is None:
         raise InputError(f"There is no run {run}. See weekloop trace --list." if run else "Nothing has run yet.")
     screen = Screen()
-    screen.say(f"Run {row.id}, {row.finished.astimezone(desk.team.zone):%Y-%m-%d %H:%M}", "dim")
+    screen.say(f"Run {row.id}, {row.finished.astimezone(tx.team.zone):%Y-%m-%d %H:%M}", "dim")
     screen.console.print(_tree(row.root, app.settings))
 
 
 def _tree(step: Step, settings: Settings) -> Tree:
-    label = Text.assemble((harmless(step.name), "bold"), (f"  {_spent(step, settings)}", "dim"))
+    label = Text.assemble((without_controls(step.name), "bold"), (f"  {_spent(step, settings)}", "dim"))
     for name, value in step.facts.items():
-        label.append(f"\n{name}: ", "cyan").append(harmless(value))
+        label.append(f"\n{name}: ", "cyan").append(without_controls(value))
     tree = Tree(label)
     tree.children = [_tree(child, settings) for child in step.children]
     return tree

@@ -10,7 +10,7 @@ import icalendar
 from bot.output.text import one_line, source_link
 from domain.todos import Status, Todo
 from pipelines.cards.view import View, dotted
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos.history import alterations
 
 TASK_STATUS = {Status.OPEN: "NEEDS-ACTION", Status.DONE: "COMPLETED", Status.CANCELLED: "CANCELLED"}
@@ -18,15 +18,15 @@ MARKS = {Status.OPEN: "", Status.DONE: "✓ ", Status.CANCELLED: "✗ "}
 NO_TAGS = str.maketrans("<>", "‹›")  # some calendars read a description as HTML
 
 
-def as_calendar(desk: Desk, todos: Sequence[Todo]) -> bytes:
+def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
     calendar = icalendar.Calendar()
     calendar.add("prodid", "-//Weekloop//Todos//EN")
     calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", one_line(f"Weekloop · {desk.team.name}"))
-    versions = Counter(row.todo for row in alterations(desk))
+    calendar.add("x-wr-calname", one_line(f"Weekloop · {tx.team.name}"))
+    versions = Counter(row.todo for row in alterations(tx))
     for todo in todos:
-        for entry in [_task(desk.view, todo), *([_event(desk.view, todo, todo.due)] if todo.due else [])]:
-            _describe(desk.view, entry, todo)
+        for entry in [_task(tx.view, todo), *([_event(tx.view, todo, todo.due)] if todo.due else [])]:
+            _describe(tx.view, entry, todo)
             entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar takes only a higher one as news
             calendar.add_component(entry)
     return bytes(calendar.to_ical())

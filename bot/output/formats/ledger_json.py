@@ -7,12 +7,12 @@ from dataclasses import asdict
 
 from domain.people import Roster
 from domain.proposals import Coverage, Proposal, ProposalState, projected
-from domain.todos import Kind, Todo
+from domain.todos import ChangeKind, Todo
 from pipelines.core.app import App
 from storage import proposals, todos
 
 
-def todo_json(todo: Todo, roster: Roster, change: Kind = Kind.NONE) -> dict[str, object]:
+def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) -> dict[str, object]:
     return {
         "id": todo.id,
         "title": todo.title,
@@ -32,10 +32,10 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
     """The whole ledger as it is, or would be after all that waits is approved."""
     taken = (proposal for proposal in reviewed if proposal.state is not ProposalState.REJECTED)
     kinds = {change.id: change.kind for proposal in taken for change in proposal.approvable}
-    with app.desk(team, write=False) as desk:
-        undecided = proposals.in_state(desk.session, team, ProposalState.WAITING, ProposalState.APPROVED)
-        ledger = projected(todos.every(desk.session, team), (c for each in undecided for c in each.approvable))
-        listed = [todo_json(todo, desk.roster, kinds.get(todo.id, Kind.NONE)) for todo in ledger.values()]
+    with app.transaction(team, write=False) as tx:
+        undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
+        ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
+        listed = [todo_json(todo, tx.roster, kinds.get(todo.id, ChangeKind.NONE)) for todo in ledger.values()]
     print_json(
         {"todos": listed, "stats": {"messages": coverage.messages, "unread": coverage.unread} | asdict(coverage.usage)}
     )

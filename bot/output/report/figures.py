@@ -15,7 +15,7 @@ AGES = (0, 7, 14, 28, 56)  # days at which a band starts
 
 
 @dataclass(frozen=True, slots=True)
-class Week:
+class WeekFigures:
     monday: date
     opened: int
     closed: int
@@ -32,7 +32,7 @@ def headline(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) 
     }
 
 
-def weeks(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) -> list[Week]:
+def weeks(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) -> list[WeekFigures]:
     """A todo that was imported closed counts on neither side."""
 
     def monday(moment: datetime) -> date:
@@ -44,7 +44,7 @@ def weeks(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) -> 
     ended = Counter(monday(closed[todo.id]) for todo in counted if not todo.is_open)
     last = monday(view.now)
     span = min(max((last - min(opened, default=last)) // WEEK + 1, FEWEST_WEEKS), MOST_WEEKS)
-    return [Week(day, opened[day], ended[day]) for day in (last - WEEK * back for back in reversed(range(span)))]
+    return [WeekFigures(day, opened[day], ended[day]) for day in (last - WEEK * back for back in reversed(range(span)))]
 
 
 def ages(view: View, todos: Sequence[Todo]) -> dict[int, int]:

@@ -12,25 +12,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from bot.output.report import figures
-from bot.output.text import harmless, web_link
+from bot.output.text import web_link, without_controls
 from domain.deliveries import Purpose
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_pages import outcome
 from pipelines.cards.view import View
-from pipelines.core.app import Desk
+from pipelines.core.app import TeamTransaction
 from pipelines.todos.history import closings
 from storage import deliveries, runs, todos
 
 
-def render(desk: Desk) -> str:
-    ledger, closed = todos.every(desk.session, desk.team.name), closings(desk)
-    latest = runs.latest_digest(desk.session, desk.team.name)
-    view = desk.view.at(_as_of(desk, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
+def render(tx: TeamTransaction) -> str:
+    ledger, closed = todos.every(tx.session, tx.team.name), closings(tx)
+    latest = runs.latest_digest(tx.session, tx.team.name)
+    view = tx.view.at(_as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
     style, script = _asset("report.css"), _asset("filter.js")
     page = _templates(view).get_template("report.html")
-    return harmless(
+    return without_controls(
         page.render(
             policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
             "base-uri 'none'; form-action 'none'",
@@ -39,23 +39,23 @@ def render(desk: Desk) -> str:
             headline=figures.headline(view, ledger, closed),
             weeks=figures.weeks(view, ledger, closed),
             ages=figures.ages(view, ledger),
-            digest=latest and _digest(desk, view, latest),
+            digest=latest and _digest(tx, view, latest),
             owners=_by_owner(view, ledger),
         )
     )
 
 
-def _as_of(desk: Desk, latest: Proposal | None, happenings: Iterable[datetime]) -> datetime:
+def _as_of(tx: TeamTransaction, latest: Proposal | None, happenings: Iterable[datetime]) -> datetime:
     """A team that is known from exports stands still at the last thing that is known of it."""
-    if latest is None or latest.live or desk.row.first_served:
-        return desk.now
+    if latest is None or latest.live or tx.row.first_served:
+        return tx.now
     return max([latest.as_of - timedelta(microseconds=1), *happenings])  # a period's end is exclusive
 
 
-def _digest(desk: Desk, view: View, proposal: Proposal) -> dict[str, object] | None:
+def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, object] | None:
     if proposal.coverage is None:
         return None
-    dispatches = deliveries.of_proposal(desk.session, proposal.id, Purpose.DISPATCH)
+    dispatches = deliveries.of_proposal(tx.session, proposal.id, Purpose.DISPATCH)
     return {
         "period": digest.period(view, proposal.coverage),
         "coverage": digest.coverage_line(view, proposal.coverage),

@@ -26,7 +26,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class SlackIdentity:
     user: str
     bot: str
     url: str
@@ -38,21 +38,21 @@ def chat_of(channel: Fields) -> Chat:
     return Chat(f"slack:{channel_id}", as_name(channel.get("name")) or channel_id, private=private)
 
 
-class Directory:
+class SlackDirectory:
     """Takes bare ids. Threads may race to the same look-up, which is harmless."""
 
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._identity: Identity | None = None
+        self._identity: SlackIdentity | None = None
         self._users: dict[str, Fields] = {}
         self._chats: dict[str, Chat] = {}
         self._paused_until: dict[str, float] = {}
 
-    def identity(self) -> Identity:
+    def identity(self) -> SlackIdentity:
         if self._identity is None:
             reply = self._api.get("auth.test")
             url = as_name(reply.get("url")) or ANY_WORKSPACE
-            self._identity = Identity(as_name(reply.get("user_id")), as_name(reply.get("bot_id")), url)
+            self._identity = SlackIdentity(as_name(reply.get("user_id")), as_name(reply.get("bot_id")), url)
         return self._identity
 
     def workspace(self) -> Workspace:

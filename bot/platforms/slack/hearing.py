@@ -7,7 +7,7 @@ from dataclasses import replace
 import structlog
 
 from bot.platforms.exports.fields import Fields, MalformedError, as_text
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.messages import events_of, sender_of
 from domain.events import Chat, Event, native_id
 from domain.platforms import Heard
@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 def heard_of(
-    message: Fields, channel: str, chat: Chat, directory: Directory, parent_of: Callable[[str], Fields]
+    message: Fields, channel: str, chat: Chat, directory: SlackDirectory, parent_of: Callable[[str], Fields]
 ) -> Heard | None:
     """None for a notice or a bot's message. `parent_of` gives a thread's first message, and only requests need it."""
     events = _events(message, channel, chat, directory)
@@ -41,7 +41,7 @@ def heard_of(
     )
 
 
-def _events(message: Fields, channel: str, chat: Chat, directory: Directory) -> list[Event]:
+def _events(message: Fields, channel: str, chat: Chat, directory: SlackDirectory) -> list[Event]:
     if not message or message.get("bot_id") or directory.is_bot(sender_of(message)):
         return []
     try:
@@ -53,7 +53,7 @@ def _events(message: Fields, channel: str, chat: Chat, directory: Directory) -> 
     return [replace(e, chat=chat.id, mentions=tuple(m for m in e.mentions if m.account != bot)) for e in events]
 
 
-def _request(message: Fields, channel: str, directory: Directory) -> str | None:
+def _request(message: Fields, channel: str, directory: SlackDirectory) -> str | None:
     mention = rf"<@{re.escape(directory.identity().user)}(?:\|[^<>]*)?>[ \xa0]*[:,：，]?[ \xa0]*"
     words, found = re.subn(mention, "", as_text(message.get("text")))
     return events_of({**message, "text": words}, channel, directory.workspace())[0].text if found else None

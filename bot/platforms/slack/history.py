@@ -12,7 +12,7 @@ from decimal import Decimal
 
 from bot.platforms.exports.fields import Fields, as_rows, as_time
 from bot.platforms.slack.api import BAD_TOKEN, NOT_INVITED, Api, SlackRefusedError
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.hearing import heard_of
 from bot.platforms.slack.members import Members
 from domain.errors import PlatformError
@@ -37,7 +37,7 @@ class Position:
         return Position(min(self.start, backfill, key=Decimal), min(self.newest, backfill, key=Decimal), {}, readers)
 
 
-def pull(api: Api, directory: Directory, inbox: Inbox, name: str) -> None:
+def pull(api: Api, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
     since = inbox.watched("slack").get(name)
     if since is None:
         return
@@ -70,7 +70,7 @@ def caveat_for(error: PlatformError, chat: str) -> Caveat:
 @dataclass(frozen=True, slots=True)
 class _Scan:
     api: Api
-    directory: Directory
+    directory: SlackDirectory
     inbox: Inbox
     chat: Chat
     before: Position

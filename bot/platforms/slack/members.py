@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import structlog
 
 from bot.platforms.slack.api import Api
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackDirectory
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 from domain.platforms import Inbox
@@ -18,7 +18,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True, slots=True)
 class Members:
     api: Api
-    directory: Directory
+    directory: SlackDirectory
     inbox: Inbox
 
     def count(self, chat: Chat) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows
 from bot.platforms.slack import files, history
 from bot.platforms.slack.api import Api, SlackRefusedError
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.drawing import blocks_of, fallback_of
 from config.settings import Settings
 from domain.cards import Card
@@ -27,7 +27,7 @@ class SlackPlatform:
         self._url, self._token = settings.weekloop_slack_api_url, settings.slack_bot_token.get_secret_value().strip()
         self.api = Api(self._url, self._token)
         self.quick_api = Api(self._url, self._token, LOOK_UP_SECONDS)
-        self.directory = Directory(self.quick_api)
+        self.directory = SlackDirectory(self.quick_api)
         self.direct_channels: dict[str, str] = {}  # by user: heard in their messages, or else asked for
 
     def socket_api(self) -> Api:

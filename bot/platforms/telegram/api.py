@@ -22,7 +22,7 @@ _TOKEN_IN_URL = re.compile(r"/bot[^/\s:]+(:|%3A)[^/\s]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class TelegramIdentity:
     id: int
     username: str
     in_privacy_mode: bool
@@ -63,10 +63,10 @@ class BotApi:
                 self._running[1].start()
             return asyncio.run_coroutine_threadsafe(self._ask(method, parameters), self._running[0])
 
-    def identity(self) -> Identity:
+    def identity(self) -> TelegramIdentity:
         me = as_fields(self.call("getMe"))
         private = me.get("can_read_all_group_messages") is False
-        return Identity(as_integer(me.get("id")) or 0, as_name(me.get("username")), private)
+        return TelegramIdentity(as_integer(me.get("id")) or 0, as_name(me.get("username")), private)
 
     def file_url(self, path: str) -> str:
         return f"{self._url}/file/bot{self._token}/{path}"

@@ -7,7 +7,7 @@ import httpx
 
 from bot.platforms.exports.fields import as_fields, as_integer, as_text
 from bot.platforms.telegram.api import BotApi
-from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
 from domain.errors import UnreachableError, UnreadableError
 from domain.events import Attachment, Modality
 
@@ -22,7 +22,7 @@ def download(api: BotApi, attachment: Attachment, target: Path, max_bytes: int) 
     try:
         file = as_fields(api.call("getFile", file_id=attachment.source))
     except TelegramRefusedError as refusal:
-        if refusal.reason is Reason.TOKEN:
+        if refusal.reason is RefusalReason.TOKEN:
             raise
         raise UnreadableError(str(refusal)) from None
     _check_size(as_integer(file.get("file_size")), max_bytes)

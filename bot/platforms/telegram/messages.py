@@ -12,7 +12,7 @@ from bot.platforms.exports.fields import (
     as_rows,
     as_time,
 )
-from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.content import entities_of, export_row, has_content, live_attachments
 from bot.platforms.telegram.export_content import Words, words_of
 from bot.platforms.telegram.ids import account_id, message_link
@@ -45,7 +45,7 @@ def person_of(user: object, *, left: bool = False) -> Person | None:
     return Person((account_id(number),), name, aliases_for(name, handle), left=left)
 
 
-def heard_from(message: Fields, me: Identity) -> Heard | None:
+def heard_from(message: Fields, me: TelegramIdentity) -> Heard | None:
     """None for what no person said. Raises MalformedError."""
     event = _event(message)
     if event is None:
@@ -109,7 +109,7 @@ def _words(message: Fields) -> Words:
     return Words(words.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
 
 
-def _request(message: Fields, event: Event, me: Identity, *, implied: bool) -> str | None:
+def _request(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:
     """Forwarded and quoted words are someone else's, and do not address the bot."""
     if event.forwarded:
         return event.text if implied else None

@@ -10,7 +10,7 @@ from bot.platforms.exports.fields import as_fields, as_integer
 from bot.platforms.telegram import downloads
 from bot.platforms.telegram.api import BotApi
 from bot.platforms.telegram.drawing import Drawing, draw
-from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.standing import standing_in
 from config.settings import Settings
 from domain.cards import Card
@@ -39,7 +39,7 @@ class TelegramPlatform:
         try:
             return self._send(address, drawing)
         except TelegramRefusedError as refusal:
-            if refusal.reason is not Reason.PLACE_GONE:
+            if refusal.reason is not RefusalReason.PLACE_GONE:
                 raise
         return self._send(Address(address.chat), drawing)  # the refusal proves that nothing was posted
 
@@ -48,7 +48,7 @@ class TelegramPlatform:
         try:
             self._write("editMessageText", address, drawing, message_id=int(message), reply_markup=drawing.keyboard)
         except TelegramRefusedError as refusal:
-            if refusal.reason is not Reason.UNCHANGED:
+            if refusal.reason is not RefusalReason.UNCHANGED:
                 raise
 
     def find(self, address: Address, key: str, since: datetime) -> str | None:
@@ -76,7 +76,7 @@ class TelegramPlatform:
             self.look_in(inbox, move.new_chat)
             return
         except TelegramRefusedError as refusal:
-            if refusal.reason not in (Reason.TOKEN, Reason.NO_METHOD):
+            if refusal.reason not in (RefusalReason.TOKEN, RefusalReason.NO_METHOD):
                 raise
             inbox.trouble(chat, Caveat("telegram_token", chat=chat))
             return

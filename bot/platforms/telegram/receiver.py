@@ -11,7 +11,7 @@ import structlog
 from bot.platforms.exports.fields import Fields, as_integer, as_rows, as_time
 from bot.platforms.telegram.menu import publish_menu
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.updates import KINDS, Updates
 from domain.errors import StorageError, ThrottledError, UnreachableError, WeekloopError
 from domain.extraction import Caveat
@@ -125,14 +125,18 @@ class TelegramReceiver:
         reason = error.reason if isinstance(error, TelegramRefusedError) else None
         if str(error) != self._complaint:
             self._complaint = str(error)
-            what = "Standing by" if reason in (Reason.OTHER_POLLER, Reason.WEBHOOK) else "Telegram is not being heard"
+            what = (
+                "Standing by"
+                if reason in (RefusalReason.OTHER_POLLER, RefusalReason.WEBHOOK)
+                else "Telegram is not being heard"
+            )
             log.warning(
                 f"{what}, and will keep trying", reason=str(error), exc_info=not isinstance(error, WeekloopError)
             )
-        self._has_rival = reason is Reason.OTHER_POLLER and self._failures >= _RIVAL_AFTER
+        self._has_rival = reason is RefusalReason.OTHER_POLLER and self._failures >= _RIVAL_AFTER
         troubles = {
             "telegram_unreachable": isinstance(error, UnreachableError) and self._failures >= len(_PAUSES),
-            "telegram_webhook": reason is Reason.WEBHOOK,
+            "telegram_webhook": reason is RefusalReason.WEBHOOK,
             "telegram_rival": self._has_rival,
         }
         if code := next((code for code, holds in troubles.items() if holds), None):

@@ -26,7 +26,7 @@ _NEVER_SENT = (
 _UNSTATED_PAUSE = 5
 
 
-class Reason(Enum):
+class RefusalReason(Enum):
     TOKEN = auto()
     NO_METHOD = auto()
     WEBHOOK = auto()
@@ -40,27 +40,33 @@ class Reason(Enum):
 
 
 FIXES = {
-    Reason.TOKEN: "Ask @BotFather for the bot's token (/token), set TELEGRAM_BOT_TOKEN to it and restart.",
-    Reason.NO_METHOD: "Check TELEGRAM_BOT_TOKEN, and WEEKLOOP_TELEGRAM_API_URL if it is set.",
-    Reason.WEBHOOK: "A webhook takes the bot's updates. Call deleteWebhook, or give Weekloop a bot of its own.",
-    Reason.OTHER_POLLER: "Another process reads this bot's updates. Stop it, or give Weekloop a bot of its own.",
-    Reason.ABSENT: "Add the bot to the chat, or correct the chat's id in the config.",
-    Reason.MUTED: "Allow the bot to send messages in the chat's permissions, or make it an admin.",
-    Reason.NOT_STARTED: "The person has to open a chat with the bot and press Start.",
+    RefusalReason.TOKEN: "Ask @BotFather for the bot's token (/token), set TELEGRAM_BOT_TOKEN to it and restart.",
+    RefusalReason.NO_METHOD: "Check TELEGRAM_BOT_TOKEN, and WEEKLOOP_TELEGRAM_API_URL if it is set.",
+    RefusalReason.WEBHOOK: "A webhook takes the bot's updates. Call deleteWebhook, or give Weekloop a bot of its own.",
+    RefusalReason.OTHER_POLLER: "Another process reads this bot's updates. Stop it, or give Weekloop a bot of its own.",
+    RefusalReason.ABSENT: "Add the bot to the chat, or correct the chat's id in the config.",
+    RefusalReason.MUTED: "Allow the bot to send messages in the chat's permissions, or make it an admin.",
+    RefusalReason.NOT_STARTED: "The person has to open a chat with the bot and press Start.",
 }
 
 # Telegram tells its refusals apart only in words. The first match counts.
 _WORDS = {
-    Reason.UNCHANGED: ("not modified",),
-    Reason.PLACE_GONE: ("thread not found", "topic_closed", "topic_deleted", "replied not found", "reply message not"),
-    Reason.NOT_STARTED: ("blocked by the user", "initiate conversation"),
-    Reason.MUTED: ("not enough rights", "no rights", "chat_write_forbidden", "need administrator rights"),
-    Reason.ABSENT: ("chat not found", "kicked", "not a member", "chat was deleted", "chat was deactivated"),
+    RefusalReason.UNCHANGED: ("not modified",),
+    RefusalReason.PLACE_GONE: (
+        "thread not found",
+        "topic_closed",
+        "topic_deleted",
+        "replied not found",
+        "reply message not",
+    ),
+    RefusalReason.NOT_STARTED: ("blocked by the user", "initiate conversation"),
+    RefusalReason.MUTED: ("not enough rights", "no rights", "chat_write_forbidden", "need administrator rights"),
+    RefusalReason.ABSENT: ("chat not found", "kicked", "not a member", "chat was deleted", "chat was deactivated"),
 }
 
 
 class TelegramRefusedError(RefusedError):
-    def __init__(self, reason: Reason, said: str) -> None:
+    def __init__(self, reason: RefusalReason, said: str) -> None:
         super().__init__(f"Telegram refused ({said}). {FIXES.get(reason, '')}".strip())
         self.reason = reason
 
@@ -82,11 +88,11 @@ def translated(error: TelegramError, token: str, *, repeatable: bool) -> Platfor
     return UnconfirmedError(f"Telegram did not say whether it took the message ({said}).")
 
 
-def _reason(error: TelegramError) -> Reason:
+def _reason(error: TelegramError) -> RefusalReason:
     said = error.message.lower()
     if isinstance(error, InvalidToken):  # which stands for both 401 and 404
-        return Reason.TOKEN if "unauthorized" in said else Reason.NO_METHOD
+        return RefusalReason.TOKEN if "unauthorized" in said else RefusalReason.NO_METHOD
     if isinstance(error, Conflict):
-        return Reason.WEBHOOK if "webhook" in said else Reason.OTHER_POLLER
-    otherwise = Reason.ABSENT if isinstance(error, Forbidden) else Reason.OTHER
+        return RefusalReason.WEBHOOK if "webhook" in said else RefusalReason.OTHER_POLLER
+    otherwise = RefusalReason.ABSENT if isinstance(error, Forbidden) else RefusalReason.OTHER
     return next((reason for reason, words in _WORDS.items() if any(word in said for word in words)), otherwise)

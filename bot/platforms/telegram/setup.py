@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from bot.platforms.exports.fields import MalformedError, as_fields, as_rows
-from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.messages import chat_of, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.refusals import FIXES, Reason, TelegramRefusedError
+from bot.platforms.telegram.refusals import FIXES, RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.standing import standing_in
 from bot.platforms.telegram.updates import KINDS, message_in
 from domain.errors import ChatMovedError, PlatformError, UnreachableError
@@ -57,14 +57,14 @@ def visible(platform: TelegramPlatform) -> tuple[list[Chat], list[Person]]:
 
 def _webhook_fix(platform: TelegramPlatform) -> str | None:
     try:
-        return FIXES[Reason.WEBHOOK] if as_fields(platform.api.call("getWebhookInfo")).get("url") else None
+        return FIXES[RefusalReason.WEBHOOK] if as_fields(platform.api.call("getWebhookInfo")).get("url") else None
     except TelegramRefusedError:  # a server without the method has no webhooks
         return None
     except PlatformError as error:
         return _fix_for(error)
 
 
-def _chat_check(platform: TelegramPlatform, me: Identity, chat: str, *, watched: bool) -> Check:
+def _chat_check(platform: TelegramPlatform, me: TelegramIdentity, chat: str, *, watched: bool) -> Check:
     try:
         standing = standing_in(platform.api, me, chat)
     except ChatMovedError as move:
@@ -76,7 +76,7 @@ def _chat_check(platform: TelegramPlatform, me: Identity, chat: str, *, watched:
         return Check(subject, f"Add @{me.username} to the chat, or correct the chat's id in the config.")
     if watched and not standing.reads:
         return Check(subject, _PRIVACY_FIX)
-    return Check(subject, None if standing.writes else FIXES[Reason.MUTED])
+    return Check(subject, None if standing.writes else FIXES[RefusalReason.MUTED])
 
 
 def _fix_for(error: PlatformError) -> str:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from bot.platforms.exports.fields import Fields, as_fields
-from bot.platforms.telegram.api import BotApi, Identity
+from bot.platforms.telegram.api import BotApi, TelegramIdentity
 from bot.platforms.telegram.messages import chat_of
-from bot.platforms.telegram.refusals import Reason, TelegramRefusedError
+from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 
-_NOT_THERE = (Reason.ABSENT, Reason.NOT_STARTED)
+_NOT_THERE = (RefusalReason.ABSENT, RefusalReason.NOT_STARTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Standing:
     writes: bool = True
 
 
-def standing_in(api: BotApi, me: Identity, chat: str) -> Standing:
+def standing_in(api: BotApi, me: TelegramIdentity, chat: str) -> Standing:
     """What a server cannot look up is taken to be well. Raises PlatformError."""
     try:
         details = _looked_up(api, "getChat", chat_id=native_id(chat))
@@ -62,6 +62,6 @@ def _looked_up(api: BotApi, method: str, **parameters: object) -> Fields:
     try:
         return as_fields(api.call(method, **parameters))
     except TelegramRefusedError as refusal:
-        if refusal.reason in (Reason.NO_METHOD, Reason.OTHER):
+        if refusal.reason in (RefusalReason.NO_METHOD, RefusalReason.OTHER):
             return {}
         raise

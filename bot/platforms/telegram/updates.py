@@ -8,7 +8,7 @@ from dataclasses import replace
 import structlog
 
 from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_rows, as_text
-from bot.platforms.telegram.api import Identity
+from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.drawing import clipped
 from bot.platforms.telegram.messages import chat_of, heard_from, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
@@ -31,7 +31,7 @@ log = structlog.get_logger()
 
 
 class Updates:
-    def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: Identity) -> None:
+    def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: TelegramIdentity) -> None:
         self._platform = platform
         self._inbox = inbox
         self._me = me

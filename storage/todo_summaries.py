@@ -13,7 +13,7 @@ from storage.todos import TodoRow
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class TodoSummary:
     id: str
     title: str
     chat: str
@@ -23,12 +23,12 @@ class Outline:
     sent_to: tuple[str, ...] = ()
 
 
-_OUTLINE = sa.type_coerce(col(TodoRow.todo), Json(Outline))
+_OUTLINE = sa.type_coerce(col(TodoRow.todo), Json(TodoSummary))
 
 
 def of_open(
     session: Session, team: str, *, owners: Collection[str] | None = None, or_heard_since: datetime | None = None
-) -> list[Outline]:
+) -> list[TodoSummary]:
     wanted = col(TodoRow.status) == Status.OPEN
     if or_heard_since:
         wanted |= col(TodoRow.last_heard) >= or_heard_since

@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from agent.language.terms import terms_of
 from domain.events import Event
-from domain.frames import Act
+from domain.frames import WorkMention
 from domain.todos import Evidence, Status, Todo
 
 # Only the latest items under each word and owner are looked at, so a long ledger costs no more than a short one.
@@ -28,7 +28,7 @@ class Item:
     terms: frozenset[str]  # of the title
     context: frozenset[str]  # of everything said about it
     before: Todo | None = None
-    act: Act | None = None  # what raised a draft
+    act: WorkMention | None = None  # what raised a draft
     status: Status = Status.OPEN
     accepted: bool = False
     blocked: bool = False
@@ -65,7 +65,7 @@ class Item:
         self.confidence = min(self.confidence, confidence)
 
 
-class Board:
+class KnownWork:
     def __init__(self, todos: Iterable[Todo]) -> None:
         self.items: dict[Item, bool] = {}  # in order of arrival, each with whether it is in the indexes
         self._by_term: dict[str, deque[Item]] = defaultdict(lambda: deque(maxlen=PER_TERM))
