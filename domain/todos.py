@@ -1,5 +1,7 @@
 """Todos, the evidence they rest on, and changes to them."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -9,6 +11,7 @@ from domain.events import Event, Modality, event_key
 MAX_TITLE = 120
 MAX_QUOTE = 240
 SURE = 0.6  # below this confidence a change needs a decision
+TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"  # as people type one, in lower case
 FIELDS = ("title", "owner", "due", "status")
 
 
@@ -79,6 +82,18 @@ def todo_id(number: int) -> str:
 
 def todo_number(todo: str) -> int:
     return int(todo.removeprefix("T-"))
+
+
+def parse_todo_id(text: str) -> str | None:
+    """Read "T-12", "t12", "#12" or "12" as "T-12". None when the text is anything else."""
+    typed = unicodedata.normalize("NFKC", text).strip().lower()
+    found = re.fullmatch(TODO_ID, f"#{typed}" if typed.isdigit() else typed)
+    return todo_id(int(found[1])) if found else None
+
+
+def find_todo_ids(text: str) -> list[str]:
+    """The ids in running text. There "#12" is left alone, since it may be a pull request."""
+    return [todo_id(int(number)) for number in re.findall(rf"(?<![0-9a-z])(?!#){TODO_ID}", text.lower())]
 
 
 class ChangeKind(StrEnum):

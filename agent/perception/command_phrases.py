@@ -11,8 +11,7 @@ from typing import Any
 
 from agent.language.tokens import folded
 from domain.commands import Verb
-
-TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"
+from domain.todos import TODO_ID
 
 _GAP = r"[ ,:]*+(?:(?<![a-z0-9])|(?![a-z0-9]))"
 _SLOTS = {

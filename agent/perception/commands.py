@@ -9,13 +9,13 @@ from agent.language.deadlines import find_deadlines, read_date
 from agent.language.lexicon import lexicon
 from agent.language.names import Names
 from agent.language.script import has_han
-from agent.perception.command_phrases import TODO_ID, CommandPhrase, is_word, manner, phrases, plain
+from agent.perception.command_phrases import CommandPhrase, is_word, manner, phrases, plain
 from agent.perception.dictation import dictated
 from domain.commands import Command, Verb
 from domain.people import Roster
 from domain.requests import Request
 from domain.teams import Team
-from domain.todos import todo_id
+from domain.todos import TODO_ID, todo_id
 
 MAX_LENGTH = 600
 MAX_NAME_WORDS = 3

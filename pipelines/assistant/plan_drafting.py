@@ -1,6 +1,5 @@
 """From a model's call to a step. The step is rehearsed and rolled back, so what refuses it later refuses it now."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from domain.answers import ErrorCode, ToolData, ToolError
 from domain.errors import DeclinedError
 from domain.plans import Output, PlanStep, Progress, StepKind, Target
 from domain.requests import Request
-from domain.todos import Todo, todo_id
+from domain.todos import Todo, parse_todo_id
 from pipelines.assistant.plan_executor import PlanExecutor
 from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import TeamTransaction
@@ -78,9 +77,8 @@ def _valued(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanS
 
 
 def _todo(tx: TeamTransaction, request: Request, name: str) -> Todo:
-    if not (number := re.fullmatch(r"\[?(?:T-?|#)?([0-9]{1,9})\]?", name, re.IGNORECASE)):
+    if (wanted := parse_todo_id(name.strip("[]"))) is None:
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "Give ids such as T-12. find_todos has them.")
-    wanted = todo_id(int(number[1]))
     if (todo := visibility_for(tx, request).todo(wanted)) is None:
         raise ToolError(ErrorCode.REFUSED, tx.say("no_such_todo", todo=wanted))
     return todo

@@ -1,6 +1,5 @@
 """What the tools do. Each has a transaction of its own, and sees through the asker's sight alone."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from domain.errors import DeclinedError
 from domain.events import Event
 from domain.plans import PlanStep
 from domain.requests import Request
-from domain.todos import Evidence, Todo, todo_id
+from domain.todos import Evidence, Todo, find_todo_ids
 from pipelines.assistant import plan_drafting, ranked_search
 from pipelines.assistant.terminal_requests import transaction_for, visibility_for
 from pipelines.cards.view import dotted, shortened
@@ -60,8 +59,8 @@ class Toolbox:
             owner = read_owner(tx, tool.owner, self._request.sender or "")
         except DeclinedError as refusal:
             raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
-        if named := re.findall(r"\bT-?([0-9]{1,9})\b", tool.words, re.IGNORECASE):
-            found = [todo for number in named if (todo := visibility.todo(todo_id(int(number))))]
+        if named := find_todo_ids(tool.words):
+            found = list(filter(None, map(visibility.todo, named)))
             return ToolData(tuple(_todo_source(tx, visibility, todo) for todo in found))
         if tool.status == "closed" and not tool.words:
             raise ToolError(ErrorCode.BAD_ARGUMENTS, "Closed todos are found by words only.")

@@ -1,13 +1,11 @@
 """The buttons of a digest."""
 
-import re
-
 from domain.actions import Action
 from domain.cards import Form
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.platforms import Outcome
 from domain.proposals import Proposal, ProposalState, projected
-from domain.todos import todo_id, todo_number
+from domain.todos import parse_todo_id, todo_number
 from pipelines.buttons.context import ButtonContext, ButtonGroup, require_review_chat, require_reviewer
 from pipelines.cards.forms import merge_form, todo_form
 from pipelines.core.app import TeamTransaction
@@ -15,8 +13,6 @@ from pipelines.delivery import alerts
 from pipelines.digest import review
 from pipelines.todos import proposing
 from storage import deliveries, proposals, todos
-
-TYPED_ID = re.compile(r"(?:T-?)?([0-9]{1,9})", re.IGNORECASE)
 
 
 def _seen(tx: TeamTransaction, context: ButtonContext) -> Proposal:
@@ -107,10 +103,8 @@ def merge(tx: TeamTransaction, context: ButtonContext) -> Outcome:
         if twin is None or not others:
             raise tx.decline("cannot_merge")
         return Outcome(form=merge_form(tx.view, context.action, twin, others.values()))
-    number = TYPED_ID.fullmatch(context.values.get("into", "").strip())
-    if number is None:
+    if (into := parse_todo_id(context.values.get("into", ""))) is None:
         raise tx.decline("merge_needs_id")
-    into = todo_id(int(number[1]))
     review.merge(tx, proposal, context.todo, into, context.actor)
     return Outcome(tx.say("draft_changed", todo=into))
 

@@ -13,7 +13,7 @@ from domain.memories import Memory
 from domain.plans import RunState
 from domain.proposals import Proposal, ProposalState
 from domain.requests import Request
-from domain.todos import todo_id
+from domain.todos import find_todo_ids, todo_id
 from domain.traces import Step
 from pipelines.cards.view import notice
 from pipelines.core import outbox
@@ -90,7 +90,7 @@ class Eraser:
         if memory.teacher in self._accounts or memory.person in self._accounts or memory.link in self._links:
             return True
         if memory.learned_in:
-            return not self._redaction.withdrawn.keys().isdisjoint(re.findall(r"T-\d+", memory.source))
+            return not self._redaction.withdrawn.keys().isdisjoint(find_todo_ids(memory.source))
         summary = memory.text.removesuffix("…")
         return any(" ".join(note.text.split()).startswith(summary) for note in self._redaction.lost_notes)
 

@@ -1,13 +1,12 @@
 """weekloop why"""
 
-import re
 from typing import Annotated
 
 import typer
 
 from bot.cli.commands import options
 from domain.errors import InputError
-from domain.todos import todo_id
+from domain.todos import parse_todo_id
 
 
 def why(
@@ -22,9 +21,8 @@ def why(
     from pipelines.commands.explaining import whole_story
     from pipelines.todos.visibility import Visibility
 
-    if not (number := re.fullmatch(r"(?:t-?|#)?([0-9]{1,9})", todo.strip(), re.IGNORECASE)):
+    if (wanted := parse_todo_id(todo)) is None:
         raise InputError(f'"{todo[:40]}" is not a todo\'s id. Write it as T-12.')
-    wanted = todo_id(int(number[1]))
     with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
         visibility = Visibility.of_everything(tx)
         if (found := visibility.todo(wanted)) is None:

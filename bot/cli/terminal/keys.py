@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from domain.todos import todo_id
+from domain.todos import parse_todo_id
 
 SOME = -1
 TODOS_NAMED = {
@@ -18,7 +18,6 @@ TODOS_NAMED = {
     "keep": SOME,
 }
 OTHER_WORDS = {"add": "new", "y": "approve", "yes": "approve", "exit": "quit"}
-NUMBER = re.compile(r"(?:t-?)?([0-9]{1,9})")
 
 
 def understood(line: str | None) -> tuple[str | None, list[str]]:
@@ -30,9 +29,9 @@ def understood(line: str | None) -> tuple[str | None, list[str]]:
     verb = OTHER_WORDS.get(word) or next((verb for verb in TODOS_NAMED if word and verb.startswith(word)), None)
     if verb in ("approve", "reject") and rest == ["all"]:
         rest = []
-    numbers = [NUMBER.fullmatch(part) for part in rest if part not in ("", "into")]
-    todos = [todo_id(int(number[1])) for number in numbers if number]
+    named = [parse_todo_id(part) for part in rest if part not in ("", "into")]
+    todos = [todo for todo in named if todo]
     wanted = TODOS_NAMED.get(verb or "")
-    if len(todos) == len(numbers) and (wanted == len(todos) or (wanted == SOME and todos)):
+    if len(todos) == len(named) and (wanted == len(todos) or (wanted == SOME and todos)):
         return verb, todos
     return None, []
