@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
-from storage import chats, deliveries, todos
+from pipelines.todos import ledger
+from storage import chats, deliveries
 
 
 def follow_chat(app: App, old: str, new: str) -> None:
@@ -13,16 +14,7 @@ def follow_chat(app: App, old: str, new: str) -> None:
         with app.transaction(team) as tx:
             if known := tx.view.chats.get(old):
                 chats.meet(tx.session, team, tx.view.chats.get(new) or replace(known, id=new))
-            followed = (
-                replace(
-                    todo,
-                    chat=new if todo.chat == old else todo.chat,
-                    sent_to=tuple(new if chat == old else chat for chat in todo.sent_to),
-                )
-                for todo in todos.every(tx.session, team)
-                if old in (todo.chat, *todo.sent_to)
-            )
-            todos.save(tx.session, team, followed)
+            ledger.rename_chat(tx, old, new)
     with app.db.write() as session:
         if teams:
             chats.record_move(session, old, new)

@@ -52,9 +52,10 @@ def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[Held, ...
     proposals.set_aside(session, released, Aside.REJECTED, left_out)
 
     ledger.commit(tx, released.approvable, released.last_actor or "", released.id)
-    _count_carried(tx, released)
+    # Only what the digest showed counts: the approver has not been asked about the rest.
+    ledger.count_carried(tx, (todo.id for todo in (*released.carried, *released.overdue)))
     learning.learn_from(tx, released)
-    dispatch.send(tx, released)
+    ledger.record_dispatch(tx, dispatch.send(tx, released))
     proposing.update(tx, approved, released)
     _return_orphans(tx, released)
 
@@ -71,9 +72,3 @@ def _return_orphans(tx: TeamTransaction, released: Proposal) -> None:
     ]
     if orphans:
         proposing.offer(tx, orphans, released.last_actor or "")
-
-
-def _count_carried(tx: TeamTransaction, released: Proposal) -> None:
-    """Only what the digest showed counts as carried: the approver has not been asked about the rest."""
-    shown = todos.by_id(tx.session, tx.team.name, (todo.id for todo in (*released.carried, *released.overdue)))
-    todos.save(tx.session, tx.team.name, (replace(todo, carried=todo.carried + 1) for todo in shown.values()))

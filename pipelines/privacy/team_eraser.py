@@ -20,7 +20,7 @@ from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
-from pipelines.todos import proposing
+from pipelines.todos import ledger, proposing
 from storage import model_cache, personal, proposals, purging, todos
 from storage.attachments import ReadingRow
 from storage.audit import AuditRow
@@ -40,16 +40,16 @@ class Eraser:
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
         self._names = {tx.view.owner(account) for account in accounts}
-        self._ledger = todos.every(self._session, self._team)
         releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
-        approved = {todo.id for todo in self._ledger} | {c.id for proposal in releasing for c in proposal.approvable}
+        approved = {todo.id for todo in todos.every(self._session, self._team)}
+        approved |= {change.id for proposal in releasing for change in proposal.approvable}
         keys = {event.key for event in said} | personal.erased_keys(self._session, self._team)
         self._redaction = Redaction(accounts, keys, approved)
 
     def erase(self) -> int:
         """Return the number of their messages."""
         redaction = self._redaction
-        todos.save(self._session, self._team, (new for old in self._ledger if (new := redaction.todo(old)) != old))
+        ledger.redact(self._tx, redaction.todo)
         self._set_aside_changes()
         drafts = [
             (row, redaction.proposal(row.proposal)) for row in personal.of_team(self._session, ProposalRow, self._team)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from domain.cards import Card
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
@@ -17,8 +16,8 @@ from pipelines.todos.routing import route_of
 from storage import deliveries, reminders, todos
 
 
-def send(tx: TeamTransaction, released: Proposal) -> None:
-    """Send exactly the todos that the approver saw, along the routes that the approver saw."""
+def send(tx: TeamTransaction, released: Proposal) -> dict[str, str]:
+    """Send the todos that the approver saw, along the routes shown. Returns the chat that each went to."""
     session, team = tx.session, tx.team.name
     ledger = todos.by_id(session, team, released.routes)
     by_chat = defaultdict(list)
@@ -29,8 +28,6 @@ def send(tx: TeamTransaction, released: Proposal) -> None:
                 continue
             chat = tx.follow(released.routes[todo.id])
             by_chat[chat].append(Assignment(todo.id, todo.owner, reason))
-            ledger[todo.id] = replace(todo, sent_to=(*(other for other in todo.sent_to if other != chat), chat))
-    todos.save(session, team, ledger.values())
 
     view = tx.view.at(tx.now if released.live else released.as_of)
     for chat, assignments in by_chat.items():
@@ -42,6 +39,7 @@ def send(tx: TeamTransaction, released: Proposal) -> None:
             # Its buttons name the delivery, so the card is drawn once there is one.
             deliveries.note(session, blank, card=dispatch_card(view, blank.id, some, ledger))
             deliveries.assign(session, team, blank.id, some)
+    return {assignment.todo: chat for chat, assignments in by_chat.items() for assignment in assignments}
 
 
 def correct(tx: TeamTransaction, changed: Collection[str]) -> None:

@@ -1,6 +1,6 @@
-"""The one place where a team's todos change."""
+"""The only module that writes a team's todos."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from domain.todos import Change, Todo
@@ -12,7 +12,7 @@ from storage import todos
 def commit(
     tx: TeamTransaction, changes: Sequence[Change], actor: str, proposal: int | None = None
 ) -> Mapping[str, Todo]:
-    """Apply changes that were approved, or that are the direct act of an owner or an approver.
+    """Apply changes that were approved, or that an owner or an approver made directly.
 
     Each is written into the todo's history, and messages that were sent about it are corrected.
     """
@@ -25,3 +25,45 @@ def commit(
     todos.save(tx.session, tx.team.name, result.values())
     dispatch.correct(tx, current.keys())
     return result
+
+
+def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> None:
+    """Mark a todo as blocked or not. That is news of it, so it no longer counts as silent."""
+    _rewrite(tx, [todo], lambda old: replace(old, blocked=blocked, carried=0))
+    tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
+    dispatch.correct(tx, [todo.id])
+
+
+def record_dispatch(tx: TeamTransaction, routes: Mapping[str, str]) -> None:
+    """Note the chat that each of these todos has just been sent to."""
+
+    def sent(todo: Todo) -> Todo:
+        chat = routes[todo.id]
+        return replace(todo, sent_to=(*(other for other in todo.sent_to if other != chat), chat))
+
+    _rewrite(tx, todos.by_id(tx.session, tx.team.name, routes).values(), sent)
+
+
+def count_carried(tx: TeamTransaction, ids: Iterable[str]) -> None:
+    """Count one more digest that had no news of these todos."""
+    carried = todos.by_id(tx.session, tx.team.name, ids).values()
+    _rewrite(tx, carried, lambda todo: replace(todo, carried=todo.carried + 1))
+
+
+def rename_chat(tx: TeamTransaction, old: str, new: str) -> None:
+    """Replace a chat's old id with its new one in every todo."""
+
+    def renamed(todo: Todo) -> Todo:
+        chat, *sent_to = (new if each == old else each for each in (todo.chat, *todo.sent_to))
+        return replace(todo, chat=chat, sent_to=tuple(sent_to))
+
+    _rewrite(tx, todos.every(tx.session, tx.team.name), renamed)
+
+
+def redact(tx: TeamTransaction, redacted: Callable[[Todo], Todo]) -> None:
+    """Replace every todo with its copy that lacks an erased person's words."""
+    _rewrite(tx, todos.every(tx.session, tx.team.name), redacted)
+
+
+def _rewrite(tx: TeamTransaction, known: Iterable[Todo], rewritten: Callable[[Todo], Todo]) -> None:
+    todos.save(tx.session, tx.team.name, (new for old in known if (new := rewritten(old)) != old))

@@ -7,8 +7,7 @@ from domain.todos import Change, Finding, Status, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import dispatch, ledger, proposing
-from storage import todos
+from pipelines.todos import ledger, proposing
 
 
 def is_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> bool:
@@ -53,9 +52,7 @@ def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> 
     require_owner_or_approver(tx, todo, actor)
     if todo.blocked == blocked:
         return
-    todos.save(tx.session, tx.team.name, [replace(todo, blocked=blocked)])
-    tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
-    dispatch.correct(tx, [todo.id])
+    ledger.set_blocked(tx, todo, blocked, actor)
     if blocked:
         text = tx.say("is_blocked", name=tx.view.actor(actor), todo=todo.id, title=todo.title)
         outbox.tell_approvers(tx, f"blocked:{todo.id}:{tx.now.isoformat()}", notice(text))
