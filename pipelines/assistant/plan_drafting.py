@@ -12,20 +12,17 @@ from domain.plans import Output, PlanStep, Progress, StepKind, Target
 from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
 from pipelines.assistant.plan_executor import PlanExecutor
+from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
 from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations
 from pipelines.todos.field_input import read_due, read_owner, read_title
-
-_NEEDS = {StepKind.MOVE: "due", StepKind.ASSIGN: "owner", StepKind.CREATE: "title"}
-_TAKES = {StepKind.MOVE: {"due"}, StepKind.ASSIGN: {"owner"}, StepKind.CREATE: {"title", "owner", "due"}}
 
 
 def draft(
     tx: TeamTransaction, request: Request, tool: ProposeChange | DraftDispatch, plan: Sequence[PlanStep]
 ) -> ToolData:
     step = _valued(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
-    step = aimed(tx, request, step, tool.todos)
+    step = _with_targets(tx, request, step, tool.todos)
     if is_full(plan):
         raise ToolError(ErrorCode.OVER_BUDGET, tx.say("plan_full"))
     extended = with_step(plan, step)
@@ -39,16 +36,12 @@ def draft(
     return ToolData(note=f"Planned, not done: {described(step)}", step=step)
 
 
-def aimed(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
+def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
     """The step with its objects as they stand now, and with the output that the asker's rights lead to."""
     todos = [_todo(tx, request, name) for name in names]
     targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.reading(todo)) for todo in todos)
-    needs_approver = {
-        StepKind.CREATE: True,
-        StepKind.DISPATCH: True,
-        StepKind.ASSIGN: step.owner is not None,
-        StepKind.MOVE: not all(operations.is_owner_or_approver(tx, todo, request.sender) for todo in todos),
-    }.get(step.act)
+    kind, plan = STEP_KINDS[step.act], PlanContext(tx, request)
+    needs_approver = kind.apply is None or any(kind.needs_approval(plan, step, todo) for todo in todos)
     return replace(step, targets=tuple(targets), expects=Output.PROPOSAL if needs_approver else Output.CHANGE)
 
 
@@ -62,9 +55,10 @@ def described(step: PlanStep) -> str:
 
 def _valued(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanStep:
     act, given = StepKind(tool.action), {name for name in ("title", "owner", "due") if getattr(tool, name)}
-    if act in _NEEDS and _NEEDS[act] not in given:
-        raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} needs {_NEEDS[act]}.")
-    if spare := given - _TAKES.get(act, set()):
+    arguments = STEP_KINDS[act].arguments
+    if arguments and arguments[0] not in given:
+        raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} needs {arguments[0]}.")
+    if spare := given.difference(arguments):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} takes no {min(spare)}. Make that a step of its own.")
     if bool(tool.todos) == (act is StepKind.CREATE):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "Every action but create needs todos.")

@@ -57,7 +57,7 @@ def later(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     if context.values is None:
         return Outcome(form=later_form(tx.view, context.action, todo))
     due = read_due(tx, context.values.get("due", ""), tx.now)
-    if due is None or due < tx.view.today:
+    if due is None:
         raise tx.decline("date_to_come")
     operations.move(tx, todo, due, context.actor)
     return Outcome(tx.say("todo_moved", todo=todo.id, day=tx.view.day(due)))

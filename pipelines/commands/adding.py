@@ -8,30 +8,25 @@ from agent.weekly import read_week
 from domain.cards import Card
 from domain.events import Event
 from domain.extraction import Week
-from domain.todos import MAX_TITLE, Change, Evidence, Todo
+from domain.todos import MAX_TITLE, Evidence, Todo
 from pipelines.cards.view import notice, shortened
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmed
-from pipelines.todos import proposing
+from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.field_input import read_title
-from pipelines.todos.routing import home_of
 from storage import events, todos
 
 
 def add(context: CommandContext) -> list[Card]:
-    tx, request = context.tx, context.request
-    # In a direct message an ownerless todo would be out of its author's sight.
-    owner = context.owner() or (tx.roster.id_of(context.actor) if request.chat.direct else None)
+    tx, owner = context.tx, context.owner()
     title = read_title(tx, context.command.words)
     if not any(character.isalnum() for character in title):
         raise tx.decline("usage_add")
-    alike = context.visibility.open_todos(owner, title=title).todos
-    if twins := [todo for todo in alike if context.command.due in (None, todo.due)]:
-        return confirmed(context, "already_listed", twins)
-    accepted = tx.roster.same(owner, context.actor)
-    todo = Todo(title, request.chat.id, request.event.time, owner=owner, due=context.command.due, accepted=accepted)
-    return _offered(context, [todo])
+    draft = operations.dictated(tx, context.request, title, owner, context.command.due)
+    if duplicates := operations.duplicates_of(context.visibility, draft):
+        return confirmed(context, "already_listed", duplicates)
+    return _offered(context, [draft])
 
 
 def track(context: CommandContext) -> list[Card]:
@@ -41,7 +36,7 @@ def track(context: CommandContext) -> list[Card]:
         return confirmed(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
     found = _extracted(context, parts) or [_as_said(context, parts[0])]
     if owner := context.owner():
-        found = [replace(todo, owner=owner, accepted=context.tx.roster.same(owner, context.actor)) for todo in found]
+        found = [operations.with_owner(context.tx, todo, owner, context.actor) for todo in found]
     return _offered(context, [replace(todo, due=context.command.due or todo.due) for todo in found])
 
 
@@ -86,11 +81,6 @@ def _as_said(context: CommandContext, event: Event) -> Todo:
 
 
 def _offered(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
-    tx, actor, said = context.tx, context.actor, Evidence.of(context.request.event)
-    asking = () if context.request.event == context.request.parent else (said,)  # a shortcut is no message of its own
-    new = [
-        replace(t, id=tx.next_todo_id(), chat=home_of(tx, t.owner, context.request), evidence=t.evidence + asking)
-        for t in drafts
-    ]
-    proposing.offer(tx, [Change(None, todo, corrected=True) for todo in new], actor)
-    return confirmed(context, "addition_waits", new)
+    changes = [operations.create(context.tx, draft, context.request) for draft in drafts]
+    proposing.offer(context.tx, changes, context.actor)
+    return confirmed(context, "addition_waits", [change.after for change in changes])

@@ -6,6 +6,7 @@ from domain.commands import Command
 from domain.requests import Request
 from domain.todos import Todo
 from pipelines.core.app import TeamTransaction
+from pipelines.todos import operations
 from pipelines.todos.visibility import Visibility
 
 
@@ -23,23 +24,12 @@ class CommandContext:
         return self.request.sender
 
     def todos(self) -> list[Todo]:
-        """The todos that the command names. One that this chat may not see does not exist."""
-        found = []
-        for name in self.command.todos:
-            if (todo := self.visibility.todo(name)) is None:
-                raise self.tx.decline("no_such_todo", todo=name)
-            found.append(todo)
-        return found
+        return self.visibility.named(self.command.todos)
 
     def approved_todos(self) -> list[Todo]:
-        found = self.todos()
-        for todo in filter(self.visibility.is_waiting, found):
-            raise self.tx.decline("todo_waits", todo=todo.id)
-        return found
+        return self.visibility.approved(self.command.todos)
 
     def owner(self) -> str | None:
         """The person who is to have a todo, provided that they are still on the team."""
-        person = self.tx.roster.get(self.command.owner)
-        if person and person.left:
-            raise self.tx.decline("owner_has_left", name=self.tx.view.owner(person.id))
+        operations.require_on_team(self.tx, self.command.owner)
         return self.command.owner

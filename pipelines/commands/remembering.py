@@ -17,6 +17,7 @@ from pipelines.cards.view import notice, plain
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import aside, fitting, heading
 from pipelines.core import team_memory
+from pipelines.todos.operations import require_on_team
 
 
 def remember(context: CommandContext) -> list[Card]:
@@ -25,8 +26,7 @@ def remember(context: CommandContext) -> list[Card]:
     if retracts:
         return _forgotten(context, _saying_the_same(context, candidate))
     _require_say(context, candidate)
-    if (person := tx.roster.get(candidate.person)) and person.left:
-        raise tx.decline("owner_has_left", name=tx.view.owner(person.id))
+    require_on_team(tx, candidate.person)
     verdict = team_memory.offer(tx, candidate)
     if verdict.entry is None:
         raise _refusal(context, candidate, verdict)

@@ -9,9 +9,8 @@ from domain.todos import Change, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import looking_back
-from pipelines.todos import proposing
+from pipelines.todos import operations, proposing
 from pipelines.todos.field_input import corrected
-from pipelines.todos.routing import home_of
 from storage import proposals, todos
 from storage.proposals import Aside
 
@@ -85,8 +84,8 @@ def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str
 def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], actor: str) -> Proposal:
     said = _today(tx, proposal)
     todo = corrected(tx, Todo("", "", said), {"title": "", **values}, actor, said)
-    todo = replace(todo, id=tx.next_todo_id(), chat=home_of(tx, todo.owner, proposed=proposal.changes))
-    return _revised(tx, proposal, proposal.with_change(Change(None, todo, corrected=True)), actor, "added", todo.id)
+    change = operations.create(tx, todo, proposed=proposal.changes)
+    return _revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
 
 
 def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: str) -> Proposal:

@@ -9,6 +9,7 @@ from agent.language.names import Names
 from agent.perception.masking import masked
 from domain.todos import MAX_TITLE, Todo
 from pipelines.core.app import TeamTransaction
+from pipelines.todos.operations import with_owner
 
 NOTHING = {"", "-", "none", "nobody", "no date", "无", "無", "没有", "沒有"}
 MYSELF = {"me", "myself", "我"}
@@ -22,7 +23,7 @@ def corrected(
         todo = replace(todo, title=read_title(tx, values["title"]))
     names_another = values.get("owner", todo.owner) != todo.owner
     if names_another and (owner := read_owner(tx, values["owner"], actor)) != tx.roster.id_of(todo.owner):
-        todo = replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), blocked=False)
+        todo = with_owner(tx, todo, owner, actor)
     if "due" in values:
         todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
     return todo

@@ -35,8 +35,9 @@ def point_to(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> Non
         outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=LINE_ONLY)
 
 
-def offer(tx: TeamTransaction, changes: Sequence[Change], asked_by: str, *, live: bool = True) -> Proposal:
+def offer(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Proposal:
     """Put changes before the approvers between two digests. New todos need their ids already."""
+    live = tx.row.first_served is not None
     return open_proposal(tx, Proposal(tx.team.name, tx.now, live, tuple(changes), asked_by=asked_by))
 
 

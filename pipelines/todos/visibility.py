@@ -75,6 +75,20 @@ class Visibility:
         found = todos.get(self._tx.session, self._tx.team.name, todo) or self._waiting.get(todo)
         return found if found and self.sees(found) else None
 
+    def named(self, ids: Iterable[str]) -> list[Todo]:
+        """The todos with these ids. Declines one that may not be seen as if it did not exist."""
+        found = {name: self.todo(name) for name in ids}
+        for missing in (name for name, todo in found.items() if todo is None):
+            raise self._tx.decline("no_such_todo", todo=missing)
+        return list(filter(None, found.values()))
+
+    def approved(self, ids: Iterable[str]) -> list[Todo]:
+        """Like `named`, but also declines a todo that still waits for approval."""
+        found = self.named(ids)
+        for todo in filter(self.is_waiting, found):
+            raise self._tx.decline("todo_waits", todo=todo.id)
+        return found
+
     def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> Listed:
         """Everyone's, unless an owner is given. The soonest come first, and those that wait for approval last."""
         tx = self._tx

@@ -1,0 +1,109 @@
+"""Each kind of plan step: its arguments, whether it needs approval, and the operation behind it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from domain.plans import PlanStep, StepKind, Target
+from domain.requests import Request
+from domain.todos import Change, Status, Todo
+from pipelines.assistant.terminal_requests import visibility_for
+from pipelines.core.app import TeamTransaction
+from pipelines.todos import operations
+from pipelines.todos.routing import route_of
+
+
+@dataclass(frozen=True, slots=True)
+class PlanContext:
+    """The request behind a plan, with the steps that have run and the changes that they would propose."""
+
+    tx: TeamTransaction
+    request: Request
+    finished: list[PlanStep] = field(default_factory=list)
+    proposed: dict[str, Change] = field(default_factory=dict)
+
+    @property
+    def actor(self) -> str:
+        if self.request.sender is None:
+            raise self.tx.decline("anonymous")
+        return self.request.sender
+
+    def earlier_target(self, kind: StepKind, todo: str) -> Target | None:
+        """The todo as a finished step of this kind saw it, if there was such a step."""
+        targets = (target for step in self.finished if step.act is kind for target in step.targets)
+        return next((target for target in targets if target.todo == todo), None)
+
+    def changes_for(self, step: PlanStep) -> list[Change]:
+        """For each of the step's todos, what the plan has proposed so far, or else an empty change."""
+        todos = visibility_for(self.tx, self.request).named(step.todos)
+        return [self.proposed.get(todo.id) or Change(todo, todo, corrected=True) for todo in todos]
+
+
+@dataclass(frozen=True, slots=True)
+class StepDefinition:
+    """A step that needs approval is carried out by `propose`, and any other by `apply` on each of its todos."""
+
+    arguments: tuple[str, ...] = ()  # the first is required
+    apply: Callable[[PlanContext, PlanStep, Todo], Todo] | None = None
+    propose: Callable[[PlanContext, PlanStep], list[Change]] | None = None
+    # For a kind that has both: whether this step has to be proposed for this todo.
+    needs_approval: Callable[[PlanContext, PlanStep, Todo], bool] = lambda *_: False
+
+
+def _propose_create(plan: PlanContext, step: PlanStep) -> list[Change]:
+    draft = operations.dictated(plan.tx, plan.request, step.title, step.owner, step.due)
+    if duplicates := operations.duplicates_of(visibility_for(plan.tx, plan.request), draft):
+        raise plan.tx.decline("plan_twin", todo=duplicates[0].id)
+    return [operations.create(plan.tx, draft, plan.request)]
+
+
+def _propose_assign(plan: PlanContext, step: PlanStep) -> list[Change]:
+    return [
+        known.then(handover)
+        for known in plan.changes_for(step)
+        if step.owner and (handover := operations.assign(plan.tx, known.after, step.owner, plan.request))
+    ]
+
+
+def _propose_move(plan: PlanContext, step: PlanStep) -> list[Change]:
+    """Whoever suggests a new owner may suggest a date with it. The approver sees both."""
+    changes = plan.changes_for(step)
+    for change in changes:
+        if not plan.earlier_target(StepKind.ASSIGN, change.id):
+            operations.require_owner_or_approver(plan.tx, change.after, plan.actor)
+    return [replace(change, after=replace(change.after, due=step.due)) for change in changes]
+
+
+def _propose_dispatch(plan: PlanContext, step: PlanStep) -> list[Change]:
+    visibility, changes = visibility_for(plan.tx, plan.request), []
+    for change in plan.changes_for(step):
+        if not change.altered and plan.earlier_target(StepKind.ASSIGN, change.id) and visibility.pending(change.after):
+            continue  # that handover is before the approvers already
+        if route_of(plan.tx, change.after) is None:
+            raise plan.tx.decline("plan_nobody_to_tell", todo=change.id)
+        changes.append(replace(change, reminds=True))
+    return changes
+
+
+STEP_KINDS: Mapping[StepKind, StepDefinition] = {
+    StepKind.COMPLETE: StepDefinition(
+        apply=lambda plan, _, todo: operations.close(plan.tx, todo, Status.DONE, plan.actor)
+    ),
+    StepKind.CANCEL: StepDefinition(
+        apply=lambda plan, _, todo: operations.close(plan.tx, todo, Status.CANCELLED, plan.actor)
+    ),
+    StepKind.REOPEN: StepDefinition(apply=lambda plan, _, todo: operations.reopen(plan.tx, todo, plan.actor)),
+    StepKind.MOVE: StepDefinition(
+        ("due",),
+        apply=lambda plan, step, todo: operations.move(plan.tx, todo, step.due, plan.actor),
+        propose=_propose_move,
+        needs_approval=lambda plan, _, todo: not operations.is_owner_or_approver(plan.tx, todo, plan.request.sender),
+    ),
+    StepKind.ASSIGN: StepDefinition(
+        ("owner",),
+        apply=lambda plan, _, todo: operations.unassign(plan.tx, todo, plan.actor),
+        propose=_propose_assign,
+        needs_approval=lambda _, step, __: step.owner is not None,
+    ),
+    StepKind.CREATE: StepDefinition(("title", "owner", "due"), propose=_propose_create),
+    StepKind.DISPATCH: StepDefinition(propose=_propose_dispatch),
+}
