@@ -12,7 +12,6 @@ MAX_TITLE = 120
 MAX_QUOTE = 240
 SURE = 0.6  # below this confidence a change needs a decision
 TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"  # as people type one, in lower case
-FIELDS = ("title", "owner", "due", "status")
 
 
 class Status(StrEnum):
@@ -76,6 +75,36 @@ class Todo:
         return self.is_open and self.due is not None and self.due < today
 
 
+@dataclass(frozen=True, slots=True)
+class TodoField:
+    """How one field of a Todo is treated. tests/domain/test_todo_fields.py holds the code to this description."""
+
+    name: str
+    changeable: bool = False  # a Change can alter it, and the history shows that
+    editable: bool = False  # a reviewer can type a new value
+    exported: bool = False  # it shows in JSON and CSV
+    quotes_chat: bool = False  # it holds Evidence, which erasure removes
+
+
+TODO_FIELDS = (
+    TodoField("id", exported=True),
+    TodoField("title", changeable=True, editable=True, exported=True),
+    TodoField("owner", changeable=True, editable=True, exported=True),
+    TodoField("due", changeable=True, editable=True, exported=True),
+    TodoField("status", changeable=True, exported=True),
+    TodoField("chat", exported=True),
+    TodoField("evidence", exported=True, quotes_chat=True),
+    TodoField("raised"),
+    TodoField("accepted"),
+    TodoField("blocked"),
+    TodoField("sent_to"),
+    TodoField("carried"),
+)
+CHANGEABLE = tuple(field.name for field in TODO_FIELDS if field.changeable)
+EDITABLE = tuple(field.name for field in TODO_FIELDS if field.editable)
+QUOTING = tuple(field.name for field in TODO_FIELDS if field.quotes_chat)
+
+
 def todo_id(number: int) -> str:
     return f"T-{number}"
 
@@ -137,8 +166,8 @@ class Change:
     @property
     def altered(self) -> tuple[str, ...]:
         if self.before is None:
-            return FIELDS
-        return tuple(name for name in FIELDS if getattr(self.before, name) != getattr(self.after, name))
+            return CHANGEABLE
+        return tuple(name for name in CHANGEABLE if getattr(self.before, name) != getattr(self.after, name))
 
     @property
     def differences(self) -> dict[str, tuple[str | None, str | None]]:

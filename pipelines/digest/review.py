@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change, Todo, todo_number
+from domain.todos import EDITABLE, Change, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import looking_back
@@ -95,10 +95,10 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
         extra, kept = kept, extra
     if extra.before or extra.id == kept.id:
         raise tx.decline("cannot_merge")
+    blanks = {name: getattr(extra.after, name) for name in EDITABLE if not getattr(kept.after, name)}
     after = replace(
         kept.after,
-        owner=kept.after.owner or extra.after.owner,
-        due=kept.after.due or extra.after.due,
+        **blanks,
         status=extra.after.status if kept.after.is_open else kept.after.status,
         evidence=tuple(dict.fromkeys(kept.after.evidence + extra.after.evidence)),
     )

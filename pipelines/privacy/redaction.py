@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
+from typing import Any
 
 from domain.extraction import Note
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change, Evidence, Todo
+from domain.todos import QUOTING, Change, Evidence, Todo
 
 
 @dataclass
@@ -22,7 +24,8 @@ class Redaction:
         return cited.speaker in self.accounts or cited.key in self.keys
 
     def todo(self, todo: Todo) -> Todo:
-        return replace(todo, evidence=tuple(cited for cited in todo.evidence if not self.is_theirs(cited)))
+        kept: dict[str, Any] = {name: tuple(filterfalse(self.is_theirs, getattr(todo, name))) for name in QUOTING}
+        return replace(todo, **kept)
 
     def draft(self, change: Change) -> Change | None:
         """None when they raised the todo, or when nobody else's words are left to support the change."""
