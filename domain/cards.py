@@ -3,7 +3,7 @@
 Every string in a card is data. A platform has to draw it so that it cannot format, link or ping.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from domain.actions import Action
@@ -16,11 +16,20 @@ MAX_CHOICES = 100
 
 
 @dataclass(frozen=True, slots=True)
+class QuoteSource:
+    """Whose message a span quotes, so that erasure can find the cards that show it."""
+
+    account: str | None
+    event: str  # an Event.key
+
+
+@dataclass(frozen=True, slots=True)
 class Span:
     text: str
     style: Literal["plain", "bold", "italic", "struck", "code"] = "plain"
     url: str | None = None
     ping: tuple[str, ...] = ()  # a person's accounts: mention the one on this platform, or else show the text
+    source: QuoteSource | None = field(default=None, compare=False)  # never drawn
 
 
 Line = tuple[Span, ...]

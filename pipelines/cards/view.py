@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from config.catalogue import Catalogue
-from domain.cards import Block, Button, Card, Line, Span
+from domain.cards import Block, Button, Card, Line, QuoteSource, Span
 from domain.events import Chat, platform_of
 from domain.people import Roster
 from domain.teams import Team
@@ -62,7 +62,8 @@ class View:
         if cited.seconds >= 1:
             source += " ({}:{:02})".format(*divmod(int(cited.seconds), 60))
         quote = shortened(" ".join(cited.quote.split()), MAX_SHOWN_QUOTE)
-        return Span(f"“{quote}”", "italic"), Span(f" — {speaker}"), Span(source, url=cited.link)
+        words = Span(f"“{quote}”", "italic", source=QuoteSource(cited.speaker, cited.key))
+        return words, Span(f" — {speaker}"), Span(source, url=cited.link)
 
 
 def shortened(text: str, limit: int) -> str:

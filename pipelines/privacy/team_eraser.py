@@ -140,9 +140,10 @@ class Eraser:
         labels = {*re.findall(r"[TM]-[0-9]+", text), *(block.tag for block in card.blocks)}
         return (
             any(label in withdrawn or label in forgotten for label in labels)
+            or any(s.account in self._accounts or s.event in self._redaction.keys for s in stored_cards.sources(card))
             or not self._links.isdisjoint(stored_cards.links(card))
-            or not self._names.isdisjoint(stored_cards.speakers(card))
-            or any(words and words in self._words for words in stored_cards.anonymous_quotations(card))
+            or not self._names.isdisjoint(stored_cards.unsourced_speakers(card))
+            or any(words and words in self._words for words in stored_cards.unsourced_anonymous_quotations(card))
             or (card.asks is not None and any(title in text for titles in withdrawn.values() for title in titles))
         )
 
