@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from zoneinfo import available_timezones
 
 from domain.errors import InputError
+from domain.platform_traits import PLATFORM_TRAITS
 from domain.teams import Language
 from domain.working_hours import WorkingHours
 
@@ -79,10 +80,10 @@ def _weekdays(span: str) -> list[int]:
 
 def read_platform_id(text: str) -> str:
     platform, _, native = text.strip().partition(":")
-    name = f"{platform.lower()}:{native.strip().upper()}"
-    if not re.fullmatch(r"slack:[A-Z][A-Z0-9_]+|telegram:-?\d+", name):
+    platform, native = platform.lower(), native.strip().upper()
+    if platform not in PLATFORM_TRAITS or not re.fullmatch(PLATFORM_TRAITS[platform].id_pattern, native):
+        examples = " or ".join(f"{name}:{traits.example_id}" for name, traits in PLATFORM_TRAITS.items())
         raise InputError(
-            f'"{text}" is not a chat or an account. Write it as slack:C0123 or telegram:-1001; '
-            'mention the bot with "id" to learn it.'
+            f'"{text}" is not a chat or an account. Write it as {examples}; mention the bot with "id" to learn it.'
         )
-    return name
+    return f"{platform}:{native}"

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from domain.events import Chat, Event, platform_of
+from domain.events import Chat, Event
+from domain.platform_traits import traits_of
 from domain.platforms import Address
 
 
@@ -23,6 +24,6 @@ class Request:
     def thread(self) -> Address:
         """Where the answer goes. Slack's threads are flat, so there it goes under the thread's parent."""
         event = self.event
-        if platform_of(event.chat) != "slack":
+        if not traits_of(event.chat).side_threads:
             return Address(event.chat, event.message, event.topic)
         return Address(event.chat, event.reply_to or event.message)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from domain.events import Event, platform_of
+from domain.events import Event
 from domain.frames import Conversation
+from domain.platform_traits import traits_of
 
 SILENCE = timedelta(hours=3)
 
@@ -37,4 +38,4 @@ def group_into_conversations(events: Iterable[Event]) -> list[Conversation]:
 
 def in_side_thread(event: Event) -> bool:
     """Slack folds replies away from the channel; Telegram shows them in line."""
-    return event.reply_to is not None and platform_of(event.chat) == "slack"
+    return event.reply_to is not None and traits_of(event.chat).side_threads

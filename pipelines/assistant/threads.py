@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from domain.events import platform_of
 from domain.plans import AssistantRun
+from domain.platform_traits import traits_of
 from domain.requests import Request
 from pipelines.assistant.cards import worded
 from pipelines.assistant.reply_message import exchange_behind
@@ -29,7 +29,7 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
         return earlier.thread
     if event.reply_to:
         own = plans.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}")
-        return own.thread if own else event.reply_to if platform_of(event.chat) == "slack" else event.message
+        return own.thread if own else event.reply_to if traits_of(event.chat).side_threads else event.message
     last = plans.last_in_chat(tx.session, tx.team.name, request.chat.id) if request.chat.direct else None
     return last.thread if last and tx.now - last.began < STILL_TALKING else event.message
 

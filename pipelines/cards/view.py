@@ -6,8 +6,9 @@ from datetime import date, datetime
 
 from config.catalogue import Catalogue
 from domain.cards import Block, Button, Card, Line, QuoteSource, Span
-from domain.events import Chat, platform_of
+from domain.events import Chat
 from domain.people import Roster
+from domain.platform_traits import traits_of
 from domain.teams import Team
 from domain.todos import Evidence
 
@@ -53,7 +54,7 @@ class View:
     def chat(self, chat: str) -> str:
         if known := self.chats.get(chat):
             name = shortened(known.name, MAX_NAME)
-            return f"#{name}" if platform_of(chat) == "slack" and not known.direct else name
+            return name if known.direct else traits_of(chat).channel_prefix + name
         return chat
 
     def quotation(self, cited: Evidence) -> Line:

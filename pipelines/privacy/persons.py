@@ -7,6 +7,7 @@ from sqlmodel import Session
 from config.values import read_platform_id
 from domain.errors import InputError
 from domain.people import Person
+from domain.platform_traits import is_platform_id
 from domain.teams import Team
 from storage import opt_outs, personal, teams
 
@@ -24,7 +25,7 @@ def find(session: Session, typed: str, configured: Sequence[Team] = ()) -> Perso
     """By an account, a full name or an alias. An erasure cannot be undone, so nothing is guessed."""
     known = [*_named(session, configured), *personal.everyone_met(session)]
     wanted = _plain(typed)
-    if wanted.startswith(("slack:", "telegram:")):
+    if is_platform_id(typed):
         accounts = [read_platform_id(typed)]
     else:
         accounts = [person.id for person in known if wanted and wanted in map(_plain, (person.name, *person.aliases))]

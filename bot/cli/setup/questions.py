@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.cli.terminal.screen import Screen
 from config.values import read_platform_id
 from domain.errors import InputError, WeekloopError
+from domain.platform_traits import is_platform_id
 
 MAX_LISTED = 40
 
@@ -85,7 +86,7 @@ def chosen(typed: str, names: Mapping[str, str]) -> list[str]:
 def _meant(part: str, names: Mapping[str, str]) -> str:
     if part.isdecimal() and len(part) < 6 and 1 <= int(part) <= len(names):
         return list(names)[int(part) - 1]
-    if part.lower().startswith(("slack:", "telegram:")):
+    if is_platform_id(part):
         return read_platform_id(part)
     wanted = part.lstrip("#@").casefold()
     exact = [key for key, name in names.items() if name.casefold() == wanted]

@@ -1,0 +1,30 @@
+"""What code outside the adapters has to know about each chat platform."""
+
+from dataclasses import dataclass
+
+from domain.events import platform_of
+
+
+@dataclass(frozen=True, slots=True)
+class PlatformTraits:
+    id_pattern: str = ""  # of a chat's or an account's native id, in upper case
+    example_id: str = ""
+    # True where replies are folded away under the thread's first message. Elsewhere each names the message it answers.
+    side_threads: bool = False
+    channel_prefix: str = ""
+
+
+PLATFORM_TRAITS = {
+    "slack": PlatformTraits(r"[A-Z][A-Z0-9_]+", "C0123", side_threads=True, channel_prefix="#"),
+    "telegram": PlatformTraits(r"-?\d+", "-1001"),
+}
+
+
+def traits_of(name: str) -> PlatformTraits:
+    """The traits of a chat's or an account's platform. The terminal's chats have the defaults."""
+    return PLATFORM_TRAITS.get(platform_of(name)) or PlatformTraits()
+
+
+def is_platform_id(text: str) -> bool:
+    """Whether typed text is meant as a chat or an account, such as "slack:U01", and not as a name."""
+    return ":" in text and platform_of(text.strip().lower()) in PLATFORM_TRAITS
