@@ -1,0 +1,90 @@
+"""Joins newly extracted changes with those still waiting into one proposal."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from domain.extraction import Extraction
+from domain.proposals import Coverage, Proposal, ProposalState, combined
+from domain.todos import Change, Finding, Todo
+from pipelines.cards.digest import coverage_line
+from pipelines.core.app import TeamTransaction
+from pipelines.core.digest_request import DigestRequest
+from pipelines.digest import looking_back
+from pipelines.todos import proposing
+from pipelines.todos.extractor_input import pending_changes
+from storage import proposals, todos
+from storage.proposals import Aside
+
+CARRIED_SHOWN = 40
+
+
+def propose(tx: TeamTransaction, digest_request: DigestRequest, extraction: Extraction, coverage: Coverage) -> Proposal:
+    session, team = tx.session, tx.team.name
+    waiting = proposals.waiting(session, team)
+    held = proposals.aside(session, team, Aside.HELD)
+    ledger = todos.still_open(session, team)
+    news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_orphans(tx, ledger)]
+    digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == digest_request.live]
+    if digests and not news and not held:
+        proposing.point_to(
+            tx, digests[-1], digest_request.key, f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
+        )
+        return digests[-1]
+
+    proposals.clear_aside(session, team, Aside.HELD)
+    notes = extraction.notes
+    for earlier in waiting:
+        proposing.merge_away(tx, earlier)
+        notes = earlier.notes + notes
+        coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
+    changes = combined([*held, *(change for earlier in waiting for change in earlier.kept), *news])
+    proposal = _with_unmentioned(
+        tx, Proposal(team, tx.now, digest_request.live, changes, coverage, notes=notes), ledger
+    )
+    reviewing = looking_back.with_look_back(tx, proposal, waiting)
+    # Asked again at once, with nothing said since, it does not offer to chase the same people twice.
+    chases = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.questioned.values())
+    if not changes and not (chases and (digest_request.slot or extraction != Extraction())):
+        return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
+    looking_back.note_questions(tx, reviewing)
+    return proposing.open_proposal(tx, reviewing)
+
+
+def _still_applicable(tx: TeamTransaction, changes: Sequence[Change]) -> list[Change]:
+    """Leave out news of a waiting todo that was rejected while the run was reading."""
+    known = {change.id for change in pending_changes(tx)}
+    known |= todos.by_id(tx.session, tx.team.name, (change.id for change in changes if change.before)).keys()
+    return [change for change in changes if change.before is None or change.id in known]
+
+
+def _numbered(tx: TeamTransaction, changes: Sequence[Change]) -> list[Change]:
+    return [
+        change if change.before else replace(change, after=replace(change.after, id=tx.next_todo_id()))
+        for change in sorted(changes, key=lambda change: change.after.raised)
+    ]
+
+
+def _orphans(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:
+    """Work whose owner has left goes back to the approver, once."""
+    orphans = [(todo, owner) for todo in ledger if (owner := tx.roster.get(todo.owner)) and owner.left]
+    if not orphans:
+        return []
+    rejected = proposals.aside(tx.session, tx.team.name, Aside.REJECTED)
+    asked = {change.id for change in (*pending_changes(tx), *rejected) if "owner" in change.altered}
+    return [
+        Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", owner.name))
+        for todo, owner in orphans
+        if todo.id not in asked and todo.sent_to
+    ]
+
+
+def _with_unmentioned(tx: TeamTransaction, proposal: Proposal, ledger: Sequence[Todo]) -> Proposal:
+    changed = {change.id for change in proposal.changes}
+    today = tx.team.day_of(proposal.as_of)
+    overdue: list[Todo] = []
+    carried: list[Todo] = []
+    for todo in ledger:
+        if todo.id not in changed:
+            (overdue if todo.is_overdue(today) and not proposal.is_old(todo) else carried).append(todo)
+    carried.sort(key=proposal.is_old)
+    return replace(proposal, overdue=tuple(overdue), carried=tuple(carried[:CARRIED_SHOWN]), carried_count=len(carried))

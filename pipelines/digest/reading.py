@@ -1,0 +1,81 @@
+"""Runs the extractor on a team's unread messages, and says what was and was not read."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from agent.weekly import read_week
+from domain.errors import WeekloopError
+from domain.events import platform_of
+from domain.extraction import Caveat, Extraction
+from domain.proposals import Coverage
+from pipelines.core.app import App, TeamTransaction
+from pipelines.core.digest_request import DigestRequest
+from pipelines.todos.extractor_input import week_of
+from storage import attachments, chats, events, proposals
+from storage.events import Stored
+from storage.proposals import Aside
+
+
+class OvertakenError(WeekloopError):
+    """Messages were edited, deleted or digested by another run while this one read them."""
+
+
+@dataclass(frozen=True, slots=True)
+class ChatReading:
+    messages: Sequence[Stored]
+    extraction: Extraction
+    coverage: Coverage
+
+
+def read_unread(app: App, team: str, digest_request: DigestRequest) -> ChatReading:
+    """Extract changes from the messages not yet digested. Nothing is written."""
+    with app.transaction(team, write=False) as tx:
+        fresh = events.undigested(tx.session, team, digest_request.since, digest_request.until)
+        week = week_of(tx, [stored.event for stored in fresh])
+        rejected = proposals.aside(tx.session, team, Aside.REJECTED)
+        coverage = _coverage(tx, digest_request, fresh)
+    # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
+    return ChatReading(fresh, read_week(week, app.extractor(team), rejected), coverage)
+
+
+def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Coverage:
+    """Mark the messages as digested, and return the full coverage. Raises OvertakenError if they have changed."""
+    if events.mark_digested(tx.session, reading.messages) != len(reading.messages):
+        raise OvertakenError("The messages kept changing while they were read. Run the digest again.")
+    caveats = (*(_obstacles(tx) if live else ()), *reading.coverage.caveats, *reading.extraction.caveats)
+    return replace(reading.coverage, caveats=caveats, usage=reading.extraction.usage)
+
+
+def _coverage(tx: TeamTransaction, digest_request: DigestRequest, fresh: Sequence[Stored]) -> Coverage:
+    team = tx.team.name
+    if digest_request.since or digest_request.until:
+        messages = set(events.tally(tx.session, team, digest_request.since, digest_request.until))
+    else:
+        messages = {(stored.event.chat, stored.event.message) for stored in fresh if not stored.event.part}
+    # An export ends with its last message, however long ago that was.
+    last = [] if digest_request.live else events.latest(tx.session, team, None, None, 1)
+    end = digest_request.until or (last[0].time if last else tx.now)
+    unread = attachments.unread_reasons(tx.session, team, messages)
+    why = Counter(reason or tx.say("not_read_yet") for reason in unread).most_common(1)
+    return Coverage(
+        start=digest_request.since or (fresh[0].event.time if fresh else end),
+        end=end,
+        messages=len(messages),
+        chats=len({tx.follow(chat) for chat, _ in messages}),
+        unread=len(unread),
+        why_unread=why[0][0] if why else "",
+        caveats=digest_request.caveats,
+    )
+
+
+def _obstacles(tx: TeamTransaction) -> Iterator[Caveat]:
+    """Why some of the team's messages were not read. A gap is reported once."""
+    troubles = chats.troubles(tx.session)
+    for platform in dict.fromkeys(map(platform_of, tx.team.watch)):
+        if platform in troubles:
+            yield troubles[platform]
+    yield from (replace(troubles[chat], chat=chat) for chat in tx.team.watch if chat in troubles)
+    for since, until in chats.take_gaps(tx.session, tx.team.name):
+        days = (tx.view.day(tx.team.day_of(moment)) for moment in (since, until))
+        yield Caveat("gap", " – ".join(dict.fromkeys(days)))
