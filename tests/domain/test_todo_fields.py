@@ -1,0 +1,82 @@
+"""Holds changing, editing, JSON, CSV and erasure to TODO_FIELDS. A new field needs a value in ONE and in OTHER."""
+
+from dataclasses import fields, replace
+from datetime import UTC, date, datetime
+from types import SimpleNamespace
+
+import pytest
+
+from bot.output.formats.ledger_json import todo_json
+from bot.output.formats.spreadsheet import as_csv
+from config.catalogue import Catalogue
+from domain.actions import Action
+from domain.people import Person, Roster
+from domain.teams import Team
+from domain.todos import CHANGEABLE, EDITABLE, QUOTING, TODO_FIELDS, Change, Evidence, Status, Todo
+from pipelines.cards.forms import todo_form
+from pipelines.cards.view import View
+from pipelines.privacy.redaction import Redaction
+from pipelines.todos.field_input import corrected
+from storage.todo_summaries import TodoSummary
+
+NOW = datetime(2026, 3, 9, 12, tzinfo=UTC)
+ROSTER = Roster([Person(("slack:U1",), "Ana Ruiz"), Person(("slack:U2",), "Bo Chen")])
+VIEW = View(Team("launch"), ROSTER, {}, Catalogue("en"), NOW)
+ONE = Todo("Send the budget", "slack:C1", NOW, "T-1", "slack:U1", date(2026, 3, 12))
+OTHER = {
+    "id": "T-2",
+    "title": "Book the venue",
+    "owner": "slack:U2",
+    "due": date(2026, 3, 20),
+    "status": Status.DONE,
+    "chat": "slack:C2",
+    "evidence": (Evidence("slack:C1", "1", "words of Bo's", NOW, "slack:U2"),),
+    "raised": datetime(2026, 2, 2, tzinfo=UTC),
+    "accepted": True,
+    "blocked": True,
+    "sent_to": ("slack:C3",),
+    "carried": 2,
+}
+EXPORTED = [field.name for field in TODO_FIELDS if field.exported]
+
+
+def with_other(name):
+    return replace(ONE, **{name: OTHER[name]})
+
+
+def test_every_field_is_described_once():
+    assert sorted(field.name for field in TODO_FIELDS) == sorted(field.name for field in fields(Todo)) == sorted(OTHER)
+
+
+@pytest.mark.parametrize("name", CHANGEABLE)
+def test_a_change_carries_a_changeable_field_into_the_ledger(name):
+    assert getattr(Change(ONE, with_other(name)).applied_to(ONE), name) == OTHER[name]
+
+
+def test_the_edit_form_has_exactly_the_editable_fields():
+    assert [field.name for field in todo_form(VIEW, Action("edit"), ONE, []).fields] == list(EDITABLE)
+    assert set(EDITABLE) <= set(CHANGEABLE)
+
+
+@pytest.mark.parametrize("name", EDITABLE)
+def test_what_the_form_shows_of_an_editable_field_reads_back(name):
+    [typed] = [f.value for f in todo_form(VIEW, Action("edit"), with_other(name), []).fields if f.name == name]
+    tx = SimpleNamespace(roster=ROSTER, team=VIEW.team, now=NOW)
+    assert getattr(corrected(tx, ONE, {name: typed}, "slack:U1"), name) == OTHER[name]
+
+
+@pytest.mark.parametrize("name", EXPORTED)
+def test_an_exported_field_shows_in_json_and_csv(name):
+    assert todo_json(with_other(name), ROSTER) != todo_json(ONE, ROSTER)
+    assert as_csv(VIEW, [with_other(name)]) != as_csv(VIEW, [ONE])
+
+
+def test_erasure_reaches_every_field_that_holds_evidence():
+    assert [field.name for field in fields(Todo) if "Evidence" in str(field.type)] == list(QUOTING)
+    full = replace(ONE, **OTHER)
+    assert "words of Bo's" in repr(full)
+    assert "words of Bo's" not in repr(Redaction({"slack:U2"}, (), ()).todo(full))
+
+
+def test_a_summary_reads_only_fields_that_a_todo_has():
+    assert {(f.name, f.type) for f in fields(TodoSummary)} <= {(f.name, f.type) for f in fields(Todo)}
