@@ -12,6 +12,7 @@ from domain.teams import Team
 from domain.todos import Change, Evidence, Todo
 from pipelines.cards.digest import sections
 from pipelines.core.app import TERMINAL
+from pipelines.core.digest_request import DigestRequest
 from pipelines.digest import drafting, review
 from pipelines.digest.release import release_approved
 from pipelines.ingest.storing import store
@@ -63,7 +64,7 @@ class Office:
         """With no changes given, the built-in extractor reads the messages."""
         app = replace(self.app, extractor=lambda _: Scripted(scripted)) if scripted else self.app
         end = None if until is None else MONDAY + timedelta(days=until)
-        order = drafting.Order(f"run:{next(self._numbers)}", live=False, until=end)
+        order = DigestRequest(f"run:{next(self._numbers)}", live=False, until=end)
         drafting.draft(app, TEAM.name, order.encode())
         return self.read(lambda session: runs.result(session, order.key)[0])
 
