@@ -23,8 +23,8 @@ from tests.drill.safeguards import SAFEGUARDS
 from tests.model.weeks import week_of
 
 LATE_IMPORTS = (
-    "bot.serving bot.slack.receiver bot.telegram.receiver agent.extractors.model config.teams_file "
-    "dbos openai openai.resources.chat sqlalchemy.dialects.sqlite"
+    "bot.service.serving bot.platforms.slack.receiver bot.platforms.telegram.receiver agent.extractors.llm "
+    "config.teams_file dbos openai openai.resources.chat sqlalchemy.dialects.sqlite"
 )
 
 

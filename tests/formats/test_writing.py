@@ -75,9 +75,9 @@ def test_a_changed_todo_replaces_its_entry_in_the_calendar(office, weekloop):
     fill(office, 1, weeks=1)
     before, todo = calendar(weekloop).events[0], office.ledger()["T-1"]
     with office.app.transaction(TEAM.name) as tx:
-        operations.close(tx, operations.move(tx, todo, date(2026, 4, 1), TERMINAL), Status.CANCELLED, TERMINAL)
+        operations.close(tx, operations.move(tx, todo, date(2096, 4, 1), TERMINAL), Status.CANCELLED, TERMINAL)
     after = calendar(weekloop).events[0]
-    assert (after["uid"], after.start, after["status"]) == (before["uid"], date(2026, 4, 1), "CANCELLED")
+    assert (after["uid"], after.start, after["status"]) == (before["uid"], date(2096, 4, 1), "CANCELLED")
     assert after["sequence"] > before["sequence"]
 
 
