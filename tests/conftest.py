@@ -7,7 +7,13 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.live.fixtures", "tests.storage.postgres"]
+pytest_plugins = [
+    "tests.live.fixtures",
+    "tests.support.cli",
+    "tests.support.fixtures",
+    "tests.support.model.fixtures",
+    "tests.support.postgres",
+]
 
 SETTINGS_PREFIXES = ("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_")
 

@@ -21,7 +21,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from pipelines.evaluation.case_files import TUNED, cases_in
-from tests.exports.samples import write
+from tests.support.exports import write
 
 MONDAY = date(2026, 3, 9)
 WEEK = timedelta(weeks=1)

@@ -26,8 +26,8 @@ from storage.events import EventRow
 from tests.benchmarks.digest import messages
 from tests.live.fixtures import staged
 from tests.live.phone import Phone, at_rest, drafted
-from tests.media.test_attachments import attach
-from tests.speech import voices
+from tests.pipelines.ingest.test_attachments import attach
+from tests.support import voices
 
 IDLE_SECONDS, IDLE_ROUNDS = 5, 40
 CHATS, PEOPLE = 10, 30

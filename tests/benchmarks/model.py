@@ -18,8 +18,8 @@ from domain.extraction import Week
 from pipelines.evaluation.case_files import TUNED, cases_in, read_case
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.scoring import Score, score
-from tests.model.perfect import PerfectModel
-from tests.model.server import ModelServer, count_tokens
+from tests.support.model.perfect import PerfectModel
+from tests.support.model.server import ModelServer, count_tokens
 
 LATENCY = 2.0
 LARGE, DEFAULT, SMALL = 128_000, 16_384, 4096

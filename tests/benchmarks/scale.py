@@ -19,9 +19,9 @@ from storage.runs import RunRow
 from tests.benchmarks import commands
 from tests.benchmarks.digest import cost_of, write_week
 from tests.live.harness import Stage
-from tests.model.server import ModelServer
-from tests.storage.postgres import Postgres
-from tests.telegram.server import TelegramServer
+from tests.support.model.server import ModelServer
+from tests.support.postgres import Postgres
+from tests.support.telegram.server import TelegramServer
 
 NORMAL_WEEK, STORED, TEAMS, LATENCY = 1000, 1_000_000, 100, 2
 

@@ -21,8 +21,8 @@ from rapidfuzz.distance import Levenshtein
 
 from agent.perception.screenshots import read_screenshot
 from domain.media import Hints
-from tests.screenshots.drawing import THEMES, Type, draw_chat
-from tests.screenshots.samples import invent_chat
+from tests.support.screenshots.drawing import THEMES, Type, draw_chat
+from tests.support.screenshots.samples import invent_chat
 
 LANGUAGES = {"en": "eng+chi_sim+chi_tra", "zh-Hans": "chi_sim+chi_tra+eng", "zh-Hant": "chi_tra+chi_sim+eng"}
 

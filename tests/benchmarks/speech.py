@@ -25,7 +25,7 @@ from rapidfuzz.distance import Levenshtein
 from agent.language.script import simplified
 from agent.perception.speech import Transcriber, models
 from domain.media import Hints
-from tests.speech import voices
+from tests.support import voices
 
 # The people and their work are invented.
 HINTS = Hints(

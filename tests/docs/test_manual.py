@@ -13,9 +13,8 @@ from bot.wiring import wired
 from pipelines.core.app import TERMINAL
 from pipelines.digest import review
 from storage import proposals
-from tests.cli import chats
-from tests.cli.conftest import weekloop  # noqa: F401 (a fixture)
 from tests.docs import configuration
+from tests.support import chats
 
 ROOT = configuration.ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -47,7 +46,7 @@ def test_every_command_and_option_named_exists(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced_commands(page)], ids=lambda page: page.name)
-def test_the_commands_run_in_the_order_given(page, weekloop, tmp_path, database_url):  # noqa: F811
+def test_the_commands_run_in_the_order_given(page, weekloop, tmp_path, database_url):
     export = chats.export(tmp_path / "export", *chats.FIRST_WEEK)
     Path("tasks.csv").write_text("Task,Owner,Due\nRenew the lease,Priya Nair,2026-04-01\n", encoding="utf-8")
     stand_ins = {"EXPORT": str(export), "PERSON": "Priya Nair", "FILE.csv": "tasks.csv"}

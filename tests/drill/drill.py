@@ -20,10 +20,10 @@ from tests.drill.bot import Bot
 from tests.drill.people import People
 from tests.drill.platforms import Slack, Telegram
 from tests.drill.verdict import Verdict
-from tests.model.perfect import rows_in
-from tests.model.server import Fail, ModelServer, Say
-from tests.slack.server import SlackServer
-from tests.telegram.server import TelegramServer
+from tests.support.model.perfect import rows_in
+from tests.support.model.server import Fail, ModelServer, Say
+from tests.support.slack.server import SlackServer
+from tests.support.telegram.server import TelegramServer
 
 FIRST_DAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 BEAT_SECONDS = 0.2

@@ -20,7 +20,7 @@ from sqlalchemy.engine.default import DefaultDialect
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from bot.cli.main import main
 from tests.drill.safeguards import SAFEGUARDS
-from tests.model.weeks import week_of
+from tests.support.model.weeks import week_of
 
 LATE_IMPORTS = (
     "bot.service.serving bot.platforms.slack.receiver bot.platforms.telegram.receiver agent.extractors.llm "

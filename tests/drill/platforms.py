@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from domain.actions import Action
-from tests.telegram.world import number
+from tests.support.telegram.world import number
 
 REPEATED = 5  # the latest events, when some come again
 

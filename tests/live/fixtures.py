@@ -8,8 +8,8 @@ import pytest
 @contextmanager
 def staged(platform, folder, database_url):
     from tests.live.harness import Stage
-    from tests.slack.server import SlackServer
-    from tests.telegram.server import TelegramServer
+    from tests.support.slack.server import SlackServer
+    from tests.support.telegram.server import TelegramServer
 
     with {"slack": SlackServer, "telegram": TelegramServer}[platform]() as server:
         with closing(Stage(server, folder, database_url)) as stage:

@@ -2,8 +2,8 @@
 
 from contextlib import contextmanager
 
-from tests.slack.server import SlackServer
-from tests.telegram.server import TelegramServer
+from tests.support.slack.server import SlackServer
+from tests.support.telegram.server import TelegramServer
 
 
 @contextmanager

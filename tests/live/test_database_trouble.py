@@ -13,12 +13,12 @@ import pytest
 
 from storage import events, todos
 from storage.database import Database
-from tests.cli import chats
 from tests.live.harness import WEEKLOOP
 from tests.live.phone import Phone, at_rest, drafted, ledger
 from tests.live.promises import BUDGET, CONTRACT
-from tests.model.server import ModelServer
-from tests.model.weeks import answer, entry, line_with
+from tests.support import chats
+from tests.support.model.server import ModelServer
+from tests.support.model.weeks import answer, entry, line_with
 
 pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to limit a running process")
 

@@ -7,7 +7,7 @@ from domain.todos import Change, Todo
 from pipelines.todos import proposing
 from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
-from tests.telegram.server import TelegramServer
+from tests.support.telegram.server import TelegramServer
 
 
 def test_an_owner_finishes_postpones_blocks_and_hands_back(stage):

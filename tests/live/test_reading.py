@@ -10,8 +10,8 @@ from bot.platforms.telegram.receiver import POLLED
 from domain.events import native_id
 from pipelines.inbox.team_inbox import TeamInbox
 from storage import todos
-from tests.exports.samples import telegram_export, telegram_message, write
 from tests.live.neighbours import other_platform, outage
+from tests.support.exports import telegram_export, telegram_message, write
 
 BUDGET = "I'll send the budget to finance by Thursday"
 VENUE = "I'll book the venue by Friday"

@@ -14,7 +14,6 @@ from bot.cli.main import cli
 from config.settings import Settings
 from config.teams_file import load_teams
 from domain import cards, errors, platforms
-from tests.cli.conftest import weekloop  # noqa: F401 (a fixture)
 from tests.commands.reading import meaning
 from tests.upgrades.pins import FOLDER, paths, pinned
 from tests.upgrades.waiting import RESTARTED, unpack
@@ -57,7 +56,7 @@ def test_a_config_file_with_every_key_loads():
 
 
 @time_machine.travel(RESTARTED)
-def test_what_scripts_read_keeps_its_fields(weekloop, tmp_path, subtests):  # noqa: F811
+def test_what_scripts_read_keeps_its_fields(weekloop, tmp_path, subtests):
     database = unpack(tmp_path / "waiting.db")
     for line, fields in INTERFACE["json"].items():
         with subtests.test(line):

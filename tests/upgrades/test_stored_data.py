@@ -17,7 +17,6 @@ from storage.events import EventState
 from storage.proposals import Aside
 from storage.schema import metadata
 from storage.workers import Role
-from tests.cli.conftest import weekloop  # noqa: F401 (a fixture)
 from tests.upgrades.pins import leaves, pinned
 from tests.upgrades.waiting import RESTARTED, query, unpack
 
@@ -107,7 +106,7 @@ def test_the_database_opens_with_every_row_and_every_value(tmp_path):
 
 
 @time_machine.travel(RESTARTED)
-def test_what_was_taught_is_remembered(weekloop, tmp_path):  # noqa: F811
+def test_what_was_taught_is_remembered(weekloop, tmp_path):
     team = ("--team", "launch", "--db", unpack(tmp_path / "waiting.db"))
     listed = weekloop("memory", *team).out
     assert "Priya Nair owns invoices" in listed

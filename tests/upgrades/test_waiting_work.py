@@ -4,7 +4,7 @@ import json
 from datetime import timedelta
 from fnmatch import fnmatchcase
 
-from tests.telegram.world import BOT, number
+from tests.support.telegram.world import BOT, number
 from tests.upgrades.pins import paths, pinned
 from tests.upgrades.waiting import (
     ANA,

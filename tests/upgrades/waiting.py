@@ -25,7 +25,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.telegram.world import Room
+from tests.support.telegram.world import Room
 from tests.upgrades.pins import FOLDER, pinned
 
 RESTARTED = datetime(2026, 3, 11, 10, 30, tzinfo=UTC)

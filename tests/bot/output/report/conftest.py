@@ -1,0 +1,25 @@
+import shutil
+
+import pytest
+
+from tests.bot.output.report.browser import started
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    chromedriver = shutil.which("chromedriver")
+    if not chromium or not chromedriver:
+        pytest.skip("Chromium and ChromeDriver are not on PATH (Debian: chromium chromium-driver)")
+    with started(chromium, chromedriver, tmp_path_factory.mktemp("profile")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def report(weekloop, tmp_path):
+    def write():
+        ran = weekloop("report")
+        assert ran.status == 0, ran.err
+        return tmp_path / "weekloop-report.html"
+
+    return write

@@ -1,0 +1,100 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
+
+import pytest
+import sqlalchemy as sa
+
+from bot.cli.terminal.reviewing import review_waiting, settle
+from bot.cli.terminal.screen import Screen
+from domain.deliveries import DeliveryState
+from domain.errors import DeclinedError
+from domain.proposals import ProposalState
+from domain.todos import Change
+from pipelines.digest import review
+from pipelines.todos import ledger
+from tests.support.office import DESIGN, LAUNCH, PRIYA, TEAM, TOM, new_todo, news_of
+
+
+def test_each_group_gets_one_preview_without_the_chats_words(office, draft):
+    assert (office.ledger(), office.dispatches(draft)) == ({}, [])
+    office.approve(draft)
+    office.release(draft)
+
+    launch, design = office.dispatches(draft)
+    assert (launch.address.chat, design.address.chat) == (LAUNCH, DESIGN)
+    assert {launch.state, design.state} == {DeliveryState.PREVIEWED}
+    assert [block.tag for block in launch.card.blocks if block.tag] == ["T-1", "T-2"]
+    assert "I'll" not in launch.card.text
+
+
+@pytest.mark.parametrize("act", [review.approve, review.reject])
+def test_a_decision_on_an_older_revision_is_refused(office, draft, act):
+    revised = office.do(review.drop, draft, "T-1")
+    with pytest.raises(DeclinedError, match="older revision"):
+        office.do(act, draft)
+    assert office.stored(draft) == revised
+
+
+def test_of_simultaneous_approvals_one_counts(office, draft):
+    with ThreadPoolExecutor(4) as pool:
+        errors = [press.exception() for press in [pool.submit(office.approve, draft) for _ in range(4)]]
+
+    assert sorted(str(error)[:16] for error in errors) == [*["Already approved"] * 3, "None"]
+    assert len(office.dispatches(draft)) == 2
+
+
+def test_yes_to_what_another_run_has_just_approved_is_no_error(office, draft):
+    office.do(review.approve, draft)
+
+    assert settle(office.app, Screen(), draft, yes=True).state is ProposalState.RELEASED
+    assert (len(office.ledger()), len(office.dispatches(draft))) == (3, 2)
+
+
+def test_yes_to_what_somebody_has_just_rejected_is_refused(office, draft):
+    office.do(review.reject, draft)
+
+    with pytest.raises(DeclinedError, match="rejected"):
+        settle(office.app, Screen(), draft, yes=True)
+    assert office.ledger() == {}
+
+
+def test_a_release_that_fails_midway_leaves_nothing_and_the_next_review_finishes_it(office, draft):
+    def fail_at_the_second_group(connection, cursor, statement, parameters, *_):
+        if statement.startswith("INSERT INTO deliveries") and DESIGN in str(parameters):
+            raise OSError("The disk is gone.")
+
+    sa.event.listen(sa.Engine, "before_cursor_execute", fail_at_the_second_group)
+    try:
+        with pytest.raises(OSError, match="disk is gone"):
+            office.approve(draft)
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", fail_at_the_second_group)
+    assert (office.ledger(), office.dispatches(draft), office.stored(draft).state) == ({}, [], ProposalState.APPROVED)
+
+    review_waiting(office.app, Screen(), TEAM.name, yes=False)
+    assert (len(office.ledger()), len(office.dispatches(draft))) == (3, 2)
+
+
+def test_the_doubtful_is_approved_and_the_invalid_only_once_edited(office):
+    heard = office.hear(PRIYA, "I might send the budget, book the venue and order the cake.")
+    draft = office.digest(
+        replace(new_todo(heard, "Send the budget"), confidence=0.4),
+        new_todo(heard, "Book the venue", owner="slack:UNOBODY"),
+        new_todo(heard, "Order the cake", due=date(1999, 1, 1)),
+    )
+    assert office.sections(draft) == {"decide": ["T-1", "T-2", "T-3"]}
+
+    office.approve(office.do(review.edit, draft, "T-2", {"owner": "Tom"}))
+    assert {name: todo.owner for name, todo in office.ledger().items()} == {"T-1": PRIYA, "T-2": TOM}
+
+
+def test_a_direct_act_since_the_draft_outranks_it(office, draft):
+    office.approve(draft)
+    todo = office.ledger()["T-1"]
+    second = office.digest(news_of(todo, office.hear(PRIYA, "Friday instead.", day=1), due=date(2026, 3, 13)))
+    with office.app.transaction(TEAM.name) as tx:
+        ledger.commit(tx, [Change(todo, replace(todo, due=date(2026, 3, 20)))], PRIYA)
+
+    assert [held.todo for held in office.approve(second).held] == ["T-1"]
+    assert (office.ledger()["T-1"].due, office.dispatches(second)) == (date(2026, 3, 20), [])

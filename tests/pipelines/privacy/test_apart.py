@@ -1,0 +1,75 @@
+"""Teams are kept from each other, and files from other users."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.cli.setup.files import save_token
+from bot.wiring import wired
+from config.teams_file import load_teams
+from domain.errors import InputError
+from storage.backups import back_up_before_upgrade, back_up_sqlite
+from storage.database import Database
+from storage.serve_lock import serve_lock
+from tests.support.house import ANA, LAUNCH, PRIYA, SALES, TOM, House
+
+CONFIG = f"""
+team = [
+    {{name = "launch", watch = "{LAUNCH}", approvers = "ana"}},
+    {{name = "sales", watch = "{SALES}", approvers = "ben"}},
+]
+person = [
+    {{id = "ana", name = "Ana Ruiz", accounts = "{ANA}"}},
+    {{id = "ben", name = "Ben Okafor", accounts = "telegram:7"}},
+    {{id = "wei", name = "Wei Chen", accounts = "telegram:8", teams = "sales", group = "telegram:-88"}},
+    {{id = "priya", name = "Priya Nair", accounts = "{PRIYA}"}},
+]
+"""
+
+
+def configured(text=CONFIG):
+    Path("weekloop.toml").write_text(text, encoding="utf-8")
+    return load_teams(None)
+
+
+def names(house, team):
+    with house.app.transaction(team, write=False) as tx:
+        return {person.name.split()[0] for person in tx.roster}
+
+
+@pytest.mark.both_databases
+def test_a_team_sees_its_own_people_and_those_whom_no_team_has_yet(database_url):
+    with wired(database_url) as (app, _):
+        house = House(app, configured())
+        assert (names(house, "launch"), names(house, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Priya"})
+        assert house.app.directory.taking_commands("telegram:-88") == ["sales"]
+
+        house.say(PRIYA, "the merger is on")
+        house.say(ANA, "hello", SALES)
+
+        assert (names(house, "launch"), names(house, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Ana"})
+        assert "is on" in house.text(house.ask(TOM, "search merger"))
+        assert "is on" not in house.text(house.ask(TOM, "search merger", SALES))
+
+
+def test_a_person_in_an_unknown_team_is_refused():
+    with pytest.raises(InputError, match=r'names the team "sails". The teams are: launch, sales'):
+        configured(CONFIG.replace('teams = "sales"', 'teams = "sails"'))
+
+
+def test_every_file_that_is_made_is_private_whatever_the_umask(tmp_path):
+    umask = os.umask(0)
+    try:
+        with closing(Database("data/weekloop.db")) as db, serve_lock(db) as take_lock, db.write() as session:
+            assert take_lock()
+            back_up_sqlite(db.name, Path("by-hand.db"))
+            back_up_before_upgrade(session.connection(), "0001")
+            save_token("TELEGRAM_BOT_TOKEN", "invented")
+            modes = {path.name: path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")}
+    finally:
+        os.umask(umask)
+
+    assert modes.keys() >= {"weekloop.db-wal", "weekloop.db-serve", "weekloop.db.format-0001.backup", ".env"}
+    assert [name for name, others in modes.items() if others] == []
