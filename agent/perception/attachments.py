@@ -16,10 +16,10 @@ class AttachmentReader:
     transcriber: speech.Transcriber
 
     def allowed_bytes(self, file: Attachment) -> int:
-        """Raises UnreadableError for whatever can be refused without fetching it."""
+        """The most bytes to download for this file. Raises UnreadableError if it can be refused without downloading."""
         limit = LIMITS[file.modality]
-        if file.modality is Modality.FILE and not documents.is_document(file.name, file.mime):
-            raise UnreadableError("Only text, Markdown, CSV and subtitle files are read.")
+        if file.modality is Modality.FILE:
+            documents.format_of(file.name, file.mime)
         if file.source is None:
             raise UnreadableError("The file itself was not provided.")
         if (file.size or 0) > limit:
@@ -31,4 +31,4 @@ class AttachmentReader:
             return self.transcriber.read(path, hints, voice_note=file.recorded)
         if file.modality is Modality.IMAGE:
             return screenshots.read_screenshot(path, hints)
-        return documents.read_document(path, file.name, hints)
+        return documents.read_document(path, file.name, hints, file.mime)

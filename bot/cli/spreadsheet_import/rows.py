@@ -58,7 +58,7 @@ def _table(path: Path, view: View) -> Table:
     try:
         text = decode(data, view.team.language)
     except UnreadableError:
-        raise InputError(view.say("sheet_is_workbook")) from None
+        raise InputError(view.say("sheet_not_text")) from None
     if (table := find_table(text) or find_table(text, expected=True)) is None:
         raise InputError(view.say("sheet_no_header"))
     if sum(any(row) for _, row in table.rows[1:]) > MAX_ROWS:

@@ -4,22 +4,32 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agent.perception.documents import MAX_BYTES, is_document
+from agent.perception.documents import MAX_BYTES, format_of
+from agent.perception.documents.decoding import decode
 from domain.errors import UnreadableError
 
 WESTERN = "José will send the café’s menu – it’ll cost €40"
 SIMPLIFIED = "陈伟：周四前导出最终版的标志文件"
 TRADITIONAL = "陳偉：週四前匯出最終版的標誌檔案"
+ENGLISH_ROWS = """\
+Task,Owner
+Send the budget,Priya
+Book the venue,Tom
+Draft the launch post,Ana
+Fix the login page,Ben
+Order lunch,Maya
+Review the contract,Sam
+"""
 
 
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((WESTERN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *((WESTERN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         *((SIMPLIFIED, name) for name in ("utf-8", "utf-16", "gb18030")),
         *((TRADITIONAL, name) for name in ("big5", "gb18030")),
-        ("Größe prüfen, Müller", "cp1252"),
+        ("BM will pay the €40 fee", "utf-8"),  # starts like a bitmap
     ],
 )
 def test_the_encoding_is_found_whatever_the_teams_language(texts, text, encoding, language):
@@ -27,17 +37,43 @@ def test_the_encoding_is_found_whatever_the_teams_language(texts, text, encoding
 
 
 @pytest.mark.parametrize(
-    ("name", "mime", "expected"),
+    ("text", "encoding", "language"),
     [
-        ("Notes.MD", "application/octet-stream", True),
-        ("plan.csv", "application/vnd.ms-excel", True),
-        ("Notes 12.03", "text/plain; charset=utf-8", True),
-        ("server.log", "text/plain", False),
-        ("contract.pdf", "application/pdf", False),
+        (WESTERN, "cp1252", "en"),
+        ("Größe prüfen, Müller", "cp1252", "en"),
+        ("Task,Owner\nRéserver le café,Zoë", "mac-roman", "en"),
+        (f"{ENGLISH_ROWS}Отправить отчёт,Иван", "cp1251", "en"),
+        (f"{ENGLISH_ROWS}見積書を送る,田中", "shift-jis", "en"),
+        (f"{ENGLISH_ROWS}导出标志文件,陈伟", "gb18030", "zh-Hans"),
+        (f"{ENGLISH_ROWS}Send the deck,陳偉", "big5", "zh-Hant"),
     ],
 )
-def test_documents_are_told_by_their_ending_first(name, mime, expected):
-    assert is_document(name, mime) is expected
+def test_older_encodings_are_found_for_the_teams_that_use_them(text, encoding, language):
+    assert decode(text.encode(encoding), language) == text
+
+
+@pytest.mark.parametrize("text", [WESTERN, "Größe prüfen, Müller"])
+def test_an_unclear_encoding_is_refused_and_not_garbled(text):
+    with pytest.raises(UnreadableError, match="encoding is unclear"):
+        decode(text.encode("cp1252"), "zh-Hans")
+
+
+@pytest.mark.parametrize(
+    ("name", "mime", "expected"),
+    [
+        ("Notes.MD", "application/octet-stream", "Markdown"),
+        ("plan.csv", "application/vnd.ms-excel", "CSV"),
+        ("Notes 12.03", "text/plain; charset=utf-8", "text"),
+    ],
+)
+def test_documents_are_told_by_their_suffix_first(name, mime, expected):
+    assert format_of(name, mime).name == expected
+
+
+@pytest.mark.parametrize(("name", "mime"), [("server.log", "text/plain"), ("contract.pdf", "application/pdf")])
+def test_other_files_are_refused_with_the_list_of_formats(name, mime):
+    with pytest.raises(UnreadableError, match="Only text, Markdown, CSV and subtitle files are read"):
+        format_of(name, mime)
 
 
 @pytest.mark.parametrize(

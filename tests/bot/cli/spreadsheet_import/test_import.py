@@ -83,6 +83,13 @@ def test_a_chinese_sheet_is_read(imported, ledger, encoding):
     assert ledger(*FIELDS) == [("整理預算表", "王小明", "2026-03-12", "done")]
 
 
+def test_a_sheet_in_an_unclear_encoding_is_refused(office, imported, ledger):
+    speak(office, "zh-Hans")
+    ran = imported("Task,Owner\nОтправить отчёт,Иван\n", "--yes", encoding="cp1251")
+    assert (ran.status, ledger("id")) == (2, [])
+    assert "无法确定其编码" in ran.err
+
+
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
 def test_our_own_csv_adds_no_twins_and_starts_another_ledger(office, weekloop, imported, ledger, language):
     fill(office, 5, language=language)
