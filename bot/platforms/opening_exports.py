@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from bot.platforms.exports import WHAT_TO_GIVE
-from bot.platforms.exports.tree import ROOT, FolderTree, Tree, ZipTree
+from bot.platforms.exports.file_tree import ROOT, FileTree, FolderTree, ZipTree
 from domain.errors import InputError
 from domain.events import Attachment
 from domain.exports import Export, Record
@@ -31,7 +31,7 @@ class _Reader(Protocol):
 class _FoundExports:
     """Every export under one path, read as one. Attachments' sources are relative to that path."""
 
-    tree: Tree
+    tree: FileTree
     readers: Sequence[_Reader]
 
     def records(self) -> Iterator[Record]:
@@ -76,7 +76,7 @@ def open_export(path: Path, zone: tzinfo = UTC) -> Export:
     return _FoundExports(tree, readers)
 
 
-def _tree_at(path: Path) -> tuple[Tree, PurePosixPath | None]:
+def _tree_at(path: Path) -> tuple[FileTree, PurePosixPath | None]:
     """The files that belong to `path`, and which of them to read when it names a single one."""
     try:
         if path.is_dir():
@@ -110,7 +110,7 @@ def _tree_at(path: Path) -> tuple[Tree, PurePosixPath | None]:
     return FolderTree(file_path.parent), PurePosixPath(file_path.name)
 
 
-def _no_export(path: Path, tree: Tree, files: Sequence[PurePosixPath]) -> InputError:
+def _no_export(path: Path, tree: FileTree, files: Sequence[PurePosixPath]) -> InputError:
     if not files and not tree.folders(ROOT):
         return InputError(f"{path} is empty. {WHAT_TO_GIVE}")
     if page := next((file for file in files if _TELEGRAM_HTML.fullmatch(file.name.lower())), None):

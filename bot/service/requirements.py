@@ -9,7 +9,7 @@ from domain.teams import Team
 TOKENS = {"slack": ("slack_bot_token", "slack_app_token"), "telegram": ("telegram_bot_token",)}
 
 
-def lacking_parts(team: Team) -> Iterator[str]:
+def missing_team_settings(team: Team) -> Iterator[str]:
     if not team.watch:
         yield f'The team "{team.name}" watches no chat. Add watch = ["slack:C0123"].'
     elif not team.review:
@@ -18,7 +18,7 @@ def lacking_parts(team: Team) -> Iterator[str]:
         yield f'The team "{team.name}" has no approvers, so nothing could be sent. Add approvers.'
 
 
-def lacking_tokens(chats: Iterable[str | None], settings: Settings) -> Iterator[str]:
+def missing_tokens(chats: Iterable[str | None], settings: Settings) -> Iterator[str]:
     one_of_each = {platform_of(chat): chat for chat in chats if chat}
     for platform, chat in one_of_each.items():
         for name in TOKENS[platform]:

@@ -15,7 +15,7 @@ from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
 
 from bot.service.logs import start_logging
-from bot.service.requirements import lacking_parts, lacking_tokens
+from bot.service.requirements import missing_team_settings, missing_tokens
 from bot.wiring import connected, wired
 from config.settings import Settings, load_settings
 from domain.errors import InputError
@@ -62,7 +62,7 @@ def work(db: str | None) -> None:
         if app.db.is_sqlite:
             raise InputError("Workers need PostgreSQL. Move there with: weekloop db copy postgresql://...")
         for team in app.directory.teams.values():
-            for fix in lacking_tokens((*team.watch, team.review), app.settings):
+            for fix in missing_tokens((*team.watch, team.review), app.settings):
                 raise InputError(fix)
         monitor = WorkerMonitor(app, engine, Role.WORKER)
         with connected(app, receiving=False), monitor.working(QUEUES), _clock(_own_chores(app, monitor)):
@@ -121,7 +121,7 @@ def require_servable(teams: Sequence[Team], settings: Settings) -> None:
     if not teams:
         raise InputError("serve needs a config file with a [[team]]. Write one with `weekloop init`, or give --config.")
     for team in teams:
-        for fix in (*lacking_parts(team), *lacking_tokens((*team.watch, team.review), settings)):
+        for fix in (*missing_team_settings(team), *missing_tokens((*team.watch, team.review), settings)):
             raise InputError(fix)
 
 

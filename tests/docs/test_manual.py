@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import typer
 
-from bot.cli.commands.team_choice import EXPORTS_TEAM
 from bot.cli.main import cli
+from bot.cli.team_selection import EXPORTS_TEAM
 from bot.wiring import wired
 from pipelines.core.app import TERMINAL
 from pipelines.digest import review

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cli.terminal.keys import understood
+from bot.cli.terminal.review_commands import parse_review_command
 from domain.todos import find_todo_ids, parse_todo_id, todo_id
 
 
@@ -21,7 +21,7 @@ def test_running_text_gives_its_ids_but_not_pull_requests_or_word_endings():
 
 
 def test_a_terminal_review_takes_the_same_spellings_as_chat():
-    assert understood("drop #12 t3") == ("drop", ["T-12", "T-3"])
+    assert parse_review_command("drop #12 t3") == ("drop", ["T-12", "T-3"])
 
 
 @given(st.integers(0, 999_999_999))

@@ -15,15 +15,15 @@ def _let_anyone_approve():
 
 
 def _confirm_before_storing():
-    from bot.platforms.telegram.updates import Updates
+    from bot.platforms.telegram.updates import UpdateHandler
 
-    commit = Updates.commit
+    commit = UpdateHandler.commit
 
     def hastily(updates, batch):
         updates._platform.api.call("getUpdates", offset=batch[-1]["update_id"] + 1, timeout=0)
         commit(updates, batch)
 
-    Updates.commit = hastily
+    UpdateHandler.commit = hastily
 
 
 def _keep_doubts_quiet():

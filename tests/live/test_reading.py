@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.platforms.telegram.receiver import POLLED
+from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
 from domain.events import native_id
 from pipelines.inbox.team_inbox import TeamInbox
 from storage import todos
@@ -208,7 +208,7 @@ def test_days_off_telegram_are_stated_and_an_export_fills_them_across_a_migratio
     stage.say(stage.priya, BUDGET, group, at=heard_at)
     supergroup = server.migrate(group)
     stage.wait_for(lambda: not server.unconfirmed)
-    TeamInbox(stage.app).advance(POLLED, str(int(ago(days=8).timestamp())))
+    TeamInbox(stage.app).advance(LAST_POLL_CURSOR, str(int(ago(days=8).timestamp())))
     stage.stop()
 
     server.restart_update_ids()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 from domain.errors import InputError
 
 
@@ -15,12 +15,12 @@ def ask(
     config: options.Config = None,
 ) -> None:
     """Ask about the team's todos and chats, or ask for changes."""
-    from bot.cli.commands.team_choice import opened_team
-    from bot.cli.terminal.asking import put
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.assistant_prompt import answer_request
     from bot.cli.terminal.screen import Screen
     from bot.output.text import without_controls
 
     if not (text := without_controls(" ".join(question)).strip()):
         raise InputError('The question is empty. Try: weekloop ask "what is overdue?"')
-    with opened_team(db, config, team) as (app, name):
-        put(app, Screen(), name, text)
+    with open_team(db, config, team) as (app, name):
+        answer_request(app, Screen(), name, text)

@@ -1,6 +1,6 @@
 """weekloop chat"""
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def chat(language: options.Language = None) -> None:

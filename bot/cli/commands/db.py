@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 db = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Back up the database, or move it.")
 
@@ -17,7 +17,7 @@ def backup(
     config: options.Config = None,
 ) -> None:
     """Write everything to one SQLite file. Safe while the bot runs."""
-    from bot.cli.commands.db_run import back_up
+    from bot.cli.handlers.backups import back_up
 
     back_up(db, file)
 
@@ -29,6 +29,6 @@ def copy(
     config: options.Config = None,
 ) -> None:
     """Copy a stopped installation, or a backup, into another database."""
-    from bot.cli.commands.db_run import copy_to
+    from bot.cli.handlers.backups import copy_to
 
     copy_to(db, target)

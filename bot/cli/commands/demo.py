@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def demo(
@@ -14,7 +14,7 @@ def demo(
     ] = False,
 ) -> None:
     """Play two weeks of an invented team. Needs no account, and keeps nothing."""
-    from bot.cli.commands.demo_run import play
+    from bot.cli.demo.player import play
     from config.values import read_language
 
     play(read_language(language or "en"), voice=voice)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def digest(
@@ -29,7 +29,7 @@ def digest(
 ) -> None:
     """Read chat exports, propose todos and ask for approval."""
     gc.set_threshold(50_000)  # nearly all that a run builds lives to its end, so frequent sweeps only cost time
-    from bot.cli.commands.digest_run import DigestOptions, run_digest
+    from bot.cli.handlers.digest import DigestOptions, run_digest
 
     reading = (exports or [], since, until, timezone, language, direct, fetch_files)
     run_digest(DigestOptions(*reading, yes, json, estimate, team, db, config))

@@ -2,17 +2,17 @@
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def doctor(db: options.Db = None, config: options.Config = None) -> None:
     """Check the set-up, and name the fix for each problem."""
-    from bot.cli.setup.checks import examine
+    from bot.cli.setup.doctor import run_checks
     from bot.cli.terminal.screen import Screen
 
     screen, problems = Screen(), 0
     screen.console.soft_wrap = True  # a fix stays on one line, to be copied or searched for
-    for check in examine(db, config):
+    for check in run_checks(db, config):
         if check.fix is None:
             screen.say(f"ok    {check.subject}", "green")
         else:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 from domain.errors import InputError
 
 
@@ -25,7 +25,7 @@ def evaluate(
     if from_reviews:
         if names:
             raise InputError("--from-reviews reads your own weeks, not cases. Leave out one or the other.")
-        from bot.cli.commands.evaluate_reviews import evaluate_reviews
+        from bot.cli.handlers.evaluation import evaluate_reviews
 
         evaluate_reviews(db, config, team, mistakes=mistakes)
         return

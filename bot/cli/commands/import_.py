@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def import_(
@@ -18,6 +18,6 @@ def import_(
     config: options.Config = None,
 ) -> None:
     """Backfill the bot's watched chats from exports."""
-    from bot.cli.commands.import_run import run_import
+    from bot.cli.handlers.backfill import run_import
 
     run_import(exports, team, db, config)

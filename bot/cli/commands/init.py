@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def init(
@@ -18,6 +18,6 @@ def init(
         print((files("config") / "slack_manifest.json").read_text(encoding="utf-8"), end="")
         return
 
-    from bot.cli.setup.walkthrough import walk_through
+    from bot.cli.setup.init_wizard import run_wizard
 
-    walk_through(config)
+    run_wizard(config)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 from domain.errors import InputError
 from domain.memories import memory_number
 
@@ -22,7 +22,7 @@ def memory(
     config: options.Config = None,
 ) -> None:
     """List what is remembered and where it came from, or remove entries."""
-    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.team_selection import open_team
     from bot.cli.terminal.screen import Screen
     from pipelines.cards.memories import memory_block
     from pipelines.core import team_memory
@@ -31,7 +31,7 @@ def memory(
     if about and forget:
         raise InputError("Give either words to look for, or --forget before each entry: --forget M-3 --forget M-4.")
     numbers = list(dict.fromkeys(map(_number, forget or ())))
-    with opened_team(db, config, team) as (app, name), app.transaction(name, write=bool(numbers)) as tx:
+    with open_team(db, config, team) as (app, name), app.transaction(name, write=bool(numbers)) as tx:
         known = {entry.id: entry for entry in team_memory.remembered(tx)}
         if unknown := [number for number in numbers if number not in known]:
             raise InputError(

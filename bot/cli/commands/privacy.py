@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 from domain.errors import InputError
 from domain.people import Person
 
@@ -69,13 +69,13 @@ def audit(
     config: options.Config = None,
 ) -> None:
     """Show who approved, edited or erased what."""
-    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.team_selection import open_team
     from bot.cli.terminal.audit_table import print_audit
     from config.values import read_day
     from pipelines.privacy import audit_log
 
     first = read_day(since) if since else None
-    with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+    with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
         entries, view = audit_log.entries(tx, tx.team.midnight(first) if first else None), tx.view
     if as_json:
         _print_json({"team": name, "entries": [asdict(entry) for entry in entries]})

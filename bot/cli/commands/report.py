@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 DEFAULT_OUTPUT = Path("weekloop-report.html")
 
@@ -17,11 +17,11 @@ def report(
     config: options.Config = None,
 ) -> None:
     """Write the digest, the todos and their trends as one HTML page."""
-    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.team_selection import open_team
     from bot.cli.terminal.screen import Screen
+    from bot.output.atomic_write import save
     from bot.output.report.page import render
-    from bot.output.report.saving import save
 
-    with opened_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+    with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
         save(output, render(tx))
         Screen().say(tx.say("report_written", path=output))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def review(
@@ -15,11 +15,11 @@ def review(
     config: options.Config = None,
 ) -> None:
     """Reopen the proposal that waits for approval."""
-    from bot.cli.commands.team_choice import opened_team
-    from bot.cli.terminal.reviewing import restore_last, review_waiting
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.review_prompt import restore_last, review_waiting
     from bot.cli.terminal.screen import Screen
 
-    with opened_team(db, config, team) as (app, name):
+    with open_team(db, config, team) as (app, name):
         if restore:
             restore_last(app, name)
         review_waiting(app, Screen(), name, yes=yes)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 from domain.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,14 +44,14 @@ def todos(
     config: options.Config = None,
 ) -> None:
     """List the approved todos, or import some from a spreadsheet."""
-    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.team_selection import open_team
     from storage import todos as stored
 
     if sheet is None and (yes or date_order):
         raise InputError("--yes and --date-order belong to an import. Add --import FILE.csv.")
     if sheet and output is not Format.TABLE:
         raise InputError("--import prints a preview, not the list. Import first, then use --format.")
-    with opened_team(db, config, team, may_be_empty=sheet is not None) as (app, name):
+    with open_team(db, config, team, may_be_empty=sheet is not None) as (app, name):
         if sheet:
             from bot.cli.spreadsheet_import.preview import import_sheet
 

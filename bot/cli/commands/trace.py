@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.commands import options
+from bot.cli import options
 
 
 def trace(
@@ -15,10 +15,10 @@ def trace(
     config: options.Config = None,
 ) -> None:
     """Show what a run cost, decided and checked."""
-    from bot.cli.commands.team_choice import opened_team
+    from bot.cli.team_selection import open_team
     from bot.cli.terminal.trace_tree import print_runs, print_trace
 
-    with opened_team(db, config, team) as (app, name):
+    with open_team(db, config, team) as (app, name):
         if listing:
             print_runs(app, name)
         else:

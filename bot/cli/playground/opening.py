@@ -8,7 +8,7 @@ import structlog
 
 from bot.cli.demo.script import invented_names
 from bot.cli.playground.platform import CHAT
-from bot.cli.playground.room import Room
+from bot.cli.playground.session import ChatSession
 from bot.cli.terminal.screen import Screen
 from bot.wiring import wired
 from config.catalogue import Catalogue
@@ -28,7 +28,7 @@ def open_room(language: Language) -> None:
     with TemporaryDirectory() as folder, wired(f"{folder}/chat.db") as (app, engine):
         today = team.day_of(app.clock())
         monday = team.midnight(today - timedelta(days=today.weekday())) + timedelta(hours=9)
-        room = Room(app, engine, screen, team, people, monday)
+        room = ChatSession(app, engine, screen, team, people, monday)
         schedule.enrol(app, [team])
         with engine.running(app, queues=QUEUES):
             room.converse()

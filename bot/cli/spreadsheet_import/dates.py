@@ -9,7 +9,7 @@ from datetime import date, datetime, time, tzinfo
 from agent.language.script import simplified
 from agent.perception.documents.task_tables import bare_day
 
-Readings = Mapping[str, date]  # by the order in which the numbers are taken
+PossibleDates = Mapping[str, date]  # by the order in which the numbers are taken
 
 ORDERS = ("day-first", "month-first", "year-first")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -27,7 +27,7 @@ class ImpossibleDateError(ValueError):
     """It is written as a date, but there is no such day."""
 
 
-def readings_of(cell: str, today: date, zone: tzinfo) -> Readings:
+def possible_dates(cell: str, today: date, zone: tzinfo) -> PossibleDates:
     """Every day that the cell could mean; none for words such as "next week", whose starting point is unknown."""
     if day := _timestamp(cell, zone):
         return dict.fromkeys(ORDERS, day)
@@ -46,7 +46,7 @@ def lacks_year(cell: str) -> bool:
     return len(_parts(cell)) == 2
 
 
-def common_orders(cells: Iterable[Readings]) -> set[str]:
+def common_orders(cells: Iterable[PossibleDates]) -> set[str]:
     """The orders in which every one of these cells can be read."""
     return set(ORDERS).intersection(*(readings for readings in cells if readings))
 

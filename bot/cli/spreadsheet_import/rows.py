@@ -12,8 +12,14 @@ from agent.perception.documents import MAX_BYTES
 from agent.perception.documents.decoding import decode
 from agent.perception.documents.sheets import Table, find_table
 from agent.perception.documents.task_tables import cell_of, column_named
-from bot.cli.spreadsheet_import.dates import ImpossibleDateError, Readings, common_orders, lacks_year, readings_of
-from bot.output.formats.spreadsheet import unguarded
+from bot.cli.spreadsheet_import.dates import (
+    ImpossibleDateError,
+    PossibleDates,
+    common_orders,
+    lacks_year,
+    possible_dates,
+)
+from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
 from domain.errors import InputError, UnreadableError
 from domain.todos import MAX_TITLE, Status
@@ -124,16 +130,16 @@ class _Reading:
             for column in texts
         ]
 
-    def _readings(self, line: int, text: str) -> Readings:
+    def _readings(self, line: int, text: str) -> PossibleDates:
         try:
-            readings = readings_of(text, self._view.today, self._view.team.zone)
+            readings = possible_dates(text, self._view.today, self._view.team.zone)
         except ImpossibleDateError:
             raise InputError(self._told("sheet_impossible_date", text, [line])) from None
         if not readings:
             self._remarks["sheet_no_date", text].append(line)
         return readings
 
-    def _settled(self, line: int, text: str, readings: Readings, orders: set[str]) -> date:
+    def _settled(self, line: int, text: str, readings: PossibleDates, orders: set[str]) -> date:
         if lacks_year(text):
             self._remarks["sheet_no_year", ""].append(line)
         if len(days := set(readings.values())) == 1:
@@ -156,4 +162,4 @@ class _Reading:
 
 def _text(cells: Sequence[str], column: int | None) -> str:
     """As it was typed; empty for "TBD" and its like."""
-    return unguarded(one_line(cells[column])) if column is not None and cell_of(cells, column) else ""
+    return unescape_formula(one_line(cells[column])) if column is not None and cell_of(cells, column) else ""

@@ -22,15 +22,15 @@ def as_csv(view: View, todos: Sequence[Todo]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(view.say, HEADINGS))
-    writer.writerows([guarded(one_line(cell or "")) for cell in _cells(view, todo)] for todo in todos)
+    writer.writerows([escape_formula(one_line(cell or "")) for cell in _cells(view, todo)] for todo in todos)
     return text.getvalue().encode("utf-8-sig")
 
 
-def guarded(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     return re.sub(_CELL_START + _FORMULA, r"\1'", cell)
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell)
 
 

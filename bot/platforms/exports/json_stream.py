@@ -11,7 +11,7 @@ from typing import Any
 
 import ijson
 
-from bot.platforms.exports.tree import Tree
+from bot.platforms.exports.file_tree import FileTree
 from domain.errors import InputError
 
 MAX_DEPTH = 64
@@ -153,7 +153,7 @@ class JsonStream:
 
 
 @contextmanager
-def open_json(tree: Tree, file: PurePosixPath) -> Iterator[JsonStream]:
+def open_json(tree: FileTree, file: PurePosixPath) -> Iterator[JsonStream]:
     with tree.open(file) as chunks:
         stream = JsonStream(chunks, tree.describe(file))
         yield stream

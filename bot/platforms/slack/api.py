@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
-from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_name
+from bot.platforms.fields import Fields, as_fields, as_integer, as_name
 from domain.errors import PlatformError, RefusedError, ThrottledError, UnconfirmedError, UnreachableError
 
 TIMEOUT_SECONDS = 15
@@ -63,7 +63,7 @@ def sdk_logger() -> logging.Logger:
     return logger
 
 
-class Api:
+class SlackApi:
     def __init__(self, url: str, token: str, timeout: int = TIMEOUT_SECONDS) -> None:
         # By default the SDK sends again after a dropped connection, which posts twice.
         self.client = WebClient(token, url.rstrip("/") + "/", timeout, retry_handlers=[], logger=sdk_logger())

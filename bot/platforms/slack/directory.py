@@ -10,8 +10,8 @@ from functools import partial
 
 import structlog
 
-from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows
-from bot.platforms.slack.api import Api, SlackRefusedError
+from bot.platforms.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.messages import ANY_WORKSPACE, Workspace, full_name, is_bot, person_of
 from domain.errors import PlatformError, ThrottledError
 from domain.events import Chat
@@ -41,7 +41,7 @@ def chat_of(channel: Fields) -> Chat:
 class SlackDirectory:
     """Takes bare ids. Threads may race to the same look-up, which is harmless."""
 
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: SlackApi) -> None:
         self._api = api
         self._identity: SlackIdentity | None = None
         self._users: dict[str, Fields] = {}

@@ -6,10 +6,10 @@ from itertools import groupby
 
 import structlog
 
-from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows
-from bot.platforms.slack.hearing import heard_of
+from bot.platforms.fields import Fields, as_fields, as_name, as_rows
 from bot.platforms.slack.home import publish_home
-from bot.platforms.slack.members import Members
+from bot.platforms.slack.incoming import parse_incoming
+from bot.platforms.slack.members import MemberTracker
 from bot.platforms.slack.messages import sender_of
 from bot.platforms.slack.platform import SlackPlatform
 from domain.errors import PlatformError
@@ -21,13 +21,13 @@ TICKS = ("white_check_mark", "heavy_check_mark", "ballot_box_with_check")
 log = structlog.get_logger()
 
 
-class Events:
+class EventHandler:
     def __init__(self, platform: SlackPlatform, inbox: Inbox) -> None:
         self._api = platform.quick_api
         self._directory = platform.directory
         self._direct_channels = platform.direct_channels
         self._inbox = inbox
-        self._members = Members(platform.quick_api, platform.directory, inbox)
+        self._members = MemberTracker(platform.quick_api, platform.directory, inbox)
 
     def store(self, events: Sequence[Fields]) -> None:
         """Neighbouring messages share one commit."""
@@ -45,7 +45,7 @@ class Events:
         channel = as_name(event.get("channel"))
         is_direct = channel.startswith("D")
         chat = self._direct_chat(sender_of(message), channel) if is_direct else self._chat(channel, event)
-        return heard_of(message, channel, chat, self._directory, partial(self._parent, channel))
+        return parse_incoming(message, channel, chat, self._directory, partial(self._parent, channel))
 
     def _apply(self, event: Fields) -> None:
         kind, channel = event.get("type"), as_name(event.get("channel"))

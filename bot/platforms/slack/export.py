@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from bot.platforms.exports.fields import Fields, MalformedError, as_fields, as_name
+from bot.platforms.exports.file_tree import FileTree, normalised_name
 from bot.platforms.exports.json_stream import open_json
-from bot.platforms.exports.tree import Tree, folded
+from bot.platforms.fields import Fields, MalformedError, as_fields, as_name
 from bot.platforms.slack.messages import Workspace, events_of, full_name, is_bot, person_of, sender_of
 from domain.errors import InputError
 from domain.events import Chat, native_id
@@ -28,7 +28,7 @@ _MISREADINGS = (
 
 
 class SlackExport:
-    def __init__(self, tree: Tree, top: PurePosixPath) -> None:
+    def __init__(self, tree: FileTree, top: PurePosixPath) -> None:
         self._tree = tree
         self._top = top
         self._people: list[Person] = []
@@ -45,7 +45,7 @@ class SlackExport:
         for folder in self._tree.folders(self._top):
             days = [file for file in self._tree.files(folder) if _DAY.fullmatch(file.name)]
             if days:
-                chat = self._chat_by_folder.get(folded(folder.name)) or _unlisted_chat(folder.name)
+                chat = self._chat_by_folder.get(normalised_name(folder.name)) or _unlisted_chat(folder.name)
                 yield chat
                 for day in days:
                     yield from self._read_day(day, native_id(chat.id))
@@ -102,8 +102,8 @@ class SlackExport:
         chat = Chat(f"slack:{channel}", title or name or channel, private=private, direct=direct)
         self._channel_names[channel] = chat.name
         for spelling in (channel, *_misread_spellings(name)):
-            self._chat_by_folder.setdefault(folded(spelling), chat)
-        self._chat_by_folder[folded(name)] = chat
+            self._chat_by_folder.setdefault(normalised_name(spelling), chat)
+        self._chat_by_folder[normalised_name(name)] = chat
 
     def _rows(self, file: PurePosixPath) -> Iterator[Fields]:
         with open_json(self._tree, file) as stream:

@@ -10,11 +10,11 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from decimal import Decimal
 
-from bot.platforms.exports.fields import Fields, as_rows, as_time
-from bot.platforms.slack.api import BAD_TOKEN, NOT_INVITED, Api, SlackRefusedError
+from bot.platforms.fields import Fields, as_rows, as_time
+from bot.platforms.slack.api import BAD_TOKEN, NOT_INVITED, SlackApi, SlackRefusedError
 from bot.platforms.slack.directory import SlackDirectory
-from bot.platforms.slack.hearing import heard_of
-from bot.platforms.slack.members import Members
+from bot.platforms.slack.incoming import parse_incoming
+from bot.platforms.slack.members import MemberTracker
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 from domain.extraction import Caveat
@@ -24,25 +24,27 @@ LOOK_BACK = timedelta(days=30)  # counted from the newest message of the pull be
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class HistoryCursor:
     start: str  # the ts at which reading began; nothing older is ever taken
     newest: str
     threads: Mapping[str, str] = field(default_factory=dict)  # by parent: how its replies stood
     readers: Sequence[str] = ()  # the teams that have all of it
 
-    def for_readers(self, readers: Sequence[str], backfill: str) -> "Position":
+    def for_readers(self, readers: Sequence[str], backfill: str) -> "HistoryCursor":
         """Wound back for a team that is new to the channel. The others hear some twice, which is harmless."""
         if set(readers) <= set(self.readers):
             return replace(self, readers=readers)
-        return Position(min(self.start, backfill, key=Decimal), min(self.newest, backfill, key=Decimal), {}, readers)
+        return HistoryCursor(
+            min(self.start, backfill, key=Decimal), min(self.newest, backfill, key=Decimal), {}, readers
+        )
 
 
-def pull(api: Api, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
+def pull(api: SlackApi, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
     since = inbox.watched("slack").get(name)
     if since is None:
         return
     saved, start = inbox.cursor(f"{name}/history"), f"{since.timestamp():.6f}"
-    position = Position(**json.loads(saved)) if saved else Position(start, start)
+    position = HistoryCursor(**json.loads(saved)) if saved else HistoryCursor(start, start)
     position = position.for_readers(inbox.readers(name), start)
     if named := directory.chat(native_id(name), fresh=True):
         inbox.meet(named, ())  # now, so that trouble can be reported by name
@@ -53,7 +55,7 @@ def pull(api: Api, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
         inbox.trouble(name, caveat_for(error, name))
         raise
     inbox.advance(f"{name}/history", json.dumps(asdict(position)))
-    Members(api, directory, inbox).count(chat)
+    MemberTracker(api, directory, inbox).count(chat)
     inbox.trouble(name, None)
 
 
@@ -69,13 +71,13 @@ def caveat_for(error: PlatformError, chat: str) -> Caveat:
 
 @dataclass(frozen=True, slots=True)
 class _Scan:
-    api: Api
+    api: SlackApi
     directory: SlackDirectory
     inbox: Inbox
     chat: Chat
-    before: Position
+    before: HistoryCursor
 
-    def run(self) -> Position:
+    def run(self) -> HistoryCursor:
         """Pages come newest first, so the position that this returns holds only once the last is stored."""
         newest, threads = Decimal(self.before.newest), {}
         oldest = f"{max(newest - int(LOOK_BACK.total_seconds()), Decimal(0)):.6f}"
@@ -105,7 +107,7 @@ class _Scan:
 
     def _hear(self, messages: Sequence[Fields], parent: Fields) -> None:
         heard = [
-            heard_of(message, native_id(self.chat.id), self.chat, self.directory, lambda _: parent)
+            parse_incoming(message, native_id(self.chat.id), self.chat, self.directory, lambda _: parent)
             for message in messages
             if _ts(message) >= Decimal(self.before.start)
         ]

@@ -2,17 +2,17 @@
 
 import structlog
 
-from bot.platforms.slack.api import Api
-from bot.platforms.slack.drawing import blocks_of
+from bot.platforms.slack.api import SlackApi
+from bot.platforms.slack.rendering import render_blocks
 from domain.errors import PlatformError
 from domain.platforms import Inbox
 
 log = structlog.get_logger()
 
 
-def publish_home(api: Api, inbox: Inbox, user: str) -> None:
+def publish_home(api: SlackApi, inbox: Inbox, user: str) -> None:
     """A page that cannot be published is drawn again at the next visit."""
-    view = {"type": "home", "blocks": blocks_of(inbox.home(f"slack:{user}"))}
+    view = {"type": "home", "blocks": render_blocks(inbox.home(f"slack:{user}"))}
     try:
         api.send("views.publish", user_id=user, view=view)
     except PlatformError as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import structlog
 
-from bot.platforms.slack.api import Api
+from bot.platforms.slack.api import SlackApi
 from bot.platforms.slack.directory import SlackDirectory
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
@@ -16,8 +16,8 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Members:
-    api: Api
+class MemberTracker:
+    api: SlackApi
     directory: SlackDirectory
     inbox: Inbox
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.platforms.exports.fields import (
+from bot.platforms.fields import (
     Fields,
     MalformedError,
     aliases_for,

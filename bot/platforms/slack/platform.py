@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows
-from bot.platforms.slack import files, history
-from bot.platforms.slack.api import Api, SlackRefusedError
+from bot.platforms.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.slack import downloads, history
+from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.directory import SlackDirectory
-from bot.platforms.slack.drawing import blocks_of, fallback_of
+from bot.platforms.slack.rendering import fallback_text, render_blocks
 from config.settings import Settings
 from domain.cards import Card
 from domain.errors import InputError, UnconfirmedError
@@ -25,23 +25,23 @@ class SlackPlatform:
             raise InputError("SLACK_BOT_TOKEN is not set. Put the app's xoxb- token in the environment or in .env.")
         self.settings = settings
         self._url, self._token = settings.weekloop_slack_api_url, settings.slack_bot_token.get_secret_value().strip()
-        self.api = Api(self._url, self._token)
-        self.quick_api = Api(self._url, self._token, LOOK_UP_SECONDS)
+        self.api = SlackApi(self._url, self._token)
+        self.quick_api = SlackApi(self._url, self._token, LOOK_UP_SECONDS)
         self.directory = SlackDirectory(self.quick_api)
         self.direct_channels: dict[str, str] = {}  # by user: heard in their messages, or else asked for
 
-    def socket_api(self) -> Api:
+    def socket_api(self) -> SlackApi:
         if self.settings.slack_app_token is None:
             raise InputError("SLACK_APP_TOKEN is not set. Put the app's xapp- token in the environment or in .env.")
-        return Api(self._url, self.settings.slack_app_token.get_secret_value().strip(), LOOK_UP_SECONDS)
+        return SlackApi(self._url, self.settings.slack_app_token.get_secret_value().strip(), LOOK_UP_SECONDS)
 
     def post(self, address: Address, card: Card, key: str) -> str:
         reply = self.api.send(
             "chat.postMessage",
             channel=self._channel(address),
             thread_ts=address.reply_to,
-            text=fallback_of(card),
-            blocks=blocks_of(card),
+            text=fallback_text(card),
+            blocks=render_blocks(card),
             metadata={"event_type": METADATA_TYPE, "event_payload": {"key": key}},
             parse="none",
             mrkdwn=False,
@@ -52,8 +52,8 @@ class SlackPlatform:
 
     def edit(self, address: Address, message: str, card: Card) -> None:
         # An edit notifies nobody, so its fallback can afford the strictest reading of Slack's limit.
-        text, channel = fallback_of(card, "utf-8"), self._channel(address)
-        self.api.send("chat.update", channel=channel, ts=message, text=text, blocks=blocks_of(card), parse="none")
+        text, channel = fallback_text(card, "utf-8"), self._channel(address)
+        self.api.send("chat.update", channel=channel, ts=message, text=text, blocks=render_blocks(card), parse="none")
 
     def find(self, address: Address, key: str, since: datetime) -> str | None:
         try:
@@ -65,7 +65,7 @@ class SlackPlatform:
             raise UnconfirmedError(f"The bot cannot look for its post. {error}") from None
 
     def download(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
-        files.download(attachment, target, max_bytes, self._url, self._token)
+        downloads.download(attachment, target, max_bytes, self._url, self._token)
 
     def describe(self, chat: str) -> Chat | None:
         return self.directory.chat(native_id(chat))

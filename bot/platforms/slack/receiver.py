@@ -13,12 +13,12 @@ import structlog
 from slack_bolt import BoltRequest
 from slack_sdk.socket_mode.request import SocketModeRequest
 
-from bot.platforms.exports.fields import as_fields
+from bot.platforms.fields import as_fields
 from bot.platforms.slack.api import SlackRefusedError
-from bot.platforms.slack.connection import Connection
-from bot.platforms.slack.events import Events
+from bot.platforms.slack.events import EventHandler
+from bot.platforms.slack.interactions import InteractionHandler
 from bot.platforms.slack.platform import SlackPlatform
-from bot.platforms.slack.presses import Presses
+from bot.platforms.slack.socket_mode import SocketConnection
 from domain.errors import PlatformError, ThrottledError
 from domain.extraction import Caveat
 from domain.platforms import Inbox
@@ -38,16 +38,16 @@ class SlackReceiver:
         self._socket_api = platform.socket_api()
         self._inbox = inbox
         self._on_connect = on_connect
-        self._events = Events(platform, inbox)
-        self._app = Presses(platform, inbox).bolt_app()
-        self._connection: Connection | None = None
+        self._events = EventHandler(platform, inbox)
+        self._app = InteractionHandler(platform, inbox).bolt_app()
+        self._connection: SocketConnection | None = None
         self._unstored: SimpleQueue[SocketModeRequest | None] = SimpleQueue()
         self._pressing = ThreadPoolExecutor(PRESS_THREADS, "slack-press")
         self._threads: list[Thread] = []
         self._stopping = Event()
 
     def start(self) -> None:
-        self._connection = Connection(self._app, self._socket_api, self._receive)
+        self._connection = SocketConnection(self._app, self._socket_api, self._receive)
         for work in (self._keep_storing, self._stay_connected):
             self._threads.append(Thread(target=work, args=[self._connection], name="slack-receiver", daemon=True))
             self._threads[-1].start()
@@ -69,7 +69,7 @@ class SlackReceiver:
             self._connection.acknowledge(envelope)
             self._pressing.submit(self._app.dispatch, BoltRequest(body=envelope.payload, mode="socket_mode"))
 
-    def _keep_storing(self, connection: Connection) -> None:
+    def _keep_storing(self, connection: SocketConnection) -> None:
         while batch := self._next_batch():
             try:
                 self._events.store([as_fields(envelope.payload.get("event")) for envelope in batch])
@@ -89,7 +89,7 @@ class SlackReceiver:
             pass
         return [] if self._stopping.is_set() else batch
 
-    def _stay_connected(self, connection: Connection) -> None:
+    def _stay_connected(self, connection: SocketConnection) -> None:
         announced, pause = None, 0.0
         while not self._stopping.wait(pause):
             try:
@@ -101,7 +101,7 @@ class SlackReceiver:
                 is_expected = isinstance(error, PlatformError)
                 log.warning("not connected to Slack", error=str(error), retry_seconds=pause, exc_info=not is_expected)
 
-    def _connect(self, connection: Connection, announced: str | None) -> str | None:
+    def _connect(self, connection: SocketConnection, announced: str | None) -> str | None:
         self._directory.identity()  # without it, a mention cannot be told from any other message
         try:
             session = connection.session()

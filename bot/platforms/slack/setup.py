@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib.resources import files
 
-from bot.platforms.exports.fields import as_fields, as_rows
-from bot.platforms.slack.api import Api, header
+from bot.platforms.fields import as_fields, as_rows
+from bot.platforms.slack.api import SlackApi, header
 from bot.platforms.slack.directory import CHANNEL_TYPES, chat_of
 from bot.platforms.slack.messages import person_of
 from bot.platforms.slack.platform import SlackPlatform
@@ -21,7 +21,7 @@ def manifest() -> str:
     return (files("config") / "slack_manifest.json").read_text(encoding="utf-8")
 
 
-def visible(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
+def list_chats_and_people(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
     """The channels that the bot is in, and the workspace's people. Raises PlatformError."""
     channel_pages = platform.api.pages("users.conversations", types=CHANNEL_TYPES, exclude_archived=True)
     chats = [chat_of(row) for page in channel_pages for row in as_rows(page.get("channels"))]
@@ -61,11 +61,11 @@ def _check(subject: str, find_fix: Callable[[], str | None]) -> Check:
         return Check(subject, str(error))
 
 
-def _token_fix(api: Callable[[], Api], method: str) -> None:
+def _token_fix(api: Callable[[], SlackApi], method: str) -> None:
     api().get(method)
 
 
-def _scopes_fix(api: Api) -> str | None:
+def _scopes_fix(api: SlackApi) -> str | None:
     granted = header(api.respond("auth.test"), "x-oauth-scopes")
     if granted is None:
         return "The reply named no scopes, so they were not checked. Let any proxy pass the x-oauth-scopes header."
@@ -74,7 +74,7 @@ def _scopes_fix(api: Api) -> str | None:
     return f"Add {', '.join(missing)} under OAuth & Permissions, and reinstall the app." if missing else None
 
 
-def _channel_fix(api: Api, channel: str) -> str | None:
+def _channel_fix(api: SlackApi, channel: str) -> str | None:
     info = as_fields(api.get("conversations.info", channel=channel).get("channel"))
     if info.get("is_archived"):
         return f"#{chat_of(info).name} is archived. Unarchive it, or name another channel in the config."
@@ -83,7 +83,7 @@ def _channel_fix(api: Api, channel: str) -> str | None:
     return None
 
 
-def _account_fix(api: Api, user: str) -> str | None:
+def _account_fix(api: SlackApi, user: str) -> str | None:
     person = person_of(as_fields(api.get("users.info", user=user).get("user")))
     if person is None:
         return "This account is a bot's. Name a person's in the config."

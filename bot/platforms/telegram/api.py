@@ -11,8 +11,8 @@ from telegram import Bot
 from telegram.error import TelegramError
 from telegram.request import HTTPXRequest
 
-from bot.platforms.exports.fields import as_fields, as_integer, as_name
-from bot.platforms.telegram.refusals import translated
+from bot.platforms.fields import as_fields, as_integer, as_name
+from bot.platforms.telegram.errors import to_platform_error
 from domain.errors import UnconfirmedError, UnreachableError
 
 _CONNECT_SECONDS = 5
@@ -86,7 +86,7 @@ class BotApi:
         try:
             return await self._bot.ask(method, parameters, seconds)
         except TelegramError as error:
-            failure = translated(error, self._token, repeatable=method != "sendMessage")
+            failure = to_platform_error(error, self._token, repeatable=method != "sendMessage")
         raise failure  # outside the handler, so that no traceback leads back to the token
 
     async def _wind_down(self) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import httpx
 
-from bot.platforms.exports.fields import as_fields, as_integer, as_text
+from bot.platforms.fields import as_fields, as_integer, as_text
 from bot.platforms.telegram.api import BotApi
-from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
+from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from domain.errors import UnreachableError, UnreadableError
 from domain.events import Attachment, Modality
 

@@ -12,19 +12,10 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import PurePosixPath
 
 from bot.platforms.exports import WHAT_TO_GIVE
-from bot.platforms.exports.fields import (
-    Fields,
-    MalformedError,
-    aliases_for,
-    as_fields,
-    as_integer,
-    as_name,
-    as_rows,
-    as_time,
-)
+from bot.platforms.exports.file_tree import FileTree
 from bot.platforms.exports.json_stream import JsonStream, open_json
-from bot.platforms.exports.tree import Tree
-from bot.platforms.telegram.export_content import attachments_of, words_of
+from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
+from bot.platforms.telegram.export_content import attachments_of, text_of
 from bot.platforms.telegram.ids import account_id, chat_id, message_link
 from domain.errors import InputError
 from domain.events import Chat, Event
@@ -106,7 +97,7 @@ class _Members:
 
 
 class TelegramExport:
-    def __init__(self, tree: Tree, file: PurePosixPath, zone: tzinfo = UTC) -> None:
+    def __init__(self, tree: FileTree, file: PurePosixPath, zone: tzinfo = UTC) -> None:
         self._tree = tree
         self._file = file
         self._zone = zone
@@ -169,7 +160,7 @@ class TelegramExport:
         speaker = self._people.get(author) if author else None
         shown_name = row.get("forwarded_from") if forwarded else row.get("author") or row.get("from")
         poster = _user(row.get("from_id")) if forwarded else None
-        words = words_of(row, self._people)
+        words = text_of(row, self._people)
         return Event(
             chat=chat,
             message=str(number),

@@ -4,17 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from bot.platforms.exports.fields import (
-    Fields,
-    MalformedError,
-    as_fields,
-    as_integer,
-    as_name,
-    as_rows,
-    as_text,
-    modality_of,
-)
-from bot.platforms.exports.tree import inner_path
+from bot.platforms.exports.file_tree import path_inside_export
+from bot.platforms.fields import Fields, MalformedError, as_fields, as_integer, as_name, as_rows, as_text, modality_of
 from bot.platforms.telegram.ids import account_id
 from domain.events import Attachment, Mention, Modality
 from domain.people import Person
@@ -24,13 +15,13 @@ _DECORATIONS = ("sticker", "animation")
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class MessageText:
     text: str
     mentions: tuple[Mention, ...]
     links: tuple[str, ...]
 
 
-def words_of(row: Fields, people: Mapping[int, Person]) -> Words:
+def text_of(row: Fields, people: Mapping[int, Person]) -> MessageText:
     """Raises MalformedError."""
     pieces: list[str] = []
     mentions: list[Mention] = []
@@ -57,7 +48,7 @@ def words_of(row: Fields, people: Mapping[int, Person]) -> Words:
             after_block = is_block
     lines = ["".join(pieces).strip(), *_checklist(row), as_name(row.get("sticker_emoji"))]
     lines.append(_plain(as_fields(row.get("poll")).get("question")))
-    return Words(
+    return MessageText(
         "\n".join(filter(None, lines)), tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(filter(None, links)))
     )
 
@@ -68,7 +59,9 @@ def attachments_of(row: Fields, folder: PurePosixPath) -> tuple[Attachment, ...]
     if key not in row or row.get("media_type") in _DECORATIONS:
         return ()
     written = as_text(row[key])
-    path = inner_path(written) if written and not written.startswith("(File ") else None  # else a notice of why not
+    path = (
+        path_inside_export(written) if written and not written.startswith("(File ") else None
+    )  # else a notice of why not
     name = as_name(row.get("file_name")) or (path.name if path else "")
     mime = as_name(row.get("mime_type")) or ("image/jpeg" if key == "photo" else "")
     if mime == "image/gif":

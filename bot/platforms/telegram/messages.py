@@ -2,20 +2,11 @@
 
 import re
 
-from bot.platforms.exports.fields import (
-    Fields,
-    MalformedError,
-    aliases_for,
-    as_fields,
-    as_integer,
-    as_name,
-    as_rows,
-    as_time,
-)
+from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.content import entities_of, export_row, has_content, live_attachments
-from bot.platforms.telegram.export_content import Words, words_of
+from bot.platforms.telegram.export_content import MessageText, text_of
 from bot.platforms.telegram.ids import account_id, message_link
+from bot.platforms.telegram.live_content import entities_of, export_row, has_content, live_attachments
 from domain.events import Chat, Event, Mention
 from domain.people import Person
 from domain.platforms import Heard
@@ -45,7 +36,7 @@ def person_of(user: object, *, left: bool = False) -> Person | None:
     return Person((account_id(number),), name, aliases_for(name, handle), left=left)
 
 
-def heard_from(message: Fields, me: TelegramIdentity) -> Heard | None:
+def parse_incoming(message: Fields, me: TelegramIdentity) -> Heard | None:
     """None for what no person said. Raises MalformedError."""
     event = _event(message)
     if event is None:
@@ -95,18 +86,18 @@ def _event(message: Fields) -> Event | None:
     )
 
 
-def _words(message: Fields) -> Words:
+def _words(message: Fields) -> MessageText:
     """The export's text, with the mentions and links that an export loses inside bold or italic words."""
-    words = words_of(export_row(message), _mentioned(message))
+    words = text_of(export_row(message), _mentioned(message))
     mentions, links = list(words.mentions), list(words.links)
     for _, _, entity in entities_of(message):
-        inner = words_of({"text": [entity]}, {})
+        inner = text_of({"text": [entity]}, {})
         links += inner.links
         for mention in inner.mentions:
             text = as_name(entity["text"])
             if not mention.account or all(known.account != mention.account for known in mentions):
                 mentions.append(Mention(text, mention.account))
-    return Words(words.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
+    return MessageText(words.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
 
 
 def _request(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from telegram import LinkPreviewOptions, ReplyParameters
 
-from bot.platforms.exports.fields import as_fields, as_integer
+from bot.platforms.fields import as_fields, as_integer
 from bot.platforms.telegram import downloads
 from bot.platforms.telegram.api import BotApi
-from bot.platforms.telegram.drawing import Drawing, draw
-from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
-from bot.platforms.telegram.standing import standing_in
+from bot.platforms.telegram.chat_access import fetch_chat_access
+from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
+from bot.platforms.telegram.rendering import RenderedMessage, render
 from config.settings import Settings
 from domain.cards import Card
 from domain.errors import ChatMovedError, InputError, UnconfirmedError
@@ -35,7 +35,7 @@ class TelegramPlatform:
         self.api.close()
 
     def post(self, address: Address, card: Card, key: str) -> str:
-        drawing = draw(card)
+        drawing = render(card)
         try:
             return self._send(address, drawing)
         except TelegramRefusedError as refusal:
@@ -44,7 +44,7 @@ class TelegramPlatform:
         return self._send(Address(address.chat), drawing)  # the refusal proves that nothing was posted
 
     def edit(self, address: Address, message: str, card: Card) -> None:
-        drawing = draw(card)
+        drawing = render(card)
         try:
             self._write("editMessageText", address, drawing, message_id=int(message), reply_markup=drawing.keyboard)
         except TelegramRefusedError as refusal:
@@ -58,7 +58,7 @@ class TelegramPlatform:
         downloads.download(self.api, attachment, target, max_bytes)
 
     def describe(self, chat: str) -> Chat | None:
-        return standing_in(self.api, self.api.identity(), chat).chat
+        return fetch_chat_access(self.api, self.api.identity(), chat).chat
 
     def pull(self, inbox: Inbox, chat: str) -> None:
         """There is no history to read. But a digest that is due at start-up must not overtake the waiting updates."""
@@ -69,7 +69,7 @@ class TelegramPlatform:
         """Find out whether the chat is being heard."""
         try:
             me = self.api.identity()
-            standing = standing_in(self.api, me, chat)
+            standing = fetch_chat_access(self.api, me, chat)
         except ChatMovedError as move:
             inbox.moved(chat, move.new_chat)
             inbox.trouble(chat, None)
@@ -85,7 +85,7 @@ class TelegramPlatform:
         code = "telegram_absent" if not standing.present else None if standing.reads else "telegram_privacy"
         inbox.trouble(chat, Caveat(code, f"@{me.username}", chat) if code else None)
 
-    def _send(self, address: Address, drawing: Drawing) -> str:
+    def _send(self, address: Address, drawing: RenderedMessage) -> str:
         parent = max(as_integer(address.reply_to) or 0, 0)  # exports give negative ids to what a migration left behind
         sent = self._write(
             "sendMessage",
@@ -99,7 +99,7 @@ class TelegramPlatform:
             return str(message)
         raise UnconfirmedError("Telegram's answer did not name the message.")
 
-    def _write(self, method: str, address: Address, drawing: Drawing, **more: object) -> object:
+    def _write(self, method: str, address: Address, drawing: RenderedMessage, **more: object) -> object:
         return self.api.call(
             method,
             chat_id=native_id(address.chat),

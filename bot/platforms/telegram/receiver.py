@@ -8,16 +8,16 @@ from datetime import UTC, datetime, timedelta
 
 import structlog
 
-from bot.platforms.exports.fields import Fields, as_integer, as_rows, as_time
-from bot.platforms.telegram.menu import publish_menu
+from bot.platforms.fields import Fields, as_integer, as_rows, as_time
+from bot.platforms.telegram.command_menu import publish_menu
+from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
-from bot.platforms.telegram.updates import KINDS, Updates
+from bot.platforms.telegram.updates import UPDATE_KINDS, UpdateHandler
 from domain.errors import StorageError, ThrottledError, UnreachableError, WeekloopError
 from domain.extraction import Caveat
 from domain.platforms import Inbox
 
-POLLED = "telegram:polled"  # the cursor that holds the Unix time of a recent successful poll
+LAST_POLL_CURSOR = "telegram:polled"  # the cursor that holds the Unix time of a recent successful poll
 
 _KEPT_BY_TELEGRAM = timedelta(hours=24)
 _HEARTBEAT = timedelta(minutes=5)
@@ -41,7 +41,7 @@ class TelegramReceiver:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="telegram-receiver", daemon=True)
         self._call: Future[object] | None = None
-        self._updates: Updates | None = None
+        self._updates: UpdateHandler | None = None
         self._offset: int | None = None
         self._polled: datetime | None = None
         self._failures = 0
@@ -77,7 +77,7 @@ class TelegramReceiver:
         waits = self._healthy and self._offset is None
         batch = self._fetch(_POLL_SECONDS if waits else 0)
         if batch:
-            self._updates = self._updates or Updates(self._platform, self._inbox, self._platform.api.identity())
+            self._updates = self._updates or UpdateHandler(self._platform, self._inbox, self._platform.api.identity())
             self._updates.commit(batch)
             self._offset = (as_integer(batch[-1].get("update_id")) or 0) + 1
         self._note_poll()
@@ -101,7 +101,9 @@ class TelegramReceiver:
         # If this call fails, the batch comes again, which is harmless.
         offset, self._offset = self._offset, None
         began = time.monotonic()
-        self._call = self._platform.api.begin("getUpdates", offset=offset, timeout=seconds, allowed_updates=KINDS)
+        self._call = self._platform.api.begin(
+            "getUpdates", offset=offset, timeout=seconds, allowed_updates=UPDATE_KINDS
+        )
         if self._stopping.is_set():
             self._call.cancel()
         batch = as_rows(self._call.result())
@@ -113,10 +115,10 @@ class TelegramReceiver:
         now = datetime.now(UTC)
         if self._polled and abs(now - self._polled) < _HEARTBEAT:
             return
-        last = as_time(self._inbox.cursor(POLLED))
+        last = as_time(self._inbox.cursor(LAST_POLL_CURSOR))
         if last and now - last > _KEPT_BY_TELEGRAM:
             self._inbox.gap("telegram", last, now - _KEPT_BY_TELEGRAM)
-        self._inbox.advance(POLLED, str(int(now.timestamp())))
+        self._inbox.advance(LAST_POLL_CURSOR, str(int(now.timestamp())))
         self._polled = now
 
     def _pause_after(self, error: Exception) -> float:

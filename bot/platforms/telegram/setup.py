@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from bot.platforms.exports.fields import MalformedError, as_fields, as_rows
+from bot.platforms.fields import MalformedError, as_fields, as_rows
 from bot.platforms.telegram.api import TelegramIdentity
+from bot.platforms.telegram.chat_access import fetch_chat_access
+from bot.platforms.telegram.errors import FIXES, RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.messages import chat_of, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.refusals import FIXES, RefusalReason, TelegramRefusedError
-from bot.platforms.telegram.standing import standing_in
-from bot.platforms.telegram.updates import KINDS, message_in
+from bot.platforms.telegram.updates import UPDATE_KINDS, message_in
 from domain.errors import ChatMovedError, PlatformError, UnreachableError
 from domain.events import Chat, platform_of
 from domain.people import Person
@@ -37,11 +37,11 @@ def checks(platform: TelegramPlatform, teams: Sequence[Team]) -> Iterator[Check]
             yield _chat_check(platform, me, chat, watched=chat in watched)
 
 
-def visible(platform: TelegramPlatform) -> tuple[list[Chat], list[Person]]:
+def list_chats_and_people(platform: TelegramPlatform) -> tuple[list[Chat], list[Person]]:
     """The groups and people in the oldest hundred waiting updates, as a bot cannot list its chats."""
     chats: dict[str, Chat] = {}
     people: dict[str, Person] = {}
-    for update in as_rows(platform.api.call("getUpdates", timeout=0, allowed_updates=KINDS)):
+    for update in as_rows(platform.api.call("getUpdates", timeout=0, allowed_updates=UPDATE_KINDS)):
         news = message_in(update) or as_fields(update.get("my_chat_member"))
         for person in filter(None, map(person_of, [news.get("from"), *as_rows(news.get("new_chat_members"))])):
             people[person.id] = person
@@ -66,7 +66,7 @@ def _webhook_fix(platform: TelegramPlatform) -> str | None:
 
 def _chat_check(platform: TelegramPlatform, me: TelegramIdentity, chat: str, *, watched: bool) -> Check:
     try:
-        standing = standing_in(platform.api, me, chat)
+        standing = fetch_chat_access(platform.api, me, chat)
     except ChatMovedError as move:
         return Check(f"Chat {chat}", f"It has become a supergroup. Write {move.new_chat} in the config.")
     except PlatformError as error:

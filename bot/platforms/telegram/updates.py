@@ -7,19 +7,19 @@ from dataclasses import replace
 
 import structlog
 
-from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_rows, as_text
+from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.drawing import clipped
-from bot.platforms.telegram.messages import chat_of, heard_from, person_of
+from bot.platforms.telegram.chat_access import has_left, may_be_member
+from bot.platforms.telegram.messages import chat_of, parse_incoming, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.standing import has_left, may_be_in
+from bot.platforms.telegram.rendering import sendable_text
 from domain.errors import StorageError
 from domain.events import Chat
 from domain.people import Person
 from domain.platforms import Heard, Inbox, Outcome, Press, Tick
 
 MESSAGE_KINDS = ("message", "edited_message", "channel_post", "edited_channel_post")
-KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
+UPDATE_KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
 # ✅ is not among Telegram's reactions. 👍 and 👌 are, but under a new todo they mean "will do".
 TICKS = {"💯", "🏆", "✅"}
 
@@ -30,7 +30,7 @@ _TOAST = 60  # a longer notice would fade before it is read, so it comes as an a
 log = structlog.get_logger()
 
 
-class Updates:
+class UpdateHandler:
     def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: TelegramIdentity) -> None:
         self._platform = platform
         self._inbox = inbox
@@ -51,7 +51,7 @@ class Updates:
         for update in updates:
             message = message_in(update)
             with _skipping(update.get("update_id")):
-                if message and (heard := heard_from(message, self._me)):
+                if message and (heard := parse_incoming(message, self._me)):
                     run.append(heard)
                     continue
                 self._hear(run)
@@ -98,7 +98,7 @@ class Updates:
     def _answer(self, update: Fields, outcome: Outcome) -> None:
         """Nothing waits for the answer, so a slow one holds up no later update."""
         self._answered.add(_press_id(update))
-        query, notice = as_fields(update["callback_query"]).get("id"), clipped(outcome.notice, _MAX_NOTICE)
+        query, notice = as_fields(update["callback_query"]).get("id"), sendable_text(outcome.notice, _MAX_NOTICE)
         if query is None:
             return
         answer = self._platform.api.begin(
@@ -139,7 +139,9 @@ class Updates:
     def _meet(self, chat: Chat, people: Sequence[Person]) -> None:
         """Somebody who is still in another watched chat has not left."""
         others = [other for other in self._inbox.watched("telegram") if other != chat.id]
-        stay = {p.id for p in people if p.left and any(may_be_in(self._platform.api, other, p.id) for other in others)}
+        stay = {
+            p.id for p in people if p.left and any(may_be_member(self._platform.api, other, p.id) for other in others)
+        }
         self._inbox.meet(chat, [replace(person, left=False) if person.id in stay else person for person in people])
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from rich.cells import cell_len
 
-from bot.cli.terminal.keys import understood
+from bot.cli.terminal.review_commands import parse_review_command
 from tests.support.chats import FIRST_WEEK, export
 from tests.support.terminal import typed_into
 
@@ -60,9 +60,9 @@ def test_with_json_the_dialogue_stays_off_standard_output_and_quitting_approves_
     ],
 )
 def test_keys_are_read_as_people_type_them(line, meaning):
-    assert understood(line) == meaning
+    assert parse_review_command(line) == meaning
 
 
 @pytest.mark.parametrize("line", ["", "a 3", "a lot of these are wrong", "y?", "r u sure", "no", "d", "d 3-5", "m 3"])
 def test_a_line_that_is_partly_understood_does_nothing(line):
-    assert understood(line) == (None, [])
+    assert parse_review_command(line) == (None, [])

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.cli.setup.checks import examine
+from bot.cli.setup.doctor import run_checks
 from pipelines.evaluation.case_files import TUNED, read_case
 from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import Fail
@@ -71,5 +71,5 @@ def test_eval_scores_the_model_and_says_when_the_score_is_not_its_own(server, re
 @pytest.mark.parametrize(("reply", "verdict"), [({"ready": True}, None), (Fail(404), "WEEKLOOP_MODEL")])
 def test_doctor_asks_the_model_each_time(server, reply, verdict):
     server.queue({"ready": True}, reply)
-    *_, check = (check for _ in range(2) for check in examine(None, None) if check.subject.startswith("Model"))
+    *_, check = (check for _ in range(2) for check in run_checks(None, None) if check.subject.startswith("Model"))
     assert verdict in check.fix if verdict else check.fix is None

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.output.formats.markdown import WORD_JOINER
-from bot.output.formats.spreadsheet import guarded, unguarded
+from bot.output.formats.spreadsheet import escape_formula, unescape_formula
 from domain.todos import Status
 from pipelines.core.app import TERMINAL
 from pipelines.todos import operations
@@ -35,7 +35,7 @@ def test_no_cell_is_a_formula_wherever_excel_splits(office, weekloop, separator)
 
 @given(st.text("=+-@;'\" a1"))
 def test_the_guard_against_formulas_can_be_undone(text):
-    assert unguarded(guarded(text)) == text
+    assert unescape_formula(escape_formula(text)) == text
 
 
 def test_markdown_shows_chat_text_as_typed_and_github_notices_nothing(office, weekloop):

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 import sqlalchemy as sa
 
-from bot.cli.terminal.reviewing import review_waiting, settle
+from bot.cli.terminal.review_prompt import review_proposal, review_waiting
 from bot.cli.terminal.screen import Screen
 from domain.deliveries import DeliveryState
 from domain.errors import DeclinedError
@@ -47,7 +47,7 @@ def test_of_simultaneous_approvals_one_counts(office, draft):
 def test_yes_to_what_another_run_has_just_approved_is_no_error(office, draft):
     office.do(review.approve, draft)
 
-    assert settle(office.app, Screen(), draft, yes=True).state is ProposalState.RELEASED
+    assert review_proposal(office.app, Screen(), draft, yes=True).state is ProposalState.RELEASED
     assert (len(office.ledger()), len(office.dispatches(draft))) == (3, 2)
 
 
@@ -55,7 +55,7 @@ def test_yes_to_what_somebody_has_just_rejected_is_refused(office, draft):
     office.do(review.reject, draft)
 
     with pytest.raises(DeclinedError, match="rejected"):
-        settle(office.app, Screen(), draft, yes=True)
+        review_proposal(office.app, Screen(), draft, yes=True)
     assert office.ledger() == {}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli.setup.files import save_token
+from bot.cli.setup.config_writer import save_token
 from bot.wiring import wired
 from config.teams_file import load_teams
 from domain.errors import InputError

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli.setup.questions import chosen
-from bot.cli.setup.walkthrough import EXAMPLE
+from bot.cli.setup.init_wizard import EXAMPLE
+from bot.cli.setup.prompts import parse_choices
 from config.teams_file import load_teams
 from domain.errors import InputError
 from tests.live.harness import WEEKLOOP
@@ -159,10 +159,10 @@ NAMES = {"slack:C1": "launch", "slack:C2": "launch-review", "telegram:-3": "Q3 p
     ],
 )
 def test_choices_are_numbers_names_or_ids(typed, meant):
-    assert chosen(typed, NAMES) == meant
+    assert parse_choices(typed, NAMES) == meant
 
 
 @pytest.mark.parametrize("typed", ["", "0", "4", "laun", "lunch", "slack:", pytest.param("9" * 5000, id="huge")])
 def test_an_unclear_choice_is_refused(typed):
     with pytest.raises(InputError):
-        chosen(typed, NAMES)
+        parse_choices(typed, NAMES)

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from bot.platforms.slack.files import is_slacks
+from bot.platforms.slack.downloads import is_slack_host
 from domain.errors import UnreachableError, UnreadableError
 from domain.events import Attachment, Modality
 from tests.support.slack.server import SlackServer
@@ -61,4 +61,4 @@ def test_the_token_goes_to_no_other_host_even_by_redirect(slack, fetch):
     ],
 )
 def test_look_alike_hosts_are_not_slacks(url, trusted):
-    assert is_slacks(httpx.URL(url), httpx.URL("https://slack.com/api/")) is trusted
+    assert is_slack_host(httpx.URL(url), httpx.URL("https://slack.com/api/")) is trusted

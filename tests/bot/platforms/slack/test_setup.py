@@ -54,7 +54,7 @@ def test_init_sees_the_bots_channels_and_the_people_still_there(slack, platform,
     slack.add_chat("sales", invited=False)
     slack.deactivate(ben)
     slack.page_size = 1
-    chats, people = setup.visible(platform)
+    chats, people = setup.list_chats_and_people(platform)
     assert ([chat.id for chat in chats], [person.id for person in people]) == ([board, launch], [ana])
 
 

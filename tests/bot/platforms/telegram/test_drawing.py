@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.platforms.telegram.drawing import draw
+from bot.platforms.telegram.rendering import render
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Span
 from tests.support.telegram.entities import MAX_ENTITIES, problem_with, with_found
@@ -89,7 +89,7 @@ SPANS = st.builds(
 
 @given(st.lists(SPANS, max_size=8), st.sampled_from([1, 40]))
 def test_any_text_is_valid_and_telegram_finds_nothing_in_it(spans, repeats):
-    drawing = draw(card(*spans * repeats))
+    drawing = render(card(*spans * repeats))
     entities = [entity.to_dict() for entity in drawing.entities]
     assert len(entities) <= MAX_ENTITIES
     assert problem_with(drawing.text, entities) is None

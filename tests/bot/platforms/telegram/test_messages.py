@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.platforms.exports.fields import MalformedError
+from bot.platforms.fields import MalformedError
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.messages import heard_from
+from bot.platforms.telegram.messages import parse_incoming
 from domain.events import Mention, Modality, native_id
 from domain.people import Person
 from tests.support.exports import NOON, events, telegram_export, telegram_message
@@ -177,7 +177,7 @@ JSON = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dicti
 def test_any_message_is_read_skipped_or_called_malformed(damage):
     message = {"message_id": 1, "date": NOON, "chat": {"id": -1}, "from": {"id": 1}, "text": "😀 hello"} | damage
     with suppress(MalformedError):
-        heard = heard_from(message, TelegramIdentity(BOT["id"], BOT["username"], in_privacy_mode=False))
+        heard = parse_incoming(message, TelegramIdentity(BOT["id"], BOT["username"], in_privacy_mode=False))
         assert heard is None or heard.event.text.encode().decode() == heard.event.text
 
 

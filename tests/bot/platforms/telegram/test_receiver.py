@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from structlog.testing import capture_logs
 
-from bot.platforms.telegram.receiver import POLLED
+from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
 from domain.errors import StorageError
 from domain.platforms import Press
 from tests.support.telegram.recording import card
@@ -119,7 +119,7 @@ def test_a_lower_update_id_is_accepted(server, inbox, listen, chat, ana):
 @pytest.mark.parametrize(("hours", "gaps"), [(23, 0), (30, 1)])
 def test_only_what_telegram_no_longer_keeps_is_a_gap(server, inbox, listen, hours, gaps):
     last = int(time.time()) - hours * 3600
-    inbox.cursors[POLLED] = str(last)
+    inbox.cursors[LAST_POLL_CURSOR] = str(last)
     for _ in range(2):
         receiver = listen()
         server.wait_for(lambda: inbox.troubles)

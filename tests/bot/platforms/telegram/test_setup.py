@@ -1,4 +1,4 @@
-from bot.platforms.telegram.setup import checks, visible
+from bot.platforms.telegram.setup import checks, list_chats_and_people
 from domain.people import Person
 from domain.teams import Team
 
@@ -50,6 +50,6 @@ def test_chats_and_people_are_listed_without_confirming_anything(server, platfor
     new = server.migrate(old)
     server.set_bot(gone, "kicked")
     waiting = server.unconfirmed
-    chats, people = visible(platform)
+    chats, people = list_chats_and_people(platform)
     assert ([chat.id for chat in chats], [person.name for person in people]) == ([chat, new], ["Ana Ruiz"])
     assert server.unconfirmed == waiting

@@ -14,7 +14,7 @@ from babel.dates import format_datetime
 from agent.language.names import Names
 from bot.cli.playground.platform import CHAT, TerminalPlatform
 from bot.cli.terminal.screen import Screen
-from bot.platforms.exports.fields import modality_of
+from bot.platforms.fields import modality_of
 from config.catalogue import Catalogue
 from domain.cards import Form
 from domain.events import Attachment, Event, Mention, Modality
@@ -31,7 +31,7 @@ BOT = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
 SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*(.*)")
 
 
-class Room:
+class ChatSession:
     def __init__(
         self, app: App, engine: Engine, screen: Screen, team: Team, people: list[Person], now: datetime
     ) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.setup.connecting import Service, connect
-from bot.cli.setup.files import Table, save_config
-from bot.cli.setup.questions import Questions
+from bot.cli.setup.config_writer import Table, save_config
+from bot.cli.setup.prompts import Prompts
+from bot.cli.setup.tokens import Service, connect
 from bot.cli.terminal.screen import Screen
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH
@@ -20,8 +20,8 @@ from domain.people import Person, Roster
 EXAMPLE = Path(__file__).parents[3] / "config" / "weekloop.example.toml"
 
 
-def walk_through(config: Path | None) -> None:
-    path, ask = config or DEFAULT_PATH, Questions(Screen())
+def run_wizard(config: Path | None) -> None:
+    path, ask = config or DEFAULT_PATH, Prompts(Screen())
     if not ask.screen.interactive:
         raise InputError(
             f"init asks questions, so it needs a terminal. Without one, copy {EXAMPLE} to {path} and edit it, "
@@ -63,9 +63,7 @@ def walk_through(config: Path | None) -> None:
     _tell_next_steps(ask, path, watch)
 
 
-def _look_around(
-    ask: Questions, services: Sequence[Service], settings: Settings
-) -> tuple[dict[str, str], list[Person]]:
+def _look_around(ask: Prompts, services: Sequence[Service], settings: Settings) -> tuple[dict[str, str], list[Person]]:
     """The names of the bot's chats by id, and the people whom it can see."""
     ask.heading("Chats")
     for service in services:
@@ -87,7 +85,7 @@ def _look_around(
             return chats, people
 
 
-def _linked(ask: Questions, people: Sequence[Person]) -> list[Person]:
+def _linked(ask: Prompts, people: Sequence[Person]) -> list[Person]:
     """Namesakes on the two platforms become one person, but only on the user's word: an account may approve."""
     kept: dict[str, Person] = {}
     for person in people:
@@ -100,14 +98,14 @@ def _linked(ask: Questions, people: Sequence[Person]) -> list[Person]:
     return list(kept.values())
 
 
-def _approvers(ask: Questions, roster: Roster, platform: str) -> list[Person]:
+def _approvers(ask: Prompts, roster: Roster, platform: str) -> list[Person]:
     able = {account: person.name for person in roster if (account := person.account_on(platform))}
     ask.show(able)
     accounts = ask.several("Who may approve a digest?", able, "1" if len(able) == 1 else "")
     return [_person(roster, account) for account in accounts]
 
 
-def _groups(ask: Questions, roster: Roster, chats: Mapping[str, str]) -> dict[str, str]:
+def _groups(ask: Prompts, roster: Roster, chats: Mapping[str, str]) -> dict[str, str]:
     """Where some people's todos go, by their first account."""
     groups: dict[str, str] = {}
     everyone = {person.id: person.name for person in roster}
@@ -139,7 +137,7 @@ def _checked_slot(text: str) -> str:
     return text
 
 
-def _tell_next_steps(ask: Questions, path: Path, watch: Collection[str]) -> None:
+def _tell_next_steps(ask: Prompts, path: Path, watch: Collection[str]) -> None:
     option = "" if path == DEFAULT_PATH else f" --config {shlex.quote(str(path))}"
     steps = {"doctor": "checks the set-up, and names any fix", "serve": "runs the bot"}
     if "telegram" in map(platform_of, watch):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from pydantic import SecretStr
 
-from bot.cli.setup.files import ENV_FILE, env_names, save_token
-from bot.cli.setup.questions import Questions
+from bot.cli.setup.config_writer import ENV_FILE, env_names, save_token
+from bot.cli.setup.prompts import Prompts
 from bot.platforms.slack import setup as slack_setup
 from bot.platforms.slack.platform import SlackPlatform
 from bot.platforms.telegram import setup as telegram_setup
@@ -65,7 +65,7 @@ def _try_telegram(settings: Settings) -> object:
 
 def _visible_on_telegram(settings: Settings) -> tuple[list[Chat], list[Person]]:
     with closing(TelegramPlatform(settings)) as platform:
-        return telegram_setup.visible(platform)
+        return telegram_setup.list_chats_and_people(platform)
 
 
 SERVICES = (
@@ -77,7 +77,7 @@ SERVICES = (
         ),
         SLACK_STEPS,
         "On Slack, type /invite @weekloop in each channel that it should read or post in.",
-        lambda settings: slack_setup.visible(SlackPlatform(settings)),
+        lambda settings: slack_setup.list_chats_and_people(SlackPlatform(settings)),
         slack_setup.manifest,
     ),
     Service(
@@ -91,7 +91,7 @@ SERVICES = (
 )
 
 
-def connect(ask: Questions, settings: Settings) -> tuple[list[Service], Settings]:
+def connect(ask: Prompts, settings: Settings) -> tuple[list[Service], Settings]:
     """The platforms that the team uses, and settings with working tokens for them."""
     while True:
         has_tokens = [service for service in SERVICES if getattr(settings, service.tokens[0].field)]
@@ -110,7 +110,7 @@ def connect(ask: Questions, settings: Settings) -> tuple[list[Service], Settings
     return wanted, settings
 
 
-def _with_working(ask: Questions, token: TokenPrompt, settings: Settings) -> Settings:
+def _with_working(ask: Prompts, token: TokenPrompt, settings: Settings) -> Settings:
     if getattr(settings, token.field) and _works(ask, token, settings):
         ask.screen.say(f"{token.variable} is set already, and works.", "green")
         return settings
@@ -122,7 +122,7 @@ def _with_working(ask: Questions, token: TokenPrompt, settings: Settings) -> Set
             return tried
 
 
-def _works(ask: Questions, token: TokenPrompt, settings: Settings) -> bool:
+def _works(ask: Prompts, token: TokenPrompt, settings: Settings) -> bool:
     if not re.fullmatch(token.shape, getattr(settings, token.field).get_secret_value().strip(), re.ASCII):
         ask.screen.warn(f"That is not a {token.variable}, which {token.looks_like}.")
         return False
@@ -139,7 +139,7 @@ def _works(ask: Questions, token: TokenPrompt, settings: Settings) -> bool:
             return True
 
 
-def _keep(ask: Questions, variable: str, secret: str) -> None:
+def _keep(ask: Prompts, variable: str, secret: str) -> None:
     """At once, so that stopping later does not mean finding the token again."""
     if variable in env_names() and not ask.yes(f"It works. Replace the {variable} in {ENV_FILE}?", default=True):
         ask.screen.warn(f"It was not saved. Set {variable} yourself before you start the bot.")

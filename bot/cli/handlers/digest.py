@@ -7,8 +7,8 @@ from pathlib import Path
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from bot.cli.commands.team_choice import EXPORTS_TEAM, choose_team, is_served
-from bot.cli.terminal.reviewing import settle_run
+from bot.cli.team_selection import EXPORTS_TEAM, choose_team, is_served
+from bot.cli.terminal.review_prompt import review_after_digest
 from bot.cli.terminal.screen import Screen
 from bot.output.formats.ledger_json import print_ledger
 from bot.platforms.opening_exports import open_export
@@ -76,13 +76,13 @@ def run_digest(asked: DigestOptions) -> None:
         if asked.fetch_files:
             found.fetch = slack_downloads(app.settings)
         if asked.estimate:
-            from bot.cli.commands.digest_estimate import show_estimate
+            from bot.cli.terminal.cost_estimate import show_estimate
 
             take_in(app, screen, team.name, found, taken, digest_request)
             show_estimate(app, screen, team, digest_request, as_json=asked.json)
             return
         proposal, coverage = import_and_digest(app, screen, team.name, found, taken, digest_request)
-        reviewed = settle_run(app, screen, proposal, coverage, yes=asked.yes)
+        reviewed = review_after_digest(app, screen, proposal, coverage, yes=asked.yes)
         if asked.json:
             print_ledger(app, team.name, reviewed, coverage)
 

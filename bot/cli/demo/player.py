@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 from babel.dates import format_datetime
 
-from bot.cli.commands.digest_run import import_and_digest
 from bot.cli.demo.script import DemoWeek, demo_weeks
+from bot.cli.handlers.digest import import_and_digest
 from bot.cli.terminal.ledger_table import print_table
-from bot.cli.terminal.reviewing import settle
+from bot.cli.terminal.review_prompt import review_proposal
 from bot.cli.terminal.screen import Screen
 from bot.wiring import wired
 from config.catalogue import Catalogue
@@ -59,4 +59,4 @@ def _digest(app: App, screen: Screen, team: Team, week: DemoWeek) -> None:
     until = datetime.combine(week.monday + timedelta(days=team.digest_weekday), team.digest_time, team.zone)
     digest_request = DigestRequest(f"demo:{week.monday}", live=False, since=since, until=until)
     proposal, _ = import_and_digest(app, screen, team.name, found, list(found.chats), digest_request)
-    settle(app, screen, proposal, yes=not screen.interactive)
+    review_proposal(app, screen, proposal, yes=not screen.interactive)

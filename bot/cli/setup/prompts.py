@@ -20,7 +20,7 @@ class StoppedError(WeekloopError):
         super().__init__("Stopped, and no config was written. Run `weekloop init` to start again.")
 
 
-class Questions:
+class Prompts:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
 
@@ -62,11 +62,11 @@ class Questions:
             self.screen.say(f"      and {len(names) - MAX_LISTED:,} more, which you can choose by name")
 
     def several(self, question: str, names: Mapping[str, str], default: str = "") -> list[str]:
-        return self.value(question, lambda typed: chosen(typed, names), default)
+        return self.value(question, lambda typed: parse_choices(typed, names), default)
 
     def one(self, question: str, names: Mapping[str, str], default: str = "") -> str:
         def read(typed: str) -> str:
-            first, *others = chosen(typed, names)
+            first, *others = parse_choices(typed, names)
             if others:
                 raise InputError("Choose just one.")
             return first
@@ -74,7 +74,7 @@ class Questions:
         return self.value(question, read, default)
 
 
-def chosen(typed: str, names: Mapping[str, str]) -> list[str]:
+def parse_choices(typed: str, names: Mapping[str, str]) -> list[str]:
     """The ids meant by some numbers, names or ids. An id need not be among those listed."""
     only_numbers = re.fullmatch(r"[\d\s,，、.]*", typed)
     parts = re.findall(r"\d+", typed) if only_numbers else [part.strip() for part in re.split("[,，、]", typed)]

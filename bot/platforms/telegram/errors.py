@@ -71,7 +71,7 @@ class TelegramRefusedError(RefusedError):
         self.reason = reason
 
 
-def translated(error: TelegramError, token: str, *, repeatable: bool) -> PlatformError:
+def to_platform_error(error: TelegramError, token: str, *, repeatable: bool) -> PlatformError:
     """A call that is harmless to repeat is never unconfirmed: it can simply be made again."""
     said = error.message.replace(token, "<token>")[:200].rstrip(": ")
     if isinstance(error, ChatMigrated):

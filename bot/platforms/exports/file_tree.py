@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from bot.platforms.exports.fields import as_text
+from bot.platforms.fields import as_text
 from domain.errors import InputError, UnreadableError
 from domain.events import Attachment
 
@@ -30,19 +30,19 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # a ZIP entry's flags
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, OverflowError, zipfile.BadZipFile, zlib.error)
 
 
-def inner_path(name: str) -> PurePosixPath | None:
+def path_inside_export(name: str) -> PurePosixPath | None:
     """A path as an export writes it, or None when it points outside the export."""
     path = PurePosixPath(name.replace("\\", "/"))
     leaves = path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:[/\\]|\w+://", name)
     return None if leaves else path
 
 
-def folded(name: str) -> str:
+def normalised_name(name: str) -> str:
     """A name without what file systems change: letter case, and how accents are composed."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
-class Tree(ABC):
+class FileTree(ABC):
     """Paths are relative to the top. Listings are sorted, and leave out what operating systems scatter about."""
 
     def __init__(self, top: Path) -> None:
@@ -76,7 +76,7 @@ class Tree(ABC):
     def copy(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
         """Raises UnreadableError, and then leaves no partial copy."""
         label = attachment.name or "The attachment"
-        file = inner_path(attachment.source) if attachment.source else None
+        file = path_inside_export(attachment.source) if attachment.source else None
         if file is None:
             raise UnreadableError(f"{label} is not inside the export.")
         try:
@@ -110,7 +110,7 @@ class Tree(ABC):
         return InputError(f"{self.describe(path)} cannot be read: {cause}. {fix}")
 
 
-class FolderTree(Tree):
+class FolderTree(FileTree):
     def __init__(self, top: Path) -> None:
         super().__init__(top)
         self._real_top = top.resolve()
@@ -127,7 +127,7 @@ class FolderTree(Tree):
         return path.open("rb")
 
 
-class ZipTree(Tree):
+class ZipTree(FileTree):
     """Reads in place: nothing is ever unpacked to disk."""
 
     def __init__(self, top: Path) -> None:
@@ -158,7 +158,7 @@ class ZipTree(Tree):
         name = _name_of(member)
         if name == "/":  # some archivers list the top folder itself
             return
-        path = inner_path(name)
+        path = path_inside_export(name)
         if path is None:
             raise InputError(
                 f"{self._top} holds the path {name[:200]!r}, which leaves the ZIP. "

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from bot.platforms.exports.fields import Fields, as_fields, as_text
+from bot.platforms.fields import Fields, as_fields, as_text
 from domain.cards import MAX_CHOICES, Block, Button, Card, Field, Form, Span
 from domain.events import native_id, platform_of
 
@@ -31,7 +31,7 @@ _WEB_ADDRESS = re.compile(r"https?://\S+")
 _CHOICE = "="  # leads each option's value, which may not be empty
 
 
-def blocks_of(card: Card) -> list[Json]:
+def render_blocks(card: Card) -> list[Json]:
     blocks: list[Json] = []
     for number, block in enumerate(_within_room(card).blocks):
         if block.text.strip():
@@ -42,7 +42,7 @@ def blocks_of(card: Card) -> list[Json]:
     return blocks
 
 
-def fallback_of(card: Card, encoding: str | None = None) -> str:
+def fallback_text(card: Card, encoding: str | None = None) -> str:
     """The text of notifications, which Slack does parse. With an encoding, its limit is counted in bytes."""
     lines = (line for block in card.blocks for line in block.lines)
     text = "\n".join("".join(map(_markup, line)) for line in lines).strip() or "…"
@@ -50,7 +50,7 @@ def fallback_of(card: Card, encoding: str | None = None) -> str:
     return re.sub(r"<[^>]*\Z|&[a-z]*\Z", "", cut)
 
 
-def modal_of(form: Form, private_metadata: str) -> Json:
+def render_modal(form: Form, private_metadata: str) -> Json:
     return {
         "type": "modal",
         "callback_id": "form",
@@ -72,7 +72,7 @@ def modal_of(form: Form, private_metadata: str) -> Json:
     }
 
 
-def answers_of(view: Fields) -> dict[str, str]:
+def submitted_values(view: Fields) -> dict[str, str]:
     blocks = as_fields(as_fields(view.get("state")).get("values"))
     return {name: _answer(as_fields(as_fields(block).get(name))) for name, block in blocks.items()}
 

@@ -20,7 +20,7 @@ TODOS_NAMED = {
 OTHER_WORDS = {"add": "new", "y": "approve", "yes": "approve", "exit": "quit"}
 
 
-def understood(line: str | None) -> tuple[str | None, list[str]]:
+def parse_review_command(line: str | None) -> tuple[str | None, list[str]]:
     """Read "d 3 5", "drop T-3" or "a". The verb is None unless all of the line makes sense: "a moment" is no yes."""
     if line is None:
         return "quit", []

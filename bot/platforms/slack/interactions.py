@@ -8,12 +8,12 @@ import structlog
 from slack_bolt import App
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.platforms.exports.fields import Fields, as_fields, as_name, as_rows, as_text
+from bot.platforms.fields import Fields, as_fields, as_name, as_rows, as_text
 from bot.platforms.slack.api import SlackRefusedError, sdk_logger
-from bot.platforms.slack.drawing import answers_of, blocks_of, fallback_of, modal_of
-from bot.platforms.slack.hearing import heard_of
 from bot.platforms.slack.home import publish_home
+from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.platform import SlackPlatform
+from bot.platforms.slack.rendering import fallback_text, render_blocks, render_modal, submitted_values
 from domain.cards import Block, Card, Span
 from domain.errors import PlatformError, StorageError
 from domain.events import Chat
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class ButtonOrigin:
     """Where a button stood. A modal carries this, so that its submission outlives a restart."""
 
     data: str
@@ -32,7 +32,7 @@ class Origin:
     thread: str
 
 
-class Presses:
+class InteractionHandler:
     def __init__(self, platform: SlackPlatform, inbox: Inbox) -> None:
         self._api = platform.api
         self._directory = platform.directory
@@ -59,26 +59,28 @@ class Presses:
         ts, thread = as_name(container.get("message_ts") or message.get("ts")), as_name(message.get("thread_ts"))
         channel = as_name(as_fields(body.get("channel")).get("id") or container.get("channel_id"))
         for action in as_rows(body.get("actions")):
-            self._handle(body, Origin(as_text(action.get("value")), channel, ts, "" if thread == ts else thread), None)
+            self._handle(
+                body, ButtonOrigin(as_text(action.get("value")), channel, ts, "" if thread == ts else thread), None
+            )
 
     def _submitted(self, body: Fields) -> None:
         view = as_fields(body.get("view"))
-        self._handle(body, Origin(**json.loads(as_text(view.get("private_metadata")))), answers_of(view))
+        self._handle(body, ButtonOrigin(**json.loads(as_text(view.get("private_metadata")))), submitted_values(view))
 
     def _tracked(self, body: Fields) -> None:
         user, channel = (as_name(as_fields(body.get(name)).get("id")) for name in ("user", "channel"))
         message = as_fields(body.get("message"))
         chat = self._directory.chat(channel) or Chat(f"slack:{channel}", channel, private=True)
-        if heard := heard_of(message, channel, chat, self._directory, lambda _: {}):
+        if heard := parse_incoming(message, channel, chat, self._directory, lambda _: {}):
             heard = replace(heard, people=(*heard.people, *self._directory.people([user])))
         outcome = self._inbox.track(f"slack:{user}", chat.id, heard)
         ts, thread = as_name(message.get("ts")), as_name(message.get("thread_ts"))
         try:
-            self._show(outcome, Origin("", channel, ts, "" if thread == ts else thread), user, "")
+            self._show(outcome, ButtonOrigin("", channel, ts, "" if thread == ts else thread), user, "")
         except SlackRefusedError:  # the shortcut is offered everywhere, also where the bot is not
-            self._show(outcome, Origin("", "", "", ""), user, "")
+            self._show(outcome, ButtonOrigin("", "", "", ""), user, "")
 
-    def _handle(self, body: Fields, origin: Origin, values: dict[str, str] | None) -> None:
+    def _handle(self, body: Fields, origin: ButtonOrigin, values: dict[str, str] | None) -> None:
         user = as_name(as_fields(body.get("user")).get("id"))
         chat = user if origin.channel.startswith("D") else origin.channel or user
         press = Press(origin.data, f"slack:{user}", f"slack:{chat}", origin.message or None, values, opens_forms=True)
@@ -94,10 +96,10 @@ class Presses:
         if not origin.channel and not outcome.form:  # pressed on the home page
             publish_home(self._api, self._inbox, user)
 
-    def _show(self, outcome: Outcome, origin: Origin, user: str, trigger: str) -> None:
+    def _show(self, outcome: Outcome, origin: ButtonOrigin, user: str, trigger: str) -> None:
         if outcome.form:  # first, because the trigger lasts three seconds
             carried = json.dumps(asdict(origin) | {"data": outcome.form.action.encode()})
-            self._api.send("views.open", trigger_id=trigger, view=modal_of(outcome.form, carried))
+            self._api.send("views.open", trigger_id=trigger, view=render_modal(outcome.form, carried))
         if outcome.notice:
             card = Card((Block(((Span(outcome.notice),),)),))
             self._api.send(
@@ -105,8 +107,8 @@ class Presses:
                 channel=origin.channel or user,
                 user=user,
                 thread_ts=origin.thread or None,
-                text=fallback_of(card),
-                blocks=blocks_of(card),
+                text=fallback_text(card),
+                blocks=render_blocks(card),
             )
 
 

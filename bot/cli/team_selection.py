@@ -46,7 +46,7 @@ def is_served(app: App, team: str) -> bool:
 
 
 @contextmanager
-def opened_team(
+def open_team(
     db: str | None, config: Path | None, name: str | None, *, may_be_empty: bool = False
 ) -> Iterator[tuple[App, str]]:
     """For commands that work on what is stored, and launch no workflows."""

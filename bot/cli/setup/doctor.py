@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.service.requirements import lacking_parts, lacking_tokens
+from bot.service.requirements import missing_team_settings, missing_tokens
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH, load_teams
 from domain.errors import InputError, WeekloopError
@@ -23,7 +23,7 @@ class Setup:
     db: str
 
 
-def examine(db: str | None, config: Path | None) -> Iterator[Check]:
+def run_checks(db: str | None, config: Path | None) -> Iterator[Check]:
     """Nothing is posted, and no waiting message is taken. One failure does not hide the others."""
     settings = load_settings()
     teams: tuple[Team, ...] = ()
@@ -45,7 +45,7 @@ def examine(db: str | None, config: Path | None) -> Iterator[Check]:
 def routes(setup: Setup) -> Iterator[Check]:
     for team in setup.teams:
         chats = (*team.watch, team.review, *(person.group for person in team.people))
-        fixes = [*lacking_parts(team), *lacking_tokens(chats, setup.settings)]
+        fixes = [*missing_team_settings(team), *missing_tokens(chats, setup.settings)]
         yield from _verdicts(f"{team.name}: chats and routes", fixes)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cli.terminal.keys import understood
+from bot.cli.terminal.review_commands import parse_review_command
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.deliveries import Purpose
@@ -31,7 +31,7 @@ def review_waiting(app: App, screen: Screen, team: str, *, yes: bool) -> None:
     if not waiting:
         screen.say(tx.say("nothing_waits"))
     for proposal in waiting:
-        settle(app, screen, proposal, yes=yes)
+        review_proposal(app, screen, proposal, yes=yes)
 
 
 def restore_last(app: App, team: str) -> None:
@@ -42,15 +42,17 @@ def restore_last(app: App, team: str) -> None:
         review.restore(tx, decided, TERMINAL)
 
 
-def settle_run(app: App, screen: Screen, proposal: Proposal, read: Coverage, *, yes: bool) -> list[Proposal]:
+def review_after_digest(app: App, screen: Screen, proposal: Proposal, read: Coverage, *, yes: bool) -> list[Proposal]:
     """A run with news takes along all that waited. One without merges nothing, so each is reviewed in its turn."""
     with app.db.read() as session:
         others = [other for other in proposals.waiting(session, proposal.team) if other.id != proposal.id]
-    own = settle(app, screen, proposal, yes=yes, just_read=read)
-    return [own, *(settle(app, screen, other, yes=yes) for other in others)]
+    own = review_proposal(app, screen, proposal, yes=yes, just_read=read)
+    return [own, *(review_proposal(app, screen, other, yes=yes) for other in others)]
 
 
-def settle(app: App, screen: Screen, proposal: Proposal, *, yes: bool, just_read: Coverage | None = None) -> Proposal:
+def review_proposal(
+    app: App, screen: Screen, proposal: Proposal, *, yes: bool, just_read: Coverage | None = None
+) -> Proposal:
     """Return the proposal as it stands afterwards. With neither `yes` nor a person to ask, it goes on waiting."""
     reviewer = _Reviewer(app, screen, proposal)
     if just_read:
@@ -100,7 +102,7 @@ class _Reviewer:
     def converse(self) -> None:
         self._show_keys()
         while self.proposal.state is ProposalState.WAITING:
-            verb, todos = understood(self._screen.ask(">"))
+            verb, todos = parse_review_command(self._screen.ask(">"))
             if verb == "quit":
                 return
             try:

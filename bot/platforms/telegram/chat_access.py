@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.platforms.exports.fields import Fields, as_fields
+from bot.platforms.fields import Fields, as_fields
 from bot.platforms.telegram.api import BotApi, TelegramIdentity
+from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.messages import chat_of
-from bot.platforms.telegram.refusals import RefusalReason, TelegramRefusedError
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 
@@ -13,29 +13,29 @@ _NOT_THERE = (RefusalReason.ABSENT, RefusalReason.NOT_STARTED)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ChatAccess:
     chat: Chat | None = None
     present: bool = True
     reads: bool = True
     writes: bool = True
 
 
-def standing_in(api: BotApi, me: TelegramIdentity, chat: str) -> Standing:
+def fetch_chat_access(api: BotApi, me: TelegramIdentity, chat: str) -> ChatAccess:
     """What a server cannot look up is taken to be well. Raises PlatformError."""
     try:
         details = _looked_up(api, "getChat", chat_id=native_id(chat))
         known = chat_of(details) if "id" in details else None
         if not native_id(chat).startswith(("-", "@")):  # a direct chat has no members and no privacy mode
-            return Standing(known)
+            return ChatAccess(known)
         member = _looked_up(api, "getChatMember", chat_id=native_id(chat), user_id=me.id)
     except TelegramRefusedError as refusal:
         if refusal.reason not in _NOT_THERE:
             raise
-        return Standing(present=False)
+        return ChatAccess(present=False)
     status = member.get("status")
     admin = status in ("administrator", "creator")
     rights = member if status == "restricted" else as_fields(details.get("permissions"))
-    return Standing(
+    return ChatAccess(
         known,
         present=not has_left(member),
         reads=admin or not me.in_privacy_mode,
@@ -47,7 +47,7 @@ def has_left(member: Fields) -> bool:
     return member.get("status") in ("left", "kicked") or member.get("is_member") is False
 
 
-def may_be_in(api: BotApi, chat: str, account: str) -> bool:
+def may_be_member(api: BotApi, chat: str, account: str) -> bool:
     """True also when Telegram cannot be asked: taking someone for gone takes their todos away."""
     try:
         member = as_fields(api.call("getChatMember", chat_id=native_id(chat), user_id=int(native_id(account))))

@@ -10,8 +10,8 @@ from slack_sdk.errors import SlackClientError
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from bot.platforms.exports.fields import as_name
-from bot.platforms.slack.api import Api
+from bot.platforms.fields import as_name
+from bot.platforms.slack.api import SlackApi
 from domain.errors import UnreachableError
 
 HANDOVER_SECONDS = 0.1
@@ -21,10 +21,10 @@ RECEIVE_BYTES = (
 )  # the SDK's reader recurses until a read ends with a frame, which in a burst a small one never does
 
 
-class Connection(SocketModeHandler):
+class SocketConnection(SocketModeHandler):
     """Hands over envelopes one at a time, in order and unacknowledged."""
 
-    def __init__(self, app: App, api: Api, on_envelope: Callable[[SocketModeRequest], None]) -> None:
+    def __init__(self, app: App, api: SlackApi, on_envelope: Callable[[SocketModeRequest], None]) -> None:
         self._api = api
         self._on_envelope = on_envelope
         super().__init__(

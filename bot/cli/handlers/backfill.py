@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.cli.commands.digest_run import read_attachments
+from bot.cli.handlers.digest import read_attachments
 from bot.cli.terminal.screen import Screen
 from bot.platforms.opening_exports import open_export
 from bot.platforms.telegram.migrated_export import MigratedExport

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from bot.platforms.exports.fields import Fields, as_fields, as_integer, as_rows, as_text
+from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
 from bot.platforms.telegram.export_content import attachments_of
 from domain.events import Attachment
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import structlog
 
-from bot.platforms.exports.fields import Fields, MalformedError, as_text
+from bot.platforms.fields import Fields, MalformedError, as_text
 from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.messages import events_of, sender_of
 from domain.events import Chat, Event, native_id
@@ -15,7 +15,7 @@ from domain.platforms import Heard
 log = structlog.get_logger()
 
 
-def heard_of(
+def parse_incoming(
     message: Fields, channel: str, chat: Chat, directory: SlackDirectory, parent_of: Callable[[str], Fields]
 ) -> Heard | None:
     """None for a notice or a bot's message. `parent_of` gives a thread's first message, and only requests need it."""

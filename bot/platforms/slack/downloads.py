@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 
-from bot.platforms.exports.fields import as_integer
+from bot.platforms.fields import as_integer
 from domain.errors import ThrottledError, UnreachableError, UnreadableError
 from domain.events import Attachment
 
@@ -40,7 +40,7 @@ def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str,
     target.write_bytes(content)
 
 
-def is_slacks(url: httpx.URL, api: httpx.URL) -> bool:
+def is_slack_host(url: httpx.URL, api: httpx.URL) -> bool:
     if (url.scheme, url.host, url.port) == (api.scheme, api.host, api.port):
         return True
     hosts = {f"{name}.{domain}" for name in ("files", "files-origin") for domain in ("slack.com", api.host)}
@@ -48,10 +48,10 @@ def is_slacks(url: httpx.URL, api: httpx.URL) -> bool:
 
 
 def _open(client: httpx.Client, url: httpx.URL, api: httpx.URL, token: str) -> httpx.Response:
-    if not is_slacks(url, api):
+    if not is_slack_host(url, api):
         raise UnreadableError(f"The file is kept outside Slack, at {url.host}.")
     for _ in range(MAX_REDIRECTS + 1):
-        headers = {"Authorization": f"Bearer {token}"} if is_slacks(url, api) else {}
+        headers = {"Authorization": f"Bearer {token}"} if is_slack_host(url, api) else {}
         response = client.send(client.build_request("GET", url, headers=headers), stream=True)
         if not response.has_redirect_location:
             return response

@@ -18,7 +18,7 @@ YES = ("y", "yes", "是", "确认", "確認")
 NO = ("", "n", "no", "q", "否", "取消")
 
 
-def put(app: App, screen: Screen, team: str, text: str) -> None:
+def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
     with app.transaction(team, write=False) as tx:
         request, say = terminal_request(tx, masked(text)), tx.say
     with transaction_for(app, team, request) as tx:

@@ -34,7 +34,7 @@ _LOOKALIKES = str.maketrans("@/.", "＠∕․")
 
 
 @dataclass(frozen=True, slots=True)
-class Drawing:
+class RenderedMessage:
     text: str
     entities: Sequence[MessageEntity]
     keyboard: InlineKeyboardMarkup | None
@@ -48,7 +48,7 @@ class Drawing:
         return ForceReply(selective=any(entity.user for entity in self.entities))
 
 
-def draw(card: Card) -> Drawing:
+def render(card: Card) -> RenderedMessage:
     spans = list(_live_words_as_code(list(_spans(card))))
     if len(_entities(spans)) > _MAX_ENTITIES:
         spans = [_without_style(span) for span in spans]
@@ -56,7 +56,7 @@ def draw(card: Card) -> Drawing:
     entities = sorted(_entities(spans), key=lambda entity: entity.user is None)[:_MAX_ENTITIES]
     rows = [row for block in card.blocks for row in _rows(block)]
     text = "".join(span.text for span in spans)
-    return Drawing(
+    return RenderedMessage(
         text if text.strip() else "…",
         sorted(entities, key=lambda entity: entity.offset),
         InlineKeyboardMarkup(rows) if rows else None,
@@ -64,7 +64,7 @@ def draw(card: Card) -> Drawing:
     )
 
 
-def clipped(text: str, units: int) -> str:
+def sendable_text(text: str, units: int) -> str:
     text = _UNSENDABLE.sub(" ", text)
     if _length(text) <= units:
         return text
@@ -137,7 +137,8 @@ def _rows(block: Block) -> Iterator[list[InlineKeyboardButton]]:
     for start in range(0, len(block.buttons), across):
         yield [
             InlineKeyboardButton(
-                clipped(f"{block.tag}: {button.label}" if block.tag and not index else button.label, 64).strip() or "…",
+                sendable_text(f"{block.tag}: {button.label}" if block.tag and not index else button.label, 64).strip()
+                or "…",
                 callback_data=button.action.encode(),
                 style=_COLOURS.get(button.style),
             )

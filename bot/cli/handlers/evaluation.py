@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from agent.weekly import read_week
-from bot.cli.commands.team_choice import opened_team
+from bot.cli.team_selection import open_team
 from bot.output.text import without_controls
 from domain.extraction import Caveat
 from pipelines.evaluation.report import HEADING, not_the_models, row, totals
@@ -13,7 +13,7 @@ from pipelines.evaluation.reviews import reviewed_weeks, score_review
 def evaluate_reviews(db: str | None, config: Path | None, team: str | None, *, mistakes: bool) -> None:
     results = []
     caveats: list[Caveat] = []
-    with opened_team(db, config, team) as (app, name):
+    with open_team(db, config, team) as (app, name):
         weeks = reviewed_weeks(app, name)
         print(f"Extractor: {app.settings.weekloop_model or 'built-in'}", HEADING, sep="\n")
         for reviewed in weeks:
