@@ -33,7 +33,7 @@ def wired(db: str | None, settings: Settings | None = None) -> Iterator[tuple[Ap
     try:
         yield app, engine
     finally:
-        app.rest()
+        app.release_speech_model()
         service.close()
         database.close()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from domain.working_hours import WorkingHours
 
-UNMET = "unmet:"  # with a name, it stands in for the account of an owner whom only a spreadsheet knows
+UNMATCHED = "unmet:"  # with a name, it stands in for the account of an owner whom only a spreadsheet knows
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,8 @@ class Roster:
 
     def name_of(self, account: str | None) -> str | None:
         person = self.get(account)
-        if person is None and account and account.startswith(UNMET):
-            return account.removeprefix(UNMET)
+        if person is None and account and account.startswith(UNMATCHED):
+            return account.removeprefix(UNMATCHED)
         return person.name if person else None
 
     def same(self, one: str | None, other: str | None) -> bool:

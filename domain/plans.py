@@ -47,7 +47,7 @@ class StepKind(StrEnum):
     DISPATCH = "dispatch"
 
 
-class Output(StrEnum):
+class StepOutput(StrEnum):
     CHANGE = "change"  # in the ledger, at once
     PROPOSAL = "proposal"  # before the approvers
 
@@ -71,16 +71,16 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class DoneCondition:
     field: str
     value: str | None
 
-    def reading(self, todo: Todo) -> str | None:
+    def value_of(self, todo: Todo) -> str | None:
         value = getattr(todo, self.field)
         return value and str(value)
 
     def holds_for(self, todo: Todo) -> bool:
-        return self.reading(todo) == self.value
+        return self.value_of(todo) == self.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ class PlanStep:
     title: str = ""
     owner: str | None = None  # a Person.id
     due: date | None = None
-    expects: Output = Output.CHANGE
+    expects: StepOutput = StepOutput.CHANGE
     progress: Progress = Progress.PENDING
     cause: str = ""  # of its failure, in the team's language
 
@@ -103,16 +103,16 @@ class PlanStep:
         return tuple(target.todo for target in self.targets)
 
     @property
-    def done_when(self) -> Condition:
+    def done_when(self) -> DoneCondition:
         """What has to be true of each todo afterwards: in the ledger, or in the proposal that the step expects."""
         return {
-            StepKind.COMPLETE: Condition("status", Status.DONE.value),
-            StepKind.CANCEL: Condition("status", Status.CANCELLED.value),
-            StepKind.REOPEN: Condition("status", Status.OPEN.value),
-            StepKind.MOVE: Condition("due", self.due.isoformat() if self.due else None),
-            StepKind.ASSIGN: Condition("owner", self.owner),
-            StepKind.CREATE: Condition("title", self.title),
-            StepKind.DISPATCH: Condition("is_open", str(True)),
+            StepKind.COMPLETE: DoneCondition("status", Status.DONE.value),
+            StepKind.CANCEL: DoneCondition("status", Status.CANCELLED.value),
+            StepKind.REOPEN: DoneCondition("status", Status.OPEN.value),
+            StepKind.MOVE: DoneCondition("due", self.due.isoformat() if self.due else None),
+            StepKind.ASSIGN: DoneCondition("owner", self.owner),
+            StepKind.CREATE: DoneCondition("title", self.title),
+            StepKind.DISPATCH: DoneCondition("is_open", str(True)),
         }[self.act]
 
     def overlaps(self, other: "PlanStep") -> bool:
@@ -135,11 +135,11 @@ class AssistantRun:
     revision: int = 1
     state: RunState = RunState.IDLE
 
-    def moved(self, state: RunState) -> "AssistantRun":
+    def with_state(self, state: RunState) -> "AssistantRun":
         """Every move makes a new revision, and so makes older buttons stale."""
         if state not in RUN_TRANSITIONS.get(self.state, ()):
             raise ValueError(f"An exchange cannot go from {self.state} to {state}.")
         return replace(self, state=state, revision=self.revision + 1)
 
-    def steps_that_are(self, *progress: Progress) -> tuple[PlanStep, ...]:
+    def steps_with(self, *progress: Progress) -> tuple[PlanStep, ...]:
         return tuple(step for step in self.steps if step.progress in progress)

@@ -58,7 +58,7 @@ class Coverage:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class HeldChange:
     """A change kept back at approval, because of a newer message or else a direct act."""
 
     todo: str
@@ -96,7 +96,7 @@ class Proposal:
     notes: tuple[Note, ...] = ()
     routes: Mapping[str, str] = field(default_factory=dict)  # todo id to chat, as the approver sees them
     dropped: frozenset[str] = frozenset()
-    held: tuple[Held, ...] = ()
+    held: tuple[HeldChange, ...] = ()
     id: int = 0
     revision: int = 1
     state: ProposalState = ProposalState.WAITING
@@ -123,7 +123,7 @@ class Proposal:
         return next((change for change in self.changes if change.id == todo), None)
 
     @property
-    def questioned(self) -> dict[str, Todo]:
+    def stale_todos(self) -> dict[str, Todo]:
         """The stale todos whose question still stands."""
         return {todo.id: todo for todo in (*self.overdue, *self.carried) if todo.id in self.stale}
 
@@ -148,7 +148,7 @@ class Proposal:
         return replace(self, changes=tuple(change for change in self.changes if change.id != todo))
 
 
-def combined(changes: Iterable[Change]) -> tuple[Change, ...]:
+def combine_changes(changes: Iterable[Change]) -> tuple[Change, ...]:
     """Fold changes, given oldest first, into one for each todo."""
     by_todo: dict[str, Change] = {}
     for change in changes:

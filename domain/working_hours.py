@@ -10,10 +10,10 @@ class WorkingHours:
     start: time = time(9)
     end: time = time(18)
 
-    def include(self, local: datetime) -> bool:
+    def contains(self, local: datetime) -> bool:
         return local.weekday() in self.days and self.start <= local.time() < self.end
 
-    def day_from(self, day: date, steps: int) -> date:
+    def add_working_days(self, day: date, steps: int) -> date:
         """That many working days later, or earlier when negative."""
         step = timedelta(1 if steps > 0 else -1)
         for _ in range(abs(steps)):

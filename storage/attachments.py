@@ -87,10 +87,10 @@ def unread_reasons(session: Session, team: str, messages: Collection[tuple[str, 
     return [reason for chat, message, reason in session.exec(query) if (chat, message) in messages]
 
 
-def reading(session: Session, team: str, content_hash: str) -> list[Passage] | None:
+def cached_passages(session: Session, team: str, content_hash: str) -> list[Passage] | None:
     row = session.get(ReadingRow, (team, content_hash))
     return row.passages if row else None
 
 
-def keep_reading(session: Session, team: str, content_hash: str, passages: list[Passage], now: datetime) -> None:
+def cache_passages(session: Session, team: str, content_hash: str, passages: list[Passage], now: datetime) -> None:
     insert_new(session, ReadingRow, [{"team": team, "content_hash": content_hash, "passages": passages, "stored": now}])

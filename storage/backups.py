@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from domain.errors import InputError, StorageError
 
 
-def reserve(path: Path) -> None:
+def create_backup_file(path: Path) -> None:
     """Create a file that only its owner can read, and never one that is there already."""
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
@@ -20,7 +20,7 @@ def reserve(path: Path) -> None:
 
 def back_up_sqlite(database: str, path: Path) -> None:
     """SQLite's own backup reads one moment of the database, also while others write to it."""
-    reserve(path)
+    create_backup_file(path)
     try:
         with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(path)) as target:
             source.backup(target)

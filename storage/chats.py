@@ -42,7 +42,7 @@ class GapRow(SQLModel, table=True):
     until: datetime
 
 
-def meet(session: Session, team: str, chat: Chat) -> None:
+def save(session: Session, team: str, chat: Chat) -> None:
     if row := session.get(ChatRow, (team, chat.id)):
         row.chat = chat
     else:
@@ -67,7 +67,7 @@ def cursor(session: Session, name: str) -> str | None:
     return row.position if row else None
 
 
-def advance(session: Session, name: str, position: str) -> None:
+def set_cursor(session: Session, name: str, position: str) -> None:
     insert_new(session, CursorRow, [{"name": name, "position": position}])
     session.exec(update(CursorRow).where(col(CursorRow.name) == name).values(position=position))
 

@@ -12,7 +12,7 @@ from storage.schema import metadata
 from storage.workers import WorkerRow
 
 
-def copy_all(source: Database, target: Database, words_of: search.WordsOf, progress: Callable[[int], None]) -> int:
+def copy_all(source: Database, target: Database, tokenize: search.Tokenizer, progress: Callable[[int], None]) -> int:
     """Copy one moment of `source` into an empty `target`, wholly or not at all, and return the number of rows."""
     tables = [table for table in metadata().sorted_tables if table.name != WorkerRow.__tablename__]
     copied = 0
@@ -29,7 +29,7 @@ def copy_all(source: Database, target: Database, words_of: search.WordsOf, progr
             if not target.is_sqlite and (serial := table.autoincrement_column) is not None:
                 sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
                 writing.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
-        search.rebuild(session, words_of)
+        search.rebuild(session, tokenize)
     return copied
 
 

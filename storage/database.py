@@ -22,7 +22,7 @@ class Database:
         self.engine = _sqlite_engine(self.url) if self.is_sqlite else _engine(self.url, pool_pre_ping=True)
         # In WAL mode a reader that turns writer fails at once when locked, so writers take the lock up front.
         self._writer = self.engine.execution_options(begin="BEGIN IMMEDIATE")
-        with self.explained():
+        with self.translate_errors():
             upgrade(self.engine, self._writer)
 
     @property
@@ -52,11 +52,11 @@ class Database:
 
     @contextmanager
     def _transaction(self, engine: sa.Engine) -> Iterator[Session]:
-        with self.explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+        with self.translate_errors(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
     @contextmanager
-    def explained(self) -> Iterator[None]:
+    def translate_errors(self) -> Iterator[None]:
         """Turns the driver's errors into ones that name the cause and the fix."""
         try:
             yield

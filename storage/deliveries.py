@@ -91,7 +91,7 @@ def add(
     return row.as_delivery()
 
 
-def move(session: Session, delivery: Delivery, state: DeliveryState, **columns: Any) -> bool:
+def set_state(session: Session, delivery: Delivery, state: DeliveryState, **columns: Any) -> bool:
     """Change the state, unless somebody else has since this record was read."""
     if state not in DELIVERY_TRANSITIONS.get(delivery.state, ()):
         raise ValueError(f"A delivery cannot go from {delivery.state} to {state}.")
@@ -104,12 +104,12 @@ def move(session: Session, delivery: Delivery, state: DeliveryState, **columns: 
     return bool(session.exec(statement.values(state=state, **columns)).rowcount)
 
 
-def note(session: Session, delivery: Delivery, **columns: Any) -> None:
+def set_columns(session: Session, delivery: Delivery, **columns: Any) -> None:
     session.exec(update(DeliveryRow).where(col(DeliveryRow.id) == delivery.id).values(**columns))
 
 
 def replace_card(session: Session, delivery: Delivery, card: Card, page: int) -> None:
-    note(session, delivery, card=card, page=page, version=col(DeliveryRow.version) + 1)
+    set_columns(session, delivery, card=card, page=page, version=col(DeliveryRow.version) + 1)
 
 
 def readdress(session: Session, old_chat: str, new_chat: str) -> None:
@@ -181,7 +181,7 @@ def assignments_of(session: Session, delivery: int) -> list[Assignment]:
     return [Assignment(todo_id(row.todo), row.owner, Reason(row.reason)) for row in session.exec(query)]
 
 
-def naming(session: Session, team: str, todos: Iterable[str]) -> list[Delivery]:
+def showing_todos(session: Session, team: str, todos: Iterable[str]) -> list[Delivery]:
     """The messages that hold any of these todos."""
     found: dict[int, Delivery] = {}
     for numbers in batched(map(todo_number, todos)):

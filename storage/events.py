@@ -47,22 +47,22 @@ PRESENT = col(EventRow.state).in_((EventState.NEW, EventState.DIGESTED))
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredEvent:
     id: int
     version: int
     event: Event
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SaveResult:
     added: list[Event]
     edited: list[Event]
     unchanged: list[Event]  # as they were heard this time
 
 
-def save(session: Session, team: str, events: Sequence[Event], now: datetime) -> Saved:
+def save(session: Session, team: str, events: Sequence[Event], now: datetime) -> SaveResult:
     """Add what is new and apply newer edits."""
-    events = under_known_ids(session, team, events)
+    events = with_stored_ids(session, team, events)
     rows = {row.event.key: row for row in _rows(session, team, ((event.chat, event.message) for event in events))}
     added: dict[str, Event] = {}
     edited, unchanged = [], []
@@ -76,7 +76,7 @@ def save(session: Session, team: str, events: Sequence[Event], now: datetime) ->
         elif event.key not in added or _is_edit(added[event.key], event):
             added[event.key] = event
     insert_new(session, EventRow, [_columns(team, event, now) for event in added.values()])
-    return Saved(list(added.values()), edited, unchanged)
+    return SaveResult(list(added.values()), edited, unchanged)
 
 
 def _is_edit(known: Event, heard: Event) -> bool:
@@ -100,7 +100,7 @@ def _columns(team: str, event: Event, now: datetime) -> dict[str, Any]:
     }
 
 
-def under_known_ids(session: Session, team: str, events: Sequence[Event]) -> list[Event]:
+def with_stored_ids(session: Session, team: str, events: Sequence[Event]) -> list[Event]:
     """In a Telegram basic group every account numbers the messages for itself, the bot too.
 
     So there the same words at the same second are the same message, and a taken id may be another's.
@@ -171,7 +171,7 @@ def mark_deleted(session: Session, team: str, chat: str, message: str) -> list[s
     return [event_key(chat, message, row.part) for row in rows]
 
 
-def within(team: str, since: datetime | None, until: datetime | None) -> list[sa.ColumnElement[bool]]:
+def _within(team: str, since: datetime | None, until: datetime | None) -> list[sa.ColumnElement[bool]]:
     bounds = [col(EventRow.team) == team]
     if since:
         bounds.append(col(EventRow.time) >= since)
@@ -182,18 +182,18 @@ def within(team: str, since: datetime | None, until: datetime | None) -> list[sa
 
 def undigested(
     session: Session, team: str, since: datetime | None = None, until: datetime | None = None
-) -> list[Stored]:
+) -> list[StoredEvent]:
     query = (
         select(EventRow.id, EventRow.version, col(EventRow.event))
-        .where(*within(team, since, until), EventRow.state == EventState.NEW)
+        .where(*_within(team, since, until), EventRow.state == EventState.NEW)
         .order_by(col(EventRow.time), col(EventRow.id))
         .execution_options(yield_per=1000)
     )
-    return [Stored(number or 0, version, event) for number, version, event in session.exec(query)]
+    return [StoredEvent(number or 0, version, event) for number, version, event in session.exec(query)]
 
 
 def latest(session: Session, team: str, since: datetime | None, until: datetime | None, limit: int) -> list[Event]:
-    query = select(col(EventRow.event)).where(*within(team, since, until), PRESENT)
+    query = select(col(EventRow.event)).where(*_within(team, since, until), PRESENT)
     return list(session.exec(query.order_by(col(EventRow.time).desc(), col(EventRow.id).desc()).limit(limit)))[::-1]
 
 
@@ -202,13 +202,13 @@ def last_time(session: Session, team: str, chat: str) -> datetime | None:
     return session.exec(query.order_by(col(EventRow.time).desc()).limit(1)).first()
 
 
-def tally(session: Session, team: str, since: datetime | None, until: datetime | None) -> list[tuple[str, str]]:
+def message_ids(session: Session, team: str, since: datetime | None, until: datetime | None) -> list[tuple[str, str]]:
     """The (chat, message) of every message in a period, digested or not."""
-    query = select(EventRow.chat, EventRow.message).where(*within(team, since, until), PRESENT, EventRow.part == "")
+    query = select(EventRow.chat, EventRow.message).where(*_within(team, since, until), PRESENT, EventRow.part == "")
     return list(session.exec(query))
 
 
-def mark_digested(session: Session, read: Sequence[Stored]) -> int:
+def mark_digested(session: Session, read: Sequence[StoredEvent]) -> int:
     """Return how many of these were still unread and unchanged."""
     by_version = defaultdict(list)
     for stored in read:
@@ -225,7 +225,7 @@ def mark_digested(session: Session, read: Sequence[Stored]) -> int:
     )
 
 
-def pass_over(session: Session, team: str, event: Event) -> None:
+def skip_in_digest(session: Session, team: str, event: Event) -> None:
     """Keep a message out of the digest: it was a command to the bot."""
     for row in _rows(session, team, [(event.chat, event.message)]):
         if row.state == EventState.NEW and not row.part:

@@ -22,7 +22,7 @@ class MemoryRow(SQLModel, table=True):
     memory: Memory = Field(sa_column=json_column(Memory))
 
 
-def alive(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
+def unexpired(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
     query = select(MemoryRow.id, col(MemoryRow.memory)).where(MemoryRow.team == team, MemoryRow.expires > now)
     if rule:
         query = query.where(MemoryRow.rule == rule)

@@ -30,11 +30,11 @@ def reply(session: Session, team: str, key: str) -> Reply | None:
     return row.reply if row else None
 
 
-def keep_reply(session: Session, team: str, key: str, reply: Reply, now: datetime) -> None:
+def save_reply(session: Session, team: str, key: str, reply: Reply, now: datetime) -> None:
     insert_new(session, ModelReplyRow, [{"team": team, "key": key, "stored": now, "reply": reply}])
 
 
-def forget_replies(session: Session, team: str, before: datetime | None = None) -> int:
+def delete_replies(session: Session, team: str, before: datetime | None = None) -> int:
     """Replies quote chat, so retention clears the old ones and an erasure all of them."""
     statement = delete(ModelReplyRow).where(col(ModelReplyRow.team) == team)
     if before:
@@ -47,7 +47,7 @@ def dialect(session: Session, server: str, since: datetime) -> str | None:
     return row.dialect if row and row.stored >= since else None
 
 
-def keep_dialect(session: Session, server: str, dialect: str, now: datetime) -> None:
+def save_dialect(session: Session, server: str, dialect: str, now: datetime) -> None:
     session.connection().execute(delete(ModelDialectRow).where(col(ModelDialectRow.server) == _hashed(server)))
     insert_new(session, ModelDialectRow, [{"server": _hashed(server), "stored": now, "dialect": dialect}])
 

@@ -20,7 +20,7 @@ class AccountRow(SQLModel, table=True):
     person: Person = Field(sa_column=json_column(Person))
 
 
-def meet(session: Session, team: str, people: Iterable[Person]) -> None:
+def save(session: Session, team: str, people: Iterable[Person]) -> None:
     """Take the newest name and presence, and keep every alias."""
     for batch in batched({person.id: person for person in people}.values()):
         query = select(AccountRow).where(AccountRow.team == team, col(AccountRow.account).in_(p.id for p in batch))
@@ -38,7 +38,7 @@ def roster(session: Session, team: Team) -> Roster:
     """The people met, joined and named as the config says, and joined as they have said themselves."""
     query = select(col(AccountRow.person)).where(AccountRow.team == team.name).order_by(col(AccountRow.account))
     met = {person.id: person for person in session.exec(query)}
-    members = own_people(session, team)
+    members = visible_people(session, team)
     named = [_joined(person, [met.pop(a) for a in person.accounts if a in met]) for person in members]
     everyone = [*named, *met.values()]
     for pair in links.pairs(session, team.name):
@@ -61,7 +61,7 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
     return [whole if person is first else person for person in everyone if person is not second]
 
 
-def own_people(session: Session, team: Team) -> tuple[Person, ...]:
+def visible_people(session: Session, team: Team) -> tuple[Person, ...]:
     """Those of the config's people whom this team may see.
 
     Somebody whom the config does not give to it is its own once it has met them or given them a todo.

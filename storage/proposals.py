@@ -24,12 +24,12 @@ class ProposalRow(SQLModel, table=True):
     proposal: Proposal = Field(sa_column=json_column(Proposal))
 
 
-class Aside(StrEnum):
+class SetAside(StrEnum):
     REJECTED = "rejected"  # does not come back, unless a person restores it
     HELD = "held"  # joins the next digest
 
 
-class AsideRow(SQLModel, table=True):
+class SetAsideRow(SQLModel, table=True):
     __tablename__ = "changes_set_aside"
     id: int | None = Field(default=None, primary_key=True)
     team: str = Field(index=True)
@@ -48,7 +48,7 @@ def add(session: Session, proposal: Proposal) -> Proposal:
     return row.proposal
 
 
-def swap(session: Session, old: Proposal, new: Proposal) -> Proposal:
+def save(session: Session, old: Proposal, new: Proposal) -> Proposal:
     """Store `new`, provided that the row is still in `old`'s state and revision."""
     if new.state not in PROPOSAL_TRANSITIONS.get(old.state, ()):
         raise ValueError(f"A proposal cannot go from {old.state} to {new.state}.")
@@ -76,28 +76,30 @@ def waiting(session: Session, team: str) -> list[Proposal]:
     return in_state(session, team, ProposalState.WAITING)
 
 
-def set_aside(session: Session, proposal: Proposal, why: Aside, changes: Iterable[Change]) -> None:
-    session.add_all(AsideRow(team=proposal.team, proposal=proposal.id, why=why, change=change) for change in changes)
+def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iterable[Change]) -> None:
+    session.add_all(SetAsideRow(team=proposal.team, proposal=proposal.id, why=why, change=change) for change in changes)
 
 
-def aside(session: Session, team: str, why: Aside, proposal: int | None = None) -> list[Change]:
+def changes_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> list[Change]:
     return list(
-        session.exec(select(col(AsideRow.change)).where(*_aside(team, why, proposal)).order_by(col(AsideRow.id)))
+        session.exec(select(col(SetAsideRow.change)).where(*_aside(team, why, proposal)).order_by(col(SetAsideRow.id)))
     )
 
 
-def clear_aside(session: Session, team: str, why: Aside, proposal: int | None = None) -> None:
-    session.exec(delete(AsideRow).where(*_aside(team, why, proposal)))
+def clear_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> None:
+    session.exec(delete(SetAsideRow).where(*_aside(team, why, proposal)))
 
 
 def last_with_rejections(session: Session, team: str) -> int | None:
-    query = select(AsideRow.proposal).where(*_aside(team, Aside.REJECTED, None)).order_by(col(AsideRow.id).desc())
+    query = (
+        select(SetAsideRow.proposal).where(*_aside(team, SetAside.REJECTED, None)).order_by(col(SetAsideRow.id).desc())
+    )
     return session.exec(query.limit(1)).first()
 
 
-def _aside(team: str, why: Aside, proposal: int | None) -> list[sa.ColumnElement[bool]]:
-    conditions = [col(AsideRow.team) == team, col(AsideRow.why) == why]
-    return conditions if proposal is None else [*conditions, col(AsideRow.proposal) == proposal]
+def _aside(team: str, why: SetAside, proposal: int | None) -> list[sa.ColumnElement[bool]]:
+    conditions = [col(SetAsideRow.team) == team, col(SetAsideRow.why) == why]
+    return conditions if proposal is None else [*conditions, col(SetAsideRow.proposal) == proposal]
 
 
 def across_teams(session: Session, state: ProposalState, made_before: datetime) -> list[tuple[str, int]]:

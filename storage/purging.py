@@ -14,11 +14,11 @@ from domain.plans import AssistantRun, RunState
 from domain.proposals import ProposalState
 from domain.requests import Request
 from storage import search
+from storage.assistant_runs import AssistantRunRow
 from storage.attachments import AttachmentRow, ReadingRow
 from storage.deliveries import OUTDATED, UNSENT, DeliveryRow
 from storage.events import EventRow, EventState
 from storage.model_cache import ModelReplyRow
-from storage.plans import AssistantRunRow
 from storage.proposals import ProposalRow
 from storage.requests import RequestRow
 from storage.traces import TraceRow
@@ -26,7 +26,7 @@ from storage.traces import TraceRow
 Row = TypeVar("Row", bound=SQLModel)
 
 CLEARED = "cleared"  # the tag of a card's first block, once the card has lost its words
-WITH_WORDS = (EventState.NEW, EventState.DIGESTED, EventState.DELETED)
+WITH_TEXT = (EventState.NEW, EventState.DIGESTED, EventState.DELETED)
 UNDECIDED = (ProposalState.WAITING, ProposalState.APPROVED)
 
 # The tables whose old rows simply go, each with the column that says how old.
@@ -49,34 +49,34 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
     files = [(row.team, row.chat, row.message, file.id) for row in rows for file in row.event.attachments]
     delete_rows(session, AttachmentRow, files)
     for row in rows:
-        marker = wordless(row.event)
+        marker = event_without_text(row.event)
         if state is EventState.ERASED:
             marker = replace(marker, speaker=None, forwarded_by=None, link=None)
         row.event, row.speaker, row.state, row.version = marker, marker.speaker, state, row.version + 1
 
 
-def wordless(event: Event) -> Event:
+def event_without_text(event: Event) -> Event:
     """Who posted it stays, so that a later erasure still finds the quotations from it."""
     place: dict[str, Any] = {"part": event.part, "link": event.link, "reply_to": event.reply_to, "topic": event.topic}
     return Event(event.chat, event.message, event.speaker, event.time, "", forwarded_by=event.forwarded_by, **place)
 
 
-def wordless_request(request: Request) -> Request:
-    return replace(request, event=wordless(request.event), text="", parent=None)
+def request_without_text(request: Request) -> Request:
+    return replace(request, event=event_without_text(request.event), text="", parent=None)
 
 
-def wordless_exchange(exchange: AssistantRun) -> AssistantRun:
+def run_without_text(exchange: AssistantRun) -> AssistantRun:
     """A plan that waits for its asker keeps its steps."""
     steps = exchange.steps if exchange.state is RunState.AWAITING_CONFIRMATION else ()
-    return replace(exchange, request=wordless_request(exchange.request), answer="", refusals=(), steps=steps)
+    return replace(exchange, request=request_without_text(exchange.request), answer="", refusals=(), steps=steps)
 
 
 def old_events(session: Session, team: str, before: datetime) -> list[int]:
-    old = (EventRow.team == team, col(EventRow.state).in_(WITH_WORDS), EventRow.stored < before)
+    old = (EventRow.team == team, col(EventRow.state).in_(WITH_TEXT), EventRow.stored < before)
     return _numbers(session, EventRow.id, *old)
 
 
-def old_exchanges(session: Session, teams: Collection[str], before: datetime) -> list[int]:
+def old_assistant_runs(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     old = (col(AssistantRunRow.team).in_(teams), AssistantRunRow.began < before)
     return _numbers(session, AssistantRunRow.id, *old, ~holds(AssistantRunRow.exchange, '"text":"","parent":null'))
 
@@ -114,7 +114,7 @@ def delete_rows(session: Session, table: Any, keys: Iterable[tuple[Any, ...]]) -
         session.connection().execute(statement, rows)
 
 
-def locked(session: Session, table: type[Row], numbers: Collection[int]) -> list[Row]:
+def lock_rows(session: Session, table: type[Row], numbers: Collection[int]) -> list[Row]:
     """Rows to be rewritten in this transaction."""
     number = sa.column("id", sa.Integer)
     return list(session.exec(select(table).where(number.in_(numbers)).with_for_update()))

@@ -65,6 +65,6 @@ def quiet_until(session: Session, team: str, accounts: Iterable[str]) -> date:
     return max(session.exec(query), default=date.min)
 
 
-def keep_quiet(session: Session, team: str, accounts: Iterable[str], until: date) -> None:
+def set_quiet_until(session: Session, team: str, accounts: Iterable[str], until: date) -> None:
     for account in accounts:
         session.merge(QuietRow(team=team, account=account, until=until))

@@ -9,7 +9,7 @@ from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from storage.audit import AuditRow
 from storage.batches import insert_new
-from storage.proposals import Aside, AsideRow, ProposalRow
+from storage.proposals import ProposalRow, SetAside, SetAsideRow
 from storage.runs import RunRow
 
 
@@ -44,11 +44,11 @@ def acts(session: Session, team: str, *names: str, since: datetime | None = None
 
 def left_out_of_approved(session: Session, team: str, since: datetime, limit: int) -> list[Change]:
     """The latest changes that were left out of proposals that were otherwise approved."""
-    query = select(col(AsideRow.change)).where(
-        AsideRow.team == team,
-        AsideRow.why == Aside.REJECTED,
-        AsideRow.proposal == ProposalRow.id,
+    query = select(col(SetAsideRow.change)).where(
+        SetAsideRow.team == team,
+        SetAsideRow.why == SetAside.REJECTED,
+        SetAsideRow.proposal == ProposalRow.id,
         ProposalRow.state == ProposalState.RELEASED,
         ProposalRow.made >= since,
     )
-    return list(session.exec(query.order_by(col(AsideRow.id).desc()).limit(limit)))
+    return list(session.exec(query.order_by(col(SetAsideRow.id).desc()).limit(limit)))

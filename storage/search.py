@@ -17,7 +17,7 @@ from storage.batches import batched
 from storage.events import PRESENT, EventRow
 from storage.requests import RequestRow
 
-WordsOf = Callable[[str], Iterable[str]]
+Tokenizer = Callable[[str], Iterable[str]]
 
 _INDEX = sa.table("event_words", sa.column("rowid", sa.Integer), sa.column("words"))
 _PUT_SQLITE = "INSERT OR REPLACE INTO event_words (rowid, words) VALUES (?, ?)"
@@ -25,11 +25,11 @@ _PUT_POSTGRESQL = """INSERT INTO event_words (rowid, words) VALUES (%s, array_to
     ON CONFLICT (rowid) DO UPDATE SET words = excluded.words"""
 
 
-def put(session: Session, team: str, events: Sequence[Event], words_of: WordsOf) -> None:
+def index(session: Session, team: str, events: Sequence[Event], tokenize: Tokenizer) -> None:
     """Index stored events, new or edited."""
     by_place = {(event.chat, event.message, event.part): event for event in events}
     stored = _ids(session, team, ((chat, message) for chat, message, _ in by_place))
-    _insert(session, [(number, team, by_place[place]) for number, place in stored if place in by_place], words_of)
+    _insert(session, [(number, team, by_place[place]) for number, place in stored if place in by_place], tokenize)
 
 
 def remove(session: Session, event_ids: Iterable[int]) -> None:
@@ -48,13 +48,13 @@ def compact(session: Session) -> None:
         session.connection().execute(sa.text("INSERT INTO event_words (event_words) VALUES ('optimize')"))
 
 
-def rebuild(session: Session, words_of: WordsOf) -> None:
+def rebuild(session: Session, tokenize: Tokenizer) -> None:
     """Index every team's events anew."""
     session.connection().execute(sa.delete(_INDEX))
     query = select(EventRow.id, EventRow.team, col(EventRow.event)).where(PRESENT).order_by(col(EventRow.id))
     last = 0
     while rows := session.exec(query.where(col(EventRow.id) > last).limit(2000)).all():
-        _insert(session, [(number or 0, team, event) for number, team, event in rows], words_of)
+        _insert(session, [(number or 0, team, event) for number, team, event in rows], tokenize)
         last = rows[-1][0] or 0
     compact(session)
 
@@ -92,9 +92,9 @@ def without_requests(session: Session, events: Sequence[Event]) -> list[Event]:
     return [event for key, event in zip(keys, events, strict=True) if key not in addressed]
 
 
-def _insert(session: Session, events: Sequence[tuple[int, str, Event]], words_of: WordsOf) -> None:
+def _insert(session: Session, events: Sequence[tuple[int, str, Event]], tokenize: Tokenizer) -> None:
     rows = [
-        (number, " ".join((_scope(team), _scope(team, event.chat), *words_of(event.text))))
+        (number, " ".join((_scope(team), _scope(team, event.chat), *tokenize(event.text))))
         for number, team, event in sorted(events, key=lambda row: row[0])  # FTS5 flushes when an id goes backwards
     ]
     if rows:

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, or_, select
 
-from domain.people import UNMET
+from domain.people import UNMATCHED
 from domain.todos import Status, Todo, todo_number
 from storage.batches import batched
 from storage.columns import json_column
@@ -68,10 +68,10 @@ def still_open(
     return _find(session, team, *conditions)
 
 
-def of_unmet_owners(session: Session, team: str) -> list[Todo]:
+def of_unmatched_owners(session: Session, team: str) -> list[Todo]:
     """Every live message asks, so the shortlist comes from the index alone."""
     query = select(TodoRow.owner).where(TodoRow.team == team, TodoRow.status == Status.OPEN).distinct()
-    unmet = [owner for owner in session.exec(query) if owner and owner.startswith(UNMET)]
+    unmet = [owner for owner in session.exec(query) if owner and owner.startswith(UNMATCHED)]
     return _find(session, team, col(TodoRow.owner).in_(unmet)) if unmet else []
 
 

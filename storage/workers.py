@@ -19,7 +19,7 @@ class WorkerRow(SQLModel, table=True):
     seen: datetime
 
 
-def beat(session: Session, worker: str, role: Role, now: datetime) -> None:
+def record_heartbeat(session: Session, worker: str, role: Role, now: datetime) -> None:
     session.merge(WorkerRow(id=worker, role=role, seen=now))
 
 
@@ -27,5 +27,5 @@ def every(session: Session) -> list[WorkerRow]:
     return list(session.exec(select(WorkerRow).order_by(col(WorkerRow.id))))
 
 
-def forget(session: Session, workers: list[str]) -> None:
+def remove(session: Session, workers: list[str]) -> None:
     session.exec(delete(WorkerRow).where(col(WorkerRow.id).in_(workers)))

@@ -46,5 +46,5 @@ class TeamModel:
                 return cached
         reply = self._service.ask(question, allowance)
         with suppress(StorageError), self._db.write() as session:  # a reply that was paid for is used all the same
-            model_cache.keep_reply(session, self._team, key, replace(reply, usage=Usage()), datetime.now(UTC))
+            model_cache.save_reply(session, self._team, key, replace(reply, usage=Usage()), datetime.now(UTC))
         return reply

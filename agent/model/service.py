@@ -140,7 +140,7 @@ class ModelService:
         if dialect != self.dialect:
             self._dialect = dialect
             with suppress(StorageError), self._db.write() as session:  # at worst it is learned again
-                model_cache.keep_dialect(session, self.name, json.dumps(asdict(dialect)), datetime.now(UTC))
+                model_cache.save_dialect(session, self.name, json.dumps(asdict(dialect)), datetime.now(UTC))
 
 
 class _Attempt:

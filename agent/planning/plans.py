@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.answers import ErrorCode, ToolError
-from domain.plans import Output, PlanStep, Progress, StepKind
+from domain.plans import PlanStep, Progress, StepKind, StepOutput
 
 MAX_STEPS = 6  # of a new plan
 MAX_STEPS_EVER = 10  # with the replacements
@@ -39,7 +39,7 @@ def without_failures(plan: Sequence[PlanStep]) -> tuple[PlanStep, ...]:
 def _clash(one: PlanStep, other: PlanStep) -> bool:
     if one.act is StepKind.CREATE:
         return (one.title.casefold(), one.owner) == (other.title.casefold(), other.owner)
-    closes_what_waits = one.act in (StepKind.COMPLETE, StepKind.CANCEL) and other.expects is Output.PROPOSAL
+    closes_what_waits = one.act in (StepKind.COMPLETE, StepKind.CANCEL) and other.expects is StepOutput.PROPOSAL
     return one.overlaps(other) and (closes_what_waits or one.done_when.field == other.done_when.field)
 
 

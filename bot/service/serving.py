@@ -85,7 +85,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         lambda: engine.prune(app.clock()): 60 * 60,
     }
     with connected(app, receiving=True) as receivers, ExitStack() as running:
-        schedule.enrol(app, teams)
+        schedule.register_teams(app, teams)
         running.enter_context(monitor.working(queues))
         for receiver in receivers:
             receiver.start()
@@ -95,7 +95,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
 
 
 def _own_chores(app: App, monitor: WorkerMonitor) -> dict[Chore, int]:
-    return {monitor.beat: BEAT_SECONDS, app.rest: 10 * 60}
+    return {monitor.beat: BEAT_SECONDS, app.release_speech_model: 10 * 60}
 
 
 @contextmanager

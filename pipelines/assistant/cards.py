@@ -9,7 +9,7 @@ from domain.cards import Block, Button, Card, Line, Span
 from domain.plans import AssistantRun, PlanStep, Progress, RunState, StepKind
 from pipelines.cards.view import View, dotted, notice, plain, shortened
 from pipelines.commands.explaining import dated
-from pipelines.commands.replies import aside, fitting, heading, todo_block
+from pipelines.commands.replies import aside, fit_blocks, heading, todo_block
 from pipelines.todos.visibility import Visibility
 
 MAX_ANSWER = 1300  # characters, each of which may be two of a card's units
@@ -33,7 +33,7 @@ def answer_card(view: View, visibility: Visibility, answer: Answer) -> Card:
     if not answer.sources and not text.endswith(("?", "？")):
         blocks.append(aside(plain(view.say("answer_unsourced"))))
     sources = [block for source in answer.sources if (block := _source(view, visibility, source, labels[source.ref]))]
-    return Card(tuple(fitting(view, blocks, sources, len(sources))))
+    return Card(tuple(fit_blocks(view, blocks, sources, len(sources))))
 
 
 def _labels(sources: Sequence[Source]) -> dict[str, str]:
@@ -80,14 +80,14 @@ def _title(exchange: AssistantRun) -> str:
         return "plan_replanning"
     if exchange.state is RunState.FAILED:
         return "plan_failed"
-    return "plan_done" if exchange.steps_that_are(Progress.FINISHED) else "plan_cancelled"
+    return "plan_done" if exchange.steps_with(Progress.FINISHED) else "plan_cancelled"
 
 
 def _step(view: View, exchange: AssistantRun, at: int, titles: bool) -> Block:
     step, number = exchange.steps[at], at + 1
     is_struck = step.progress is Progress.STRUCK
     opening = Span(f"{number}. {_MARKS.get(step.progress, '')}".strip() + " ")
-    lines: list[Line] = [(opening, Span(worded(view, step), "struck" if is_struck else "bold"))]
+    lines: list[Line] = [(opening, Span(step_text(view, step), "struck" if is_struck else "bold"))]
     if titles and step.progress is Progress.PENDING:
         lines += [(Span(t.todo, "code"), Span(f" {shortened(t.title, MAX_TITLE)}")) for t in step.targets]
     if step.cause:
@@ -100,7 +100,7 @@ def _step(view: View, exchange: AssistantRun, at: int, titles: bool) -> Block:
     return Block(tuple(lines), (Button(label, Action("plan_strike", exchange.id, exchange.revision, number)),))
 
 
-def worded(view: View, step: PlanStep) -> str:
+def step_text(view: View, step: PlanStep) -> str:
     owner, due = view.owner(step.owner), view.day(step.due) if step.due else view.due(None)
     if step.act is StepKind.CREATE:
         return dotted([view.say("step_create", title=step.title), owner, view.due(step.due)])

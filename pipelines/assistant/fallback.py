@@ -7,7 +7,7 @@ from pipelines.assistant import ranked_search
 from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.cards.view import plain, shortened
 from pipelines.commands.explaining import dated
-from pipelines.commands.replies import aside, fitting, todo_block
+from pipelines.commands.replies import aside, fit_blocks, todo_block
 from pipelines.core.app import TeamTransaction
 
 TODOS_SHOWN = 3
@@ -15,7 +15,7 @@ MESSAGES_SHOWN = 5
 MAX_SEARCHED = 600  # characters
 
 
-def searched(tx: TeamTransaction, request: Request, why: str) -> Card:
+def search_card(tx: TeamTransaction, request: Request, why: str) -> Card:
     view, visibility, text = tx.view, visibility_for(tx, request), request.text[:MAX_SEARCHED]
     if not (words := ranked_search.keywords(text)):
         return Card((Block((plain(view.say("not_understood")),)),))
@@ -25,4 +25,4 @@ def searched(tx: TeamTransaction, request: Request, why: str) -> Card:
     ]
     outcome = view.say("searched_instead" if found else "searched_in_vain", words=shortened(", ".join(words), 80))
     opening = Block((plain(view.say("sentence_gap").join([view.say(why), outcome])),))
-    return Card(tuple(fitting(view, [opening, aside(plain(view.say("see_help")))], found, len(found))))
+    return Card(tuple(fit_blocks(view, [opening, aside(plain(view.say("see_help")))], found, len(found))))

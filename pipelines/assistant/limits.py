@@ -8,19 +8,19 @@ from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from storage import plans, talk, traces
+from storage import assistant_runs, talk, traces
 
 MINUTE = timedelta(minutes=1)
 
 
-def admits_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
+def allow_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     """For a request that has been stored, and so counts itself."""
     heard = talk.requests_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
     return heard <= settings.weekloop_mention_rate or _refused(tx, request, "too_many_mentions")
 
 
-def admits_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
-    begun = plans.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+def allow_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
+    begun = assistant_runs.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
     return begun < settings.weekloop_question_rate or _refused(tx, request, "too_many_questions")
 
 

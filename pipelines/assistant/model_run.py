@@ -12,34 +12,34 @@ from domain.plans import AssistantRun, Progress, RunState
 from domain.traces import Step
 from pipelines.assistant import fallback, limits, plan_decisions, threads
 from pipelines.assistant.cards import answer_card, plan_card
-from pipelines.assistant.plan_drafting import described
+from pipelines.assistant.plan_drafting import describe_step
 from pipelines.assistant.reply_message import show, shown
 from pipelines.assistant.terminal_requests import transaction_for, visibility_for
 from pipelines.assistant.toolbox import Toolbox
 from pipelines.cards.view import notice
 from pipelines.core.app import App, TeamTransaction
-from storage import plans, traces
+from storage import assistant_runs, traces
 
 
 def think(app: App, chat: str, team: str, number: str) -> None:
     with app.db.read() as session:
-        exchange = plans.get(session, int(number))
+        exchange = assistant_runs.get(session, int(number))
     if exchange.state.is_busy:
         ModelRun(app, exchange).finish()
 
 
 def reassure(app: App, chat: str, team: str, number: str) -> None:
     with app.transaction(team) as tx:
-        exchange = plans.get(tx.session, int(number))
+        exchange = assistant_runs.get(tx.session, int(number))
         if exchange.state.is_busy and not shown(tx, exchange.request):
             show(tx, exchange.request, notice(tx.say("working_on_it")))
 
 
 def apologise(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
     with app.transaction(team) as tx:
-        exchange = plans.get(tx.session, int(number))
+        exchange = assistant_runs.get(tx.session, int(number))
         if exchange.state.is_busy:
-            planning = plans.swap(tx.session, exchange, exchange.moved(RunState.PLANNING))
+            planning = assistant_runs.save(tx.session, exchange, exchange.with_state(RunState.PLANNING))
             _conclude(tx, planning, planning, [notice(tx.say("answer_failed"))], RunState.FAILED)
 
 
@@ -55,7 +55,7 @@ class ModelRun:
             brief, has_tokens = _brief(tx, self._exchange), limits.has_tokens_left(tx, app.settings)
         if (model := app.model(team)) is None or not has_tokens:
             with transaction_for(app, team, request) as tx:
-                card = fallback.searched(tx, request, "no_tokens_left" if model else "no_model")
+                card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
                 return _conclude(tx, self._exchange, self._exchange, [card], RunState.DONE)
         answer = loop.answer(model, brief, Toolbox(app, team, request), self._enter, self._exchange.steps)
         with transaction_for(app, team, request) as tx:
@@ -64,7 +64,7 @@ class ModelRun:
 
     def _enter(self, state: RunState) -> None:
         with self._app.db.write() as session:
-            self._exchange = plans.swap(session, self._exchange, self._exchange.moved(state))
+            self._exchange = assistant_runs.save(session, self._exchange, self._exchange.with_state(state))
 
     def _answered(self, tx: TeamTransaction, answer: Answer) -> tuple[AssistantRun, list[Card]]:
         old, visibility = self._exchange, visibility_for(tx, self._exchange.request)
@@ -94,8 +94,8 @@ def _conclude(
     """`ending` is its state unless there are steps to confirm."""
     new = replace(new, steps=without_failures(new.steps))
     if new.steps:
-        ending = RunState.AWAITING_CONFIRMATION if new.steps_that_are(Progress.PENDING) else RunState.FAILED
-    new = plans.swap(tx.session, old, new.moved(ending))
+        ending = RunState.AWAITING_CONFIRMATION if new.steps_with(Progress.PENDING) else RunState.FAILED
+    new = assistant_runs.save(tx.session, old, new.with_state(ending))
     if new.steps:
         cards = [plan_card(tx.view, new), *([] if new.replans else cards)]
     for number, card in enumerate(cards):
@@ -106,7 +106,7 @@ def _conclude(
 def _withdraw_earlier_plans(tx: TeamTransaction, exchange: AssistantRun) -> None:
     """After "no, Monday", the plan for Friday must not stay there to be confirmed."""
     todos = {todo for step in exchange.steps for todo in step.todos}
-    for earlier in plans.before(tx.session, exchange, threads.EXCHANGES_RECALLED):
+    for earlier in assistant_runs.before(tx.session, exchange, threads.RUNS_RECALLED):
         is_theirs = tx.roster.same(earlier.request.sender, exchange.request.sender)
         if earlier.state is RunState.AWAITING_CONFIRMATION and is_theirs and not todos.isdisjoint(earlier.todos):
             plan_decisions.cancel(tx, earlier)
@@ -114,11 +114,11 @@ def _withdraw_earlier_plans(tx: TeamTransaction, exchange: AssistantRun) -> None
 
 def _brief(tx: TeamTransaction, exchange: AssistantRun) -> Brief:
     request = exchange.request
-    plan = "\n".join(described(step) + f": {step.progress}" * (not step.cause) for step in exchange.steps)
+    plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in exchange.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"
-    return Brief(request.text, tx.view.actor(request.sender), now, threads.said_earlier(tx, exchange), plan)
+    return Brief(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, exchange), plan)
 
 
 def _trace(answer: Answer) -> Step:
-    plan = {f"step {number}": described(step) for number, step in enumerate(answer.steps, 1)}
+    plan = {f"step {number}": describe_step(step) for number, step in enumerate(answer.steps, 1)}
     return replace(answer.trace, facts={**answer.trace.facts, **plan})

@@ -8,7 +8,7 @@ from agent.planning.plans import is_full, with_step
 from agent.tools.catalogue import DraftDispatch, ProposeChange
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.errors import DeclinedError
-from domain.plans import Output, PlanStep, Progress, StepKind, Target
+from domain.plans import PlanStep, Progress, StepKind, StepOutput, Target
 from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
 from pipelines.assistant.plan_executor import PlanExecutor
@@ -33,19 +33,19 @@ def draft(
         rehearsal.rollback()
     if tried.progress is Progress.FAILED:
         raise ToolError(ErrorCode.REFUSED, tried.cause)
-    return ToolData(note=f"Planned, not done: {described(step)}", step=step)
+    return ToolData(note=f"Planned, not done: {describe_step(step)}", step=step)
 
 
 def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
     """The step with its objects as they stand now, and with the output that the asker's rights lead to."""
     todos = [_todo(tx, request, name) for name in names]
-    targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.reading(todo)) for todo in todos)
+    targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.value_of(todo)) for todo in todos)
     kind, plan = STEP_KINDS[step.act], PlanContext(tx, request)
     needs_approver = kind.apply is None or any(kind.needs_approval(plan, step, todo) for todo in todos)
-    return replace(step, targets=tuple(targets), expects=Output.PROPOSAL if needs_approver else Output.CHANGE)
+    return replace(step, targets=tuple(targets), expects=StepOutput.PROPOSAL if needs_approver else StepOutput.CHANGE)
 
 
-def described(step: PlanStep) -> str:
+def describe_step(step: PlanStep) -> str:
     """For the model and the trace."""
     condition = step.done_when
     objects = " ".join(step.todos) or "a new todo"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from domain.plans import Output, PlanStep, Progress, StepKind
+from domain.plans import PlanStep, Progress, StepKind, StepOutput
 from domain.requests import Request
 from domain.todos import Change, Todo
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
@@ -29,15 +29,15 @@ class PlanExecutor:
         for target, todo in zip(step.targets, self._todos(step), strict=True):
             if step.act is not StepKind.REOPEN:
                 operations.require_open(tx, todo)
-            if condition.reading(todo) not in (target.was, condition.value):
+            if condition.value_of(todo) not in (target.was, condition.value):
                 raise tx.decline("plan_changed_meanwhile", todo=todo.id)
 
     def do(self, step: PlanStep) -> None:
         kind, plan = STEP_KINDS[step.act], self._plan
         with self._tx.session.begin_nested():
-            changes = kind.propose(plan, step) if kind.propose and step.expects is Output.PROPOSAL else []
+            changes = kind.propose(plan, step) if kind.propose and step.expects is StepOutput.PROPOSAL else []
             results = [change.after for change in changes]
-            if kind.apply and step.expects is Output.CHANGE:
+            if kind.apply and step.expects is StepOutput.CHANGE:
                 results = [kind.apply(plan, step, todo) for todo in self._todos(step)]
             if not all(map(step.done_when.holds_for, results)):
                 raise self._tx.decline("plan_no_effect")
@@ -50,7 +50,7 @@ class PlanExecutor:
         current = todos.by_id(tx.session, tx.team.name, proposed)
         changes = [self._rebased(change, current.get(change.id)) for change in proposed.values()]
         if changes := [change for change in changes if change.after.is_open]:
-            proposing.offer(tx, changes, self._plan.actor)
+            proposing.propose_changes(tx, changes, self._plan.actor)
 
     def _todos(self, step: PlanStep) -> list[Todo]:
         return visibility_for(self._tx, self._plan.request).approved(step.todos)

@@ -7,7 +7,7 @@ from domain.requests import Request
 from pipelines.assistant.terminal_requests import is_from_terminal
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from storage import plans
+from storage import assistant_runs
 
 
 def show(tx: TeamTransaction, request: Request, card: Card, number: int = 0) -> None:
@@ -23,9 +23,9 @@ def shown(tx: TeamTransaction, request: Request, number: int = 0) -> Delivery | 
     return outbox.posted(tx, _key(request, number))
 
 
-def exchange_behind(tx: TeamTransaction, delivery: Delivery) -> AssistantRun | None:
+def run_of(tx: TeamTransaction, delivery: Delivery) -> AssistantRun | None:
     request = delivery.key.removeprefix(f"{tx.team.name}:reply:").rpartition(":")[0]
-    return plans.of_request(tx.session, tx.team.name, request)
+    return assistant_runs.of_request(tx.session, tx.team.name, request)
 
 
 def _key(request: Request, number: int) -> str:

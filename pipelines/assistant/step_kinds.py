@@ -50,7 +50,7 @@ class StepDefinition:
 
 
 def _propose_create(plan: PlanContext, step: PlanStep) -> list[Change]:
-    draft = operations.dictated(plan.tx, plan.request, step.title, step.owner, step.due)
+    draft = operations.draft_from_request(plan.tx, plan.request, step.title, step.owner, step.due)
     if duplicates := operations.duplicates_of(visibility_for(plan.tx, plan.request), draft):
         raise plan.tx.decline("plan_twin", todo=duplicates[0].id)
     return [operations.create(plan.tx, draft, plan.request)]

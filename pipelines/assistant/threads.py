@@ -5,22 +5,22 @@ from datetime import timedelta
 from domain.plans import AssistantRun
 from domain.platform_traits import traits_of
 from domain.requests import Request
-from pipelines.assistant.cards import worded
-from pipelines.assistant.reply_message import exchange_behind
+from pipelines.assistant.cards import step_text
+from pipelines.assistant.reply_message import run_of
 from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.cards.view import shortened
 from pipelines.core.app import TeamTransaction
-from storage import deliveries, plans
+from storage import assistant_runs, deliveries
 
-STILL_TALKING = timedelta(minutes=15)  # in a direct message, where people do not bother to reply
-EXCHANGES_RECALLED = 6
+SAME_THREAD_WITHIN = timedelta(minutes=15)  # in a direct message, where people do not bother to reply
+RUNS_RECALLED = 6
 MAX_RECALLED = 700  # characters of one message
 
 
 def replied_to(tx: TeamTransaction, request: Request) -> AssistantRun | None:
     """The exchange whose answer this replies to."""
     answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
-    return exchange_behind(tx, answered) if answered else None
+    return run_of(tx, answered) if answered else None
 
 
 def thread_of(tx: TeamTransaction, request: Request) -> str:
@@ -28,22 +28,22 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
     if earlier := replied_to(tx, request):
         return earlier.thread
     if event.reply_to:
-        own = plans.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}")
+        own = assistant_runs.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}")
         return own.thread if own else event.reply_to if traits_of(event.chat).side_threads else event.message
-    last = plans.last_in_chat(tx.session, tx.team.name, request.chat.id) if request.chat.direct else None
-    return last.thread if last and tx.now - last.began < STILL_TALKING else event.message
+    last = assistant_runs.last_in_chat(tx.session, tx.team.name, request.chat.id) if request.chat.direct else None
+    return last.thread if last and tx.now - last.began < SAME_THREAD_WITHIN else event.message
 
 
-def said_earlier(tx: TeamTransaction, exchange: AssistantRun) -> list[str]:
+def thread_history(tx: TeamTransaction, exchange: AssistantRun) -> list[str]:
     """Oldest first. An answer is left out once it holds anything that may no longer be shown here."""
     request, view, visibility = exchange.request, tx.view, visibility_for(tx, exchange.request)
-    earlier = plans.before(tx.session, exchange, EXCHANGES_RECALLED)[::-1]
+    earlier = assistant_runs.before(tx.session, exchange, RUNS_RECALLED)[::-1]
     lines = []
     if request.parent and all(request.parent.message != each.request.event.message for each in earlier):
         lines.append(f"{view.owner(request.parent.speaker)}: {shortened(request.parent.text, MAX_RECALLED)}")
     for each in earlier:
         if (visibility.sees_all or not each.sees_all) and all(map(visibility.todo, each.todos)):
-            steps = (f"{worded(view, step)} ({step.progress})" for step in each.steps)
+            steps = (f"{step_text(view, step)} ({step.progress})" for step in each.steps)
             asked, answered = (shortened(t, MAX_RECALLED) for t in (each.request.text, " ".join([each.answer, *steps])))
             lines.append(f"{view.actor(each.request.sender)}: {asked}\nYou: {answered}")
     return lines + _listed_earlier(tx, request)
@@ -52,7 +52,7 @@ def said_earlier(tx: TeamTransaction, exchange: AssistantRun) -> list[str]:
 def _listed_earlier(tx: TeamTransaction, request: Request) -> list[str]:
     """Under a list or a digest, "these" are its todos. The model is told their ids, and has to look them up."""
     answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
-    if answered is None or answered.team != tx.team.name or exchange_behind(tx, answered):
+    if answered is None or answered.team != tx.team.name or run_of(tx, answered):
         return []
     visibility = visibility_for(tx, request)
     listed = [block.tag for block in answered.card.blocks if block.tag.startswith("T-") and visibility.todo(block.tag)]

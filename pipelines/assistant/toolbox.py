@@ -50,7 +50,9 @@ class Toolbox:
                 return self._messages(tx, visibility, tool.words)
             case Recall():
                 recalled = team_memory.recall(tx, tool.about, 4 * MEMORIES_RETURNED)
-                heard = [memory for memory in recalled if all(map(visibility.hears, memory.chats))][:MEMORIES_RETURNED]
+                heard = [memory for memory in recalled if all(map(visibility.may_quote, memory.chats))][
+                    :MEMORIES_RETURNED
+                ]
                 return ToolData(tuple(Source(memory.label, memory.text, link=memory.link) for memory in heard))
         raise ToolError(ErrorCode.UNKNOWN_TOOL, tool.name)
 
@@ -100,7 +102,7 @@ def _fits(tx: TeamTransaction, todo: Todo, tool: FindTodos, owner: str | None) -
 def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, tool: FindTodos) -> bool:
     return (
         tool.status != "closed"
-        and visibility.hears(todo.chat)
+        and visibility.may_quote(todo.chat)
         and Query.of(tool.words).matches(tx.view.chat(todo.chat))
     )
 
@@ -109,5 +111,5 @@ def _todo_source(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Sou
     """The words that a chat would be shown, and so no more than that."""
     title, facts = todo_block(tx.view, visibility, todo).text.removeprefix(f"{todo.id} ").rsplit("\n", 1)
     cited = next(iter(visibility.evidence(todo)), None)
-    chat = tx.view.chat(todo.chat) if visibility.hears(todo.chat) else None
+    chat = tx.view.chat(todo.chat) if visibility.may_quote(todo.chat) else None
     return Source(todo.id, dotted([title, facts, chat]), link=cited.link if cited else None)

@@ -15,7 +15,7 @@ from storage import deliveries, opt_outs
 def _answered(tx: TeamTransaction, context: ButtonContext, text: str) -> Delivery:
     """The card loses its buttons, so each works once."""
     card = deliveries.get(tx.session, context.action.subject)
-    if card is None or tx.follow(card.address.chat) != tx.follow(context.press.chat):
+    if card is None or tx.resolve_chat(card.address.chat) != tx.resolve_chat(context.press.chat):
         raise tx.decline("foreign_button")
     if context.actor != context.action.value:
         raise tx.decline("only_that_person", name=tx.view.owner(context.action.value))
@@ -29,7 +29,7 @@ def _answered(tx: TeamTransaction, context: ButtonContext, text: str) -> Deliver
 
 def forget_me(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     card = _answered(tx, context, "forgetting")
-    opt_outs.add(tx.session, persons.linked(tx.session, context.actor), context.actor, tx.now)
+    opt_outs.add(tx.session, persons.linked_accounts(tx.session, context.actor), context.actor, tx.now)
     tx.enqueue(Job.ERASE, context.actor, str(card.id))
     return Outcome()
 
@@ -41,9 +41,9 @@ def forget_not(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 def read_me(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     _answered(tx, context, "reading_you_again")
-    accounts = persons.linked(tx.session, context.actor)
+    accounts = persons.linked_accounts(tx.session, context.actor)
     if opt_outs.resume(tx.session, accounts, tx.now.replace(microsecond=0)):  # Telegram counts whole seconds
-        erasure.record(tx, context.actor, "read_again", accounts)
+        erasure.audit_person(tx, context.actor, "read_again", accounts)
     return Outcome()
 
 

@@ -49,5 +49,5 @@ def require_reviewer(tx: TeamTransaction, context: ButtonContext) -> None:
 
 
 def require_review_chat(tx: TeamTransaction, context: ButtonContext) -> None:
-    if tx.follow(context.press.chat) != tx.team.review:
+    if tx.resolve_chat(context.press.chat) != tx.team.review:
         raise tx.decline("foreign_button")

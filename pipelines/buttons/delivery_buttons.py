@@ -11,14 +11,14 @@ from storage import deliveries
 
 def arrived(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     delivery = _unsettled(tx, context, DeliveryState.UNCERTAIN)
-    deliveries.move(tx.session, delivery, DeliveryState.SENT)
+    deliveries.set_state(tx.session, delivery, DeliveryState.SENT)
     return _settled(tx, context, delivery, "confirmed")
 
 
 def resend(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     delivery = _unsettled(tx, context, DeliveryState.UNCERTAIN, DeliveryState.FAILED)
     for part in alerts.failed_together(tx, delivery) or [delivery]:
-        deliveries.move(tx.session, part, DeliveryState.PENDING, not_before=tx.now, error=None)
+        deliveries.set_state(tx.session, part, DeliveryState.PENDING, not_before=tx.now, error=None)
     outbox.flush(tx, delivery.address.chat)
     return _settled(tx, context, delivery, "resent")
 
@@ -35,7 +35,7 @@ def _unsettled(tx: TeamTransaction, context: ButtonContext, *states: DeliverySta
 def _settled(tx: TeamTransaction, context: ButtonContext, delivery: Delivery, act: str) -> Outcome:
     tx.audit(context.actor, act, proposal=delivery.proposal)
     text = tx.say(f"alert_{act}", name=tx.view.actor(context.actor), chat=tx.view.chat(delivery.address.chat))
-    alerts.settle(tx, delivery, text)
+    alerts.resolve(tx, delivery, text)
     return Outcome()
 
 

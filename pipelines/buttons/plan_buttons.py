@@ -8,17 +8,17 @@ from pipelines.buttons.context import ButtonContext, ButtonGroup
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.delivery import alerts
-from storage import plans
+from storage import assistant_runs
 
 
 def _plan(tx: TeamTransaction, context: ButtonContext) -> AssistantRun:
-    exchange = plans.get(tx.session, context.action.subject)
+    exchange = assistant_runs.get(tx.session, context.action.subject)
     card = shown(tx, exchange.request)
-    if card is None or tx.follow(card.address.chat) != tx.follow(context.press.chat):
+    if card is None or tx.resolve_chat(card.address.chat) != tx.resolve_chat(context.press.chat):
         raise tx.decline("foreign_button")
     if context.card:
         alerts.mark_arrived(tx, card.id, context.card)
-    return plan_decisions.as_seen(tx, exchange, context.action.revision, context.actor)
+    return plan_decisions.require_current(tx, exchange, context.action.revision, context.actor)
 
 
 def strike(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -38,4 +38,4 @@ def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     return Outcome()
 
 
-BUTTONS = ButtonGroup(plans.team_of, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})
+BUTTONS = ButtonGroup(assistant_runs.team_of, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})

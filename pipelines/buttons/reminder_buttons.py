@@ -14,7 +14,7 @@ from storage import deliveries
 def _for_its_owner(act: Callable[..., str]) -> Callable[[TeamTransaction, ButtonContext], Outcome]:
     def handle(tx: TeamTransaction, context: ButtonContext) -> Outcome:
         reminder = deliveries.get(tx.session, context.action.subject)
-        here = reminder and tx.follow(reminder.address.chat) == tx.follow(context.press.chat)
+        here = reminder and tx.resolve_chat(reminder.address.chat) == tx.resolve_chat(context.press.chat)
         if reminder is None or not here or reminder.purpose is not Purpose.REMINDER:
             raise tx.decline("foreign_button")
         if not any(tx.roster.same(a.owner, context.actor) for a in deliveries.assignments_of(tx.session, reminder.id)):

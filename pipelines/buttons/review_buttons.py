@@ -17,7 +17,7 @@ from storage import deliveries, proposals, todos
 
 def _seen(tx: TeamTransaction, context: ButtonContext) -> Proposal:
     require_reviewer(tx, context)
-    proposal = review.as_seen(tx, context.action.subject, context.action.revision)
+    proposal = review.require_current(tx, context.action.subject, context.action.revision)
     _adopt_card(tx, context)
     return proposal
 
@@ -133,7 +133,7 @@ def bring_up(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     if proposal.state is not ProposalState.WAITING:
         raise tx.decline("already_settled")
     text = tx.say("brought_up", name=tx.view.actor(context.actor))
-    proposing.point_to(tx, proposal, f"brought_up:{proposal.id}:{tx.now:%Y%m%d%H%M}", text)
+    proposing.post_show_button(tx, proposal, f"brought_up:{proposal.id}:{tx.now:%Y%m%d%H%M}", text)
     return Outcome(tx.say("brought_up_there", chat=tx.view.chat(tx.team.review or "")))
 
 

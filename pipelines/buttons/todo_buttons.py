@@ -15,7 +15,7 @@ def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
     """The todo, provided that it was sent to the chat where the button was pressed."""
     delivery = deliveries.get(tx.session, context.action.subject)
     todo = todos.get(tx.session, tx.team.name, context.todo)
-    here = delivery and tx.follow(delivery.address.chat) == tx.follow(context.press.chat)
+    here = delivery and tx.resolve_chat(delivery.address.chat) == tx.resolve_chat(context.press.chat)
     sent = [assignment.todo for assignment in deliveries.assignments_of(tx.session, context.action.subject)]
     if todo is None or not here or todo.id not in sent:
         raise tx.decline("foreign_button")

@@ -78,7 +78,7 @@ def sections(view: View, proposal: Proposal) -> list[Section]:
     for change in proposal.changes:
         blocks[_section_of(proposal, change)].append(change_block(view, proposal, change))
     blocks["old"].reverse()
-    stale = proposal.questioned
+    stale = proposal.stale_todos
     blocks["stale"] = [stale_block(view, proposal, todo) for todo in stale.values()]
     blocks["overdue"] = [overdue_block(view, proposal, todo) for todo in proposal.overdue if todo.id not in stale]
     blocks["carried"] = [carried_block(view, todo) for todo in proposal.carried if todo.id not in stale]

@@ -20,7 +20,7 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
     if proposal.state is ProposalState.MERGED:
         return notice(view.say("merged_into_newer"))
     if proposal.state is ProposalState.QUIET and proposal.coverage and not proposal.notes:
-        return quiet_line(view, proposal, proposal.coverage)
+        return _quiet_line(view, proposal, proposal.coverage)
     found = sections(view, proposal)
     opening = (*outcome(view, proposal, dispatches), *_summary(view, proposal, found))
     # Measured with every button, so that the real footer is never the bigger.
@@ -29,7 +29,7 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
     return Card((*pages[page], *_footer(view, proposal, page, len(pages))))
 
 
-def quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
+def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
     """A run that could not read everything does not call the week quiet."""
     still_open = proposal.carried_count + len(proposal.overdue)
     verdict = "nothing_in_what_was_read" if coverage.caveats or coverage.unread else "quiet_week"

@@ -12,7 +12,7 @@ from pipelines.cards.view import View, dotted, plain
 ROOM_FOR_CORRECTIONS = Block((plain(" " * 600),))
 
 
-def in_messages(
+def split_into_messages(
     view: View, assignments: Sequence[Assignment], ledger: Mapping[str, Todo], draw: Callable[..., Card]
 ) -> list[list[Assignment]]:
     """One message, unless the platforms' limits ask for more."""

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from domain.actions import Action
 from domain.cards import MAX_CHOICES, Choice, Field, Form
-from domain.people import UNMET
+from domain.people import UNMATCHED
 from domain.todos import Todo
 from pipelines.cards.view import View, shortened
 
@@ -18,7 +18,7 @@ def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iter
     """For editing a todo, or for adding one when there is none."""
     owner = view.roster.id_of(todo.owner) if todo else None
     choices = _people(view, [owner, *likely_owners])
-    if owner and owner.startswith(UNMET):  # or a change of date would cost the todo its owner
+    if owner and owner.startswith(UNMATCHED):  # or a change of date would cost the todo its owner
         choices = (Choice(view.owner(owner), owner), *choices)[:MAX_CHOICES]
     fields = (
         Field("title", view.say("field_title"), value=todo.title if todo else "", required=True),

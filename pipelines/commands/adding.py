@@ -11,7 +11,7 @@ from domain.extraction import Week
 from domain.todos import MAX_TITLE, Evidence, Todo
 from pipelines.cards.view import notice, shortened
 from pipelines.commands.context import CommandContext
-from pipelines.commands.editing import confirmed
+from pipelines.commands.editing import confirmation
 from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.field_input import read_title
@@ -23,9 +23,9 @@ def add(context: CommandContext) -> list[Card]:
     title = read_title(tx, context.command.words)
     if not any(character.isalnum() for character in title):
         raise tx.decline("usage_add")
-    draft = operations.dictated(tx, context.request, title, owner, context.command.due)
+    draft = operations.draft_from_request(tx, context.request, title, owner, context.command.due)
     if duplicates := operations.duplicates_of(context.visibility, draft):
-        return confirmed(context, "already_listed", duplicates)
+        return confirmation(context, "already_listed", duplicates)
     return _offered(context, [draft])
 
 
@@ -33,7 +33,7 @@ def track(context: CommandContext) -> list[Card]:
     parts = _parent(context)
     if twins := _citing(context, parts[0]):
         seen = [todo for todo in twins if context.visibility.sees(todo)]
-        return confirmed(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
+        return confirmation(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
     found = _extracted(context, parts) or [_as_said(context, parts[0])]
     if owner := context.owner():
         found = [operations.with_owner(context.tx, todo, owner, context.actor) for todo in found]
@@ -82,5 +82,5 @@ def _as_said(context: CommandContext, event: Event) -> Todo:
 
 def _offered(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
     changes = [operations.create(context.tx, draft, context.request) for draft in drafts]
-    proposing.offer(context.tx, changes, context.actor)
-    return confirmed(context, "addition_waits", [change.after for change in changes])
+    proposing.propose_changes(context.tx, changes, context.actor)
+    return confirmation(context, "addition_waits", [change.after for change in changes])

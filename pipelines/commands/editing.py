@@ -13,39 +13,39 @@ from pipelines.todos.visibility import Visibility
 
 def done(context: CommandContext) -> list[Card]:
     closed = [operations.close(context.tx, todo, Status.DONE, context.actor) for todo in context.approved_todos()]
-    return confirmed(context, "now_done", closed)
+    return confirmation(context, "now_done", closed)
 
 
 def drop(context: CommandContext) -> list[Card]:
     closed = [operations.close(context.tx, todo, Status.CANCELLED, context.actor) for todo in context.approved_todos()]
-    return confirmed(context, "now_dropped", closed)
+    return confirmation(context, "now_dropped", closed)
 
 
 def reopen(context: CommandContext) -> list[Card]:
-    return confirmed(
+    return confirmation(
         context, "now_open", [operations.reopen(context.tx, t, context.actor) for t in context.approved_todos()]
     )
 
 
 def move(context: CommandContext) -> list[Card]:
     moved = [operations.move(context.tx, todo, context.command.due, context.actor) for todo in context.approved_todos()]
-    return confirmed(context, "now_moved", moved)
+    return confirmation(context, "now_moved", moved)
 
 
 def assign(context: CommandContext) -> list[Card]:
     """Anyone who sees a todo may suggest an owner. The owner's group would hear of it, so an approver decides."""
     tx, actor, todos, owner = context.tx, context.actor, context.approved_todos(), context.owner()
     if owner is None:
-        return confirmed(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])
+        return confirmation(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])
     if changes := [change for todo in todos if (change := operations.assign(tx, todo, owner, context.request))]:
-        proposing.offer(tx, changes, actor)
+        proposing.propose_changes(tx, changes, actor)
     others = [todo for todo in todos if not tx.roster.same(todo.owner, owner)]
-    return confirmed(
+    return confirmation(
         context, "assignment_waits" if others else "already_theirs", others or todos, name=tx.view.owner(owner)
     )
 
 
-def confirmed(context: CommandContext, key: str, todos: Sequence[Todo], **values: object) -> list[Card]:
+def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], **values: object) -> list[Card]:
     """Show the todos as they now stand, so that a mistyped number is noticed."""
     afterwards = Visibility(context.tx, context.request.chat, context.request.sender)
     return [todos_card(context.tx.view, afterwards, Block((plain(context.tx.say(key, **values)),)), todos)]

@@ -8,7 +8,7 @@ from domain.cards import Block, Card, Line, Span
 from domain.todos import Evidence, Todo
 from pipelines.cards.view import View, dotted, plain
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import aside, fitting, heading, todo_block, todos_card
+from pipelines.commands.replies import aside, fit_blocks, heading, todo_block, todos_card
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import Visibility
 from storage import audit
@@ -34,15 +34,15 @@ def why(context: CommandContext) -> list[Card]:
 def _why_card(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Card:
     view, evidence = tx.view, visibility.evidence(todo)
     blocks = [todo_block(view, visibility, todo), heading(view.say("why_evidence"))]
-    blocks = fitting(view, blocks, _quotations(view, evidence[:QUOTATIONS_SHOWN]), len(evidence))
+    blocks = fit_blocks(view, blocks, _quotations(view, evidence[:QUOTATIONS_SHOWN]), len(evidence))
     if not evidence:
         blocks.append(aside(plain(view.say("said_elsewhere" if todo.evidence else "added_by_hand"))))
     if steps := _history(tx, todo, drafts_too=visibility.sees_all)[::-1]:
-        blocks = fitting(view, [*blocks, heading(view.say("why_history_latest"))], steps, len(steps))
+        blocks = fit_blocks(view, [*blocks, heading(view.say("why_history_latest"))], steps, len(steps))
     return Card(tuple(blocks))
 
 
-def whole_story(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> list[Block]:
+def full_explanation(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> list[Block]:
     """For the terminal, where there is room for everything."""
     view = tx.view
     evidence = _quotations(view, visibility.evidence(todo)) or [aside(plain(view.say("added_by_hand")))]

@@ -7,5 +7,5 @@ from pipelines.privacy import consent
 
 def ask_to_forget(context: CommandContext) -> list[Card]:
     key = f"forget:{context.request.key}"
-    consent.offer(context.tx, key, context.request, context.actor, "forget_question", "forget_me", "forget_not")
+    consent.post_question(context.tx, key, context.request, context.actor, "forget_question", "forget_me", "forget_not")
     return []

@@ -15,7 +15,7 @@ from domain.memories import Memory, Rule, memory_number
 from pipelines.cards.memories import memory_block
 from pipelines.cards.view import notice, plain
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import aside, fitting, heading
+from pipelines.commands.replies import aside, fit_blocks, heading
 from pipelines.core import team_memory
 from pipelines.todos.operations import require_on_team
 
@@ -27,7 +27,7 @@ def remember(context: CommandContext) -> list[Card]:
         return _forgotten(context, _saying_the_same(context, candidate))
     _require_say(context, candidate)
     require_on_team(tx, candidate.person)
-    verdict = team_memory.offer(tx, candidate)
+    verdict = team_memory.try_store(tx, candidate)
     if verdict.entry is None:
         raise _refusal(context, candidate, verdict)
     tx.audit(context.actor, "taught")
@@ -115,9 +115,9 @@ def _visible(context: CommandContext) -> list[Memory]:
 
 
 def _is_visible(context: CommandContext, memory: Memory) -> bool:
-    return all(map(context.visibility.hears, memory.chats))
+    return all(map(context.visibility.may_quote, memory.chats))
 
 
 def _card(context: CommandContext, opening: Block, entries: Sequence[Memory]) -> Card:
     view = context.tx.view
-    return Card(tuple(fitting(view, [opening], (memory_block(view, memory) for memory in entries), len(entries))))
+    return Card(tuple(fit_blocks(view, [opening], (memory_block(view, memory) for memory in entries), len(entries))))

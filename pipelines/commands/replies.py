@@ -32,7 +32,7 @@ def aside(*lines: Line) -> Block:
     return Block(lines, role="aside")
 
 
-def fitting(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:
+def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:
     """`before`, then as many items as a card has room for, then a count of the rest of `total`."""
 
     def rest(shown: int) -> list[Block]:
@@ -48,4 +48,4 @@ def fitting(view: View, before: Sequence[Block], items: Iterable[Block], total: 
 
 def todos_card(view: View, visibility: Visibility, opening: Block, todos: Sequence[Todo], total: int = 0) -> Card:
     blocks = (todo_block(view, visibility, todo) for todo in todos)
-    return Card(tuple(fitting(view, [opening], blocks, total or len(todos))))
+    return Card(tuple(fit_blocks(view, [opening], blocks, total or len(todos))))

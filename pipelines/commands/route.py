@@ -56,7 +56,7 @@ def _digest(context: CommandContext) -> list[Card]:
     tx, request = context.tx, context.request
     if not tx.is_approver(context.actor):
         raise tx.decline("only_approvers")
-    schedule.digest_now(tx, request.key)
+    schedule.queue_now(tx, request.key)
     return [] if context.visibility.sees_all else [notice(tx.say("digest_coming"))]
 
 

@@ -9,7 +9,7 @@ from domain.todos import Evidence
 from pipelines.cards.view import MAX_SHOWN_QUOTE, notice, shortened
 from pipelines.commands.context import CommandContext
 from pipelines.commands.explaining import dated
-from pipelines.commands.replies import fitting, heading, todo_block
+from pipelines.commands.replies import fit_blocks, heading, todo_block
 
 TODOS_SHOWN = 5
 MESSAGES_SHOWN = 8
@@ -23,13 +23,13 @@ def search(context: CommandContext) -> list[Card]:
     blocks: list[Block] = []
     if listed.total:
         title = heading(view.say("found_todos", n=f"{listed.total:,}"))
-        blocks = fitting(
+        blocks = fit_blocks(
             view, [title], (todo_block(view, visibility, t) for t in listed.todos[:TODOS_SHOWN]), listed.total
         )
     if found.events:
         title = heading(view.say("found_messages", n=f"{len(found.events)}{'+' if found.more else ''}"))
         shown = (Block((dated(view, _excerpt(event, query)),)) for event in found.events[:MESSAGES_SHOWN])
-        blocks = fitting(view, [*blocks, title], shown, len(found.events))
+        blocks = fit_blocks(view, [*blocks, title], shown, len(found.events))
     if not blocks:
         return [notice(view.say("found_nothing", words=shortened(context.command.words, 60)))]
     return [Card(tuple(blocks))]

@@ -54,7 +54,7 @@ class App:
 
         return AttachmentReader(Transcriber(self.settings.weekloop_speech_model, lambda text: self.announce(text)))
 
-    def rest(self) -> None:
+    def release_speech_model(self) -> None:
         """Give back the speech model's memory, unless it is at work."""
         if "reader" in vars(self):
             self.reader.transcriber.release()
@@ -75,7 +75,7 @@ class TeamTransaction:
 
     @cached_property
     def roster(self) -> Roster:
-        aliases = memories.alive(self.session, self.team.name, self.now, Rule.ALIAS)
+        aliases = memories.unexpired(self.session, self.team.name, self.now, Rule.ALIAS)
         return with_aliases(people.roster(self.session, self.team), aliases)
 
     @cached_property
@@ -85,7 +85,7 @@ class TeamTransaction:
     def is_approver(self, account: str | None) -> bool:
         return account == TERMINAL or any(self.roster.same(account, approver) for approver in self.team.approvers)
 
-    def follow(self, chat: str) -> str:
+    def resolve_chat(self, chat: str) -> str:
         """A chat's present id: a Telegram group gets a new one on becoming a supergroup."""
         return self.moves.get(chat, chat)
 

@@ -13,17 +13,19 @@ FRESH_SECONDS = 30  # another process may have learned that a chat moved
 
 
 @dataclass
-class Listing:
+class _Snapshot:
     teams: dict[str, Team] = field(default_factory=dict)
     watchers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    takers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # of commands; reviewers first
+    command_teams: dict[str, list[str]] = field(
+        default_factory=lambda: defaultdict(list)
+    )  # of commands; reviewers first
     moves: dict[str, str] = field(default_factory=dict)
 
 
 class TeamDirectory:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cached: tuple[float, Listing] | None = None
+        self._cached: tuple[float, _Snapshot] | None = None
 
     @property
     def teams(self) -> Mapping[str, Team]:
@@ -36,30 +38,30 @@ class TeamDirectory:
 
     def taking_commands(self, chat: str) -> list[str]:
         listing = self._listing()
-        return listing.takers.get(listing.moves.get(chat, chat), [])
+        return listing.command_teams.get(listing.moves.get(chat, chat), [])
 
     def refresh(self) -> None:
         self._cached = None
 
-    def _listing(self) -> Listing:
+    def _listing(self) -> _Snapshot:
         cached = self._cached
         if cached is None or time.monotonic() - cached[0] > FRESH_SECONDS:
             cached = self._cached = time.monotonic(), self._load()
         return cached[1]
 
-    def _load(self) -> Listing:
+    def _load(self) -> _Snapshot:
         with self._db.read() as session:
-            listing = Listing(moves=chats.moves(session))
+            listing = _Snapshot(moves=chats.moves(session))
             rows = [row for row in teams.every(session) if row.first_served and row.settings.review]
-            served = [replace(row.settings, people=people.own_people(session, row.settings)) for row in rows]
+            served = [replace(row.settings, people=people.visible_people(session, row.settings)) for row in rows]
         listing.teams = {team.name: with_moves(team, listing.moves) for team in served}
         for team in listing.teams.values():
-            listing.takers[team.review or ""].append(team.name)
+            listing.command_teams[team.review or ""].append(team.name)
         for team in listing.teams.values():
             for chat in team.watch:
                 listing.watchers[chat].append(team.name)
             for chat in {*team.watch, *(person.group for person in team.people if person.group)} - {team.review}:
-                listing.takers[chat].append(team.name)
+                listing.command_teams[chat].append(team.name)
         return listing
 
 

@@ -24,7 +24,7 @@ def post(
     """Posting under a key that the team has used before does nothing."""
     if known := posted(tx, key):
         return known
-    address = replace(address, chat=tx.follow(address.chat))
+    address = replace(address, chat=tx.resolve_chat(address.chat))
     if live:
         flush(tx, address.chat)
     more = {"state": DeliveryState.PENDING if live else DeliveryState.PREVIEWED, "proposal": proposal, "page": page}

@@ -12,7 +12,7 @@ from storage import memories
 
 def remembered(tx: TeamTransaction) -> list[Memory]:
     """All that has not expired, oldest first."""
-    return memories.alive(tx.session, tx.team.name, tx.now)
+    return memories.unexpired(tx.session, tx.team.name, tx.now)
 
 
 def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
@@ -20,7 +20,7 @@ def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
     return for_question(remembered(tx), query, limit)
 
 
-def offer(tx: TeamTransaction, candidate: Memory) -> gate.Verdict:
+def try_store(tx: TeamTransaction, candidate: Memory) -> gate.Verdict:
     """Put an entry before the gate, and store it if it passes."""
     session, team = tx.session, tx.team.name
     verdict = gate.judge(_worded(tx, candidate), remembered(tx), tx.roster)

@@ -28,7 +28,7 @@ def report(tx: TeamTransaction, number: int) -> None:
         _alert(tx, delivery)
 
 
-def ask_again(tx: TeamTransaction) -> None:
+def repeat_lost_alerts(tx: TeamTransaction) -> None:
     """An alert is a message too. If it may not have arrived either, the approvers may know of nothing."""
     for delivery in deliveries.in_state(tx.session, tx.team.name, *UNSETTLED):
         alerts = _alerts(tx, delivery) if _concerns_approvers(tx, delivery) else []
@@ -38,24 +38,24 @@ def ask_again(tx: TeamTransaction) -> None:
                 _alert(tx, delivery, len(alerts))
 
 
-def report_frozen(tx: TeamTransaction, card: Delivery) -> None:
+def report_uneditable(tx: TeamTransaction, card: Delivery) -> None:
     """A waiting draft whose card can no longer be edited has only stale buttons, so it is offered anew."""
     proposal = proposals.get(tx.session, card.proposal or 0) if card.purpose is Purpose.DIGEST else None
     if proposal and proposal.state is ProposalState.WAITING:
-        proposing.point_to(tx, proposal, f"frozen:{card.id}", tx.say("card_frozen"))
+        proposing.post_show_button(tx, proposal, f"frozen:{card.id}", tx.say("card_frozen"))
 
 
 def mark_arrived(tx: TeamTransaction, number: int, message: str) -> None:
     """A message that was never confirmed has turned up, so nobody need look for it and it can be edited."""
     delivery = deliveries.get(tx.session, number)
     if delivery and delivery.message is None and delivery.state in (DeliveryState.UNCERTAIN, DeliveryState.SENT):
-        deliveries.note(tx.session, delivery, state=DeliveryState.SENT, message=message)
+        deliveries.set_columns(tx.session, delivery, state=DeliveryState.SENT, message=message)
         outbox.flush(tx, delivery.address.chat)
         if delivery.state is DeliveryState.UNCERTAIN:
-            settle(tx, delivery, tx.say("alert_sighted", chat=tx.view.chat(delivery.address.chat)))
+            resolve(tx, delivery, tx.say("alert_sighted", chat=tx.view.chat(delivery.address.chat)))
 
 
-def settle(tx: TeamTransaction, delivery: Delivery, text: str) -> None:
+def resolve(tx: TeamTransaction, delivery: Delivery, text: str) -> None:
     """Put the answer in the place of the question."""
     for alert in _alerts(tx, delivery):
         outbox.redraw(tx, alert, notice(text))

@@ -8,12 +8,12 @@ from pipelines.todos import ledger
 from storage import chats, deliveries
 
 
-def follow_chat(app: App, old: str, new: str) -> None:
+def apply_move(app: App, old: str, new: str) -> None:
     teams = app.directory.taking_commands(old)
     for team in teams:
         with app.transaction(team) as tx:
             if known := tx.view.chats.get(old):
-                chats.meet(tx.session, team, tx.view.chats.get(new) or replace(known, id=new))
+                chats.save(tx.session, team, tx.view.chats.get(new) or replace(known, id=new))
             ledger.rename_chat(tx, old, new)
     with app.db.write() as session:
         if teams:

@@ -46,7 +46,7 @@ def _post_next(app: App, chat: str) -> bool:
         _look_for(app, delivery)
         return True
     with app.db.write() as session:
-        ours = deliveries.move(
+        ours = deliveries.set_state(
             session, delivery, DeliveryState.SENDING, attempts=delivery.attempts + 1, attempted=app.clock()
         )
         claimed = deliveries.get(session, delivery.id)
@@ -64,7 +64,7 @@ def _post(app: App, delivery: Delivery) -> None:
         _record(app, delivery, DeliveryState.FAILED, error=str(error))
     except ChatMovedError as error:
         _record(app, delivery, DeliveryState.PENDING)
-        moved_chats.follow_chat(app, delivery.address.chat, error.new_chat)
+        moved_chats.apply_move(app, delivery.address.chat, error.new_chat)
     except PlatformError as error:
         _record(app, delivery, DeliveryState.PENDING)
         _pause(app, delivery, _patience(delivery, error))
@@ -101,12 +101,12 @@ def _edit_next(app: App, chat: str) -> bool:
         log.warning("edit_refused", delivery=delivery.id, error=str(error))  # the decision behind it stands
         if delivery.team:
             with app.transaction(delivery.team) as tx:
-                alerts.report_frozen(tx, delivery)
+                alerts.report_uneditable(tx, delivery)
     except PlatformError as error:
         _pause(app, delivery, _patience(delivery, error))  # an edit is safe to repeat
         return False
     with app.db.write() as session:
-        deliveries.note(session, delivery, shown_version=delivery.version)
+        deliveries.set_columns(session, delivery, shown_version=delivery.version)
     return True
 
 
@@ -119,7 +119,7 @@ def _patience(delivery: Delivery, error: PlatformError) -> float:
 def _pause(app: App, delivery: Delivery, seconds: float) -> None:
     """Other chats go on meanwhile: nothing sleeps."""
     with app.db.write() as session:
-        deliveries.note(session, delivery, not_before=app.clock() + timedelta(seconds=seconds))
+        deliveries.set_columns(session, delivery, not_before=app.clock() + timedelta(seconds=seconds))
         app.jobs.enqueue(session, Job.SEND, delivery.address.chat, delay=seconds + 0.05)
 
 
@@ -127,10 +127,10 @@ def _record(app: App, delivery: Delivery, state: DeliveryState, **columns: Any) 
     log.info("delivery", delivery=delivery.id, purpose=delivery.purpose.value, state=state.value)
     if delivery.team is None or state is DeliveryState.PENDING:
         with app.db.write() as session:
-            deliveries.move(session, delivery, state, **columns)
+            deliveries.set_state(session, delivery, state, **columns)
         return
     with app.transaction(delivery.team) as tx:
-        if deliveries.move(tx.session, delivery, state, **columns):
+        if deliveries.set_state(tx.session, delivery, state, **columns):
             alerts.report(tx, delivery.id)
         elif message := columns.get("message"):  # a second process took the call for lost while it was under way
             alerts.mark_arrived(tx, delivery.id, message)

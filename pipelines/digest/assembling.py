@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.extraction import Extraction
-from domain.proposals import Coverage, Proposal, ProposalState, combined
+from domain.proposals import Coverage, Proposal, ProposalState, combine_changes
 from domain.todos import Change, Finding, Todo
 from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
@@ -13,7 +13,7 @@ from pipelines.digest import looking_back
 from pipelines.todos import proposing
 from pipelines.todos.extractor_input import pending_changes
 from storage import proposals, todos
-from storage.proposals import Aside
+from storage.proposals import SetAside
 
 CARRIED_SHOWN = 40
 
@@ -21,29 +21,29 @@ CARRIED_SHOWN = 40
 def propose(tx: TeamTransaction, digest_request: DigestRequest, extraction: Extraction, coverage: Coverage) -> Proposal:
     session, team = tx.session, tx.team.name
     waiting = proposals.waiting(session, team)
-    held = proposals.aside(session, team, Aside.HELD)
+    held = proposals.changes_set_aside(session, team, SetAside.HELD)
     ledger = todos.still_open(session, team)
     news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_orphans(tx, ledger)]
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == digest_request.live]
     if digests and not news and not held:
-        proposing.point_to(
+        proposing.post_show_button(
             tx, digests[-1], digest_request.key, f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
         )
         return digests[-1]
 
-    proposals.clear_aside(session, team, Aside.HELD)
+    proposals.clear_set_aside(session, team, SetAside.HELD)
     notes = extraction.notes
     for earlier in waiting:
-        proposing.merge_away(tx, earlier)
+        proposing.mark_merged(tx, earlier)
         notes = earlier.notes + notes
         coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
-    changes = combined([*held, *(change for earlier in waiting for change in earlier.kept), *news])
+    changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
     proposal = _with_unmentioned(
         tx, Proposal(team, tx.now, digest_request.live, changes, coverage, notes=notes), ledger
     )
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
     # Asked again at once, with nothing said since, it does not offer to chase the same people twice.
-    chases = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.questioned.values())
+    chases = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
     if not changes and not (chases and (digest_request.slot or extraction != Extraction())):
         return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
     looking_back.note_questions(tx, reviewing)
@@ -69,7 +69,7 @@ def _orphans(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:
     orphans = [(todo, owner) for todo in ledger if (owner := tx.roster.get(todo.owner)) and owner.left]
     if not orphans:
         return []
-    rejected = proposals.aside(tx.session, tx.team.name, Aside.REJECTED)
+    rejected = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED)
     asked = {change.id for change in (*pending_changes(tx), *rejected) if "owner" in change.altered}
     return [
         Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", owner.name))

@@ -11,7 +11,7 @@ from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
 from pipelines.digest.assembling import propose
-from pipelines.digest.reading import OvertakenError, mark_read, read_unread
+from pipelines.digest.reading import MessagesChangedError, mark_read, read_unread
 from storage import runs, traces
 
 ATTEMPTS = 5
@@ -20,7 +20,7 @@ ATTEMPTS = 5
 def draft(app: App, team: str, encoded_request: str) -> None:
     digest_request = DigestRequest.decode(encoded_request)
     for _ in range(ATTEMPTS - 1):
-        with suppress(OvertakenError):
+        with suppress(MessagesChangedError):
             return _draft(app, team, digest_request)
     return _draft(app, team, digest_request)
 

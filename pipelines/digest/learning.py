@@ -27,9 +27,9 @@ def learn_from(tx: TeamTransaction, released: Proposal) -> None:
     """To be called once the ledger holds the proposal's changes."""
     _reconsider(tx, [change.after for change in released.approvable if "owner" in change.altered])
     for lesson in (*_from_reassigned(tx, released), *_from_dropped(tx, released)):
-        team_memory.offer(tx, _entry(tx, lesson, released))
+        team_memory.try_store(tx, _entry(tx, lesson, released))
     for summary in _summaries(tx, released):
-        team_memory.offer(tx, summary)
+        team_memory.try_store(tx, summary)
 
 
 def _reconsider(tx: TeamTransaction, approved: Sequence[Todo]) -> None:

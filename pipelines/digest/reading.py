@@ -13,17 +13,17 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.todos.extractor_input import week_of
 from storage import attachments, chats, events, proposals
-from storage.events import Stored
-from storage.proposals import Aside
+from storage.events import StoredEvent
+from storage.proposals import SetAside
 
 
-class OvertakenError(WeekloopError):
+class MessagesChangedError(WeekloopError):
     """Messages were edited, deleted or digested by another run while this one read them."""
 
 
 @dataclass(frozen=True, slots=True)
 class ChatReading:
-    messages: Sequence[Stored]
+    messages: Sequence[StoredEvent]
     extraction: Extraction
     coverage: Coverage
 
@@ -33,7 +33,7 @@ def read_unread(app: App, team: str, digest_request: DigestRequest) -> ChatReadi
     with app.transaction(team, write=False) as tx:
         fresh = events.undigested(tx.session, team, digest_request.since, digest_request.until)
         week = week_of(tx, [stored.event for stored in fresh])
-        rejected = proposals.aside(tx.session, team, Aside.REJECTED)
+        rejected = proposals.changes_set_aside(tx.session, team, SetAside.REJECTED)
         coverage = _coverage(tx, digest_request, fresh)
     # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
     return ChatReading(fresh, read_week(week, app.extractor(team), rejected), coverage)
@@ -42,15 +42,15 @@ def read_unread(app: App, team: str, digest_request: DigestRequest) -> ChatReadi
 def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Coverage:
     """Mark the messages as digested, and return the full coverage. Raises OvertakenError if they have changed."""
     if events.mark_digested(tx.session, reading.messages) != len(reading.messages):
-        raise OvertakenError("The messages kept changing while they were read. Run the digest again.")
+        raise MessagesChangedError("The messages kept changing while they were read. Run the digest again.")
     caveats = (*(_obstacles(tx) if live else ()), *reading.coverage.caveats, *reading.extraction.caveats)
     return replace(reading.coverage, caveats=caveats, usage=reading.extraction.usage)
 
 
-def _coverage(tx: TeamTransaction, digest_request: DigestRequest, fresh: Sequence[Stored]) -> Coverage:
+def _coverage(tx: TeamTransaction, digest_request: DigestRequest, fresh: Sequence[StoredEvent]) -> Coverage:
     team = tx.team.name
     if digest_request.since or digest_request.until:
-        messages = set(events.tally(tx.session, team, digest_request.since, digest_request.until))
+        messages = set(events.message_ids(tx.session, team, digest_request.since, digest_request.until))
     else:
         messages = {(stored.event.chat, stored.event.message) for stored in fresh if not stored.event.part}
     # An export ends with its last message, however long ago that was.
@@ -62,7 +62,7 @@ def _coverage(tx: TeamTransaction, digest_request: DigestRequest, fresh: Sequenc
         start=digest_request.since or (fresh[0].event.time if fresh else end),
         end=end,
         messages=len(messages),
-        chats=len({tx.follow(chat) for chat, _ in messages}),
+        chats=len({tx.resolve_chat(chat) for chat, _ in messages}),
         unread=len(unread),
         why_unread=why[0][0] if why else "",
         caveats=digest_request.caveats,

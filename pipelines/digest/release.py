@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from agent.weekly import read_week
-from domain.proposals import Held, Proposal, ProposalState
+from domain.proposals import HeldChange, Proposal, ProposalState
 from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
 from pipelines.todos import dispatch, ledger, proposing
 from pipelines.todos.extractor_input import week_of
 from storage import events, proposals, todos
-from storage.proposals import Aside
+from storage.proposals import SetAside
 
 
 def release_approved(app: App, team: str, *_: str) -> None:
@@ -23,7 +23,7 @@ def release_approved(app: App, team: str, *_: str) -> None:
                 _release(tx, proposal, overtaken)
 
 
-def _overtaken(app: App, approved: Proposal) -> tuple[Held, ...]:
+def _overtaken(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
     """What messages since the draft have made stale. The approver is waiting, so no model is asked."""
     cited = {cited.key for change in approved.changes for cited in change.evidence}
     with app.transaction(approved.team, write=False) as tx:
@@ -35,21 +35,21 @@ def _overtaken(app: App, approved: Proposal) -> tuple[Held, ...]:
 
     going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
     news = read_week(week, BuiltinExtractor()).changes
-    return tuple(Held(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
+    return tuple(HeldChange(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
 
 
-def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[Held, ...]) -> None:
+def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[HeldChange, ...]) -> None:
     session = tx.session
     current = todos.by_id(session, tx.team.name, (change.id for change in approved.changes))
     # A direct act since the draft is the newer word, so the draft's change gives way for good.
-    outdated = tuple(Held(c.id) for c in approved.approvable if c.conflicts_with(current.get(c.id)))
+    outdated = tuple(HeldChange(c.id) for c in approved.approvable if c.conflicts_with(current.get(c.id)))
     for_next_digest = {held.todo for held in overtaken} - {held.todo for held in outdated}
     held = (*outdated, *(item for item in overtaken if item.todo in for_next_digest))
     released = replace(approved, state=ProposalState.RELEASED, held=held)
 
-    proposals.set_aside(session, released, Aside.HELD, (c for c in released.changes if c.id in for_next_digest))
+    proposals.set_aside(session, released, SetAside.HELD, (c for c in released.changes if c.id in for_next_digest))
     left_out = (change for change in released.changes if change.findings or change.id in released.dropped)
-    proposals.set_aside(session, released, Aside.REJECTED, left_out)
+    proposals.set_aside(session, released, SetAside.REJECTED, left_out)
 
     ledger.commit(tx, released.approvable, released.last_actor or "", released.id)
     # Only what the digest showed counts: the approver has not been asked about the rest.
@@ -71,4 +71,4 @@ def _return_orphans(tx: TeamTransaction, released: Proposal) -> None:
         if todo.is_open and not released.is_old(todo) and (owner := tx.roster.get(todo.owner)) and owner.left
     ]
     if orphans:
-        proposing.offer(tx, orphans, released.last_actor or "")
+        proposing.propose_changes(tx, orphans, released.last_actor or "")

@@ -10,12 +10,12 @@ from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import looking_back
 from pipelines.todos import operations, proposing
-from pipelines.todos.field_input import corrected
+from pipelines.todos.field_input import apply_fields
 from storage import proposals, todos
-from storage.proposals import Aside
+from storage.proposals import SetAside
 
 
-def as_seen(tx: TeamTransaction, number: int, revision: int) -> Proposal:
+def require_current(tx: TeamTransaction, number: int, revision: int) -> Proposal:
     """The proposal, provided that it still waits and is exactly what the reviewer had before them."""
     proposal = proposals.get(tx.session, number)
     if proposal is None or proposal.team != tx.team.name:
@@ -36,21 +36,21 @@ def approve(tx: TeamTransaction, proposal: Proposal, actor: str) -> Proposal:
     if proposal.live:
         tx.enqueue(Job.RELEASE)
     approved = replace(proposal, state=ProposalState.APPROVED, last_actor=actor)
-    return proposals.swap(tx.session, proposal, approved)
+    return proposals.save(tx.session, proposal, approved)
 
 
 def reject(tx: TeamTransaction, proposal: Proposal, actor: str) -> Proposal:
     tx.audit(actor, "rejected", proposal=proposal.id)
-    proposals.set_aside(tx.session, proposal, Aside.REJECTED, proposal.changes)
+    proposals.set_aside(tx.session, proposal, SetAside.REJECTED, proposal.changes)
     return proposing.update(tx, proposal, replace(proposal, state=ProposalState.REJECTED, last_actor=actor))
 
 
 def restore(tx: TeamTransaction, decided: Proposal, actor: str) -> Proposal:
     """Undo a rejection: what was rejected or dropped from a proposal waits again, in a new one."""
-    changes = proposals.aside(tx.session, tx.team.name, Aside.REJECTED, decided.id)
+    changes = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED, decided.id)
     if not changes:
         raise tx.decline("nothing_to_restore")
-    proposals.clear_aside(tx.session, tx.team.name, Aside.REJECTED, decided.id)
+    proposals.clear_set_aside(tx.session, tx.team.name, SetAside.REJECTED, decided.id)
     tx.audit(actor, "restored", proposal=decided.id)
     again = Proposal(decided.team, tx.now, decided.live, tuple(changes), decided.coverage, asked_by=actor)
     return proposing.open_proposal(tx, again)
@@ -58,7 +58,7 @@ def restore(tx: TeamTransaction, decided: Proposal, actor: str) -> Proposal:
 
 def drop(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Proposal:
     """Leave a change out. For an overdue todo, leave out the reminder. For a stale one, cancel it."""
-    if stale := proposal.questioned.get(todo):
+    if stale := proposal.stale_todos.get(todo):
         return looking_back.drop_stale(tx, proposal, stale, actor)
     if not proposal.change(todo) and all(overdue.id != todo for overdue in proposal.overdue):
         raise tx.decline("not_in_proposal", todo=todo)
@@ -66,7 +66,7 @@ def drop(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
 
 
 def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Proposal:
-    if stale := proposal.questioned.get(todo):
+    if stale := proposal.stale_todos.get(todo):
         return looking_back.keep_stale(tx, proposal, stale, actor)
     if todo not in proposal.dropped and not proposal.change(todo):
         raise tx.decline("not_in_proposal", todo=todo)
@@ -76,14 +76,14 @@ def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
 def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str, str], actor: str) -> Proposal:
     """A person's word settles every doubt and finding about the change."""
     change = change_to(tx, proposal, todo)
-    after = corrected(tx, change.after, {"title": change.after.title, **values}, actor, _today(tx, proposal))
+    after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, _today(tx, proposal))
     edited = proposal.with_change(Change(change.before, after, corrected=True))
     return _revised(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
 
 
 def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], actor: str) -> Proposal:
     said = _today(tx, proposal)
-    todo = corrected(tx, Todo("", "", said), {"title": "", **values}, actor, said)
+    todo = apply_fields(tx, Todo("", "", said), {"title": "", **values}, actor, said)
     change = operations.create(tx, todo, proposed=proposal.changes)
     return _revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
 

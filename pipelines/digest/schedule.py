@@ -19,7 +19,7 @@ LATE = timedelta(minutes=10)
 REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Monday
 
 
-def enrol(app: App, configured: Sequence[Team]) -> None:
+def register_teams(app: App, configured: Sequence[Team]) -> None:
     """Serve these teams from now on, and no others. Slots before a team's first start were not missed."""
     with app.db.write() as session:
         for row in teams.every(session):
@@ -77,7 +77,7 @@ def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
     return slot if slot > (row.last_slot or row.first_served or now) else None
 
 
-def digest_now(tx: TeamTransaction, request: str) -> None:
+def queue_now(tx: TeamTransaction, request: str) -> None:
     digest_request = DigestRequest(f"digest:{tx.team.name}:{request}", live=True)
     tx.enqueue(Job.DIGEST, digest_request.encode(), key=digest_request.key)
 
@@ -89,10 +89,10 @@ def remind_approvers(app: App) -> None:
         unaware = deliveries.teams_with(session, Purpose.ALERT, *alerts.UNSETTLED)
     for team in unaware:
         with app.transaction(team) as tx:
-            alerts.ask_again(tx)
+            alerts.repeat_lost_alerts(tx)
     for team, number in waiting:
         with app.transaction(team) as tx:
             if pauses.is_paused(tx.session, team, tx.now - timedelta(days=1)):  # or about to be merged
                 continue
             if (proposal := proposals.get(tx.session, number)) and proposal.state is ProposalState.WAITING:
-                proposing.point_to(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))
+                proposing.post_show_button(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))

@@ -8,7 +8,7 @@ from domain.deliveries import DeliveryState, Purpose
 from domain.errors import DeclinedError
 from domain.platforms import Press
 from domain.requests import Request
-from pipelines.assistant.questions import take_up
+from pipelines.assistant.questions import handle_question
 from pipelines.buttons import route
 from pipelines.cards.view import notice
 from pipelines.commands.route import run_command
@@ -35,9 +35,9 @@ def answer(app: App, chat: str, key: str) -> None:
         except DeclinedError as refusal:
             cards = [notice(str(refusal))]
         if cards is None:
-            cards = take_up(app, tx, request)
+            cards = handle_question(app, tx, request)
         else:
-            events.pass_over(tx.session, team, request.event)
+            events.skip_in_digest(tx.session, team, request.event)
         reply(tx, request, cards)
 
 

@@ -18,7 +18,7 @@ from storage import chats, deliveries, people, requests
 RECENT = timedelta(hours=6)  # a mention found in history is answered this late, and no later
 
 
-def take(app: App, heard: Heard, *, catching_up: bool) -> None:
+def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
     if heard.request is None and heard.event.reply_to is None:
         return
     if heard.event.forwarded or heard.event.edited:  # another's words, or old ones
@@ -68,11 +68,11 @@ def _chosen(app: App, teams: list[str], request: Request) -> tuple[str, Request]
 
 def _queue(app: App, team: str, asked: Request, heard: Heard) -> None:
     with app.transaction(team) as tx:
-        if (request := consent.admitted(tx, asked)) and requests.add(tx.session, team, request, tx.now):
-            people.meet(tx.session, team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender])
+        if (request := consent.filter_request(tx, asked)) and requests.add(tx.session, team, request, tx.now):
+            people.save(tx.session, team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender])
             if not heard.chat.direct:
-                chats.meet(tx.session, team, heard.chat)
-            if limits.admits_mention(tx, app.settings, request):
+                chats.save(tx.session, team, heard.chat)
+            if limits.allow_mention(tx, app.settings, request):
                 tx.jobs.enqueue(tx.session, Job.ANSWER, request.chat.id, request.key)
             else:
                 requests.claim(tx.session, request.key)

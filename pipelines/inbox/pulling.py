@@ -65,7 +65,7 @@ def _introduce(app: App, chat: str) -> None:
         with app.transaction(team) as tx:
             if chats.troubles(tx.session).keys() & {chat, platform_of(chat)}:
                 continue
-            first_id = next((old for old, new in tx.moves.items() if new == chat), tx.follow(chat))
+            first_id = next((old for old, new in tx.moves.items() if new == chat), tx.resolve_chat(chat))
             outbox.post(tx, f"introduction:{first_id}", Purpose.NOTICE, Address(chat), notice(tx.say("introduction")))
 
 

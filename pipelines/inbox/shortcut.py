@@ -19,7 +19,7 @@ def track(app: App, account: str, chat: str, heard: Heard | None) -> Outcome:
         with app.transaction(teams[0]) as tx:
             if heard is None or not (kept := Admission(tx).admitted([heard.event])):
                 raise tx.decline("nothing_to_track")
-            chats.meet(tx.session, tx.team.name, heard.chat)
+            chats.save(tx.session, tx.team.name, heard.chat)
             unmatched_owners.store_people(tx, heard.people)
             cards = run_command(tx, Request(heard.chat, kept[0], account, "track this", parent=kept[0]))
             return Outcome("\n".join(card.text for card in cards or ()))

@@ -49,16 +49,16 @@ class TeamInbox:
             with self._app.transaction(team) as tx:
                 watched = _within_backfill(tx, offered) if self._catching_up else offered
                 for chat in {heard.chat for heard in watched}:
-                    chats.meet(tx.session, team, chat)
+                    chats.save(tx.session, team, chat)
                 unmatched_owners.store_people(tx, (person for heard in watched for person in heard.people))
                 storing.store(tx, [event for heard in watched for event in (heard.event, *heard.shared)], live=True)
         for heard in messages:
-            mentions.take(self._app, heard, catching_up=self._catching_up)
+            mentions.handle_message(self._app, heard, catching_up=self._catching_up)
 
     def deleted(self, chat: str, message: str) -> None:
         for team in self._app.directory.watching(chat):
             with self._app.transaction(team) as tx:
-                storing.withdraw(tx, chat, message)
+                storing.mark_deleted(tx, chat, message)
 
     def press(self, press: Press) -> Outcome:
         return route.handle_press(self._app, press)
@@ -82,11 +82,11 @@ class TeamInbox:
     def meet(self, chat: Chat, members: Sequence[Person]) -> None:
         for team in self._app.directory.taking_commands(chat.id):
             with self._app.transaction(team) as tx:
-                chats.meet(tx.session, team, chat)
+                chats.save(tx.session, team, chat)
                 unmatched_owners.store_people(tx, members)
 
     def moved(self, old_chat: str, new_chat: str) -> None:
-        moved_chats.follow_chat(self._app, old_chat, new_chat)
+        moved_chats.apply_move(self._app, old_chat, new_chat)
 
     def trouble(self, where: str, caveat: Caveat | None) -> None:
         with self._app.db.read() as session:
@@ -108,7 +108,7 @@ class TeamInbox:
 
     def advance(self, name: str, position: str) -> None:
         with self._app.db.write() as session:
-            chats.advance(session, name, position)
+            chats.set_cursor(session, name, position)
 
 
 def _within_backfill(tx: TeamTransaction, pulled: Sequence[Heard]) -> list[Heard]:

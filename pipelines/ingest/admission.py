@@ -15,9 +15,9 @@ class Admission:
             if known := [self._opted_out[account] for account in person.accounts if account in self._opted_out]:
                 self._opted_out = dict.fromkeys(person.accounts, known[0]) | self._opted_out
 
-    def refusal(self, event: Event) -> opt_outs.OptOutRow | None:
+    def opt_out_for(self, event: Event) -> opt_outs.OptOutRow | None:
         rows = (self._opted_out.get(account or "") for account in (event.speaker, event.forwarded_by))
         return next((row for row in rows if row and row.covers(event.time)), None)
 
     def admitted(self, events: Iterable[Event]) -> list[Event]:
-        return [masked_event(event) for event in events if not (self._opted_out and self.refusal(event))]
+        return [masked_event(event) for event in events if not (self._opted_out and self.opt_out_for(event))]

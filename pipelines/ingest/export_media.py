@@ -12,7 +12,7 @@ from domain.exports import Export
 from domain.media import Download
 from pipelines.core.app import App
 from pipelines.ingest import media
-from pipelines.ingest.importing import ExportSummary, Progress
+from pipelines.ingest.importing import ExportSummary, ProgressCallback
 from storage import events
 
 
@@ -28,11 +28,11 @@ def files_within(
 
 
 def read_files(
-    app: App, team: str, files: Collection[tuple[Export, Event]], fetch: Download | None, progress: Progress
+    app: App, team: str, files: Collection[tuple[Export, Event]], fetch: Download | None, progress: ProgressCallback
 ) -> None:
     for export, event in files:
         with app.db.read() as session:
-            [stored] = events.under_known_ids(session, team, [masked_event(event)])
+            [stored] = events.with_stored_ids(session, team, [masked_event(event)])
         for file in event.attachments:
             posted = media.AttachmentLocation(team, stored.chat, stored.message, file.id)
             media.read(app, posted, file, partial(_download, export, fetch))

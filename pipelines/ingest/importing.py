@@ -16,7 +16,7 @@ from pipelines.todos import unmatched_owners
 from storage import chats
 from storage.batches import batched
 
-Progress = Callable[[int], None]  # told how many more messages are behind us
+ProgressCallback = Callable[[int], None]  # told how many more messages are behind us
 MAX_KEPT = 20_000  # events; a survey keeps so many at hand, and a bigger export is streamed a second time
 
 
@@ -56,7 +56,7 @@ class ExportSummary:
         return tuple(Caveat(code, str(count)) for code, count in counts.items() if count)
 
 
-def summarise_exports(exports: Sequence[Export], progress: Progress) -> ExportSummary:
+def summarise_exports(exports: Sequence[Export], progress: ProgressCallback) -> ExportSummary:
     found = ExportSummary(exports)
     for export in exports:
         for record in export.records():
@@ -73,13 +73,13 @@ def summarise_exports(exports: Sequence[Export], progress: Progress) -> ExportSu
     return found
 
 
-def import_chats(app: App, team: str, found: ExportSummary, taken: Collection[str], progress: Progress) -> int:
+def import_chats(app: App, team: str, found: ExportSummary, taken: Collection[str], progress: ProgressCallback) -> int:
     """Store the chats named in `taken`, and return how many of their messages were new."""
     taken = dict.fromkeys(taken)
     with app.transaction(team) as tx:
         unmatched_owners.store_people(tx, found.people.values())
         for chat in taken:
-            chats.meet(tx.session, team, found.chats[chat])
+            chats.save(tx.session, team, found.chats[chat])
     added = 0
     # Short transactions, so that a running bot is never kept waiting.
     for batch in batched((event for event in _events(found) if event.chat in taken), 1000):

@@ -89,8 +89,10 @@ def read(app: App, posted: AttachmentLocation, file: Attachment, download: Downl
         if row and message:
             parts = as_events(message, file, passages, tx.roster)
             storing.store(tx, parts)
-            if content_hash and not any(map(Admission(tx).refusal, parts)):  # it may show a forgotten person's words
-                attachments.keep_reading(tx.session, posted.team, content_hash, passages, tx.now)
+            if content_hash and not any(
+                map(Admission(tx).opt_out_for, parts)
+            ):  # it may show a forgotten person's words
+                attachments.cache_passages(tx.session, posted.team, content_hash, passages, tx.now)
 
 
 def _passages(
@@ -105,7 +107,7 @@ def _passages(
         with path.open("rb") as content:
             content_hash = hashlib.file_digest(content, "sha256").hexdigest()
         with app.db.read() as session:
-            known = attachments.reading(session, team, content_hash)
+            known = attachments.cached_passages(session, team, content_hash)
         return content_hash, app.reader.read(file, path, hints) if known is None else known
 
 

@@ -14,19 +14,21 @@ from pipelines.todos import proposing
 from pipelines.todos.extractor_input import week_of
 from storage import events, proposals
 
-SUSPECT = Finding("source_changed")
-UNSUPPORTED = Finding("source_withdrawn")
+SOURCE_CHANGED = Finding("source_changed")
+SOURCE_WITHDRAWN = Finding("source_withdrawn")
 
 
-def suspect(tx: TeamTransaction, keys: Collection[str]) -> None:
+def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
     """At once, old buttons go stale and the change cannot be approved. The card follows when it has been read again."""
     for proposal in proposals.waiting(tx.session, tx.team.name) if keys else ():
         changes = tuple(
-            replace(change, findings=(SUSPECT,)) if any(cited.key in keys for cited in change.evidence) else change
+            replace(change, findings=(SOURCE_CHANGED,))
+            if any(cited.key in keys for cited in change.evidence)
+            else change
             for change in proposal.changes
         )
-        if any(SUSPECT in change.findings for change in changes):
-            proposals.swap(tx.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
+        if any(SOURCE_CHANGED in change.findings for change in changes):
+            proposals.save(tx.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
             if proposal.live:
                 tx.enqueue(Job.RECHECK)
 
@@ -34,7 +36,9 @@ def suspect(tx: TeamTransaction, keys: Collection[str]) -> None:
 def read_again(app: App, team: str) -> None:
     with app.transaction(team, write=False) as tx:
         waiting = proposals.waiting(tx.session, team)
-        doubted = [(c, _sources(tx, c)) for proposal in waiting for c in proposal.changes if SUSPECT in c.findings]
+        doubted = [
+            (c, _sources(tx, c)) for proposal in waiting for c in proposal.changes if SOURCE_CHANGED in c.findings
+        ]
     verdicts = [(change, week, _verdict(app, change, week)) for change, week in doubted]
     with app.transaction(team) as tx:
         # An edit that came meanwhile has queued another of these jobs.
@@ -60,8 +64,8 @@ def _verdict(app: App, old: Change, week: Week) -> Change:
         texts = {event.key: event.text for event in week.events}
         gone = [cited for cited in old.evidence if cited.quote not in texts.get(cited.key, "")]
         evidence = tuple(cited for cited in old.after.evidence if cited not in gone)
-        return replace(old, after=replace(old.after, evidence=evidence), findings=(UNSUPPORTED,) if gone else ())
+        return replace(old, after=replace(old.after, evidence=evidence), findings=(SOURCE_WITHDRAWN,) if gone else ())
     new = max(found, key=lambda change: fuzz.ratio(change.after.title, old.after.title))
     if old.corrected:
-        return replace(old, after=replace(old.after, evidence=new.after.evidence), findings=(), doubt=SUSPECT)
+        return replace(old, after=replace(old.after, evidence=new.after.evidence), findings=(), doubt=SOURCE_CHANGED)
     return replace(new, after=replace(new.after, id=old.id))

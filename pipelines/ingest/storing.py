@@ -12,14 +12,14 @@ from storage import attachments, events, search
 from storage.attachments import AttachmentRow, AttachmentState
 
 
-def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.Saved:
+def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.SaveResult:
     """The attachments of `live` messages are queued to be read. An export's are read by whoever holds the export."""
     saved = events.save(tx.session, tx.team.name, Admission(tx).admitted(heard), tx.now)
-    search.put(tx.session, tx.team.name, saved.added + saved.edited, index_words)
+    search.index(tx.session, tx.team.name, saved.added + saved.edited, index_words)
     state = AttachmentState.WAITING if live else AttachmentState.UNREAD
     for row in attachments.record(tx.session, tx.team.name, saved.added + saved.edited + saved.unchanged, state):
         queue_reading(tx, row)
-    recheck.suspect(tx, {event.key for event in saved.edited})
+    recheck.flag_changes(tx, {event.key for event in saved.edited})
     return saved
 
 
@@ -29,6 +29,6 @@ def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> 
     tx.jobs.enqueue(tx.session, job, tx.team.name, row.chat, row.message, row.id, delay=delay)
 
 
-def withdraw(tx: TeamTransaction, chat: str, message: str) -> None:
+def mark_deleted(tx: TeamTransaction, chat: str, message: str) -> None:
     search.remove_message(tx.session, tx.team.name, chat, message)
-    recheck.suspect(tx, set(events.mark_deleted(tx.session, tx.team.name, chat, message)))
+    recheck.flag_changes(tx, set(events.mark_deleted(tx.session, tx.team.name, chat, message)))

@@ -8,7 +8,7 @@ from sqlmodel import col
 
 from domain.todos import todo_id
 from pipelines.core.app import TeamTransaction
-from storage import personal
+from storage import personal_data
 from storage.audit import AuditRow
 
 
@@ -26,7 +26,7 @@ class AuditEntry:
 def entries(tx: TeamTransaction, since: datetime | None = None) -> list[AuditEntry]:
     """Oldest first."""
     period = [col(AuditRow.time) >= since] if since else []
-    rows = sorted(personal.of_team(tx.session, AuditRow, tx.team.name, *period), key=lambda row: row.id or 0)
+    rows = sorted(personal_data.of_team(tx.session, AuditRow, tx.team.name, *period), key=lambda row: row.id or 0)
     return [_entry(tx, row) for row in rows]
 
 

@@ -17,22 +17,22 @@ from storage.requests import RequestRow
 STYLES: dict[str, ButtonStyle] = {"forget_me": "danger"}
 
 
-def admitted(tx: TeamTransaction, request: Request) -> Request | None:
+def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
     """A forgotten person's request is not read either. They are told so, and offered the way back."""
     admission = Admission(tx)
-    if (refusal := admission.refusal(request.event)) is None:
-        return replace(request, parent=None) if request.parent and admission.refusal(request.parent) else request
+    if (refusal := admission.opt_out_for(request.event)) is None:
+        return replace(request, parent=None) if request.parent and admission.opt_out_for(request.parent) else request
     answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
     is_for_us = request.addressed or (answered is not None and answered.card.asks is not None)
     # A pull hears their older requests again, "forget me" among them.
     is_new = request.event.time >= refusal.asked.replace(microsecond=0) and not tx.session.get(RequestRow, request.key)
     if is_for_us and is_new and request.sender and refusal.resumed is None:
         key = f"unread:{request.chat.id}:{request.sender}:{request.event.time:%Y%m%d%H%M}"
-        offer(tx, key, request, request.sender, "not_reading_you", "read_me")
+        post_question(tx, key, request, request.sender, "not_reading_you", "read_me")
     return None
 
 
-def offer(tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
+def post_question(tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
     if outbox.posted(tx, key):
         return
     # The buttons name the delivery, so the card is drawn once there is one.
@@ -41,13 +41,13 @@ def offer(tx: TeamTransaction, key: str, request: Request, account: str, text: s
         Button(tx.say(f"button_{verb}"), Action(verb, blank.id, value=account), STYLES.get(verb, "plain"))
         for verb in verbs
     )
-    deliveries.note(tx.session, blank, card=notice(tx.say(text, name=tx.view.owner(account)), *buttons))
+    deliveries.set_columns(tx.session, blank, card=notice(tx.say(text, name=tx.view.owner(account)), *buttons))
 
 
 def forget(app: App, team: str, account: str, card: str) -> None:
     with app.db.read() as session:
-        accounts = persons.linked(session, account)
-    erasure.carry_out(app, accounts, account)
+        accounts = persons.linked_accounts(session, account)
+    erasure.erase_from_teams(app, accounts, account)
     _report(app, team, account, card, "forgotten")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy.team_eraser import Eraser
-from storage import opt_outs, personal, shredding
+from storage import opt_outs, personal_data, secure_delete
 
 SECOND_PASS_AFTER = timedelta(hours=1)  # for what a digest or an answer that was under way has written since
 OVERLOOKED_AFTER = timedelta(minutes=5)
@@ -16,20 +16,20 @@ def erase(app: App, accounts: Sequence[str], actor: str) -> int:
     """Stop reading these accounts, and return the number of messages that went."""
     with app.db.write() as session:
         opt_outs.add(session, accounts, actor, app.clock())
-    return carry_out(app, accounts, actor)
+    return erase_from_teams(app, accounts, actor)
 
 
-def carry_out(app: App, accounts: Sequence[str], actor: str | None) -> int:
+def erase_from_teams(app: App, accounts: Sequence[str], actor: str | None) -> int:
     """Without an actor it is a second pass, which the audit log does not repeat."""
     with app.db.read() as session:
-        involved = personal.teams_knowing(session, accounts)
+        involved = personal_data.teams_knowing(session, accounts)
     messages = 0
     for team in involved:
         with app.transaction(team) as tx:
             messages += Eraser(tx, accounts).erase()
             if actor:
-                record(tx, actor, "erased", accounts)
-    shredding.shred(app.db)
+                audit_person(tx, actor, "erased", accounts)
+    secure_delete.rewrite_file(app.db)
     with app.db.write() as session:
         opt_outs.mark_erased(session, accounts, app.clock())
     return messages
@@ -44,20 +44,20 @@ def finish_pending(app: App) -> None:
             elif row.erased and not row.resumed and row.erased < row.asked + SECOND_PASS_AFTER <= app.clock():
                 due[row.asked, ""].append(row.account)
     for (_, actor), accounts in due.items():
-        carry_out(app, accounts, actor or None)
+        erase_from_teams(app, accounts, actor or None)
 
 
-def read_again(app: App, accounts: Sequence[str], actor: str) -> bool:
+def resume_reading(app: App, accounts: Sequence[str], actor: str) -> bool:
     """From now on. False when they were being read anyway."""
     with app.db.write() as session:
         resumed = opt_outs.resume(session, accounts, app.clock())
-        involved = personal.teams_knowing(session, accounts) if resumed else []
+        involved = personal_data.teams_knowing(session, accounts) if resumed else []
     for team in involved:
         with app.transaction(team) as tx:
-            record(tx, actor, "read_again", accounts)
+            audit_person(tx, actor, "read_again", accounts)
     return resumed
 
 
-def record(tx: TeamTransaction, actor: str, act: str, accounts: Sequence[str]) -> None:
+def audit_person(tx: TeamTransaction, actor: str, act: str, accounts: Sequence[str]) -> None:
     account = next(filter(tx.roster.get, accounts), accounts[0])
     tx.audit(actor, act, altered={"person": (None, account)})

@@ -10,17 +10,17 @@ from domain.todos import Evidence, Todo, todo_id
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
-from storage import personal, reminders, todos
+from storage import personal_data, reminders, todos
+from storage.assistant_runs import AssistantRunRow
 from storage.events import EventState
 from storage.memories import MemoryRow
-from storage.plans import AssistantRunRow
-from storage.proposals import AsideRow, ProposalRow
+from storage.proposals import ProposalRow, SetAsideRow
 from storage.reminders import ReminderRow
 
 
-def held_of(app: App, person: Person) -> dict[str, Any]:
+def export_person(app: App, person: Person) -> dict[str, Any]:
     with app.db.read() as session:
-        involved = personal.teams_knowing(session, person.accounts)
+        involved = personal_data.teams_knowing(session, person.accounts)
         is_read = not persons.is_opted_out(session, person)
     by_team = {}
     for team in involved:
@@ -31,11 +31,11 @@ def held_of(app: App, person: Person) -> dict[str, Any]:
 
 def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
     session, team = tx.session, tx.team.name
-    rows, ledger = personal.events_of(session, team, accounts), todos.every(session, team)
+    rows, ledger = personal_data.events_of(session, team, accounts), todos.every(session, team)
     theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
-    asked = [row.request for row in personal.requests_naming(session, team, accounts)]
-    memories = [row.memory for row in personal.of_team(session, MemoryRow, team)]
-    answers = {row.request: row.exchange.answer for row in personal.of_team(session, AssistantRunRow, team)}
+    asked = [row.request for row in personal_data.requests_naming(session, team, accounts)]
+    memories = [row.memory for row in personal_data.of_team(session, MemoryRow, team)]
+    answers = {row.request: row.exchange.answer for row in personal_data.of_team(session, AssistantRunRow, team)}
     profile = next(filter(None, map(tx.roster.get, accounts)), None)
     quiet_until = reminders.quiet_until(session, team, accounts)
     return {
@@ -62,19 +62,19 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         ],
         "reminders": [
             {"todo": todo_id(row.todo), "due": row.due, "sent_on": row.sent_on, "snoozed": row.snoozed}
-            for row in personal.of_team(session, ReminderRow, team)
+            for row in personal_data.of_team(session, ReminderRow, team)
             if row.owner in accounts
         ],
         "no_reminders_before": quiet_until if quiet_until > date.min else None,
-        "links": [row.model_dump(exclude={"team"}) for row in personal.links_of(session, team, accounts)],
+        "links": [row.model_dump(exclude={"team"}) for row in personal_data.links_of(session, team, accounts)],
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
         "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }
 
 
 def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple[str, Evidence]]:
-    drafts = [row.proposal for row in personal.of_team(tx.session, ProposalRow, tx.team.name)]
-    changes = [row.change for row in personal.of_team(tx.session, AsideRow, tx.team.name)]
+    drafts = [row.proposal for row in personal_data.of_team(tx.session, ProposalRow, tx.team.name)]
+    changes = [row.change for row in personal_data.of_team(tx.session, SetAsideRow, tx.team.name)]
     changes += [change for proposal in drafts for change in proposal.changes]
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
     yield from ((f"digest {p.id}", cited) for p in drafts for note in p.notes for cited in note.evidence)

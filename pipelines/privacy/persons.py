@@ -9,12 +9,12 @@ from domain.errors import InputError
 from domain.people import Person
 from domain.platform_traits import is_platform_id
 from domain.teams import Team
-from storage import opt_outs, personal, teams
+from storage import opt_outs, personal_data, teams
 
 
-def linked(session: Session, account: str, configured: Sequence[Team] = ()) -> tuple[str, ...]:
+def linked_accounts(session: Session, account: str, configured: Sequence[Team] = ()) -> tuple[str, ...]:
     """This account, and those that any team knows to be the same person's: from the config, or as linked in chat."""
-    groups = [*(person.accounts for person in _named(session, configured)), *personal.linked_in_chat(session)]
+    groups = [*(person.accounts for person in _named(session, configured)), *personal_data.linked_in_chat(session)]
     accounts = [account]
     for known in accounts:  # it grows meanwhile
         accounts += {other for group in groups if known in group for other in group if other not in accounts}
@@ -23,13 +23,16 @@ def linked(session: Session, account: str, configured: Sequence[Team] = ()) -> t
 
 def find(session: Session, typed: str, configured: Sequence[Team] = ()) -> Person:
     """By an account, a full name or an alias. An erasure cannot be undone, so nothing is guessed."""
-    known = [*_named(session, configured), *personal.everyone_met(session)]
+    known = [*_named(session, configured), *personal_data.everyone_met(session)]
     wanted = _plain(typed)
     if is_platform_id(typed):
         accounts = [read_platform_id(typed)]
     else:
         accounts = [person.id for person in known if wanted and wanted in map(_plain, (person.name, *person.aliases))]
-    found = {frozenset(group): group for group in (linked(session, account, configured) for account in accounts[::-1])}
+    found = {
+        frozenset(group): group
+        for group in (linked_accounts(session, account, configured) for account in accounts[::-1])
+    }
     people = [
         Person(group, next((p.name for p in known if p.id in group and p.name), group[0])) for group in found.values()
     ]

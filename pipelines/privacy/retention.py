@@ -12,11 +12,11 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.privacy import stored_cards
-from storage import memories, purging, shredding, teams
+from storage import memories, purging, secure_delete, teams
+from storage.assistant_runs import AssistantRunRow
 from storage.batches import batched
 from storage.deliveries import DeliveryRow
 from storage.events import EventRow, EventState
-from storage.plans import AssistantRunRow
 from storage.proposals import ProposalRow
 
 ROWS_AT_ONCE = 300  # in one transaction, so that a press never waits long
@@ -35,7 +35,7 @@ def apply(app: App) -> None:
         messages += sum(_purge_messages(app, team, before) for team in alike)
         others += sum(_purge_the_rest(app, some, before) for some in batched(alike))
     if messages or others:
-        shredding.tidy(app.db)
+        secure_delete.compact(app.db)
         log.info("retention", messages=messages, other_rows=others)
 
 
@@ -45,7 +45,7 @@ def _purge_messages(app: App, team: str, before: datetime) -> int:
     unread = 0
     for numbers in batched(old, ROWS_AT_ONCE):
         with app.transaction(team) as tx:
-            rows = [row for row in purging.locked(tx.session, EventRow, numbers) if row.state in purging.WITH_WORDS]
+            rows = [row for row in purging.lock_rows(tx.session, EventRow, numbers) if row.state in purging.WITH_TEXT]
             unread += sum(row.state == EventState.NEW and not row.part for row in rows)
             purging.blank_events(tx.session, rows, EventState.PURGED)
             if unread and numbers[-1] == old[-1] and tx.row.first_served:
@@ -58,7 +58,7 @@ def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
     with app.db.read() as session:
         expired = {table: purging.expired_keys(session, table, alike, before) for table in purging.EXPIRING}
         quoting: dict[Callable[[Session, Sequence[int]], None], list[int]] = {
-            _clear_exchanges: purging.old_exchanges(session, alike, before),
+            _clear_exchanges: purging.old_assistant_runs(session, alike, before),
             _clear_decisions: purging.old_decisions(session, alike, before),
             _clear_cards: purging.old_cards(session, alike, before),
         }
@@ -77,18 +77,18 @@ def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
 
 
 def _clear_exchanges(session: Session, numbers: Sequence[int]) -> None:
-    for row in purging.locked(session, AssistantRunRow, numbers):
-        row.exchange = purging.wordless_exchange(row.exchange)
+    for row in purging.lock_rows(session, AssistantRunRow, numbers):
+        row.exchange = purging.run_without_text(row.exchange)
 
 
 def _clear_decisions(session: Session, numbers: Sequence[int]) -> None:
-    for row in purging.locked(session, ProposalRow, numbers):
+    for row in purging.lock_rows(session, ProposalRow, numbers):
         held = tuple(replace(item, because=None) for item in row.proposal.held)
         row.proposal = replace(row.proposal, notes=(), held=held)
 
 
 def _clear_cards(session: Session, numbers: Sequence[int]) -> None:
     """Only our copy: the posted message is the chat's to keep."""
-    for row in purging.locked(session, DeliveryRow, numbers):
+    for row in purging.lock_rows(session, DeliveryRow, numbers):
         if row.version == row.shown_version or row.message is None:  # or else it was redrawn just now
-            row.card = stored_cards.wordless(row.card)
+            row.card = stored_cards.without_text(row.card)

@@ -7,7 +7,7 @@ from storage.purging import CLEARED
 ATTRIBUTION = " — "
 
 
-def wordless(card: Card) -> Card:
+def without_text(card: Card) -> Card:
     """The card without its text. What it quoted stays, so that an erasure can still find and edit the message."""
     spans = [span for line in _lines(card) for span in line]
     kept = [Span("", url=span.url, source=span.source) for span in spans if span.url or span.source]

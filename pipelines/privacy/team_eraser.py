@@ -21,21 +21,21 @@ from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import ledger, proposing
-from storage import model_cache, personal, proposals, purging, todos
+from storage import model_cache, personal_data, proposals, purging, todos
+from storage.assistant_runs import AssistantRunRow
 from storage.attachments import ReadingRow
 from storage.audit import AuditRow
 from storage.deliveries import DeliveryRow
 from storage.events import EventState
 from storage.memories import MemoryRow
-from storage.plans import AssistantRunRow
-from storage.proposals import AsideRow, ProposalRow
+from storage.proposals import ProposalRow, SetAsideRow
 from storage.traces import TraceRow
 
 
 class Eraser:
     def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
         self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
-        self._rows = personal.events_of(self._session, self._team, accounts)
+        self._rows = personal_data.events_of(self._session, self._team, accounts)
         said = [row.event for row in self._rows]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
@@ -43,7 +43,7 @@ class Eraser:
         releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
         approved = {todo.id for todo in todos.every(self._session, self._team)}
         approved |= {change.id for proposal in releasing for change in proposal.approvable}
-        keys = {event.key for event in said} | personal.erased_keys(self._session, self._team)
+        keys = {event.key for event in said} | personal_data.erased_keys(self._session, self._team)
         self._redaction = Redaction(accounts, keys, approved)
 
     def erase(self) -> int:
@@ -52,7 +52,8 @@ class Eraser:
         ledger.redact(self._tx, redaction.todo)
         self._set_aside_changes()
         drafts = [
-            (row, redaction.proposal(row.proposal)) for row in personal.of_team(self._session, ProposalRow, self._team)
+            (row, redaction.proposal(row.proposal))
+            for row in personal_data.of_team(self._session, ProposalRow, self._team)
         ]
         forgotten = self._memories()
         for row, proposal in drafts:
@@ -63,7 +64,7 @@ class Eraser:
         return len({(row.chat, row.message) for row in self._rows})
 
     def _set_aside_changes(self) -> None:
-        for row in personal.of_team(self._session, AsideRow, self._team):
+        for row in personal_data.of_team(self._session, SetAsideRow, self._team):
             if change := self._redaction.draft(row.change):
                 row.change = change
             else:
@@ -80,7 +81,7 @@ class Eraser:
 
     def _memories(self) -> dict[str, Memory]:
         gone = {}
-        for row in personal.of_team(self._session, MemoryRow, self._team):
+        for row in personal_data.of_team(self._session, MemoryRow, self._team):
             if self._rests_on_them(row.memory):
                 gone[replace(row.memory, id=row.id or 0).label] = row.memory
                 self._session.delete(row)
@@ -97,7 +98,7 @@ class Eraser:
     def _requests(self) -> set[str]:
         """Return the keys of their own, and of those that were about a message of theirs."""
         keys = set()
-        for row in personal.requests_naming(self._session, self._team, self._accounts):
+        for row in personal_data.requests_naming(self._session, self._team, self._accounts):
             if (request := self._without_them(row.request)) != row.request or row.sender in self._accounts:
                 keys.add(row.key)
                 row.request, row.answered = request, row.answered or row.sender in self._accounts
@@ -106,7 +107,7 @@ class Eraser:
     def _exchanges(self) -> set[str]:
         """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
         ended = set()
-        for row in personal.of_team(self._session, AssistantRunRow, self._team):
+        for row in personal_data.of_team(self._session, AssistantRunRow, self._team):
             exchange = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
             if row.asker in self._accounts:
                 exchange = replace(exchange, state=RunState.DONE, revision=exchange.revision + 1)
@@ -118,7 +119,7 @@ class Eraser:
 
     def _without_them(self, request: Request) -> Request:
         if request.sender in self._accounts:
-            return purging.wordless_request(request)
+            return purging.request_without_text(request)
         return replace(request, parent=None) if request.parent and self._is_theirs(request.parent) else request
 
     def _is_theirs(self, event: Event) -> bool:
@@ -128,12 +129,12 @@ class Eraser:
         """Digests follow their proposals, and what is sent to owners quotes nobody."""
         erased = notice(self._tx.say("reply_erased"))
         others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
-        for row in personal.of_team(self._session, DeliveryRow, self._team, others):
+        for row in personal_data.of_team(self._session, DeliveryRow, self._team, others):
             request = row.key.removeprefix(f"{self._team}:reply:").rpartition(":")[0]
             if request in asked or self._shows_them(row.card, forgotten):
                 outbox.redraw(self._tx, row.as_delivery(), erased)
             elif request in answered and _is_at_rest(row):
-                row.card = stored_cards.wordless(row.card)
+                row.card = stored_cards.without_text(row.card)
 
     def _shows_them(self, card: Card, forgotten: Collection[str]) -> bool:
         text, withdrawn = card.text, self._redaction.withdrawn
@@ -149,12 +150,14 @@ class Eraser:
 
     def _records(self) -> None:
         """Nothing says whose words are in a trace or a cache, so all go. A trace keeps its cost, for the daily cap."""
-        model_cache.forget_replies(self._session, self._team)
-        for reading in personal.of_team(self._session, ReadingRow, self._team):
+        model_cache.delete_replies(self._session, self._team)
+        for reading in personal_data.of_team(self._session, ReadingRow, self._team):
             self._session.delete(reading)
-        for trace in personal.of_team(self._session, TraceRow, self._team):
+        for trace in personal_data.of_team(self._session, TraceRow, self._team):
             trace.root = Step(trace.kind, trace.root.elapsed_ms, trace.root.total)
-        for act in personal.of_team(self._session, AuditRow, self._team, purging.holds(AuditRow.altered, '"title"')):
+        for act in personal_data.of_team(
+            self._session, AuditRow, self._team, purging.holds(AuditRow.altered, '"title"')
+        ):
             if act.todo and todo_id(act.todo) in self._redaction.withdrawn:
                 act.altered = {name: values for name, values in act.altered.items() if name != "title"}
 

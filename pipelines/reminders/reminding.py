@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.todos import Todo
-from pipelines.cards.dispatch import in_messages
+from pipelines.cards.dispatch import split_into_messages
 from pipelines.cards.reminders import reminder_card
 from pipelines.core.app import App, TeamTransaction
 from pipelines.reminders.workday import Workday
@@ -20,9 +20,9 @@ from pipelines.todos.extractor_input import pending_changes
 from storage import audit, deliveries, reminders
 from storage.reminders import ReminderRow
 
-BREATHER = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
+MIN_GAP = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
 STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest chases a todo
-REACH = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone who works one day a week
+DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone who works one day a week
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ def remind_owners(app: App) -> None:
 def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
     ledger, today = {todo.id: todo for todo in todos}, Workday.of(tx, to.owner).today
     assignments = [Assignment(todo.id, to.owner, Reason.REMINDED) for todo in todos]
-    for some in in_messages(tx.view, assignments, ledger, reminder_card):
+    for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
         key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
         sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
         for assignment in some:
@@ -56,19 +56,19 @@ def _owed(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
     session, team, today = tx.session, tx.team.name, tx.team.day_of(tx.now)
     latest = reminders.latest(session, team)
     owed = defaultdict(list)
-    for todo in reminders.due_or_snoozed(session, team, today - REACH, today + REACH):
+    for todo in reminders.due_or_snoozed(session, team, today - DUE_WINDOW, today + DUE_WINDOW):
         owner = tx.roster.get(todo.owner)
         if owner is None or owner.left or todo.blocked or todo.due is None:
             continue
         workday, last = Workday.of(tx, owner.id), latest.get(todo.number)
         if last and (last.due != todo.due or not tx.roster.same(last.owner, owner.id)):
             last = None  # a new date or a new owner starts the count again
-        if not workday.is_under_way or not _has_turn(todo.due, last, workday):
+        if not workday.is_working_time or not _has_turn(todo.due, last, workday):
             continue
         if workday.today < reminders.quiet_until(session, team, owner.accounts):
             continue
         if (sent := _last_dispatch(tx, todo)) and not _was_just_told(tx, todo, sent, workday):
-            owed[Recipient(owner.id, tx.follow(sent.address.chat))].append(todo)
+            owed[Recipient(owner.id, tx.resolve_chat(sent.address.chat))].append(todo)
     # The owner has said in chat that it is done or moved, and only the approver's press is missing.
     settled = {c.id for c in pending_changes(tx) if {"status", "due"} & {*c.altered}} if owed else set()
     return {to: rest for to, todos in owed.items() if (rest := [todo for todo in todos if todo.id not in settled])}
@@ -79,13 +79,13 @@ def _has_turn(due: date, last: ReminderRow | None, workday: Workday) -> bool:
     if last and last.snoozed:
         return True
     if today <= due:
-        return last is None and due <= hours.day_from(today, 1)
-    return (last is None or last.sent_on <= due) and hours.day_from(today, -STALE_AFTER_WORKING_DAYS) <= due
+        return last is None and due <= hours.add_working_days(today, 1)
+    return (last is None or last.sent_on <= due) and hours.add_working_days(today, -STALE_AFTER_WORKING_DAYS) <= due
 
 
 def _last_dispatch(tx: TeamTransaction, todo: Todo) -> Delivery | None:
     """The latest message that gave the todo to its present owner, provided that it arrived."""
-    for sent in sorted(deliveries.naming(tx.session, tx.team.name, [todo.id]), key=lambda sent: -sent.id):
+    for sent in sorted(deliveries.showing_todos(tx.session, tx.team.name, [todo.id]), key=lambda sent: -sent.id):
         if sent.purpose is Purpose.DISPATCH and sent.state is not DeliveryState.PREVIEWED:
             held = deliveries.assignments_of(tx.session, sent.id)
             if any(each.todo == todo.id and tx.roster.same(each.owner, todo.owner) for each in held):
@@ -99,4 +99,4 @@ def _was_just_told(tx: TeamTransaction, todo: Todo, sent: Delivery, workday: Wor
         return True
     history = audit.history(tx.session, tx.team.name, todo.id)
     news = max([dispatched, *(act.time for act in history if {"due", "status"} & act.altered.keys())])
-    return news + BREATHER > workday.start
+    return news + MIN_GAP > workday.start

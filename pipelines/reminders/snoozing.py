@@ -11,7 +11,7 @@ from storage import deliveries, reminders
 def snooze(tx: TeamTransaction, account: str, until: date | None = None, reminder: int | None = None) -> str:
     """Nothing before that day, by default their next working day. Then the reminder, or their last, comes again."""
     workday = Workday.of(tx, account)
-    until = until or workday.hours.day_from(workday.today, 1)
+    until = until or workday.hours.add_working_days(workday.today, 1)
     if until <= workday.today:
         raise tx.decline("later_day")
     if reminder := reminder or _last_reminder(tx, account):
@@ -31,7 +31,7 @@ def unmute(tx: TeamTransaction, account: str, reminder: int | None = None) -> st
 
 
 def _keep_quiet(tx: TeamTransaction, account: str, until: date, pressed: int | None) -> None:
-    reminders.keep_quiet(tx.session, tx.team.name, tx.roster.accounts_of(account), until)
+    reminders.set_quiet_until(tx.session, tx.team.name, tx.roster.accounts_of(account), until)
     for number in {pressed, _last_reminder(tx, account)}:  # their Mute button becomes Unmute, and back
         if number and (reminder := deliveries.get(tx.session, number)):
             dispatch.redraw(tx, reminder)

@@ -32,8 +32,8 @@ class Workday:
         return datetime.combine(self.today, self.hours.start, self.now.tzinfo)
 
     @property
-    def is_under_way(self) -> bool:
-        return self.hours.include(self.now)
+    def is_working_time(self) -> bool:
+        return self.hours.contains(self.now)
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.now.tzinfo).date()

@@ -138,7 +138,7 @@ class Engine:
             for job, workflow in WORKFLOWS.items():
                 DBOS.workflow(name=job.value)(self._body(app, workflow))
             DBOS.listen_queues([queue.name for queue in queues])
-            with self._db.explained():
+            with self._db.translate_errors():
                 DBOS.launch()
             for queue in queues:
                 DBOS.register_queue(
@@ -166,7 +166,7 @@ class Engine:
 
         def take(step: Callable[..., None], *ids: str, **more: Any) -> None:
             try:
-                with self._db.explained():  # the checkpoint is a write too
+                with self._db.translate_errors():  # the checkpoint is a write too
                     DBOS.run_step(
                         {"name": step.__name__, "retries_allowed": True, "max_attempts": ATTEMPTS},
                         lambda: step(app, *ids, **more),

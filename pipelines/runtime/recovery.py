@@ -7,7 +7,7 @@ from pipelines.core.app import TERMINAL, App
 from pipelines.core.jobs import Job
 from pipelines.digest.schedule import queue_slot
 from pipelines.ingest import storing
-from storage import attachments, deliveries, plans, proposals, requests, runs
+from storage import assistant_runs, attachments, deliveries, proposals, requests, runs
 
 OVERLOOKED_AFTER = timedelta(minutes=2)
 
@@ -20,7 +20,7 @@ def requeue(app: App, team: str) -> None:
             queue_slot(tx, tx.row.last_slot)
         for row in attachments.waiting(tx.session, team):
             storing.queue_reading(tx, row)
-        for exchange in plans.busy(tx.session, team):
+        for exchange in assistant_runs.busy(tx.session, team):
             if exchange.request.sender != TERMINAL:
                 tx.jobs.enqueue(tx.session, Job.THINK, exchange.request.chat.id, team, str(exchange.id))
         tx.enqueue(Job.RECHECK)

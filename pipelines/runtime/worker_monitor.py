@@ -59,12 +59,12 @@ class WorkerMonitor:
             log.info("taking_over", workers=dead)
             self._engine.resume_jobs_of(dead)
             with self._app.db.write() as session:
-                workers.forget(session, dead)
+                workers.remove(session, dead)
         self._engine.resume_stranded(self.id)
 
     def _sign(self, role: Role) -> list[WorkerRow]:
         with self._app.db.write() as session:
-            workers.beat(session, self.id, role, self._app.clock())
+            workers.record_heartbeat(session, self.id, role, self._app.clock())
             return workers.every(session)
 
     def _is_dead(self, row: WorkerRow, now: float) -> bool:

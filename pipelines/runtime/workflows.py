@@ -16,7 +16,7 @@ from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
 
-Step = Callable[..., None]  # takes the app, the lane and the job's ids
+StepFunction = Callable[..., None]  # takes the app, the lane and the job's ids
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +30,8 @@ class Queue:
 @dataclass(frozen=True, slots=True)
 class Workflow:
     queue: Queue
-    steps: tuple[Step, ...]
-    on_failure: Step | None = None  # is also given `cause`
+    steps: tuple[StepFunction, ...]
+    on_failure: StepFunction | None = None  # is also given `cause`
 
 
 DIGESTS = Queue("digests", 4, heavy=True)
@@ -39,7 +39,7 @@ PULLS = Queue("pulls", 4, poll_seconds=2)
 QUICK = Queue("quick", 8)
 SPEECH = Queue("speech", 1, poll_seconds=2, heavy=True)  # apart, so that an hour's recording holds up no screenshot
 PICTURES = Queue("pictures", 1, poll_seconds=2, heavy=True)  # and documents
-THOUGHTS = Queue("thoughts", 4, poll_seconds=2)  # apart, so that a slow model holds up no command
+MODEL_RUNS = Queue("thoughts", 4, poll_seconds=2)  # apart, so that a slow model holds up no command
 OUTBOX = Queue("outbox", 8)
 
 WORKFLOWS: Mapping[Job, Workflow] = {
@@ -51,7 +51,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.RELEASE: Workflow(QUICK, (release.release_approved,)),
     Job.RECHECK: Workflow(QUICK, (recheck.read_again,)),
     Job.ANSWER: Workflow(QUICK, (answering.answer,), answering.apologise),
-    Job.THINK: Workflow(THOUGHTS, (model_run.think,), model_run.apologise),
+    Job.THINK: Workflow(MODEL_RUNS, (model_run.think,), model_run.apologise),
     Job.REASSURE: Workflow(QUICK, (model_run.reassure,)),
     Job.PULL: Workflow(PULLS, (pulling.pull,)),
     Job.HEAR: Workflow(SPEECH, (media.read_live,), media.report_failure),
@@ -62,7 +62,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
 QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))
 
 
-def run_here(app: App, job: Job, lane: str, *ids: str) -> None:
+def run_inline(app: App, job: Job, lane: str, *ids: str) -> None:
     """A terminal command takes the same steps without the engine, and so takes over none of a running bot's work.
 
     Nobody would resume it, and whoever waits would rather hear of a locked database than see the engine retry.

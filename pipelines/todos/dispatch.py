@@ -8,7 +8,7 @@ from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reas
 from domain.platforms import Address
 from domain.proposals import Proposal
 from domain.todos import Change, ChangeKind, Todo
-from pipelines.cards.dispatch import dispatch_card, in_messages
+from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
@@ -26,25 +26,25 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, str]:
         if todo and todo.owner and route_of(tx, todo) and tx.roster.same(todo.owner, seen.owner):
             if reason is Reason.OVERDUE and not todo.is_overdue(tx.team.day_of(released.as_of)):
                 continue
-            chat = tx.follow(released.routes[todo.id])
+            chat = tx.resolve_chat(released.routes[todo.id])
             by_chat[chat].append(Assignment(todo.id, todo.owner, reason))
 
     view = tx.view.at(tx.now if released.live else released.as_of)
     for chat, assignments in by_chat.items():
-        for number, some in enumerate(in_messages(view, assignments, ledger, dispatch_card)):
+        for number, some in enumerate(split_into_messages(view, assignments, ledger, dispatch_card)):
             key = f"dispatch:{released.id}:{chat}:{number}"
             blank = outbox.post(
                 tx, key, Purpose.DISPATCH, Address(chat), Card(()), proposal=released.id, live=released.live
             )
             # Its buttons name the delivery, so the card is drawn once there is one.
-            deliveries.note(session, blank, card=dispatch_card(view, blank.id, some, ledger))
+            deliveries.set_columns(session, blank, card=dispatch_card(view, blank.id, some, ledger))
             deliveries.assign(session, team, blank.id, some)
     return {assignment.todo: chat for chat, assignments in by_chat.items() for assignment in assignments}
 
 
-def correct(tx: TeamTransaction, changed: Collection[str]) -> None:
+def redraw_todos(tx: TeamTransaction, changed: Collection[str]) -> None:
     """Edit the messages that show these todos. An edit notifies nobody."""
-    for delivery in deliveries.naming(tx.session, tx.team.name, changed):
+    for delivery in deliveries.showing_todos(tx.session, tx.team.name, changed):
         if delivery.state is not DeliveryState.PREVIEWED:
             redraw(tx, delivery)
 
@@ -55,7 +55,7 @@ def post(
     """A later message about dispatched todos. It is kept as true as the dispatch itself."""
     blank = outbox.post(tx, key, purpose, address, Card(()))
     deliveries.assign(tx.session, tx.team.name, blank.id, assignments)
-    deliveries.note(tx.session, blank, card=_card(tx, blank))
+    deliveries.set_columns(tx.session, blank, card=_card(tx, blank))
     return blank
 
 

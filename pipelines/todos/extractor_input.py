@@ -7,12 +7,12 @@ from datetime import timedelta
 from agent.memory.recall import for_week
 from domain.events import Event
 from domain.extraction import Week
-from domain.proposals import ProposalState, combined, projected
+from domain.proposals import ProposalState, combine_changes, projected
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from storage import events, proposals, todos
-from storage.proposals import Aside
+from storage.proposals import SetAside
 
 CONTEXT_TIME = timedelta(days=4)  # Monday's "ok" may answer Friday's request
 CONTEXT_EVENTS = 500
@@ -23,8 +23,8 @@ def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
     """What has been proposed and is not yet in the ledger."""
     team = tx.team.name
     undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
-    held = proposals.aside(tx.session, team, Aside.HELD)
-    return combined([*held, *(change for proposal in undecided for change in proposal.kept)])
+    held = proposals.changes_set_aside(tx.session, team, SetAside.HELD)
+    return combine_changes([*held, *(change for proposal in undecided for change in proposal.kept)])
 
 
 def week_of(tx: TeamTransaction, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:

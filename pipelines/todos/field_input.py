@@ -15,7 +15,7 @@ NOTHING = {"", "-", "none", "nobody", "no date", "无", "無", "没有", "沒有
 MYSELF = {"me", "myself", "我"}
 
 
-def corrected(
+def apply_fields(
     tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str, said: datetime | None = None
 ) -> Todo:
     """A field that `values` leaves out stays as it is. "Friday" counts from `said`, by default from now."""

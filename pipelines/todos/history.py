@@ -10,14 +10,14 @@ from storage import proposals, reviews
 from storage.audit import AuditRow
 
 
-def alterations(tx: TeamTransaction) -> list[AuditRow]:
+def ledger_changes(tx: TeamTransaction) -> list[AuditRow]:
     """Every change that entered the ledger, oldest first."""
     return reviews.acts(
         tx.session, tx.team.name, ChangeKind.NEW, ChangeKind.UPDATED, ChangeKind.DONE, ChangeKind.CANCELLED
     )
 
 
-def closings(tx: TeamTransaction) -> dict[str, datetime]:
+def closing_times(tx: TeamTransaction) -> dict[str, datetime]:
     """When each todo was last closed: when the chat said so, not when that was approved.
 
     Nobody knows the day for a todo that was imported closed, so it is left out.

@@ -20,10 +20,10 @@ def commit(
     result = {}
     for change in changes:
         todo = change.applied_to(current.get(change.id))
-        result[todo.id] = replace(todo, chat=tx.follow(todo.chat))
+        result[todo.id] = replace(todo, chat=tx.resolve_chat(todo.chat))
         tx.audit(actor, change.kind.value, proposal=proposal, todo=todo.number, altered=change.differences)
     todos.save(tx.session, tx.team.name, result.values())
-    dispatch.correct(tx, current.keys())
+    dispatch.redraw_todos(tx, current.keys())
     return result
 
 
@@ -31,7 +31,7 @@ def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> N
     """Mark a todo as blocked or not. That is news of it, so it no longer counts as silent."""
     _rewrite(tx, [todo], lambda old: replace(old, blocked=blocked, carried=0))
     tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
-    dispatch.correct(tx, [todo.id])
+    dispatch.redraw_todos(tx, [todo.id])
 
 
 def record_dispatch(tx: TeamTransaction, routes: Mapping[str, str]) -> None:

@@ -14,7 +14,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger, proposing
-from pipelines.todos.routing import home_of
+from pipelines.todos.routing import origin_chat
 from pipelines.todos.visibility import Visibility
 
 
@@ -73,7 +73,9 @@ def disown(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     """Take the owner off a todo at once, and ask the approvers for a new one."""
     require_owner_or_approver(tx, todo, actor)
     unowned = _commit(tx, todo, with_owner(tx, todo, None, actor), actor)
-    proposing.offer(tx, [Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))], actor)
+    proposing.propose_changes(
+        tx, [Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))], actor
+    )
     return unowned
 
 
@@ -98,11 +100,11 @@ def assign(tx: TeamTransaction, todo: Todo, owner: str, request: Request) -> Cha
 
 def create(tx: TeamTransaction, draft: Todo, request: Request | None = None, proposed: Iterable[Change] = ()) -> Change:
     """The change that adds a todo by hand. It gets its id and its chat here."""
-    todo = replace(draft, id=tx.next_todo_id(), chat=home_of(tx, draft.owner, request, proposed))
+    todo = replace(draft, id=tx.next_todo_id(), chat=origin_chat(tx, draft.owner, request, proposed))
     return Change(None, _citing(todo, request) if request else todo, corrected=True)
 
 
-def dictated(tx: TeamTransaction, request: Request, title: str, owner: str | None, due: date | None) -> Todo:
+def draft_from_request(tx: TeamTransaction, request: Request, title: str, owner: str | None, due: date | None) -> Todo:
     """A draft for `create`. In a direct message it is its author's by default, or they could not see it."""
     owner = owner or (tx.roster.id_of(request.sender) if request.chat.direct else None)
     return with_owner(tx, Todo(title, request.chat.id, request.event.time, due=due), owner, request.sender)

@@ -13,29 +13,29 @@ from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.routing import routed
+from pipelines.todos.routing import with_routes
 from storage import deliveries, proposals
-from storage.proposals import Aside
+from storage.proposals import SetAside
 
-LINE_ONLY = -1  # in place of a page number: a one-line message whose button unfolds the digest
+COLLAPSED = -1  # in place of a page number: a one-line message whose button unfolds the digest
 
 
 def open_proposal(tx: TeamTransaction, proposal: Proposal) -> Proposal:
-    proposal = proposals.add(tx.session, routed(tx, proposal))
+    proposal = proposals.add(tx.session, with_routes(tx, proposal))
     if proposal.live and tx.team.review:
         card = digest_page(tx.view, proposal, 0)
         outbox.post(tx, f"digest:{proposal.id}", Purpose.DIGEST, Address(tx.team.review), card, proposal=proposal.id)
     return proposal
 
 
-def point_to(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
+def post_show_button(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
     """One line in the review chat, with a button that unfolds the waiting draft there."""
     if waiting.live and tx.team.review:
         card = notice(text, Button(tx.say("button_show"), Action("page", waiting.id, waiting.revision, value="0")))
-        outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=LINE_ONLY)
+        outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=COLLAPSED)
 
 
-def offer(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Proposal:
+def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Proposal:
     """Put changes before the approvers between two digests. New todos need their ids already."""
     live = tx.row.first_served is not None
     return open_proposal(tx, Proposal(tx.team.name, tx.now, live, tuple(changes), asked_by=asked_by))
@@ -43,25 +43,25 @@ def offer(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Prop
 
 def revise(tx: TeamTransaction, old: Proposal, new: Proposal, actor: str | None) -> Proposal:
     """Store new contents under the next revision, which makes every older button stale."""
-    return update(tx, old, replace(routed(tx, new), revision=old.revision + 1, last_actor=actor))
+    return update(tx, old, replace(with_routes(tx, new), revision=old.revision + 1, last_actor=actor))
 
 
 def update(tx: TeamTransaction, old: Proposal, new: Proposal) -> Proposal:
-    proposals.swap(tx.session, old, new)
+    proposals.save(tx.session, old, new)
     redraw(tx, new)
     return new
 
 
-def merge_away(tx: TeamTransaction, proposal: Proposal) -> None:
+def mark_merged(tx: TeamTransaction, proposal: Proposal) -> None:
     """Close a waiting proposal whose changes a new digest takes along. What was dropped stays dropped."""
     dropped = [change for change in proposal.changes if change.id in proposal.dropped]
-    proposals.set_aside(tx.session, proposal, Aside.REJECTED, dropped)
+    proposals.set_aside(tx.session, proposal, SetAside.REJECTED, dropped)
     update(tx, proposal, replace(proposal, state=ProposalState.MERGED))
 
 
 def redraw(tx: TeamTransaction, proposal: Proposal) -> None:
     for card in deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST):
-        if card.page != LINE_ONLY:
+        if card.page != COLLAPSED:
             show_page(tx, proposal, card, card.page if proposal.state is ProposalState.WAITING else 0)
 
 

@@ -15,10 +15,10 @@ def route_of(tx: TeamTransaction, todo: Todo) -> str | None:
     owner = tx.roster.get(todo.owner)
     if owner is None or owner.left or not todo.is_open:
         return None
-    return tx.follow(owner.group or todo.chat) or None
+    return tx.resolve_chat(owner.group or todo.chat) or None
 
 
-def home_of(
+def origin_chat(
     tx: TeamTransaction, owner: str | None, request: Request | None = None, proposed: Iterable[Change] = ()
 ) -> str:
     """The chat that a todo added by hand counts as raised in, which is where an owner without a group is told.
@@ -28,7 +28,7 @@ def home_of(
     """
     person, shared = tx.roster.get(owner), tx.team.watch or tuple(tx.view.chats)
     if request and request.sender != TERMINAL:
-        chat = tx.follow(request.chat.id)
+        chat = tx.resolve_chat(request.chat.id)
         apart = request.chat.direct or (chat == tx.team.review and chat not in shared)
         if not apart or person is None or person.group or tx.roster.same(owner, request.sender):
             return chat
@@ -37,7 +37,7 @@ def home_of(
     return next(iter((*(todo.chat for todo in reversed(theirs) if todo.chat in shared), *shared)), "")
 
 
-def routed(tx: TeamTransaction, proposal: Proposal) -> Proposal:
+def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
     news = [
         change.after
         for change in proposal.changes

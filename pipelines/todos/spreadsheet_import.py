@@ -9,12 +9,12 @@ from datetime import date
 
 from agent.language.names import Names
 from agent.language.script import simplified
-from domain.people import UNMET
+from domain.people import UNMATCHED
 from domain.todos import Change, Status, Todo, todo_id
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
 from pipelines.todos.extractor_input import pending_changes
-from pipelines.todos.history import alterations
+from pipelines.todos.history import ledger_changes
 from storage import todos
 
 
@@ -54,7 +54,7 @@ class _Known:
 
 
 # Of todos with the same title, the surest pairs are taken first. Each todo stands for one row at most.
-LIKENESSES: tuple[Callable[[Row, Todo, _Known], bool], ...] = (
+MATCH_RULES: tuple[Callable[[Row, Todo, _Known], bool], ...] = (
     lambda row, todo, known: row.id == known.todo.id,
     lambda row, todo, known: todo.owner in known.owners and known.was_due(todo.due),
     lambda row, todo, known: todo.owner in known.owners and known.may_be(todo),
@@ -69,7 +69,7 @@ def preview_import(tx: TeamTransaction, rows: Sequence[Row]) -> ImportPreview:
     repeated = len(rows) - len(new)
     by_title = _known_by_title(tx, names)
     twins: dict[str, Todo] = {}
-    for is_alike in LIKENESSES:
+    for is_alike in MATCH_RULES:
         for row, todo in list(new.items()):
             free = (known for known in by_title.get(_words(row.title), ()) if known.todo.id not in twins)
             if twin := next((known.todo for known in free if is_alike(row, todo, known)), None):
@@ -87,7 +87,7 @@ def import_todos(tx: TeamTransaction, rows: Sequence[Row]) -> list[Todo]:
 
 def _owner(names: Names, name: str) -> str:
     person = names.resolve(name) or names.resolve(re.sub(r"(?<=\w)@[\w.-]+$", "", name))
-    return person.id if person else UNMET + name
+    return person.id if person else UNMATCHED + name
 
 
 def _todo(tx: TeamTransaction, row: Row, owner: str | None) -> Todo:
@@ -99,14 +99,14 @@ def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_Known]
     waiting = [change.after for change in pending_changes(tx) if change.before is None]
     known = {todo.id: _Known(todo) for todo in (*waiting, *todos.every(tx.session, tx.team.name))}
     versions = [(each.todo.id, Change(None, each.todo).differences) for each in known.values()]
-    versions += [(todo_id(row.todo or 0), row.altered) for row in alterations(tx)]
+    versions += [(todo_id(row.todo or 0), row.altered) for row in ledger_changes(tx)]
     for todo, altered in versions:
         if each := known.get(todo):
             for name, values in (("title", each.titles), ("owner", each.owners), ("due", each.dues)):
                 values.update(altered.get(name, ())[1:])
     by_title = defaultdict(list)
     for each in known.values():
-        unmet = [owner.removeprefix(UNMET) for owner in each.owners if owner and owner.startswith(UNMET)]
+        unmet = [owner.removeprefix(UNMATCHED) for owner in each.owners if owner and owner.startswith(UNMATCHED)]
         each.owners |= {*map(tx.roster.id_of, each.owners), *(_owner(names, name) for name in unmet)}
         for title in {_words(title) for title in each.titles if title}:
             by_title[title].append(each)

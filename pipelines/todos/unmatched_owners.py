@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.language.names import Names
 from agent.language.script import simplified
-from domain.people import UNMET, Person
+from domain.people import UNMATCHED, Person
 from domain.todos import Change
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
@@ -14,8 +14,8 @@ from storage import people, todos
 
 def store_people(tx: TeamTransaction, met: Iterable[Person]) -> None:
     """Call it before the desk's roster is first read. It sends nothing."""
-    people.meet(tx.session, tx.team.name, met)
-    if not (waiting := todos.of_unmet_owners(tx.session, tx.team.name)):
+    people.save(tx.session, tx.team.name, met)
+    if not (waiting := todos.of_unmatched_owners(tx.session, tx.team.name)):
         return
     names = Names(tx.roster)
     found = {name: _surely(names, name) for name in {todo.owner or "" for todo in waiting}}
@@ -26,7 +26,7 @@ def store_people(tx: TeamTransaction, met: Iterable[Person]) -> None:
 
 def _surely(names: Names, owner: str) -> str | None:
     """Nobody previews this match, so a likeness is not enough: "Dan" does not go to the first Dana who speaks."""
-    name = owner.removeprefix(UNMET)
+    name = owner.removeprefix(UNMATCHED)
     if person := names.resolve(name):
         known = (person.name, *person.name.split()[:1], *person.aliases)
         return person.id if _letters(name) in map(_letters, known) else None

@@ -19,13 +19,13 @@ CLOSED_SEARCHED = timedelta(days=180)
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class TodoMatches:
     todos: list[Todo]  # the first MAX_LISTED
     total: int
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class MessageMatches:
     events: list[Event]  # newest first
     more: bool  # the search stopped at MAX_FOUND
 
@@ -35,7 +35,7 @@ class Visibility:
 
     def __init__(self, tx: TeamTransaction, chat: Chat, asker: str | None) -> None:
         self._tx, self._asker, self._direct = tx, asker, chat.direct
-        here = tx.follow(chat.id)
+        here = tx.resolve_chat(chat.id)
         self._here = {here, *(old for old, new in tx.moves.items() if new == here)}
         self.sees_all = here == tx.team.review
 
@@ -55,12 +55,12 @@ class Visibility:
             return todo.chat in self._here and bool(self.evidence(self._waiting[todo.id]))
         return todo.chat in self._here or not self._here.isdisjoint(todo.sent_to)
 
-    def hears(self, chat: str) -> bool:
+    def may_quote(self, chat: str) -> bool:
         """Whether that chat's words may be shown here."""
         return self.sees_all or chat in self._here
 
     def evidence(self, todo: Todo) -> list[Evidence]:
-        return [cited for cited in todo.evidence if self.hears(cited.chat)]
+        return [cited for cited in todo.evidence if self.may_quote(cited.chat)]
 
     def is_waiting(self, todo: Todo | TodoSummary) -> bool:
         """Proposed, and not yet in the ledger."""
@@ -89,7 +89,7 @@ class Visibility:
             raise self._tx.decline("todo_waits", todo=todo.id)
         return found
 
-    def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> Listed:
+    def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> TodoMatches:
         """Everyone's, unless an owner is given. The soonest come first, and those that wait for approval last."""
         tx = self._tx
         person, today = tx.roster.get(owner), tx.team.day_of(tx.now)
@@ -103,7 +103,7 @@ class Visibility:
         found.sort(key=lambda todo: (self.is_waiting(todo), todo.due or date.max, todo_number(todo.id)))
         return self._listed(found)
 
-    def todos_matching(self, query: Query) -> Listed:
+    def todos_matching(self, query: Query) -> TodoMatches:
         """By their titles. Open ones come first, and then the newest."""
         tx = self._tx
         recent = todo_summaries.of_open(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
@@ -111,18 +111,18 @@ class Visibility:
         found = [todo for todo in known if query and query.matches(todo.title)]
         return self._listed(sorted(found, key=lambda todo: (todo.status is not Status.OPEN, -todo_number(todo.id))))
 
-    def messages_matching(self, query: Query) -> Found:
+    def messages_matching(self, query: Query) -> MessageMatches:
         if not query:
-            return Found([], more=False)
+            return MessageMatches([], more=False)
         session, chats = self._tx.session, None if self.sees_all else self._here
         found = search.find(session, self._tx.team.name, chats, query.words, query.beginnings, MAX_FOUND)
         matching = [event for event in search.without_requests(session, found) if query.matches(event.text)]
-        return Found(sorted(matching, key=lambda event: event.time, reverse=True), len(found) == MAX_FOUND)
+        return MessageMatches(sorted(matching, key=lambda event: event.time, reverse=True), len(found) == MAX_FOUND)
 
-    def _listed(self, found: Iterable[Todo | TodoSummary]) -> Listed:
+    def _listed(self, found: Iterable[Todo | TodoSummary]) -> TodoMatches:
         seen = [todo.id for todo in found if self.sees(todo)]
         whole = self._waiting | todos.by_id(self._tx.session, self._tx.team.name, seen[:MAX_LISTED])
-        return Listed([whole[todo] for todo in seen[:MAX_LISTED]], len(seen))
+        return TodoMatches([whole[todo] for todo in seen[:MAX_LISTED]], len(seen))
 
     @cached_property
     def _pending(self) -> dict[str, Change]:

@@ -53,7 +53,7 @@ def fill(app, count):
             start = time.process_time()
             events.save(session, TEAM.name, batch, NOW)
             stored = time.process_time()
-            search.put(session, TEAM.name, batch, index_words)
+            search.index(session, TEAM.name, batch, index_words)
         storing, indexing = storing + stored - start, indexing + time.process_time() - stored
     storing, indexing = (seconds / count * 100_000 for seconds in (storing, indexing))
     print(f"CPU for each 100,000 messages: {storing:.1f} s to store, {indexing:.1f} s to index")

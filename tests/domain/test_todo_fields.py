@@ -16,7 +16,7 @@ from domain.todos import CHANGEABLE, EDITABLE, QUOTING, TODO_FIELDS, Change, Evi
 from pipelines.cards.forms import todo_form
 from pipelines.cards.view import View
 from pipelines.privacy.redaction import Redaction
-from pipelines.todos.field_input import corrected
+from pipelines.todos.field_input import apply_fields
 from storage.todo_summaries import TodoSummary
 
 NOW = datetime(2026, 3, 9, 12, tzinfo=UTC)
@@ -62,7 +62,7 @@ def test_the_edit_form_has_exactly_the_editable_fields():
 def test_what_the_form_shows_of_an_editable_field_reads_back(name):
     [typed] = [f.value for f in todo_form(VIEW, Action("edit"), with_other(name), []).fields if f.name == name]
     tx = SimpleNamespace(roster=ROSTER, team=VIEW.team, now=NOW)
-    assert getattr(corrected(tx, ONE, {name: typed}, "slack:U1"), name) == OTHER[name]
+    assert getattr(apply_fields(tx, ONE, {name: typed}, "slack:U1"), name) == OTHER[name]
 
 
 @pytest.mark.parametrize("name", EXPORTED)

@@ -111,7 +111,7 @@ def test_two_hundred_hostile_titles_are_paged_and_sent_whole_and_ping_only_their
             Todo(title, stage.launch, datetime.now(UTC), tx.next_todo_id(), owner)
             for title, owner in zip(titles.values(), owners, strict=False)
         ]
-        proposing.offer(tx, [Change(None, todo) for todo in raised], stage.ana)
+        proposing.propose_changes(tx, [Change(None, todo) for todo in raised], stage.ana)
     at_rest(stage)
 
     pages = [stage.posts(stage.review)[-1]]

@@ -104,7 +104,7 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
     with stage.app.transaction("launch") as tx:
         owners = [stage.tom, stage.ana, *[stage.priya] * 12]  # Priya's take two messages
         raised = [Todo("Count the stock", stage.launch, datetime.now(UTC), tx.next_todo_id(), who) for who in owners]
-        proposing.offer(tx, [Change(None, todo) for todo in raised], stage.ana)
+        proposing.propose_changes(tx, [Change(None, todo) for todo in raised], stage.ana)
     at_rest(stage)
     card = stage.posts(stage.review)[-1]
     if on_slack:

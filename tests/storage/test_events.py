@@ -76,7 +76,7 @@ def test_an_older_export_does_not_bring_back_a_deleted_message(session):
     save(session, said(1))
     events.mark_deleted(session, "a", "slack:C1", "1")
     save(session, said(1), edited(said(1), "again", 5))
-    assert (unread(session), events.tally(session, "a", None, None)) == ([], [])
+    assert (unread(session), events.message_ids(session, "a", None, None)) == ([], [])
 
 
 def test_two_accounts_numberings_of_a_basic_group_are_one_history(session):

@@ -18,7 +18,7 @@ def session(database_url):
     with closing(Database(database_url)) as db, db.write() as session:
         for team in ("ours", "theirs"):
             heard = [Event(f"slack:C{n % 2}", str(n), None, NOW, text) for n, text in enumerate(TEXTS)]
-            search.put(session, team, events.save(session, team, heard, NOW).added, index_words)
+            search.index(session, team, events.save(session, team, heard, NOW).added, index_words)
         yield session
 
 

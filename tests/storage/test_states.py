@@ -41,10 +41,10 @@ def test_a_proposal_moves_only_as_the_table_allows(session):
     for start, end in product(ProposalState, repeat=2):
         old = proposals.add(session, Proposal("a", NOON, live=True, state=start))
         if allowed := end in PROPOSAL_TRANSITIONS.get(start, ()):
-            proposals.swap(session, old, replace(old, state=end))
+            proposals.save(session, old, replace(old, state=end))
         else:
             with pytest.raises(ValueError, match="cannot go"):
-                proposals.swap(session, old, replace(old, state=end))
+                proposals.save(session, old, replace(old, state=end))
         assert proposals.get(session, old.id).state is (end if allowed else start)
 
 
@@ -52,20 +52,20 @@ def test_a_delivery_moves_only_as_the_table_allows(session):
     for start, end in product(DeliveryState, repeat=2):
         old = delivery_in(session, start, f"{start}:{end}")
         if allowed := end in DELIVERY_TRANSITIONS.get(start, ()):
-            assert deliveries.move(session, old, end)
+            assert deliveries.set_state(session, old, end)
         else:
             with pytest.raises(ValueError, match="cannot go"):
-                deliveries.move(session, old, end)
+                deliveries.set_state(session, old, end)
         assert deliveries.get(session, old.id).state is (end if allowed else start)
 
 
 def test_an_outdated_copy_of_a_proposal_cannot_be_approved(session):
     old = proposals.add(session, Proposal("a", NOON, live=True))
-    proposals.swap(session, old, replace(old, revision=2))
+    proposals.save(session, old, replace(old, revision=2))
     with pytest.raises(ValueError, match="changed"):
-        proposals.swap(session, old, replace(old, state=ProposalState.APPROVED))
+        proposals.save(session, old, replace(old, state=ProposalState.APPROVED))
 
 
 def test_of_two_senders_one_gets_the_delivery(session):
     pending = delivery_in(session, DeliveryState.PENDING)
-    assert [deliveries.move(session, pending, DeliveryState.SENDING) for _ in range(2)] == [True, False]
+    assert [deliveries.set_state(session, pending, DeliveryState.SENDING) for _ in range(2)] == [True, False]

@@ -37,7 +37,7 @@ class House:
         self.now = datetime.now(UTC).replace(microsecond=0)
         self.app = replace(app, jobs=self, platforms={"slack": self, "telegram": self}, clock=lambda: self.now)
         self.inbox = TeamInbox(self.app)
-        schedule.enrol(self.app, teams)
+        schedule.register_teams(self.app, teams)
 
     def enqueue(self, session, job, lane, *ids, key=None, delay=0):
         self.queued.append((job, lane, ids))

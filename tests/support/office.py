@@ -49,9 +49,9 @@ class Office:
         self.app, self._numbers = app, count(1)
         with app.db.write() as session:
             teams.save(session, TEAM)
-            people.meet(session, TEAM.name, PEOPLE)
-            chats.meet(session, TEAM.name, Chat(LAUNCH, "launch"))
-            chats.meet(session, TEAM.name, Chat(DESIGN, "design"))
+            people.save(session, TEAM.name, PEOPLE)
+            chats.save(session, TEAM.name, Chat(LAUNCH, "launch"))
+            chats.save(session, TEAM.name, Chat(DESIGN, "design"))
 
     def hear(self, speaker, text, day=0, chat=LAUNCH):
         number = next(self._numbers)
@@ -70,7 +70,7 @@ class Office:
 
     def do(self, act, seen, *arguments):
         with self.app.transaction(TEAM.name) as tx:
-            return act(tx, review.as_seen(tx, seen.id, seen.revision), *arguments, TERMINAL)
+            return act(tx, review.require_current(tx, seen.id, seen.revision), *arguments, TERMINAL)
 
     def approve(self, seen):
         self.do(review.approve, seen)

@@ -53,10 +53,10 @@ class Room:
         self.posts, self.queued, self.delayed = [], deque(), []
         self._numbers = count(1)
         app.jobs, app.platforms, app.clock = self, {"telegram": self}, lambda: self.now
-        schedule.enrol(app, [TEAM])
+        schedule.register_teams(app, [TEAM])
         with app.db.write() as session:
             for chat in (LAUNCH, BOARD, REVIEW, FINANCE):
-                chats.meet(session, TEAM.name, chat)
+                chats.save(session, TEAM.name, chat)
         self.inbox = TeamInbox(app)
 
     def enqueue(self, session, job, lane, *ids, key=None, delay=0):

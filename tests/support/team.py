@@ -30,13 +30,13 @@ class Team(Room):
         """Everything has been heard live."""
 
     def configure(self, **settings):
-        schedule.enrol(self.app, [replace(TEAM, **settings)])
+        schedule.register_teams(self.app, [replace(TEAM, **settings)])
 
     def propose(self, *todos, chat=LAUNCH):
         """Each todo is a title, an owner and a date."""
         with self.app.transaction(TEAM.name) as tx:
             new = [Todo(title, chat.id, self.now, tx.next_todo_id(), owner, due) for title, owner, due in todos]
-            proposing.offer(tx, [Change(None, todo) for todo in new], ANA)
+            proposing.propose_changes(tx, [Change(None, todo) for todo in new], ANA)
         self.work()
         return self.posted_in(REVIEW)[-1]
 

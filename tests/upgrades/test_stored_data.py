@@ -14,7 +14,7 @@ from domain.deliveries import DeliveryState, Purpose, Reason
 from storage.attachments import AttachmentState
 from storage.database import Database
 from storage.events import EventState
-from storage.proposals import Aside
+from storage.proposals import SetAside
 from storage.schema import metadata
 from storage.workers import Role
 from tests.upgrades.pins import leaves, pinned
@@ -25,7 +25,7 @@ JSON_COLUMNS = pinned("json_columns")
 ENUM_COLUMNS = {
     "assignments.reason": (Reason, "new changed overdue reminded reminder"),
     "attachments.state": (AttachmentState, "waiting read unread"),
-    "changes_set_aside.why": (Aside, "rejected held"),
+    "changes_set_aside.why": (SetAside, "rejected held"),
     "deliveries.purpose": (Purpose, "digest dispatch reminder closing home notice reply prompt alert"),
     "deliveries.state": (DeliveryState, "pending sending sent uncertain failed previewed"),
     "events.state": (EventState, "new digested deleted purged erased"),

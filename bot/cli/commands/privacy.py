@@ -39,7 +39,7 @@ def erase(
     with _found(who, db, config) as (app, person):
         named = f"{person.name} ({', '.join(person.accounts)})"
         if read_again:
-            resumed = erasure.read_again(app, person.accounts, TERMINAL)
+            resumed = erasure.resume_reading(app, person.accounts, TERMINAL)
             screen.say(f"New messages of {named} are read again." if resumed else f"{named} is being read already.")
             return
         if not yes and not screen.interactive:
@@ -55,10 +55,10 @@ def erase(
 
 def export_person(who: Who, db: options.Db = None, config: options.Config = None) -> None:
     """Print what is held of a person, as JSON."""
-    from pipelines.privacy.person_export import held_of
+    from pipelines.privacy.person_export import export_person
 
     with _found(who, db, config) as (app, person):
-        _print_json(held_of(app, person))
+        _print_json(export_person(app, person))
 
 
 def audit(

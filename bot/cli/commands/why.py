@@ -18,7 +18,7 @@ def why(
     """Show the messages that a todo rests on, and who did what to it."""
     from bot.cli.team_selection import open_team
     from bot.cli.terminal.screen import Screen
-    from pipelines.commands.explaining import whole_story
+    from pipelines.commands.explaining import full_explanation
     from pipelines.todos.visibility import Visibility
 
     if (wanted := parse_todo_id(todo)) is None:
@@ -27,4 +27,4 @@ def why(
         visibility = Visibility.of_everything(tx)
         if (found := visibility.todo(wanted)) is None:
             raise InputError(f"There is no {wanted}. `weekloop todos --all` lists the todos.")
-        Screen().blocks(whole_story(tx, visibility, found))
+        Screen().blocks(full_explanation(tx, visibility, found))

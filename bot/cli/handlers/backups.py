@@ -10,7 +10,7 @@ from bot.wiring import wired
 from config.settings import load_settings
 from domain.errors import InputError
 from pipelines.runtime import recovery
-from storage.backups import back_up_sqlite, reserve
+from storage.backups import back_up_sqlite, create_backup_file
 from storage.copying import copy_all
 from storage.database import Database
 from storage.serve_lock import serve_lock
@@ -23,7 +23,7 @@ def back_up(db: str | None, file: Path | None) -> None:
         if source.is_sqlite:
             back_up_sqlite(source.name, file)
         else:
-            reserve(file)
+            create_backup_file(file)
             try:
                 _copy(screen, source, str(file))
             except BaseException:

@@ -26,7 +26,7 @@ from pipelines.core.jobs import Job
 from pipelines.ingest.export_media import files_within, read_files
 from pipelines.ingest.importing import ExportSummary, import_chats, summarise_exports
 from pipelines.runtime.worker_monitor import running
-from pipelines.runtime.workflows import run_here
+from pipelines.runtime.workflows import run_inline
 from storage import chats, runs, teams
 
 
@@ -105,7 +105,7 @@ def import_and_digest(
 ) -> tuple[Proposal, Coverage]:
     take_in(app, screen, team, found, taken, digest_request)
     with screen.progress("Looking for todos"):
-        run_here(app, Job.DIGEST, team, digest_request.encode())
+        run_inline(app, Job.DIGEST, team, digest_request.encode())
     with app.db.read() as session:
         return runs.result(session, digest_request.key)
 

@@ -29,6 +29,6 @@ def open_room(language: Language) -> None:
         today = team.day_of(app.clock())
         monday = team.midnight(today - timedelta(days=today.weekday())) + timedelta(hours=9)
         room = ChatSession(app, engine, screen, team, people, monday)
-        schedule.enrol(app, [team])
+        schedule.register_teams(app, [team])
         with engine.running(app, queues=QUEUES):
             room.converse()

@@ -6,7 +6,7 @@ from agent.perception.masking import masked
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.errors import DeclinedError, WeekloopError
-from domain.plans import AssistantRun, Output, Progress, RunState
+from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from pipelines.assistant import fallback, plan_decisions, questions
 from pipelines.assistant.cards import plan_card
 from pipelines.assistant.model_run import ModelRun
@@ -24,8 +24,8 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
     with transaction_for(app, team, request) as tx:
         cards = run_terminal_command(tx, request)
         if cards is None and app.model(team) is None:
-            cards = [fallback.searched(tx, request, "no_model")]
-        exchange = questions.begin(tx, request) if cards is None else None
+            cards = [fallback.search_card(tx, request, "no_model")]
+        exchange = questions.start_run(tx, request) if cards is None else None
     for card in cards or ():
         screen.blocks(card.blocks)
     if exchange:
@@ -37,7 +37,7 @@ def _converse(app: App, screen: Screen, say: Catalogue, exchange: AssistantRun) 
         exchange = (
             _thought(app, screen, say, exchange) if exchange.state.is_busy else _asked(app, screen, say, exchange)
         )
-    if any(step.expects is Output.PROPOSAL for step in exchange.steps_that_are(Progress.FINISHED)):
+    if any(step.expects is StepOutput.PROPOSAL for step in exchange.steps_with(Progress.FINISHED)):
         screen.say(say("typed_waits"))
     if exchange.state is RunState.FAILED:
         raise WeekloopError(say("typed_see_trace"))

@@ -11,11 +11,11 @@ from domain.proposals import Coverage, Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
-from pipelines.cards.digest_pages import outcome, quiet_line
+from pipelines.cards.digest_pages import _quiet_line, outcome
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import review
 from pipelines.digest.release import release_approved
-from pipelines.todos.field_input import corrected
+from pipelines.todos.field_input import apply_fields
 from storage import deliveries, proposals
 
 OLD_SHOWN = 3
@@ -86,7 +86,7 @@ class _Reviewer:
             return
         screen.blocks([digest.title(view, proposal)])
         if proposal.coverage and proposal.state is ProposalState.QUIET:
-            screen.blocks(quiet_line(view, proposal, proposal.coverage).blocks)
+            screen.blocks(_quiet_line(view, proposal, proposal.coverage).blocks)
         elif proposal.coverage:
             screen.say(digest.coverage_line(view, proposal.coverage), "dim")
         for section in digest.sections(view, proposal):
@@ -132,7 +132,7 @@ class _Reviewer:
             return
         before = self.proposal
         with self._app.transaction(before.team) as tx:
-            self.proposal = _apply(tx, review.as_seen(tx, before.id, before.revision), verb, todos, values)
+            self.proposal = _apply(tx, review.require_current(tx, before.id, before.revision), verb, todos, values)
         if verb == "approve":
             release_approved(self._app, before.team)
             self._reload()
@@ -184,7 +184,7 @@ class _Reviewer:
         while answer := self._screen.ask(self._say(f"field_{name}") + (f" [{hint}]:" if hint else ":")):
             try:
                 with self._app.transaction(self.proposal.team, write=False) as tx:
-                    corrected(tx, Todo("", "", tx.now), {name: answer}, TERMINAL)
+                    apply_fields(tx, Todo("", "", tx.now), {name: answer}, TERMINAL)
                 return answer
             except DeclinedError as error:
                 self._screen.say(str(error), "yellow")

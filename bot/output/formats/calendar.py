@@ -11,7 +11,7 @@ from bot.output.text import one_line, source_link
 from domain.todos import Status, Todo
 from pipelines.cards.view import View, dotted
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.history import alterations
+from pipelines.todos.history import ledger_changes
 
 TASK_STATUS = {Status.OPEN: "NEEDS-ACTION", Status.DONE: "COMPLETED", Status.CANCELLED: "CANCELLED"}
 MARKS = {Status.OPEN: "", Status.DONE: "✓ ", Status.CANCELLED: "✗ "}
@@ -23,7 +23,7 @@ def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
     calendar.add("prodid", "-//Weekloop//Todos//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", one_line(f"Weekloop · {tx.team.name}"))
-    versions = Counter(row.todo for row in alterations(tx))
+    versions = Counter(row.todo for row in ledger_changes(tx))
     for todo in todos:
         for entry in [_task(tx.view, todo), *([_event(tx.view, todo, todo.due)] if todo.due else [])]:
             _describe(tx.view, entry, todo)

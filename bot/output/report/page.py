@@ -20,12 +20,12 @@ from pipelines.cards import digest
 from pipelines.cards.digest_pages import outcome
 from pipelines.cards.view import View
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.history import closings
+from pipelines.todos.history import closing_times
 from storage import deliveries, runs, todos
 
 
 def render(tx: TeamTransaction) -> str:
-    ledger, closed = todos.every(tx.session, tx.team.name), closings(tx)
+    ledger, closed = todos.every(tx.session, tx.team.name), closing_times(tx)
     latest = runs.latest_digest(tx.session, tx.team.name)
     view = tx.view.at(_as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
     style, script = _asset("report.css"), _asset("filter.js")

@@ -38,11 +38,11 @@ def test_an_exchange_moves_only_by_its_table_and_never_leaves_an_end(wishes):
     exchange = AssistantRun("launch", None, "1", datetime(2026, 3, 9, tzinfo=UTC))
     for wish in wishes:
         if exchange.state not in (RunState.DONE, RunState.FAILED) and wish in RUN_TRANSITIONS[exchange.state]:
-            before, exchange = exchange, exchange.moved(wish)
+            before, exchange = exchange, exchange.with_state(wish)
             assert exchange.revision > before.revision
         else:
             with pytest.raises(ValueError, match="cannot go"):
-                exchange.moved(wish)
+                exchange.with_state(wish)
 
 
 PIECES = ['{"tool":', '"recall"', ',"arguments":', '{"about":', "null", "1", "[", "]", "}", '"', "S1", "T-", "“", "\\"]

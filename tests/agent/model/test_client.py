@@ -47,8 +47,8 @@ def test_a_reply_is_paid_for_once_by_each_team_until_it_is_forgotten(serve, star
     assert (ask(start(server)).text, ask(app).usage) == ("Three.", Usage())
     assert ask(app, team="other").usage.model_calls == 1
     with app.db.write() as session:
-        assert model_cache.forget_replies(session, "launch", datetime.now(UTC) - timedelta(days=1)) == 0
-        assert model_cache.forget_replies(session, "launch") == 1
+        assert model_cache.delete_replies(session, "launch", datetime.now(UTC) - timedelta(days=1)) == 0
+        assert model_cache.delete_replies(session, "launch") == 1
     assert ask(app).usage.model_calls == 1
 
 

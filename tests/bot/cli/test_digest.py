@@ -66,7 +66,7 @@ def test_a_run_with_nothing_new_covers_every_proposal_that_waits(weekloop, ledge
     weekloop("digest", first_week)
     with wired(database_url) as (app, _), app.transaction("exports") as tx:
         dictated = Todo("Renew the lease", "slack:CLAUNCH", tx.now, id=tx.next_todo_id())
-        proposing.offer(tx, [Change(None, dictated)], TERMINAL)
+        proposing.propose_changes(tx, [Change(None, dictated)], TERMINAL)
     everything = [(f"T-{number}", "new") for number in (1, 2, 3, 4)]
 
     assert weekloop("digest", first_week, "--json").todos("id", "change") == everything

@@ -77,7 +77,7 @@ def test_an_old_export_does_not_rename_somebody_whom_the_bot_knows(run, tmp_path
     export = telegram_export(tmp_path / "export", telegram_message(1))
     run(export, launch=LAUNCH)
     with wired(None) as (app, _), app.db.write() as session:
-        people.meet(session, "launch", [Person(("telegram:1",), "Priya Becker")])
+        people.save(session, "launch", [Person(("telegram:1",), "Priya Becker")])
     run(export, launch=LAUNCH)
     assert names("launch") == {"Priya Becker"}
 

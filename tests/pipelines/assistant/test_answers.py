@@ -57,7 +57,7 @@ def test_what_another_chat_said_reaches_neither_the_model_nor_the_answer(room):
     room.listed("Prepare the pricing memo", ANA, BOARD)
     with room.app.transaction(TEAM.name) as tx:
         memory = Memory(Layer.FACT, "The pricing floor is secretly 12 euros", "Ana", tx.now, chats=(BOARD.id,))
-        assert team_memory.offer(tx, memory).entry
+        assert team_memory.try_store(tx, memory).entry
     looks = [("search_messages", {"words": "pricing"}), ("recall", {"about": "pricing floor"})]
     looks += [("find_todos", {"words": "pricing"}), ("find_todos", {"words": "T-1"})]
     secrets = ("doubles", "pricing memo", "12 euros")
@@ -190,7 +190,7 @@ def test_a_reply_carries_on_its_own_conversation_and_thanks_ends_it(room):
 def test_a_chat_that_now_sees_less_loses_its_context(room):
     room.say(ANA, "pricing doubles in May", BOARD)
     first = room.ask(ANA, QUESTION, SEARCH, "It doubles [S1].", chat=REVIEW)
-    schedule.enrol(room.app, [replace(TEAM, review=BOARD.id, watch=(*TEAM.watch, REVIEW.id))])
+    schedule.register_teams(room.app, [replace(TEAM, review=BOARD.id, watch=(*TEAM.watch, REVIEW.id))])
     assert room.ask(TOM, "say more", "About what?", chat=REVIEW, under=first)
     assert "doubles" not in room.model.requests[-1].text
 

@@ -15,11 +15,11 @@ from domain.deliveries import Assignment, Reason
 from domain.events import Chat
 from domain.extraction import Caveat, Note, NoteKind
 from domain.people import Person, Roster
-from domain.proposals import Coverage, Held, Proposal, ProposalState
+from domain.proposals import Coverage, HeldChange, Proposal, ProposalState
 from domain.teams import Language
 from domain.todos import MAX_QUOTE, MAX_TITLE, Change, Evidence, Finding, Status, Todo
 from pipelines.cards.digest_pages import digest_page
-from pipelines.cards.dispatch import dispatch_card, in_messages
+from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.view import View
 from tests.support.office import MONDAY, TEAM
 
@@ -74,7 +74,7 @@ def proposal_of(words, size, state, dice):
         notes=tuple(Note(dice.choice(list(NoteKind)), filled(words, 900), todo.evidence) for todo in todos[:20]),
         routes={todo.id: "slack:C2" for todo in todos},
         dropped=frozenset(todo.id for todo in todos if dice.random() < 0.1),
-        held=tuple(Held(todo.id, todo.evidence[0]) for todo in changed[:20] if state is ProposalState.RELEASED),
+        held=tuple(HeldChange(todo.id, todo.evidence[0]) for todo in changed[:20] if state is ProposalState.RELEASED),
         id=999_999,
         revision=999,
         state=state,
@@ -114,7 +114,9 @@ def test_dispatches_fit_and_lose_nothing(words, size, language):
     view, dice = view_of(words, language), Random(size)
     ledger = {todo.id: todo for todo in (todo_of(words, number, dice) for number in range(size))}
     assignments = [Assignment(todo.id, todo.owner, Reason.NEW) for todo in ledger.values()]
-    cards = [dispatch_card(view, 1, some, ledger) for some in in_messages(view, assignments, ledger, dispatch_card)]
+    cards = [
+        dispatch_card(view, 1, some, ledger) for some in split_into_messages(view, assignments, ledger, dispatch_card)
+    ]
 
     assert all(card.fits for card in cards)
     assert Counter(block.tag for card in cards for block in card.blocks if block.tag) == Counter(ledger.keys())

@@ -79,7 +79,7 @@ class Reviewing(RuleBasedStateMachine):
         app.clock = lambda: self.now
         with app.db.write() as session:
             teams.save(session, Team(self.team, watch=(self.group,), review=self.review, approvers=(APPROVER,)))
-            people.meet(session, self.team, [Person((APPROVER,), "Ana Ruiz"), Person((OWNER,), "Priya Nair")])
+            people.save(session, self.team, [Person((APPROVER,), "Ana Ruiz"), Person((OWNER,), "Priya Nair")])
         self.waiting, self.approved, self.resent = {}, set(), Counter()
 
     @initialize(can_search=st.booleans())
@@ -94,7 +94,7 @@ class Reviewing(RuleBasedStateMachine):
     def propose(self):
         with self.app.transaction(self.team) as tx:
             raised = [Todo("Count the stock", self.group, self.now, tx.next_todo_id(), OWNER) for _ in range(2)]
-            proposal = proposing.offer(tx, [Change(None, todo) for todo in raised], APPROVER)
+            proposal = proposing.propose_changes(tx, [Change(None, todo) for todo in raised], APPROVER)
         self.waiting[proposal.id] = proposal.revision, {todo.id for todo in raised}
 
     @rule(verb=st.sampled_from(["approve", "approve", "drop", "reject"]), back=RECENT, by_approver=st.booleans())
@@ -161,7 +161,7 @@ class Reviewing(RuleBasedStateMachine):
         for _ in range(3):
             self.now += timedelta(days=1)
             with self.app.transaction(self.team) as tx:
-                alerts.ask_again(tx)
+                alerts.repeat_lost_alerts(tx)
             self.send("arrives")
         self.nothing_is_sent_twice_unasked()
         offered = {(action.subject, action.revision) for _, action in self._buttons("resend")}

@@ -9,7 +9,7 @@ from domain.extraction import Extraction, Note, NoteKind
 from domain.models import Reply
 from domain.plans import AssistantRun, RunState
 from domain.todos import Evidence
-from storage import model_cache, plans, requests
+from storage import assistant_runs, model_cache, requests
 from tests.support.house import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
 from tests.support.office import new_todo
 
@@ -75,5 +75,5 @@ def _leave_an_answer(house, decision):
     with house.app.db.write() as session:
         asked = next(row.request for row in session.exec(select(requests.RequestRow)) if row.request.parent == decision)
         exchange = AssistantRun("launch", asked, "1", house.now, answer=f"It was {MARKER}.")
-        plans.add(session, replace(exchange, state=RunState.DONE))
-        model_cache.keep_reply(session, "launch", "key", Reply(exchange.answer), house.now)
+        assistant_runs.add(session, replace(exchange, state=RunState.DONE))
+        model_cache.save_reply(session, "launch", "key", Reply(exchange.answer), house.now)

@@ -27,7 +27,7 @@ def test_an_export_holds_reminders_quiet_days_and_links(house, weekloop, capsys)
     with house.app.db.write() as session:
         todo = Todo("Book the venue", LAUNCH, house.now, id="T-7", owner=TOM, due=date(2026, 3, 12))
         reminders.record(session, "launch", todo, date(2026, 3, 11), 1)
-        reminders.keep_quiet(session, "launch", [TOM], date(2026, 3, 16))
+        reminders.set_quiet_until(session, "launch", [TOM], date(2026, 3, 16))
         links.claim(session, "launch", TOM, "telegram:44", house.now, house.now)
     capsys.readouterr()  # the bot's log
 

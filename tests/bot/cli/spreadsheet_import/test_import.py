@@ -11,7 +11,7 @@ from domain.todos import Change
 from pipelines.cards.forms import todo_form
 from pipelines.core.app import TERMINAL
 from pipelines.inbox.team_inbox import TeamInbox
-from pipelines.todos.field_input import corrected
+from pipelines.todos.field_input import apply_fields
 from pipelines.todos.ledger import commit
 from storage import teams
 from tests.support import chats
@@ -195,5 +195,5 @@ def test_editing_the_date_keeps_an_owner_who_is_not_met_yet(office, imported):
     todo = office.ledger()["T-1"]
     with office.app.transaction(TEAM.name) as tx:
         owner = todo_form(tx.view, Action("edit"), todo, ()).fields[1]
-        edited = corrected(tx, todo, {"owner": owner.choices[0].value, "due": "2026-05-01"}, TERMINAL)
+        edited = apply_fields(tx, todo, {"owner": owner.choices[0].value, "due": "2026-05-01"}, TERMINAL)
     assert edited == replace(todo, due=date(2026, 5, 1))

@@ -75,7 +75,7 @@ def test_it_is_dark_on_a_dark_screen_and_light_on_paper(office, report, browser)
 @pytest.mark.parametrize("link", ["javascript:document.title='taken'", " JaVa\tScript:1", "data:text/html,x", "//x"])
 def test_chat_text_stays_text_and_only_web_links_are_links(office, report, browser, link):
     with office.app.db.write() as session:
-        people.meet(session, TEAM.name, [Person((PRIYA,), HOSTILE[0])])
+        people.save(session, TEAM.name, [Person((PRIYA,), HOSTILE[0])])
     fill_with(office, HOSTILE, link)
     browser.open(report(), width=320)
     browser.click(".toggle")

@@ -13,7 +13,7 @@ MERGED_PAGES = 500  # of the index, in one transaction
 CHECKPOINT_ATTEMPTS = 10  # of a second each, since writers wait while one waits
 
 
-def tidy(db: Database) -> None:
+def compact(db: Database) -> None:
     """For retention: in short steps, which hold up nobody."""
     if not db.is_sqlite:
         return
@@ -23,7 +23,7 @@ def tidy(db: Database) -> None:
     _emptied_log(db)
 
 
-def shred(db: Database) -> None:
+def rewrite_file(db: Database) -> None:
     """For an erasure. Only a rewrite of the file reaches the copies that SQLite leaves behind when it moves rows."""
     if not db.is_sqlite:
         return

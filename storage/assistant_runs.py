@@ -47,7 +47,7 @@ def add(session: Session, exchange: AssistantRun) -> AssistantRun:
     return replace(exchange, id=row.id or 0)
 
 
-def swap(session: Session, old: AssistantRun, new: AssistantRun) -> AssistantRun:
+def save(session: Session, old: AssistantRun, new: AssistantRun) -> AssistantRun:
     unchanged = (col(AssistantRunRow.id) == old.id, col(AssistantRunRow.revision) == old.revision)
     statement = update(AssistantRunRow).where(*unchanged).values(state=new.state, revision=new.revision, exchange=new)
     if not session.exec(statement).rowcount:
