@@ -108,7 +108,8 @@ def load_teams(path: Path | None) -> tuple[Team, ...]:
     except ValidationError as error:
         problem = error.errors()[0]
         place = " ".join(str(step + 1) if isinstance(step, int) else step for step in problem["loc"])
-        fix = "Tables start with [[team]] and [[person]]" if len(problem["loc"]) == 1 else "See docs/configuration.md"
+        at_top_level = len(problem["loc"]) == 1
+        fix = "Tables start with [[team]] and [[person]]" if at_top_level else "See docs/reference/configuration.md"
         raise InputError(f"{path}: {place}: {problem['msg']}. {fix}.") from None
 
 

@@ -1,4 +1,4 @@
-"""How near a list of todos comes to a case's labels. docs/accuracy.md defines the measures."""
+"""How near a list of todos comes to a case's labels. docs/development/accuracy.md defines the measures."""
 
 from collections import Counter
 from collections.abc import Iterable

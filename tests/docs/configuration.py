@@ -1,4 +1,4 @@
-"""Writes docs/configuration.md from the settings themselves: python -m tests.docs.configuration"""
+"""Writes docs/reference/configuration.md from the settings themselves: python -m tests.docs.configuration"""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from config.settings import Settings
 from config.teams_file import PersonTable, TeamTable
 
 ROOT = Path(__file__).parents[2]
-PAGE = ROOT / "docs" / "configuration.md"
+PAGE = ROOT / "docs" / "reference" / "configuration.md"
 TEXT = """\
 # Configuration
 
@@ -22,8 +22,8 @@ writes it. Restart `serve` after a change.
 
 ## The config file
 
-[An example](../config/weekloop.example.toml). A chat or an account is written `slack:C0123` or `telegram:-1001`;
-mention the bot with `id` to learn it.
+Start from [the example](../../config/weekloop.example.toml). A chat or an account is written as `slack:C0123` or
+`telegram:-1001`. To learn a chat's id and your own, mention the bot there with `id`.
 
 ### `[[team]]`
 
@@ -31,7 +31,8 @@ mention the bot with `id` to learn it.
 
 ### `[[person]]`
 
-Needed only for approvers, routes and people on both platforms. Everyone else is learned from the chats.
+You need one only for an approver, someone whose todos go to a group of their own, or someone on both platforms.
+The bot learns about everyone else from the chats.
 
 {person}
 """

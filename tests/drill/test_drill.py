@@ -1,4 +1,4 @@
-"""A short crash drill, and proof that it can fail. docs/reliability.md has the long one."""
+"""A short crash drill, and proof that it can fail. docs/development/testing.md has the long one."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""The days that deadlines in English and Chinese chat point to. The conventions are in docs/deadlines.md."""
+"""Turns deadlines in English and Chinese chat into dates. The conventions are in docs/reference/deadlines.md."""
 
 from agent.language.deadlines.search import Deadline, find_deadlines, read_date
 
