@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from agent.execution.calling import elapsed_ms
 from agent.memory.rules import applied
 from agent.reflection.edits import without_old_news
 from agent.reflection.twins import without_rejected, without_twins
@@ -20,7 +21,7 @@ def read_week(week: Week, extractor: Extractor, rejected: Sequence[Change] = ())
         return Extraction()
     started = time.monotonic()
     extraction = extractor.extract(week)
-    extracted = time.monotonic()
+    extract_ms, check_started = elapsed_ms(started), time.monotonic()
     allowed = without_rejected(extraction.changes, rejected)
     news = without_old_news(without_twins(allowed, week.todos), week)
     changes = tuple(map(Validator(week).checked, applied(news, week.rules, week.roster)))
@@ -34,8 +35,8 @@ def read_week(week: Week, extractor: Extractor, rejected: Sequence[Change] = ())
     checks["with findings"] = sum(bool(change.findings) for change in changes)
     telling = sorted(changes, key=lambda change: not change.needs_decision)[:MAX_TRACED]
     steps = (
-        Step("extract", _ms(extracted - started), facts=_as_text(inputs), children=extraction.steps),
-        Step("check", _ms(time.monotonic() - extracted), facts=_as_text(checks), children=_decisions(telling, week)),
+        Step("extract", extract_ms, facts=_as_text(inputs), children=extraction.steps),
+        Step("check", elapsed_ms(check_started), facts=_as_text(checks), children=_decisions(telling, week)),
     )
     return replace(extraction, changes=changes, caveats=caveats, steps=steps)
 
@@ -57,7 +58,3 @@ def _decisions(changes: Sequence[Change], week: Week) -> tuple[Step, ...]:
 
 def _as_text(counts: Mapping[str, int]) -> dict[str, str]:
     return {"counts": ", ".join(f"{count:,} {name}" for name, count in counts.items())}
-
-
-def _ms(seconds: float) -> int:
-    return round(seconds * 1000)

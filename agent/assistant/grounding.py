@@ -32,9 +32,8 @@ def findings(text: str, sources: Mapping[str, Source], said: str) -> Iterator[st
     letters = _letters(known)
     for quotation in map("".join, _QUOTATION.findall(text)):
         pieces = re.split(r"…|\.\.\.", quotation)
-        if approx_word_count(terms_of(quotation)) >= MIN_QUOTATION and any(
-            _letters(piece) not in letters for piece in pieces
-        ):
+        is_invented = any(_letters(piece) not in letters for piece in pieces)
+        if is_invented and approx_word_count(terms_of(quotation)) >= MIN_QUOTATION:
             yield f'Nobody wrote "{quotation[:80]}". Quote word for word, or not at all.'
     if any(link not in known for link in _LINK.findall(text)):
         yield "Write no links. Cite refs."

@@ -26,14 +26,9 @@ _TOLD_TO_ASKER = (ErrorCode.REFUSED, ErrorCode.OVER_BUDGET)
 Toolbox = Callable[[Tool, Sequence[PlanStep]], ToolData]  # is given the plan so far; raises ToolError
 
 
-def answer(
-    model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[RunState], None], plan: Sequence[PlanStep] = ()
-) -> Answer:
-    """Nothing here has an effect: a change only becomes a step of the plan that is returned."""
-    return _Loop(model, brief, toolbox, enter, plan).run()
+class AnswerLoop:
+    """Answers one request. It changes nothing: a change only becomes a step of the plan that `run` returns."""
 
-
-class _Loop:
     def __init__(
         self, model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[RunState], None], plan: Sequence[PlanStep]
     ) -> None:

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
+from functools import partial
 
+from agent.language.data_files import load_prompt
 from agent.memory.working import Entry, WorkingMemory
 from agent.model.replies import json_in
-from agent.model.tokens import PER_TURN
+from agent.model.tokens import estimate_turns
 from agent.tools.catalogue import specs
 from domain.answers import ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
@@ -16,7 +16,8 @@ from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
 MAX_REPLY = 700
 MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
 NATIVE_WINDOW = 4096  # below this, the tools' schemas would leave no room for what they return
-JUST_FOUND = 2.0  # in words of relevance
+JUST_FOUND = 2.0  # the relevance of a tool's first result, counted in words shared with the question
+prompt = partial(load_prompt, __package__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +35,6 @@ class _Round:
     calls: Sequence[ToolCall] = ()
     results: list[tuple[ToolResult, list[Entry]]] = field(default_factory=list)
     finding: str = ""
-
-
-@cache
-def prompt(name: str) -> str:
-    return (files("agent.assistant") / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
 def calls_in(reply: Reply) -> tuple[ToolCall, ...]:
@@ -88,16 +84,12 @@ class TurnHistory:
         room = min(self._model.context - self.max_reply, MAX_REQUEST) - self._model.tokens(schemas)
         for dropped in range(len(self._rounds) + 1):
             rounds = self._rounds[dropped:]
-            if (spare := room - self._size(self._written(rounds, set(), last))) >= 0:
+            if (spare := room - estimate_turns(self._written(rounds, set(), last))) >= 0:
                 return self._written(rounds, self._memory.within(spare), last)
         return None
 
     def _keep(self, text: str, weight: float) -> Entry:
         return self._memory.keep(text, self._model.tokens(_json(text)) + 2, weight)
-
-    def _size(self, turns: Sequence[Turn]) -> int:
-        texts = (turn.text + "".join(call.name + call.arguments for call in turn.calls) for turn in turns)
-        return sum(PER_TURN + self._model.tokens(text) for text in texts)
 
     def _written(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
         brief = self._brief

@@ -1,15 +1,14 @@
 """Which person a name stands for, however the team shortens it."""
 
 import re
-import tomllib
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from agent.language.data_files import load_toml
 from agent.language.script import has_han, simplified
 from domain.people import Person
 
@@ -105,10 +104,8 @@ class Names:
         return longest
 
     def _mentioned(self, key: Key) -> Person | None:
-        for index in (self._handles, self._spoken):
-            if key in index:
-                return index.person(key)
-        return self._clipped(key[0])
+        index = self._handles if key in self._handles else self._spoken
+        return index.person(key) if key in index else self._clipped(key[0])
 
     def _named(self, key: Key, text: str, start: int, end: int) -> Person | None:
         if key not in self._spoken:
@@ -134,30 +131,21 @@ class Names:
         return None
 
 
-class _Index:
+class _Index(dict[Key, tuple[tuple[_Rank, bool], Person | None]]):
     """Who has the best claim to each name. Someone who has left gives way to someone who has not."""
 
-    def __init__(self) -> None:
-        self._claims: dict[Key, tuple[tuple[_Rank, bool], Person | None]] = {}
-
-    def __contains__(self, key: Key) -> bool:
-        return key in self._claims
-
-    def __iter__(self) -> Iterator[Key]:
-        return iter(self._claims)
-
     def add(self, key: Key, person: Person, rank: _Rank) -> None:
-        claim, held = (rank, person.left), self._claims.get(key)
+        claim, held = (rank, person.left), self.get(key)
         if key and (held is None or claim < held[0]):
-            self._claims[key] = (claim, person)
+            self[key] = (claim, person)
         elif held and claim == held[0] and held[1] is not person:
-            self._claims[key] = (claim, None)
+            self[key] = (claim, None)
 
     def person(self, key: Key) -> Person | None:
-        return self._claims[key][1]
+        return self[key][1]
 
     def rank(self, key: Key) -> _Rank:
-        return self._claims[key][0][0]
+        return self[key][0][0]
 
 
 def _english_forms(words: Key) -> Iterator[tuple[Key, _Rank]]:
@@ -166,7 +154,7 @@ def _english_forms(words: Key) -> Iterator[tuple[Key, _Rank]]:
         return
     given, surname = name[0], name[-1]
     yield from ((key, _Rank.OWN) for key in (name, name[:-1], (given,)))
-    short_forms = _short_forms().get(given, "").split()
+    short_forms = load_toml(__package__, "names")["english"]["short_forms"].get(given, "").split()
     yield from (((short,), _Rank.SHORT) for short in short_forms)
     if len(name) > 1:
         yield (surname,), _Rank.SURNAME
@@ -260,15 +248,4 @@ def _fold(word: str) -> str:
 
 @cache
 def _words(language: str, name: str) -> frozenset[str]:
-    return frozenset(str(_cues()[language][name]).split())
-
-
-def _short_forms() -> dict[str, str]:
-    forms = _cues()["english"]["short_forms"]
-    assert isinstance(forms, dict)
-    return forms
-
-
-@cache
-def _cues() -> dict[str, dict[str, str | dict[str, str]]]:
-    return tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+    return frozenset(load_toml(__package__, "names")[language][name].split())

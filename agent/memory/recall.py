@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from agent.language.terms import approx_word_count, terms_of
 from agent.memory.subjects import Wording
+from agent.model.tokens import within_budget
 from domain.events import Event
 from domain.memories import Layer, Memory
 
@@ -45,9 +46,4 @@ def _bears_on(memory: Memory, heard: Wording) -> bool:
 
 
 def _within_budget(entries: Iterable[Memory]) -> list[Memory]:
-    taken, room = [], BUDGET
-    for memory in entries:
-        if (size := len(memory.text.encode())) <= room:
-            taken.append(memory)
-            room -= size
-    return taken
+    return within_budget(entries, lambda memory: len(memory.text.encode()), BUDGET)

@@ -1,12 +1,10 @@
 """Reads what follows "remember that": an alias, an owner, something never to track, or else a note."""
 
 import re
-import tomllib
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from functools import cache, partial
 
+from agent.language.data_files import load_toml
 from agent.language.names import Names
 from agent.language.tokens import folded
 from domain.memories import Layer, Rule
@@ -14,6 +12,7 @@ from domain.people import Person
 
 MAX_ALIAS_WORDS = 2
 MAX_SUBJECT = 80
+_file = partial(load_toml, __package__, "statements")
 _SLOTS = {"{who}": r"(?P<who>[^,，(（]+?)", "{subject}": "(?P<subject>.+?)"}
 _QUOTES = " \"'“”‘’「」@"
 # With one of these the subject goes on to say something that a rule would lose: "invoices until May".
@@ -72,8 +71,3 @@ def _phrases() -> list[tuple[Rule, Layer, re.Pattern[str]]]:
         for group in _file()["phrases"]
         for phrase in group["say"]
     ]
-
-
-@cache
-def _file() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("statements.toml").read_text(encoding="utf-8"))

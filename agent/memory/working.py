@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agent.language.terms import approx_word_count, terms_of
+from agent.model.tokens import within_budget
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,16 +30,9 @@ class WorkingMemory:
 
     def within(self, budget: int) -> set[Entry]:
         """Evicts the least relevant, however new. An entry returns when it matters again."""
-        kept = set()
-        for entry in sorted(self._entries, key=self._relevance, reverse=True):
-            if entry.tokens <= budget:
-                kept.add(entry)
-                budget -= entry.tokens
-        return kept
+        ranked = sorted(self._entries, key=self._relevance, reverse=True)
+        return set(within_budget(ranked, lambda entry: entry.tokens, budget))
 
     def _relevance(self, entry: Entry) -> float:
-        return (
-            entry.weight
-            + approx_word_count(entry.terms & self._question)
-            + approx_word_count(entry.terms & self._sought) / 2
-        )
+        in_question, in_search = entry.terms & self._question, entry.terms & self._sought
+        return entry.weight + approx_word_count(in_question) + approx_word_count(in_search) / 2

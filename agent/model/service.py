@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from agent.model.dialects import Dialect, Question
-from agent.model.errors import OutageError, TooMuchError
+from agent.model.errors import Failure, OutageError, TooMuchError, Trouble
 from agent.model.tokens import estimate, estimate_turns
 from agent.model.traffic import PATIENCE, Traffic
 from config.settings import Settings
@@ -19,7 +19,7 @@ from storage import model_cache
 from storage.database import Database
 
 if TYPE_CHECKING:
-    from agent.model.wire import Failure, Wire
+    from agent.model.wire import Wire
 
 RETRIES = 2
 FIRST_PAUSE = 0.5
@@ -110,10 +110,8 @@ class ModelService:
             attempt.dialect, attempt.lasting = replace(attempt.dialect, format="text"), False
         return False
 
-    def _recover(self, attempt: "_Attempt", failure: "Failure") -> None:
+    def _recover(self, attempt: "_Attempt", failure: Failure) -> None:
         """Prepare the next try, or raise."""
-        from agent.model.wire import Trouble
-
         attempt.cause, trouble = failure.cause, failure.trouble
         if narrower := attempt.dialect.heeding(failure.complaint, attempt.question):
             attempt.dialect = narrower
@@ -158,7 +156,7 @@ class _Attempt:
         return self.retries <= RETRIES
 
 
-def _counted(result: "Reply | Failure", question: Question) -> Usage:
+def _counted(result: Reply | Failure, question: Question) -> Usage:
     """A server that reports no usage is not therefore free."""
     if isinstance(result, Reply) and not result.usage.tokens:
         return Usage(1, estimate_turns(question.turns), estimate(result.text))

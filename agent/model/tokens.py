@@ -2,9 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from domain.models import Turn
+
+Item = TypeVar("Item")
 
 PER_TURN = 8  # the chat template's own markers
 _PIECES = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}|[!-~\n\t]| {2,4}")
@@ -18,3 +21,13 @@ def estimate(text: str) -> int:
 
 def estimate_turns(turns: Iterable[Turn]) -> int:
     return sum(PER_TURN + estimate(turn.text + "".join(c.name + c.arguments for c in turn.calls)) for turn in turns)
+
+
+def within_budget(items: Iterable[Item], size: Callable[[Item], int], budget: int) -> list[Item]:
+    """Takes items in the order given, and skips each one that no longer fits the budget."""
+    kept = []
+    for item in items:
+        if (needed := size(item)) <= budget:
+            kept.append(item)
+            budget -= needed
+    return kept

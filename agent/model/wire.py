@@ -2,14 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from enum import Enum, auto
 from typing import Any
 
 import openai
 
+from agent.model.errors import Failure, Trouble
 from agent.model.replies import unwrapped
 from config.settings import Settings
 from domain.models import Reply, ToolCall
@@ -22,25 +21,6 @@ _TOO_LONG = re.compile(
 )
 _FILTERED = re.compile(r"content.(filter|management|policy)|inappropriate content|data_inspection|exists risk", re.I)
 _UNPAID = re.compile(r"insufficient.(quota|balance)|arrearage|credit balance", re.I)
-
-
-class Trouble(Enum):
-    HOPELESS = auto()  # until a person acts
-    UNREACHABLE = auto()
-    BUSY = auto()
-    SLOW = auto()
-    TOO_LONG = auto()
-    REFUSED = auto()
-    MISUNDERSTOOD = auto()  # perhaps over a parameter
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    trouble: Trouble
-    cause: str  # for a person
-    complaint: str = ""  # the server's own words
-    retry_after: float | None = None
-    usage: Usage = Usage(model_calls=1)  # noqa: RUF009 (frozen)
 
 
 class Wire:

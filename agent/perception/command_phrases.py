@@ -1,14 +1,11 @@
 """The phrases of commands.toml, compiled."""
 
 import re
-import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from functools import cache, partial
 from itertools import count
-from typing import Any
 
+from agent.language.data_files import load_toml
 from agent.language.tokens import folded
 from domain.commands import Verb
 from domain.todos import TODO_ID
@@ -21,6 +18,7 @@ _SLOTS = {
     "text": r".+?",
 }
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_file = partial(load_toml, __package__, "commands")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +45,13 @@ def plain(text: str) -> str:
 
 @cache
 def phrases() -> tuple[CommandPhrase, ...]:
-    return tuple(_phrases())
-
-
-def _phrases() -> Iterator[CommandPhrase]:
-    for verb, kinds in _file().items():
-        if verb not in ("words", "manners"):
-            for kind, written in kinds.items():
-                yield from (CommandPhrase(Verb(verb), kind, _compiled(phrase)) for phrase in written)
+    return tuple(
+        CommandPhrase(Verb(verb), kind, _compiled(phrase))
+        for verb, kinds in _file().items()
+        if verb not in ("words", "manners")
+        for kind, written in kinds.items()
+        for phrase in written
+    )
 
 
 def manner(name: str) -> str:
@@ -72,8 +69,3 @@ def _compiled(phrase: str) -> re.Pattern[str]:
     phrase = re.sub(r"\{([a-z]+)\}", lambda slot: f"(?P<{slot[1]}>{_SLOTS[slot[1]]})", phrase)
     numbers = count()  # a slot may stand in several alternatives, but a group's name only once
     return re.compile(re.sub(r"\(\?P<(\w+)>", lambda group: f"(?P<{group[1]}_{next(numbers)}>", phrase))
-
-
-@cache
-def _file() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("commands.toml").read_text(encoding="utf-8"))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 
 from agent.language.deadlines import find_deadlines, read_date
@@ -33,7 +32,8 @@ class _Reader:
     def __init__(self, request: Request, team: Team, roster: Roster) -> None:
         self._request, self._team, self._roster = request, team, roster
         text = " ".join(request.text.split())
-        opening = _matched(rf"(?:[ ,.!。/`*_]|(?:{manner('opening')}|{manner('asking')})(?![a-z]))*", plain(text))
+        found = re.match(rf"(?:[ ,.!。/`*_]|(?:{manner('opening')}|{manner('asking')})(?![a-z]))*", plain(text))
+        opening = found[0] if found else ""
         self._text = text[len(opening) :]
         self._plain = plain(self._text)
         self._is_favour = re.search(manner("asking"), opening) is not None
@@ -104,16 +104,13 @@ class _Reader:
             return command
         if re.search(manner("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", plain(words))):
             return None
-        if (day := self._day(words)) is None:
+        if (day := read_date(words, self._request.event.time, self._team)) is None:
             return replace(command, unknown_date=words)
         rest = f"by {words}"
         for found in self._dates_in(rest)[-1:]:
             rest = rest.replace(found, "")
         is_only_a_date = rest == f"by {words}" and len(words.split()) <= MAX_NAME_WORDS
         return replace(command, due=day) if is_only_a_date or re.fullmatch(r"(by|the|on|\W)*", rest) else None
-
-    def _day(self, words: str) -> date | None:
-        return read_date(words, self._request.event.time, self._team)
 
     def _dates_in(self, words: str) -> list[str]:
         return [found.words for found in find_deadlines(words, self._request.event.time, self._team)]
@@ -133,11 +130,6 @@ class _Reader:
         if command.verb is Verb.TRACK and said.title:
             return None
         return replace(command, words=said.title, owner=said.owner or command.owner, due=said.due)
-
-
-def _matched(pattern: str, text: str) -> str:
-    found = re.match(pattern, text)
-    return found[0] if found else ""
 
 
 def _without_ending(text: str, words: str, marks: str) -> str:

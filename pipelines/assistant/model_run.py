@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agent.assistant import loop
+from agent.assistant.loop import AnswerLoop
 from agent.assistant.transcript import Brief
 from agent.planning.plans import without_failures
 from domain.answers import Answer
@@ -57,7 +57,7 @@ class ModelRun:
             with transaction_for(app, team, request) as tx:
                 card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
                 return _conclude(tx, self._exchange, self._exchange, [card], RunState.DONE)
-        answer = loop.answer(model, brief, Toolbox(app, team, request), self._enter, self._exchange.steps)
+        answer = AnswerLoop(model, brief, Toolbox(app, team, request), self._enter, self._exchange.steps).run()
         with transaction_for(app, team, request) as tx:
             traces.add(tx.session, team, _trace(answer), tx.now)
             return self._answered(tx, answer)

@@ -17,11 +17,8 @@ UNSTATED_CONFIDENCE = 0.7
 _EMPTY = ("null", "n/a", "unknown", "unchanged", "unassigned")
 _CONFIDENCES = {"high": 0.9, "medium": 0.65, "low": 0.4}
 _STATUSES = {
-    "completed": "done",
-    "complete": "done",
-    "finished": "done",
-    "canceled": "cancelled",
-    "dropped": "cancelled",
+    **dict.fromkeys(["completed", "complete", "finished"], "done"),
+    **dict.fromkeys(["canceled", "dropped"], "cancelled"),
 }
 
 

@@ -103,9 +103,8 @@ class Grounding:
         todo = known or Todo(update.title, update.evidence[0].chat, update.evidence[0].time)
         change = Change(known, replace(todo, evidence=update.evidence, **update.values))
         # The page has settled which todos and messages exist; the validator knows nothing of this run's drafts.
-        return [
-            found for found in self._validator.findings(change) if found.code not in ("unknown_todo", "no_evidence")
-        ]
+        findings = self._validator.findings(change)
+        return [found for found in findings if found.code not in ("unknown_todo", "no_evidence")]
 
     def _doubts(self, update: Update, cited: Sequence[TranscriptLine]) -> Iterator[Finding]:
         words = "\n".join(line.text for line in cited)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from agent.execution.calling import elapsed_ms
 from agent.extractors.llm.answers import ExtractionReply, read_answer, written
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.grounding import Grounding, grounded_note
@@ -137,7 +138,7 @@ class Reader:
             usage, facts["failed"] = error.usage, str(error)
             raise
         finally:
-            reading.steps.append(Step(name, round((time.monotonic() - started) * 1000), usage, facts))
+            reading.steps.append(Step(name, elapsed_ms(started), usage, facts))
 
     def _checked(self, claims: Sequence[Claim], reading: BatchResult) -> Failed:
         """Sound claims go into the reading, and the others are returned."""

@@ -2,24 +2,24 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import partial
 from string import Template
-from typing import TypeVar
 
 from agent.extractors.llm import answers
 from agent.extractors.llm.claims import RequestScope, TranscriptLine
 from agent.extractors.llm.packing import Packer
 from agent.extractors.llm.relevance import Relevance
 from agent.extractors.llm.transcript import Transcript, one_line
+from agent.language.data_files import load_prompt
 from agent.language.names import Names
+from agent.model.tokens import Item, within_budget
 from domain.extraction import Week
 from domain.models import JsonSchema, Model, Turn
 from domain.people import Person
 from domain.todos import Todo
 from domain.traces import Usage
 
-Item = TypeVar("Item")
+prompt = partial(load_prompt, __package__)
 
 HEADINGS = 80  # tokens for the headings and the chat template, and for telling a model to answer again
 LONGEST_REPLY = 16_000
@@ -34,9 +34,7 @@ class ModelRequest:
     page: RequestScope
     max_reply: int
     expected: Usage
-    halves: Callable[[], Sequence["ModelRequest"]] = (
-        tuple  # to be asked instead if this is too much; none if indivisible
-    )
+    halves: Callable[[], Sequence["ModelRequest"]] = tuple  # sent instead if this is too large; none if indivisible
 
 
 def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], ModelRequest]) -> ModelRequest:
@@ -45,15 +43,11 @@ def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], ModelRe
     return replace(compose(parts), halves=lambda: [divisible(half, compose) for half in halves])
 
 
-@cache
-def prompt(name: str) -> str:
-    return (files(__package__) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
-
-
 class Composer:
     def __init__(self, week: Week, model: Model) -> None:
         self.week, self.tokens, self._window = week, model.tokens, model.context
         self.transcript = Transcript(week)
+        self._relevance, self._names = Relevance(week.todos, week.roster), Names(week.roster)
         self.packer = Packer(week, self.transcript, model.tokens)
         self._instructions = Template(prompt("extract")).substitute(language=_LANGUAGES[week.team.language])
         free = model.context - self.tokens(self._instructions + prompt("second_look")) - HEADINGS
@@ -76,14 +70,14 @@ class Composer:
             by_need = {todo.id: todo for todo in (*likely, *sorted(todos, key=lambda todo: not todo.is_open))}
             todos = self.fitting(by_need.values(), self.todo_row, room)
         page = RequestScope(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
-        if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not _in_pieces(lines):
+        in_pieces = any(line.text != line.event.text for line in lines)
+        if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not in_pieces:
             return self._request(page, "", answers.WHOLE_WEEK)
         return self._request(page, prompt("partial"), answers.PART_OF_WEEK)
 
     def second_look(self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo]) -> ModelRequest:
-        return self._request(
-            RequestScope(self.transcript.numbered(lines), todos), prompt("second_look"), answers.SECOND_LOOK
-        )
+        page = RequestScope(self.transcript.numbered(lines), todos)
+        return self._request(page, prompt("second_look"), answers.SECOND_LOOK)
 
     def repair(self, page: RequestScope, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> ModelRequest:
         """Only what failed, with as many of the `wanted` lines as fit, under the numbers they had."""
@@ -100,12 +94,7 @@ class Composer:
 
     def fitting(self, items: Iterable[Item], row: Callable[[Item], str], room: int) -> list[Item]:
         """In the order given, those that still fit."""
-        kept = []
-        for item in items:
-            if (size := self.tokens(row(item)) + 1) <= room:
-                kept.append(item)
-                room -= size
-        return kept
+        return within_budget(items, lambda item: self.tokens(row(item)) + 1, room)
 
     def _request(self, page: RequestScope, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> ModelRequest:
         messages = self.transcript.text(page.lines)
@@ -143,19 +132,5 @@ class Composer:
     def todo_row(self, todo: Todo) -> str:
         owner = self.transcript.names.get(todo.owner or "", "-")
         status = "blocked" if todo.blocked and todo.is_open else todo.status
-        return f"{todo.id} | {todo.title} | {owner} | {todo.due or '-'} | {status} | {self._day(todo)}"
-
-    def _day(self, todo: Todo) -> str:
-        return f"{self.week.team.day_of(todo.raised):%m-%d}"
-
-    @cached_property
-    def _relevance(self) -> Relevance:
-        return Relevance(self.week.todos, self.week.roster)
-
-    @cached_property
-    def _names(self) -> Names:
-        return Names(self.week.roster)
-
-
-def _in_pieces(lines: Iterable[TranscriptLine]) -> bool:
-    return any(line.text != line.event.text for line in lines)
+        raised = self.week.team.day_of(todo.raised)
+        return f"{todo.id} | {todo.title} | {owner} | {todo.due or '-'} | {status} | {raised:%m-%d}"

@@ -20,35 +20,19 @@ YEARS_AHEAD = {"今年": 0, "本年": 0, "明年": 1, "后年": 2, "去年": -1,
 
 UNITS: dict[str, Unit] = {
     "分钟": "minute",
-    "小时": "hour",
-    "钟头": "hour",
-    "天": "day",
-    "日": "day",
-    "工作日": "workday",
-    "工作天": "workday",
-    "周": "week",
-    "星期": "week",
-    "礼拜": "week",
+    **dict.fromkeys(["小时", "钟头"], "hour"),
+    **dict.fromkeys(["天", "日"], "day"),
+    **dict.fromkeys(["工作日", "工作天"], "workday"),
+    **dict.fromkeys(["周", "星期", "礼拜"], "week"),
     "月": "month",
-    "季": "quarter",
-    "季度": "quarter",
+    **dict.fromkeys(["季", "季度"], "quarter"),
     "年": "year",
 }
 
 PARTS: dict[str, Part] = {
-    "初": "early",
-    "头": "early",
-    "上旬": "early",
-    "中": "middle",
-    "中旬": "middle",
-    "下旬": "end",
-    "底": "end",
-    "末": "end",
-    "尾": "end",
-    "内": "end",
-    "之内": "end",
-    "以内": "end",
-    "最后一天": "end",
+    **dict.fromkeys(["初", "头", "上旬"], "early"),
+    **dict.fromkeys(["中", "中旬"], "middle"),
+    **dict.fromkeys(["下旬", "底", "末", "尾", "内", "之内", "以内", "最后一天"], "end"),
 }
 
 TIMES_OF_DAY = ["一早", "早上", "早晨", "上午", "中午", "下午", "傍晚", "晚上", "下班", "上班"]

@@ -53,39 +53,22 @@ PERIODS_AHEAD = {
 }
 
 UNITS: dict[str, Unit] = {
-    "minute": "minute",
-    "min": "minute",
-    "hour": "hour",
-    "hr": "hour",
-    "h": "hour",
+    **dict.fromkeys(["minute", "min"], "minute"),
+    **dict.fromkeys(["hour", "hr", "h"], "hour"),
     "day": "day",
-    "working day": "workday",
-    "business day": "workday",
-    "work day": "workday",
-    "workday": "workday",
-    "weekday": "workday",
-    "week": "week",
-    "wk": "week",
+    **dict.fromkeys(["working day", "business day", "work day", "workday", "weekday"], "workday"),
+    **dict.fromkeys(["week", "wk"], "week"),
     "fortnight": "fortnight",
     "month": "month",
-    "quarter": "quarter",
-    "qtr": "quarter",
+    **dict.fromkeys(["quarter", "qtr"], "quarter"),
     "year": "year",
 }
 
 PARTS: dict[str, Part] = {
-    "start": "start",
-    "beginning": "start",
-    "first thing": "start",
+    **dict.fromkeys(["start", "beginning", "first thing"], "start"),
     "early": "early",
-    "mid": "middle",
-    "middle": "middle",
-    "end": "end",
-    "close": "end",
-    "late": "end",
-    "later": "end",
-    "rest": "end",
-    "last day": "end",
+    **dict.fromkeys(["mid", "middle"], "middle"),
+    **dict.fromkeys(["end", "close", "late", "later", "rest", "last day"], "end"),
 }
 
 END_OF: dict[str, Unit] = {"eow": "week", "eom": "month", "eoq": "quarter", "eoy": "year"}

@@ -56,7 +56,8 @@ def _year_last(match: Match, calendar: Calendar) -> date | None:
 @NUMERIC.rule(r"(\d\d?)[-./](\d\d?)[号日]")
 @NUMERIC.rule(r"(?=0\d-|\d\d?-0)(\d\d?)-(\d\d)", weak=True)
 def _without_year(match: Match, calendar: Calendar) -> date | None:
-    if re.search(r"(?:scored?|rated?|reproduces|step|page|part|ratio|得分|评分)\W{0,2}$", _just_before(match)):
+    just_before = match.string[max(0, match.start() - 14) : match.start()]
+    if re.search(r"(?:scored?|rated?|reproduces|step|page|part|ratio|得分|评分)\W{0,2}$", just_before):
         return None
     return _in_team_order(int(match[1]), int(match[2]), None, calendar)
 
@@ -66,10 +67,6 @@ def _dotted(match: Match, calendar: Calendar) -> date | None:
     """Only a near date: "3.20前" is a day, but "1.2前" said in August is a release."""
     day = _in_team_order(int(match[1]), int(match[2]), None, calendar)
     return day if (day - calendar.today).days <= 45 else None
-
-
-def _just_before(match: Match) -> str:
-    return match.string[max(0, match.start() - 14) : match.start()]
 
 
 def _in_team_order(first: int, second: int, year: int | None, calendar: Calendar) -> date:

@@ -38,9 +38,8 @@ def _tasks_in(lines: list[str]) -> list[str] | None:
 
 
 def _cells(line: str) -> list[str]:
-    cells = (
-        line.split("\t") if "\t" in line and "|" not in line else re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-    )
+    is_tabbed = "\t" in line and "|" not in line
+    cells = line.split("\t") if is_tabbed else re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     return [_unmarked(cell).replace("\\|", "|").strip() for cell in cells]
 
 
@@ -66,10 +65,8 @@ def _sections(lines: list[str]) -> list[list[str]]:
             continue
         if _FINISHED.match(raw):
             continue
-        is_heading, line = (
-            bool(_HEADING.match(raw)),
-            _unmarked(_HEADING.sub("", raw, count=1) if raw[0] in " #" else raw),
-        )
+        is_heading = bool(_HEADING.match(raw))
+        line = _unmarked(_HEADING.sub("", raw, count=1) if raw[0] in " #" else raw)
         if is_heading or not sections or (after_blank and not after_heading and not BULLET.match(line)):
             sections.append([line])
         elif not after_blank and not after_heading and _continues(previous, line):

@@ -35,18 +35,13 @@ def read_transcript(text: str) -> list[Passage]:
     turns: list[_Cue] = []
     for cue in _cues(text):
         last = turns[-1] if turns else None
-        if last and cue.speaker is None and not cue.new_voice and _carries_on(last, cue):
-            cue = replace(cue, speaker=last.speaker)
+        if last and cue.speaker is None and not cue.new_voice and cue.start - last.end < _PAUSE:
+            cue = replace(cue, speaker=last.speaker)  # some tools name a speaker only on their first cue
         if last and cue.speaker == last.speaker and not cue.new_voice and not _is_over(last, cue):
             turns[-1] = replace(last, end=cue.end, text=join_wrapped(last.text, cue.text))
         else:
             turns.append(cue)
     return [Passage(piece, seconds=turn.start, speaker_name=turn.speaker) for turn in turns for piece in cut(turn.text)]
-
-
-def _carries_on(turn: _Cue, cue: _Cue) -> bool:
-    """Some tools name a speaker only on their first cue."""
-    return cue.start - turn.end < _PAUSE
 
 
 def _is_over(turn: _Cue, cue: _Cue) -> bool:

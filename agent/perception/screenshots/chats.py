@@ -41,7 +41,7 @@ def messages_in(page: Page, hints: Hints) -> list[Passage]:
     if not headers and not _has_two_sides(blocks):
         return []
 
-    partner = None if headers else _partner(blocks, hints)
+    partner = None if headers else _known(blocks[0][0].text, hints)  # a chat of two has the other's name as its title
     messages = []
     for block in blocks:
         header = _header_of(block[0], headers, page)
@@ -166,11 +166,6 @@ def _header_of(line: TextLine, headers: list[_Header], page: Page) -> _Header | 
 
 def _is_name_sized(box: Box, name: Box) -> bool:
     return box.height > 0.6 * name.height and 1.5 * box.height < box.width < 12 * box.height
-
-
-def _partner(blocks: list[list[TextLine]], hints: Hints) -> str | None:
-    """A chat of two shows the other's name once, as its title."""
-    return _known(blocks[0][0].text, hints)
 
 
 def _is_furniture(block: list[TextLine], headers: list[_Header], page: Page) -> bool:

@@ -73,7 +73,7 @@ def _share_columns(above: list[TextLine], row: list[TextLine]) -> bool:
     """A sidebar beside a text is no table: its lines are level only by chance."""
     if len(row) < 2 or not all(map(_is_level, (above, row))):
         return False
-    return len({column for line in row if (column := _under(above, line)) is not None}) >= 2
+    return len({_under(above, line) for line in row} - {None}) >= 2
 
 
 def _is_level(row: list[TextLine]) -> bool:

@@ -12,6 +12,7 @@ from difflib import SequenceMatcher
 from rapidfuzz import fuzz, process
 
 from agent.language.script import has_han, simplified
+from agent.model.tokens import within_budget
 from agent.perception.speech.passages import SpokenWord
 from domain.media import Hints
 
@@ -38,12 +39,9 @@ def prompt(hints: Hints, language: str, heard: Sequence[SpokenWord]) -> str | No
     near = [hint for hint, units in missing.items() if any(_nearly_in(unit, said) for unit in units)]
     if not near and all(word.probability >= _UNSURE for word in heard):
         return None
-    chosen, room = [], _PROMPT_BYTES
-    for hint in dict.fromkeys((*near, *missing)):
-        words = " ".join(hint.encode(errors="ignore").decode().replace("<|", "").split())
-        if len(words.encode()) + 2 <= room:
-            chosen.append(words)
-            room -= len(words.encode()) + 2
+    ranked = dict.fromkeys((*near, *missing))
+    cleaned = (" ".join(hint.encode(errors="ignore").decode().replace("<|", "").split()) for hint in ranked)
+    chosen = within_budget(cleaned, lambda words: len(words.encode()) + 2, _PROMPT_BYTES)
     if not chosen:
         return None
     return "，".join(chosen) + "。" if language == "zh" else ", ".join(chosen) + "."

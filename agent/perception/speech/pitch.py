@@ -1,11 +1,10 @@
 """Tells by pitch that a voice note holds more than one person. It cannot tell two similar voices apart."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
 from agent.perception.speech.audio import RATE, Samples
-from agent.perception.speech.utterances import Utterance
 
 _FRAME = RATE // 20
 _SHORTEST_PERIOD, _LONGEST_PERIOD = RATE // 400, RATE // 65
@@ -13,19 +12,12 @@ _FEWEST_VOICED_FRAMES = 12  # an exclamation says nothing of a person's usual pi
 _ONE_PERSONS_RANGE = 1.5  # between the usual pitch of their lowest and their highest utterance
 
 
-class Voices:
-    def __init__(self) -> None:
-        self._pitches: list[float] = []
-
-    def add(self, speech: Iterable[Utterance]) -> None:
-        self._pitches += filter(None, (_usual_pitch(utterance.samples) for utterance in speech))
-
-    @property
-    def several(self) -> bool:
-        return bool(self._pitches) and max(self._pitches) > _ONE_PERSONS_RANGE * min(self._pitches)
+def has_several_speakers(pitches: Sequence[float]) -> bool:
+    return bool(pitches) and max(pitches) > _ONE_PERSONS_RANGE * min(pitches)
 
 
-def _usual_pitch(samples: Samples) -> float | None:
+def median_pitch(samples: Samples) -> float | None:
+    """An utterance's pitch in Hz, by autocorrelation. None if too little of it is voiced."""
     frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
     frames = frames - frames.mean(axis=1, keepdims=True)
     correlation = np.fft.irfft(np.abs(np.fft.rfft(frames, 2 * _FRAME)) ** 2)

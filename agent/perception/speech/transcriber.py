@@ -12,28 +12,33 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from agent.perception.speech import models
-from agent.perception.speech.limits import MAX_BYTES, Limits
 from domain.errors import UnreadableError
 from domain.media import Hints, Passage
 
-_DEFAULT_LIMITS = Limits()
+MAX_BYTES = 1_000_000_000  # an hour's meeting usually comes as video
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    longest_seconds: float = 4 * 3600  # of a recording
+    grace_seconds: float = 300  # transcription may take this long,
+    slowest_pace: float = 4  # and this many seconds more for each second of the recording that has been decoded
+    model_seconds: float = 3600  # to download, convert and load the model
 
 
 class Transcriber:
     """Loads nothing until first used. Threads may share one; it reads one file at a time."""
 
-    def __init__(
-        self, model: str, progress: Callable[[str], None] | None = None, *, limits: Limits = _DEFAULT_LIMITS
-    ) -> None:
+    def __init__(self, model: str, progress: Callable[[str], None] | None = None, limits: Limits | None = None) -> None:
         self._model = model
         self._progress = progress
-        self._limits = limits
+        self._limits = limits or Limits()
         self._turn = threading.Lock()
         self._worker: _Worker | None = None
         self._device = "auto"

@@ -15,7 +15,7 @@ from typing import Any
 from agent.perception.speech import models
 from agent.perception.speech.audio import RATE, Samples, blocks
 from agent.perception.speech.passages import Sentence, passages, sentences
-from agent.perception.speech.pitch import Voices
+from agent.perception.speech.pitch import has_several_speakers, median_pitch
 from agent.perception.speech.recogniser import Recogniser
 from agent.perception.speech.utterances import utterances, windows
 from domain.errors import UnreadableError
@@ -43,14 +43,14 @@ class Listener:
 
     def _read(self, path: Path, hints: Hints, voice_note: bool, longest_seconds: float) -> list[Passage]:
         heard: list[Sentence] = []
-        voices = Voices()
+        pitches: list[float] = []
         for window in windows(utterances(self._reported(blocks(path, longest_seconds)))):
             heard += sentences(self._recogniser.words(window, hints), hints.language)
             end = window[-1].start + window[-1].seconds
             voice_note = voice_note and end <= _LONGEST_NOTE_SECONDS
             if voice_note:
-                voices.add(window)
-        return passages(heard, by_uploader=voice_note and not voices.several)
+                pitches += filter(None, (median_pitch(utterance.samples) for utterance in window))
+        return passages(heard, by_uploader=voice_note and not has_several_speakers(pitches))
 
     def _reported(self, sound: Iterator[Samples]) -> Iterator[Samples]:
         """The time limit grows with the part of the recording that has been taken up."""
