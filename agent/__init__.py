@@ -1,1 +1,1 @@
-"""The thinking: six modules that exchange domain records, and the loops that compose them."""
+"""Turns chat into proposed todo changes, and answers questions. Nothing here talks to Slack or Telegram."""

@@ -64,9 +64,6 @@ class Model(Protocol):
     def context(self) -> int:
         """The window, in tokens."""
 
-    def tokens(self, text: str) -> int:
-        """An estimate that errs on the high side."""
-
     def ask(
         self,
         turns: Sequence[Turn],

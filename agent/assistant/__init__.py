@@ -1,1 +1,1 @@
-"""Answering an open request: a model thinks, calls a tool and observes, within bounds that code sets."""
+"""Answers open questions with a language model that calls tools, within limits that code sets."""

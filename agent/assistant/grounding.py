@@ -1,4 +1,4 @@
-"""Checks an answer against what the tools returned: its refs, its quotations and its links."""
+"""Checks that an answer's references, quotations and links come from what the tools returned."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,19 +8,19 @@ from agent.language.tokens import folded
 from agent.model.replies import json_in
 from domain.answers import Source
 
-# Said things are cited in brackets only: "S3" on its own may be a bucket.
+# References to messages (S3) are cited in brackets only: "S3" on its own may be a bucket.
 _REFS = re.compile(r"(?<![A-Za-z0-9])[TM]-[0-9]{1,9}(?![0-9])|S[0-9]{1,4}(?=(?:[,，、; ]+[STM]-?[0-9]+){0,9}[\]】])")
 _QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」')
 _LINK = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
 MIN_QUOTATION = 2  # words that carry meaning; fewer are a name or a term
 
 
-def cited(text: str, sources: Mapping[str, Source]) -> tuple[Source, ...]:
+def cited_sources(text: str, sources: Mapping[str, Source]) -> tuple[Source, ...]:
     return tuple(sources[ref] for ref in dict.fromkeys(_REFS.findall(text)) if ref in sources)
 
 
 def findings(text: str, sources: Mapping[str, Source], said: str) -> Iterator[str]:
-    """`said` is what else the model has read: the request, the thread and the tools' notes."""
+    """Yields each problem, worded for the model. `said` is the request, the thread and the tools' notes."""
     known = "\n".join([said, *(source.text for source in sources.values())])
     if json_in(text) is not None or not any(character.isalnum() for character in _REFS.sub("", text)):
         yield "That is neither a tool call nor an answer in plain sentences."

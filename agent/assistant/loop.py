@@ -1,4 +1,4 @@
-"""Think, act, observe: until the model answers, or its rounds, calls or time run out."""
+"""Asks the model and runs its tool calls, until it answers or its rounds, calls or time run out."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from agent.assistant import grounding
-from agent.assistant.transcript import Brief, TurnHistory, calls_in
-from agent.execution import calling
+from agent.assistant.history import AssistantQuestion, TurnHistory, tool_calls_in
+from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool, elapsed_ms
 from agent.planning.plans import with_step
 from agent.tools.catalogue import Tool, read_call
 from domain.answers import Answer, Ending, ErrorCode, Source, ToolData, ToolError, ToolResult
@@ -30,11 +30,16 @@ class AnswerLoop:
     """Answers one request. It changes nothing: a change only becomes a step of the plan that `run` returns."""
 
     def __init__(
-        self, model: Model, brief: Brief, toolbox: Toolbox, enter: Callable[[RunState], None], plan: Sequence[PlanStep]
+        self,
+        model: Model,
+        question: AssistantQuestion,
+        toolbox: Toolbox,
+        set_state: Callable[[RunState], None],
+        plan: Sequence[PlanStep],
     ) -> None:
-        self._model, self._brief, self._toolbox, self._enter = model, brief, toolbox, enter
-        self._given = self._plan = tuple(plan)
-        self._transcript = TurnHistory(model, brief)
+        self._model, self._question, self._toolbox, self._set_state = model, question, toolbox, set_state
+        self._given_plan = self._plan = tuple(plan)
+        self._history = TurnHistory(model, question)
         self._allowance = Allowance(MAX_MODEL_CALLS)
         self._started = time.monotonic()
         self._sources: dict[str, Source] = {}
@@ -45,45 +50,45 @@ class AnswerLoop:
     def run(self) -> Answer:
         for number in range(1, MAX_ROUNDS + 1):
             last = number == MAX_ROUNDS or time.monotonic() - self._started > MAX_SECONDS
-            reply = self._think(last)
+            reply = self._ask_model(last)
             if isinstance(reply, Ending):
-                return self._ended(reply)
-            if not (calls := calls_in(reply)) and (answered := self._judged(reply)):
+                return self._finish(reply)
+            if not (calls := tool_calls_in(reply)) and (answered := self._checked_answer(reply)):
                 return answered
             if last:
                 break
             if calls:
-                self._act(reply, calls[:MAX_CALLS_AT_ONCE])
-        return self._ended(Ending.NOTHING_FOUND if self._found_nothing else Ending.NONSENSE)
+                self._run_tools(reply, calls[:MAX_CALLS_AT_ONCE])
+        return self._finish(Ending.NOTHING_FOUND if self._found_nothing else Ending.NONSENSE)
 
-    def _think(self, last: bool) -> Reply | Ending:
-        transcript, started = self._transcript, time.monotonic()
-        if (turns := transcript.turns(last=last)) is None:
+    def _ask_model(self, last: bool) -> Reply | Ending:
+        history, started = self._history, time.monotonic()
+        if (turns := history.turns(last=last)) is None:
             return Ending.TOO_LONG
         try:
-            reply = self._model.ask(turns, self._allowance, max_reply=transcript.max_reply, tools=transcript.tools)
+            reply = self._model.ask(turns, self._allowance, max_reply=history.max_reply, tools=history.tools)
         except ModelError as error:
-            self._trace.append(Step("think", calling.elapsed_ms(started), error.usage, {"error": str(error)}))
-            if isinstance(error, NoNativeToolsError) and transcript.native:
-                transcript.native = False
-                return self._think(last)
+            self._trace.append(Step("think", elapsed_ms(started), error.usage, {"error": str(error)}))
+            if isinstance(error, NoNativeToolsError) and history.native:
+                history.native = False
+                return self._ask_model(last)
             return Ending.NO_REPLY
-        facts = {"protocol": "native" if transcript.native else "text", "output": reply.text[:MAX_FACT]}
-        self._trace.append(Step("think", calling.elapsed_ms(started), reply.usage, facts))
+        facts = {"protocol": "native" if history.native else "text", "output": reply.text[:MAX_FACT]}
+        self._trace.append(Step("think", elapsed_ms(started), reply.usage, facts))
         return reply
 
-    def _act(self, reply: Reply, calls: Sequence[ToolCall]) -> None:
-        self._enter(RunState.CALLING_TOOL)
-        results = [self._called(call) for call in calls]
-        self._enter(RunState.PLANNING)
+    def _run_tools(self, reply: Reply, calls: Sequence[ToolCall]) -> None:
+        self._set_state(RunState.CALLING_TOOL)
+        results = [self._run_tool(call) for call in calls]
+        self._set_state(RunState.PLANNING)
         self._results += results
         self._sources |= {source.ref: source for result in results for source in result.data.sources}
-        self._transcript.observe(reply, calls, results)
+        self._history.add_results(reply, calls, results)
 
-    def _called(self, call: ToolCall) -> ToolResult:
+    def _run_tool(self, call: ToolCall) -> ToolResult:
         try:
             tool = read_call(call)
-            result = calling.call(partial(self._toolbox, tool, self._plan), calling.SECONDS[tool.kind])
+            result = call_tool(partial(self._toolbox, tool, self._plan), TIMEOUT_SECONDS[tool.kind])
             if result.data.step:
                 self._plan = with_step(self._plan, result.data.step)
         except ToolError as error:
@@ -93,39 +98,39 @@ class AnswerLoop:
         self._trace.append(Step(call.name[:40], result.elapsed_ms, facts=facts))
         return result
 
-    def _judged(self, reply: Reply) -> Answer | None:
-        """None when the model is asked to repair its answer."""
+    def _checked_answer(self, reply: Reply) -> Answer | None:
+        """The final answer, if the reply passes the checks. None when the model is asked to repair it."""
         if self._found_nothing:  # whatever the model says then, it has made up
-            return self._ended(Ending.NOTHING_FOUND)
+            return self._finish(Ending.NOTHING_FOUND)
         text = reply.text + "…" * reply.cut_off
         findings = self._findings(text)
         if findings:
             self._trace.append(Step("check", facts={"findings": " ".join(findings)[:MAX_FACT]}))
-        if not findings or self._plan != self._given or self._brief.broken_plan:  # a plan speaks for itself
-            return self._ended(Ending.ANSWERED, "" if findings else text)
+        if not findings or self._plan != self._given_plan or self._question.broken_plan:  # a plan speaks for itself
+            return self._finish(Ending.ANSWERED, "" if findings else text)
         self._repairs += 1
         if self._repairs > MAX_REPAIRS:
-            return self._ended(Ending.NONSENSE)
-        self._transcript.object_to(reply, " ".join(findings[:3]))
+            return self._finish(Ending.NONSENSE)
+        self._history.add_objection(reply, " ".join(findings[:3]))
         return None
 
     def _findings(self, text: str) -> list[str]:
         has_looked = any(result.error_code is not ErrorCode.UNKNOWN_TOOL for result in self._results)
         if not has_looked and not text.rstrip().endswith(("?", "？")):
             return ["You have not looked yet. Call a tool, or ask one question."]
-        said = [self._brief.question, *self._brief.earlier, *(result.data.note for result in self._results)]
+        said = [self._question.text, *self._question.earlier, *(result.data.note for result in self._results)]
         return list(grounding.findings(text, self._sources, "\n".join(said)))
 
     @property
     def _found_nothing(self) -> bool:
         return bool(self._results) and all(result.error_code is ErrorCode.NOT_FOUND for result in self._results)
 
-    def _ended(self, ending: Ending, text: str = "") -> Answer:
-        facts = {"input": self._brief.question[:MAX_FACT], "ending": ending.value}
-        trace = Step("answer", calling.elapsed_ms(self._started), facts=facts, children=tuple(self._trace))
-        answered = Answer(ending, trace, steps=self._given)
+    def _finish(self, ending: Ending, text: str = "") -> Answer:
+        facts = {"input": self._question.text[:MAX_FACT], "ending": ending.value}
+        trace = Step("answer", elapsed_ms(self._started), facts=facts, children=tuple(self._trace))
+        answered = Answer(ending, trace, steps=self._given_plan)
         if ending is Ending.ANSWERED:
             refusals = dict.fromkeys(r.data.note for r in self._results if r.error_code in _TOLD_TO_ASKER)
-            sources = grounding.cited(text, self._sources)
+            sources = grounding.cited_sources(text, self._sources)
             answered = replace(answered, text=text, sources=sources, steps=self._plan, refusals=tuple(refusals))
         return answered

@@ -1,1 +1,1 @@
-"""Running things: a tool within its time, and a confirmed plan step by step."""
+"""Runs tool calls with a time limit, and confirmed plans step by step."""

@@ -1,1 +1,1 @@
-"""The two ways to read a week, behind one interface."""
+"""The two extractors that find todo changes in chat: the built-in one, and one that asks a language model."""

@@ -1,1 +1,1 @@
-"""English and Chinese as the other modules need them: deadlines, names and words."""
+"""Parses English and Chinese for the other modules: deadlines, names and words."""

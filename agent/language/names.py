@@ -1,4 +1,4 @@
-"""Which person a name stands for, however the team shortens it."""
+"""Finds the person that a name stands for, including nicknames and short forms."""
 
 import re
 import unicodedata
@@ -21,11 +21,11 @@ _NAME_AND_INITIAL = re.compile(r"([a-z]{3,})[._-][a-z]")  # a handle such as jas
 _NEXT_WORD = re.compile(r" +(\w+)")
 _JOINERS = {"", " ", ".", ". ", "-", "_", "'", "’", "·"}
 _UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
-_PET_ENDINGS = ("", "y", "ie", "u", "o")  # Venkat, Lachy, Robbie, Anju
+_NICKNAME_ENDINGS = ("", "y", "ie", "u", "o")  # Venkat, Lachy, Robbie, Anju
 
 
 class _Rank(IntEnum):
-    """Of two people who answer to one name, the lower rank has it; at the same rank, neither does."""
+    """How strongly a name points to a person. Of two people the lower rank wins; at the same rank, neither does."""
 
     OWN = 0
     SHORT = 1
@@ -41,10 +41,10 @@ class NameMatch:
 
 class Names:
     def __init__(self, roster: Iterable[Person]) -> None:
-        self._full, self._handles, self._spoken, self._given = _Index(), _Index(), _Index(), _Index()
+        self._full, self._handles, self._all_forms, self._given = _Index(), _Index(), _Index(), _Index()
         for person in roster:
             self._add(person)
-        self._beginnings = {key[:length] for key in self._spoken for length in range(1, len(key) + 1)}
+        self._prefixes = {key[:length] for key in self._all_forms for length in range(1, len(key) + 1)}
         self._given_names = sorted(key[0] for key in self._given)
 
     def resolve(self, name: str) -> Person | None:
@@ -52,10 +52,10 @@ class Names:
         key = _key(name)
         if name.lstrip().startswith(("@", "＠")) and key in self._handles:
             return self._handles.person(key)
-        for index, wanted in ((self._full, key), (self._spoken, key), (self._spoken, _key(_NOTE.sub("", name)))):
+        for index, wanted in ((self._full, key), (self._all_forms, key), (self._all_forms, _key(_NOTE.sub("", name)))):
             if wanted in index:
                 return index.person(wanted)
-        return self._clipped(key[0]) if len(key) == 1 else None
+        return self._by_short_form(key[0]) if len(key) == 1 else None
 
     def find(self, text: str) -> list[NameMatch]:
         """Everyone named in the text, in order. Where names overlap, the longest wins."""
@@ -65,7 +65,7 @@ class Names:
         matches, position = [], 0
         while position < len(words):
             start = words[position].start()
-            if (folded[position],) not in self._beginnings and not (text[start].isupper() or text[start - 1] in "@＠"):
+            if (folded[position],) not in self._prefixes and not (text[start].isupper() or text[start - 1] in "@＠"):
                 position += 1  # most words can start no name at all
                 continue
             key = self._longest(text, words, folded, position)
@@ -81,14 +81,14 @@ class Names:
         self._full.add(_key(person.name), person, _Rank.OWN)
         for alias in person.aliases:
             self._handles.add(_key(alias), person, _Rank.OWN)
-            self._spoken.add(_key(alias), person, _Rank.OWN)
+            self._all_forms.add(_key(alias), person, _Rank.OWN)
             if handle := _NAME_AND_INITIAL.fullmatch(alias):
-                self._spoken.add(_key(handle[1]), person, _Rank.SHORT)
-        self._spoken.add(_key(person.name), person, _Rank.OWN)
+                self._all_forms.add(_key(handle[1]), person, _Rank.SHORT)
+        self._all_forms.add(_key(person.name), person, _Rank.OWN)
         name = _NOTE.sub("", person.name)
         latin = tuple(word for word in _key(name) if not has_han(word))
         for key, rank in (*_english_forms(latin), *_chinese_forms(name)):
-            self._spoken.add(key, person, rank)
+            self._all_forms.add(key, person, rank)
         self._given.add(_without_title(latin)[:1], person, _Rank.OWN)
 
     def _longest(self, text: str, words: list[re.Match[str]], folded: list[str], first: int) -> Key:
@@ -97,32 +97,32 @@ class Names:
         for following in range(first + 1, len(words)):
             gap = text[words[following - 1].end() : words[following].start()]
             key = (*key, folded[following])
-            if key not in self._beginnings or gap not in _JOINERS:
+            if key not in self._prefixes or gap not in _JOINERS:
                 break
-            if key in self._spoken:
+            if key in self._all_forms:
                 longest = key
         return longest
 
     def _mentioned(self, key: Key) -> Person | None:
-        index = self._handles if key in self._handles else self._spoken
-        return index.person(key) if key in index else self._clipped(key[0])
+        index = self._handles if key in self._handles else self._all_forms
+        return index.person(key) if key in index else self._by_short_form(key[0])
 
     def _named(self, key: Key, text: str, start: int, end: int) -> Person | None:
-        if key not in self._spoken:
-            return self._clipped(key[0]) if _could_be_clipped(text, start, end) else None
-        if self._spoken.rank(key) is _Rank.SURNAME:
+        if key not in self._all_forms:
+            return self._by_short_form(key[0]) if _could_be_short_form(text, start, end) else None
+        if self._all_forms.rank(key) is _Rank.SURNAME:
             return None
         if has_han(key[0]):
             everyday = len(key) == 1 or (key not in self._full and _in_everyday_word(text, start, end))
         else:
             everyday = len(key) == 1 and _is_everyday_word(text, start, end)
-        return None if everyday else self._spoken.person(key)
+        return None if everyday else self._all_forms.person(key)
 
-    def _clipped(self, word: str) -> Person | None:
-        """The one person whose given name this is the beginning of, perhaps with a pet ending."""
+    def _by_short_form(self, word: str) -> Person | None:
+        """The one person whose given name begins with this word, less any nickname ending."""
         if word in _words("english", "never_short"):
             return None
-        for ending in _PET_ENDINGS:
+        for ending in _NICKNAME_ENDINGS:
             stem = word.removesuffix(ending)
             first = bisect_left(self._given_names, stem)
             names = [name for name in self._given_names[first : first + 2] if name.startswith(stem)]
@@ -132,7 +132,7 @@ class Names:
 
 
 class _Index(dict[Key, tuple[tuple[_Rank, bool], Person | None]]):
-    """Who has the best claim to each name. Someone who has left gives way to someone who has not."""
+    """Maps each name to the person it fits best. Someone who has left gives way to someone who has not."""
 
     def add(self, key: Key, person: Person, rank: _Rank) -> None:
         claim, held = (rank, person.left), self.get(key)
@@ -216,8 +216,8 @@ def _in_everyday_word(text: str, start: int, end: int) -> bool:
     )
 
 
-def _could_be_clipped(text: str, start: int, end: int) -> bool:
-    """A capital letter shows a name in mid-sentence; at the head of one, what follows has to show it."""
+def _could_be_short_form(text: str, start: int, end: int) -> bool:
+    """Whether the word looks like a name: by its capital in mid-sentence, or at the start by what follows."""
     if not text[start:end].istitle() or _is_everyday_word(text, start, end):
         return False
     if not _opens_sentence(text, start) or text[end : end + 1] in (",", ":", "，", "："):

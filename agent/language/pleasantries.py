@@ -1,4 +1,4 @@
-"""Words that close a conversation and want no reply."""
+"""Recognises messages that close a conversation and need no reply."""
 
 import re
 
@@ -13,7 +13,7 @@ _PLEASANTRY = re.compile(
 
 
 def is_pleasantry(text: str) -> bool:
-    """Thanks, an "ok" or an emoji, with nothing else."""
+    """Whether the text is only thanks, an "ok" or an emoji."""
     if not text or len(text) > MAX_LENGTH or re.search("[?？]", text):
         return False
     return not any(character.isalnum() for character in _PLEASANTRY.sub("", folded(text)))

@@ -1,12 +1,15 @@
-"""Simplified and Traditional Chinese."""
+"""Converts between Simplified and Traditional Chinese, and normalises text for matching."""
 
 import re
 from collections.abc import Callable
 from functools import cache
+from string import ascii_lowercase, ascii_uppercase
 
 from domain.teams import Language
 
 _HAN = re.compile("[\u3400-\u9fff]")
+_NORMAL_FORMS = {code: ord(chr(code - 0xFEE0).lower()) for code in range(0xFF01, 0xFF5F)}  # full width to half
+_NORMAL_FORMS |= str.maketrans(ascii_uppercase + "’\xa0\u3000", ascii_lowercase + "'  ")
 _TAIWAN_SPELLINGS = {"妳": "你", "著": "着"}  # valid in both scripts, so the converter leaves them
 
 
@@ -15,12 +18,17 @@ def has_han(text: str) -> bool:
 
 
 def simplified(text: str) -> str:
-    """For matching, not for showing: each character stays in its place, so offsets carry over."""
+    """The text in Simplified characters, for matching and not for showing. Character offsets do not change."""
     return text.translate(_simplified_characters()) if has_han(text) else text
 
 
+def normalised(text: str) -> str:
+    """The text with a-z in lower case, in half width and Simplified. Character offsets do not change."""
+    return text.lower() if text.isascii() else simplified(text).translate(_NORMAL_FORMS)
+
+
 def in_script(text: str, language: Language) -> str:
-    """For showing: converted phrase by phrase into the script that a team reads."""
+    """The text in the script that a team reads, converted phrase by phrase, for showing."""
     if language == "en" or not has_han(text):
         return text
     convert = _converter("t2s" if language == "zh-Hans" else "s2tw")

@@ -1,4 +1,4 @@
-"""Text as a search sees it: without case, accents or English endings, and in one Chinese script.
+"""Normalises text for search: without case, accents or English endings, and in one Chinese script.
 
 Chinese has no spaces, so it is indexed as overlapping pairs of characters. Rebuild the index after changing this.
 """
@@ -22,7 +22,7 @@ _FILLERS = frozenset(("a", "an", "the", "of", "for", "to", "in", "on", "and", "s
 
 
 def index_words(text: str) -> set[str]:
-    """A run's last character also stands alone, so that every character begins a word."""
+    """The words to index. A Chinese run's last character is one too, so that every character begins a word."""
     if text.isascii():
         return set(map(_stem, _runs(text)))
     words: set[str] = set()
@@ -36,7 +36,7 @@ def index_words(text: str) -> set[str]:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Every word has to be there. A run of Chinese has to be there as it stands."""
+    """A search that matches when every word is there, and every run of Chinese is there unbroken."""
 
     stems: frozenset[str]
     chinese: frozenset[str]

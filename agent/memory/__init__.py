@@ -1,1 +1,1 @@
-"""What the agent keeps in mind: for one conversation, and from week to week."""
+"""Long-term memory (aliases, owners, preferences, facts) and the working memory of one answer."""

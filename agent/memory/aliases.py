@@ -1,4 +1,4 @@
-"""Learned names join the roster, and so count wherever a name does."""
+"""Adds learned nicknames to the roster, so that they count wherever a name does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from domain.people import Person, Roster
 
 
 def with_aliases(roster: Roster, aliases: Sequence[Memory]) -> Roster:
-    """A learned name gives way to a newcomer who really bears it."""
+    """The roster with the learned aliases added, except those that are someone's real name by now."""
     if not aliases:
         return roster
     taken = {name.casefold() for p in roster for name in (p.name, *p.name.split()[:1], *p.aliases)}

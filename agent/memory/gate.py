@@ -1,4 +1,4 @@
-"""The one way into long-term memory. It admits what is confident, useful and not known already."""
+"""Decides whether an entry may enter long-term memory: it must be confident, useful and not known already."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from agent.memory.subjects import alternatives
 from domain.memories import Memory, Rule
 from domain.people import Roster
 
-CONFIDENT = 0.7
+MIN_CONFIDENCE = 0.7
 MAX_TEXT = 300
 MAX_ENTRIES = 1000
 FEWEST_WORDS = 3  # or Chinese characters
@@ -25,9 +25,9 @@ _SECRET = re.compile(
 )
 
 
-class Ruling(StrEnum):
+class GateOutcome(StrEnum):
     ADMITTED = "admitted"
-    CONFIRMED = "confirmed"  # known already, and now good for another lifetime
+    CONFIRMED = "confirmed"  # known already; its expiry starts again
     UNSURE = "unsure"
     VAGUE = "vague"
     LONG = "long"
@@ -38,37 +38,38 @@ class Ruling(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    ruling: Ruling
+class GateDecision:
+    outcome: GateOutcome
     entry: Memory | None = None  # what to store
-    rival: Memory | None = None  # the entry that it displaces, or that outranks it
+    existing: Memory | None = None  # the entry that it displaces, or that outranks it
 
 
-def judge(candidate: Memory, known: Sequence[Memory], roster: Roster) -> Verdict:
-    if flaw := _flaw(candidate):
-        return Verdict(flaw)
-    rival = next((memory for memory in known if same_matter(memory, candidate)), None)
-    if rival is None:
+def decide(candidate: Memory, known: Sequence[Memory], roster: Roster) -> GateDecision:
+    if reason := _reason_to_refuse(candidate):
+        return GateDecision(reason)
+    existing = next((memory for memory in known if same_subject(memory, candidate)), None)
+    if existing is None:
         if candidate.rule is Rule.ALIAS and Names(roster).resolve(candidate.subject):
-            return Verdict(Ruling.TAKEN)
-        return Verdict(Ruling.FULL) if len(known) >= MAX_ENTRIES else Verdict(Ruling.ADMITTED, candidate)
-    if roster.id_of(rival.person) == roster.id_of(candidate.person):
-        stronger = min(candidate, rival, key=standing)
-        return Verdict(Ruling.CONFIRMED, replace(stronger, id=rival.id, confirmed=candidate.confirmed))
+            return GateDecision(GateOutcome.TAKEN)
+        is_full = len(known) >= MAX_ENTRIES
+        return GateDecision(GateOutcome.FULL) if is_full else GateDecision(GateOutcome.ADMITTED, candidate)
+    if roster.id_of(existing.person) == roster.id_of(candidate.person):
+        stronger = min(candidate, existing, key=precedence)
+        return GateDecision(GateOutcome.CONFIRMED, replace(stronger, id=existing.id, confirmed=candidate.confirmed))
     if candidate.rule is Rule.ALIAS:
-        return Verdict(Ruling.TAKEN)
-    if standing(rival) < standing(candidate):
-        return Verdict(Ruling.OUTRANKED, rival=rival)
-    return Verdict(Ruling.ADMITTED, candidate, rival)
+        return GateDecision(GateOutcome.TAKEN)
+    if precedence(existing) < precedence(candidate):
+        return GateDecision(GateOutcome.OUTRANKED, existing=existing)
+    return GateDecision(GateOutcome.ADMITTED, candidate, existing)
 
 
-def standing(memory: Memory) -> tuple[int, bool]:
-    """Lower is stronger: a preference before a fact, and what a person said before what was inferred."""
+def precedence(memory: Memory) -> tuple[int, bool]:
+    """A sort key, strongest first: a preference before a fact, and what a person said before an inference."""
     return memory.layer.rank, memory.teacher is None
 
 
-def same_matter(one: Memory, other: Memory) -> bool:
-    """Never by a fuzzy score: "launch on Monday" and "launch on Friday" are all but the same string."""
+def same_subject(one: Memory, other: Memory) -> bool:
+    """Whether two entries are about the same thing. Never fuzzy: "launch on Monday" is not "launch on Friday"."""
     if one.rule is not other.rule:
         return False
     if one.rule is Rule.ALIAS:
@@ -78,17 +79,17 @@ def same_matter(one: Memory, other: Memory) -> bool:
     return index_words(one.text) - _ARTICLES == index_words(other.text) - _ARTICLES
 
 
-def _flaw(candidate: Memory) -> Ruling | None:
-    if candidate.confidence < CONFIDENT:
-        return Ruling.UNSURE
+def _reason_to_refuse(candidate: Memory) -> GateOutcome | None:
+    if candidate.confidence < MIN_CONFIDENCE:
+        return GateOutcome.UNSURE
     if len(candidate.text) > MAX_TEXT:
-        return Ruling.LONG
+        return GateOutcome.LONG
     if _SECRET.search(candidate.text):
-        return Ruling.SECRET
-    return None if _says_something(candidate) else Ruling.VAGUE
+        return GateOutcome.SECRET
+    return None if _is_specific(candidate) else GateOutcome.VAGUE
 
 
-def _says_something(candidate: Memory) -> bool:
+def _is_specific(candidate: Memory) -> bool:
     if candidate.rule:
         return bool(terms_of(candidate.subject) - vague_terms())
     return bool(terms_of(candidate.text)) and len(index_words(candidate.text)) >= FEWEST_WORDS

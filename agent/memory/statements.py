@@ -12,7 +12,7 @@ from domain.people import Person
 
 MAX_ALIAS_WORDS = 2
 MAX_SUBJECT = 80
-_file = partial(load_toml, __package__, "statements")
+_patterns = partial(load_toml, __package__, "statements")
 _SLOTS = {"{who}": r"(?P<who>[^,，(（]+?)", "{subject}": "(?P<subject>.+?)"}
 _QUOTES = " \"'“”‘’「」@"
 # With one of these the subject goes on to say something that a rule would lose: "invoices until May".
@@ -29,21 +29,21 @@ class MemoryStatement:
 
 
 def read_statement(text: str, names: Names, speaker: Person | None) -> MemoryStatement:
-    denial = re.search(_file()["no_longer"], folded(text))
+    denial = re.search(_patterns()["no_longer"], folded(text))
     if denial and (denied := _rule(text[: denial.start()] + text[denial.end() :], names, speaker)):
         return replace(denied, retracts=True)
-    is_wish = re.search(_file()["wish"], folded(text))
-    return _rule(text, names, speaker) or MemoryStatement(Layer.PREFERENCE if is_wish else Layer.FACT)
+    is_preference = re.search(_patterns()["wish"], folded(text))
+    return _rule(text, names, speaker) or MemoryStatement(Layer.PREFERENCE if is_preference else Layer.FACT)
 
 
 def _rule(text: str, names: Names, speaker: Person | None) -> MemoryStatement | None:
     for rule, layer, pattern in _phrases():
         if not (found := pattern.fullmatch(folded(text))):
             continue
-        subject, person = _unpadded(text[slice(*found.span("subject"))]), None
+        subject, person = _strip_filler(text[slice(*found.span("subject"))]), None
         if rule is not Rule.SKIP:
             name = text[slice(*found.span("who"))].strip()
-            person = speaker if re.fullmatch(_file()["myself"], folded(name)) else names.resolve(name)
+            person = speaker if re.fullmatch(_patterns()["myself"], folded(name)) else names.resolve(name)
         if rule is Rule.OWNER and names.find(subject):  # "Tom owns hiring and Wei owns design" is two statements
             continue
         if (person or rule is Rule.SKIP) and _is_subject(subject, rule):
@@ -57,9 +57,9 @@ def _is_subject(words: str, rule: Rule) -> bool:
     return 0 < len(words) <= MAX_SUBJECT and not _QUALIFIED.search(folded(words))
 
 
-def _unpadded(words: str) -> str:
+def _strip_filler(words: str) -> str:
     words = words.strip(_QUOTES)
-    while padding := re.search(_file()["padding"], folded(words)):
+    while padding := re.search(_patterns()["padding"], folded(words)):
         words = (words[: padding.start()] + words[padding.end() :]).strip(_QUOTES)
     return words
 
@@ -68,6 +68,6 @@ def _unpadded(words: str) -> str:
 def _phrases() -> list[tuple[Rule, Layer, re.Pattern[str]]]:
     return [
         (Rule(group["rule"]), Layer(group["layer"]), re.compile(re.sub(r"\{\w+\}", lambda s: _SLOTS[s[0]], phrase)))
-        for group in _file()["phrases"]
+        for group in _patterns()["phrases"]
         for phrase in group["say"]
     ]

@@ -1,4 +1,4 @@
-"""Whether some words are about a rule's subject, such as "invoices or refunds"."""
+"""Tests whether a text is about a memory rule's subject, such as "invoices or refunds"."""
 
 import re
 from dataclasses import dataclass
@@ -16,21 +16,21 @@ def alternatives(subject: str) -> frozenset[frozenset[str]]:
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
-    """A title or a whole week, read once to be held against many subjects."""
+class TextTerms:
+    """The terms and characters of a text, computed once to be matched against many subjects."""
 
     terms: frozenset[str]
     characters: frozenset[str]
 
     @classmethod
-    def of(cls, text: str) -> "Wording":
+    def of(cls, text: str) -> "TextTerms":
         return cls(terms_of(text), frozenset(folded(text)))
 
     def is_about(self, subject: str) -> bool:
-        return any(map(self._holds, alternatives(subject)))
+        return any(map(self._contains, alternatives(subject)))
 
-    def _holds(self, wanted: frozenset[str]) -> bool:
-        """Every word has to be there. Chinese may be pulled apart, as 订午饭 is in 订周五的午饭."""
+    def _contains(self, wanted: frozenset[str]) -> bool:
+        """Whether every wanted term is there. Chinese may be pulled apart, as 订午饭 is in 订周五的午饭."""
         pairs = frozenset(filter(is_han, wanted))
         if not wanted - pairs <= self.terms:
             return False

@@ -1,1 +1,1 @@
-"""The language model behind `domain.models.Model`: any server that speaks OpenAI's chat protocol."""
+"""The client behind `domain.models.Model`, for any language model server that speaks OpenAI's chat protocol."""

@@ -1,4 +1,4 @@
-"""Servers differ in the parameters they take. A dialect starts hopeful, and each complaint narrows it."""
+"""Builds the parameters of a request. A server's dialect starts with every feature, and loses those it rejects."""
 
 import json
 import re
@@ -9,11 +9,11 @@ from typing import Any, Literal
 from agent.model.tokens import estimate, estimate_turns
 from domain.models import JsonSchema, ToolSpec, Turn
 
-ROOM_TO_THINK = 16_000
+REASONING_TOKENS = 16_000
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ChatRequest:
     turns: Sequence[Turn]
     max_reply: int
     schema: JsonSchema | None = None
@@ -31,56 +31,56 @@ class Dialect:
     thinks: bool = False  # its thinking counts against the limit
     thinking_off: bool = False  # some Qwen models think only when streaming, and have to be told not to
 
-    def parameters(self, question: Question, window: int) -> dict[str, Any]:
-        room = window - estimate_turns(question.turns)
-        body: dict[str, Any] = {"messages": self._messages(question, room - question.max_reply)}
+    def parameters(self, request: ChatRequest, window: int) -> dict[str, Any]:
+        room = window - estimate_turns(request.turns)
+        body: dict[str, Any] = {"messages": self._messages(request, room - request.max_reply)}
         if self.limit:
-            generous = min(room, question.max_reply + ROOM_TO_THINK) if self.thinks else 0
-            body[self.limit] = min(max(question.max_reply, generous), self.ceiling or window)
+            generous = min(room, request.max_reply + REASONING_TOKENS) if self.thinks else 0
+            body[self.limit] = min(max(request.max_reply, generous), self.ceiling or window)
         if self.temperature:
             body["temperature"] = 0
         if self.thinking_off:
             body["extra_body"] = {"enable_thinking": False}
-        if question.tools:
-            body["tools"] = [_tool(tool) for tool in question.tools]
-        if question.schema and self.format == "json_schema":
-            shape = {"name": "reply", "schema": question.schema, "strict": _is_strict(question.schema)}
+        if request.tools:
+            body["tools"] = [_tool(tool) for tool in request.tools]
+        if request.schema and self.format == "json_schema":
+            shape = {"name": "reply", "schema": request.schema, "strict": _is_strict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": shape}
-        elif question.schema and self.format == "json_object":
+        elif request.schema and self.format == "json_object":
             body["response_format"] = {"type": "json_object"}
         return body
 
-    def heeding(self, complaint: str, question: Question) -> "Dialect | None":
-        """The dialect without what the complaint names. None if it names nothing that we sent."""
-        said = complaint.lower()
-        if self.limit == "max_tokens" and "max_completion_tokens" in said:
+    def adapted_to(self, server_message: str, request: ChatRequest) -> "Dialect | None":
+        """The dialect without the feature that the error message names. None if it names nothing that we sent."""
+        error = server_message.lower()
+        if self.limit == "max_tokens" and "max_completion_tokens" in error:
             return replace(self, limit="max_completion_tokens", thinks=True)
-        if self.limit and self.limit in said:
+        if self.limit and self.limit in error:
             # "The valid range of max_tokens is [1, 8192]"; others also name the limit that was too high.
-            named = [int(number) for number in re.findall(r"\b\d{4,6}\b", said)]
+            named = [int(number) for number in re.findall(r"\b\d{4,6}\b", error)]
             return replace(self, ceiling=min(named)) if named and not self.ceiling else replace(self, limit="")
-        if self.temperature and "temperature" in said:
+        if self.temperature and "temperature" in error:
             return replace(self, temperature=False)
-        if not self.thinking_off and "enable_thinking" in said:
+        if not self.thinking_off and "enable_thinking" in error:
             return replace(self, thinking_off=True)
-        if question.tools and re.search(r"\btools?\b|tool.choice|function.call", said):
+        if request.tools and re.search(r"\btools?\b|tool.choice|function.call", error):
             return replace(self, tools=False)
-        if re.search(r"response.format|json|schema|grammar", said):
-            return self.plainer(question)
-        if self.system_role and re.search(r"\bsystem\b.*\b(role|support)|\brole\b.*\bsystem\b|developer instr", said):
+        if re.search(r"response.format|json|schema|grammar", error):
+            return self.with_simpler_format(request)
+        if self.system_role and re.search(r"\bsystem\b.*\b(role|support)|\brole\b.*\bsystem\b|developer instr", error):
             return replace(self, system_role=False)
         return None
 
-    def plainer(self, question: Question) -> "Dialect | None":
-        if question.schema is None or self.format == "text":
+    def with_simpler_format(self, request: ChatRequest) -> "Dialect | None":
+        if request.schema is None or self.format == "text":
             return None
         return replace(self, format="json_object" if self.format == "json_schema" else "text")
 
-    def _messages(self, question: Question, room: int) -> list[dict[str, Any]]:
-        turns = list(question.turns)
+    def _messages(self, request: ChatRequest, room: int) -> list[dict[str, Any]]:
+        turns = list(request.turns)
         # JSON mode is refused unless the prompt says "json", and some servers ignore the format without a word.
-        if question.schema and "json" not in turns[0].text.lower():
-            shape = f" of this schema: {json.dumps(question.schema, separators=(',', ':'))}"
+        if request.schema and "json" not in turns[0].text.lower():
+            shape = f" of this schema: {json.dumps(request.schema, separators=(',', ':'))}"
             turns[0] = replace(turns[0], text=f"{turns[0].text}\n\nReply in JSON{shape * (estimate(shape) < room)}")
         if not self.system_role and len(turns) > 1 and turns[0].role == "system":
             turns[:2] = [replace(turns[1], text=f"{turns[0].text}\n\n{turns[1].text}")]
@@ -105,7 +105,7 @@ def _tool(tool: ToolSpec) -> dict[str, Any]:
 
 
 def _is_strict(schema: object) -> bool:
-    """OpenAI enforces a schema only if every object is closed and requires all its properties."""
+    """Whether every object is closed and requires all its properties. OpenAI enforces only such a schema."""
     if isinstance(schema, list):
         return all(map(_is_strict, schema))
     if not isinstance(schema, Mapping):

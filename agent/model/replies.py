@@ -1,4 +1,4 @@
-"""Takes the wrapping off what a model wrote."""
+"""Extracts the text or the JSON from a model's reply."""
 
 import json
 import re
@@ -12,7 +12,7 @@ MAX_OPENINGS = 20  # brackets tried as the start of the JSON
 
 
 def unwrapped(content: str) -> str:
-    """Less any thinking, and less a code fence around the whole."""
+    """The reply without its <think> block, and without a code fence around the whole."""
     text = content.strip()
     # Some templates open the tag themselves, so only its end shows. In JSON, the tag is a quotation from chat.
     if not text.startswith(("{", "```")) and (end := _THINKING_ENDS.search(text)):

@@ -1,4 +1,4 @@
-"""The model's server, shared by all teams: what it takes, how fast it may be asked, and when to ask again."""
+"""Sends all teams' requests to the model server, with rate limits, retries, and the server's learned dialect."""
 
 import json
 import threading
@@ -7,10 +7,10 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from agent.model.dialects import Dialect, Question
-from agent.model.errors import Failure, OutageError, TooMuchError, Trouble
+from agent.model.dialects import ChatRequest, Dialect
+from agent.model.errors import Failure, FailureKind, OutageError, RequestTooLargeError
+from agent.model.rate_limiter import MAX_FAILURES, RateLimiter
 from agent.model.tokens import estimate, estimate_turns
-from agent.model.traffic import PATIENCE, Traffic
 from config.settings import Settings
 from domain.errors import StorageError
 from domain.models import Allowance, ModelError, NoNativeToolsError, Reply, Turn
@@ -19,7 +19,7 @@ from storage import model_cache
 from storage.database import Database
 
 if TYPE_CHECKING:
-    from agent.model.wire import Wire
+    from agent.model.transport import OpenAITransport
 
 RETRIES = 2
 FIRST_PAUSE = 0.5
@@ -33,9 +33,9 @@ class ModelService:
         self.name = f"{settings.weekloop_model} at {settings.model_server}"
         self.context = settings.weekloop_model_context
         self._settings, self._db = settings, db
-        self._traffic = Traffic(settings.weekloop_model_parallel, settings.weekloop_model_rate)
+        self._limiter = RateLimiter(settings.weekloop_model_parallel, settings.weekloop_model_rate)
         self._lock = threading.Lock()
-        self._wire: Wire | None = None
+        self._transport: OpenAITransport | None = None
         self._dialect: Dialect | None = None
 
     @property
@@ -47,17 +47,17 @@ class ModelService:
                 self._dialect = Dialect(**json.loads(known or "{}"))
             return self._dialect
 
-    def ask(self, question: Question, allowance: Allowance) -> Reply:
-        attempt = _Attempt(question, self.dialect)
+    def ask(self, request: ChatRequest, allowance: Allowance) -> Reply:
+        attempt = _Attempt(request, self.dialect)
         try:
             while allowance.calls > 0:
-                if question.tools and not attempt.dialect.tools:
-                    self._remember(replace(self.dialect, tools=False))
+                if request.tools and not attempt.dialect.tools:
+                    self._save_dialect(replace(self.dialect, tools=False))
                     raise NoNativeToolsError("The model's server takes no tools.")
-                with self._traffic.turn():
+                with self._limiter.slot():
                     allowance.calls -= 1
-                    result = self._connected().send(attempt.dialect.parameters(question, self.context))
-                attempt.usage += _counted(result, question)
+                    result = self._connected().send(attempt.dialect.parameters(request, self.context))
+                attempt.usage += _usage_of(result, request)
                 if not isinstance(result, Reply):
                     self._recover(attempt, result)
                 elif self._accepts(attempt, result):
@@ -68,73 +68,75 @@ class ModelService:
             raise
 
     def problem(self) -> str | None:
-        """Why the server does not answer a short question, if it does not."""
+        """Sends a short test request. Returns why it failed, or None."""
         shape = {"type": "object", "properties": {"ready": {"type": "boolean"}}}
         try:
-            self.ask(Question([Turn("user", 'Reply with this JSON: {"ready": true}')], 50, shape), Allowance(6))
+            self.ask(ChatRequest([Turn("user", 'Reply with this JSON: {"ready": true}')], 50, shape), Allowance(6))
         except ModelError as error:
             return str(error)
         return None
 
     def close(self) -> None:
-        if self._wire:
-            self._wire.close()
+        if self._transport:
+            self._transport.close()
 
-    def _connected(self) -> "Wire":
-        from agent.model.wire import Wire  # `openai` takes most of a second to import
+    def _connected(self) -> "OpenAITransport":
+        from agent.model.transport import OpenAITransport  # `openai` takes most of a second to import
 
         with self._lock:
-            self._wire = self._wire or Wire(self._settings)
-            return self._wire
+            self._transport = self._transport or OpenAITransport(self._settings)
+            return self._transport
 
     def _accepts(self, attempt: "_Attempt", reply: Reply) -> bool:
-        self._traffic.succeeded()
-        if _silently_cut(attempt.question, reply.usage):
-            raise TooMuchError(
+        self._limiter.succeeded()
+        if _was_truncated(attempt.request, reply.usage):
+            raise RequestTooLargeError(
                 f"The server read only {reply.usage.prompt_tokens:,} tokens of the request. "
                 "Raise its window (OLLAMA_CONTEXT_LENGTH), or lower WEEKLOOP_MODEL_CONTEXT."
             )
         if reply.text or reply.calls:
-            if attempt.lasting:
-                self._remember(attempt.dialect)
+            if attempt.worth_keeping:
+                self._save_dialect(attempt.dialect)
             return True
         attempt.cause = "The model's reply was blank."
         if reply.cut_off and not attempt.dialect.thinks:
             attempt.dialect = replace(attempt.dialect, thinks=True)
         elif reply.cut_off:
-            raise TooMuchError("The model's thinking left no room for a reply. Raise WEEKLOOP_MODEL_CONTEXT.")
+            raise RequestTooLargeError("The model's thinking left no room for a reply. Raise WEEKLOOP_MODEL_CONTEXT.")
         elif not attempt.may_retry():
             raise ModelError(attempt.cause)
         elif attempt.retries == RETRIES:
             # DeepSeek's JSON mode now and then yields only spaces, and does so again for the same prompt.
-            attempt.dialect, attempt.lasting = replace(attempt.dialect, format="text"), False
+            attempt.dialect, attempt.worth_keeping = replace(attempt.dialect, format="text"), False
         return False
 
     def _recover(self, attempt: "_Attempt", failure: Failure) -> None:
-        """Prepare the next try, or raise."""
-        attempt.cause, trouble = failure.cause, failure.trouble
-        if narrower := attempt.dialect.heeding(failure.complaint, attempt.question):
-            attempt.dialect = narrower
-        elif trouble is Trouble.MISUNDERSTOOD and (plainer := attempt.dialect.plainer(attempt.question)):
-            attempt.dialect = plainer
-        elif trouble is Trouble.MISUNDERSTOOD and attempt.question.tools:
+        """Prepares the next try after a failure, or raises if there is none."""
+        attempt.cause, kind = failure.cause, failure.kind
+        long_wait = (failure.retry_after or 0) > LONGEST_PAUSE
+        if adapted := attempt.dialect.adapted_to(failure.server_message, attempt.request):
+            attempt.dialect = adapted
+        elif kind is FailureKind.BAD_REQUEST and (simpler := attempt.dialect.with_simpler_format(attempt.request)):
+            attempt.dialect = simpler
+        elif kind is FailureKind.BAD_REQUEST and attempt.request.tools:
             raise NoNativeToolsError(failure.cause)
-        elif trouble is Trouble.TOO_LONG:
-            raise TooMuchError(failure.cause)
-        elif trouble is Trouble.REFUSED:
+        elif kind is FailureKind.TOO_LONG:
+            raise RequestTooLargeError(failure.cause)
+        elif kind is FailureKind.REFUSED:
             raise ModelError(failure.cause)
-        elif (failure.retry_after or 0) > LONGEST_PAUSE or trouble is Trouble.HOPELESS:
-            self._traffic.failed(failure.cause)
+        elif kind in (FailureKind.BUSY, FailureKind.UNREACHABLE) and not long_wait and attempt.may_retry():
+            self._limiter.pause(failure.retry_after or FIRST_PAUSE * attempt.retries**2)
+        elif kind in (FailureKind.FATAL, FailureKind.UNREACHABLE) or long_wait:
+            self._limiter.failed(failure.cause)
             raise OutageError(failure.cause)
-        elif trouble in (Trouble.BUSY, Trouble.UNREACHABLE) and attempt.may_retry():
-            self._traffic.pause(failure.retry_after or FIRST_PAUSE * attempt.retries**2)
+        elif kind is FailureKind.TIMEOUT:
+            self._limiter.failed(failure.cause, MAX_FAILURES // 2)
+            raise RequestTooLargeError(failure.cause)
         else:
-            endings = {Trouble.UNREACHABLE: (OutageError, PATIENCE), Trouble.SLOW: (TooMuchError, PATIENCE // 2)}
-            error, weight = endings.get(trouble, (ModelError, 1))
-            self._traffic.failed(failure.cause, weight)
-            raise error(failure.cause)
+            self._limiter.failed(failure.cause, 1)
+            raise ModelError(failure.cause)
 
-    def _remember(self, dialect: Dialect) -> None:
+    def _save_dialect(self, dialect: Dialect) -> None:
         if dialect != self.dialect:
             self._dialect = dialect
             with suppress(StorageError), self._db.write() as session:  # at worst it is learned again
@@ -142,11 +144,11 @@ class ModelService:
 
 
 class _Attempt:
-    """One question's way through retries and dialects."""
+    """The state of one request across its retries."""
 
-    def __init__(self, question: Question, dialect: Dialect) -> None:
-        self.question, self.dialect = question, dialect
-        self.lasting = True  # whether the dialect is worth remembering if it works
+    def __init__(self, request: ChatRequest, dialect: Dialect) -> None:
+        self.request, self.dialect = request, dialect
+        self.worth_keeping = True  # whether to save the dialect if it works
         self.usage = Usage()
         self.retries = 0
         self.cause = "The calls allowed for this piece of work are used up."
@@ -156,14 +158,14 @@ class _Attempt:
         return self.retries <= RETRIES
 
 
-def _counted(result: Reply | Failure, question: Question) -> Usage:
-    """A server that reports no usage is not therefore free."""
+def _usage_of(result: Reply | Failure, request: ChatRequest) -> Usage:
+    """The tokens used. They are estimated when the server reports none, so that budgets still hold."""
     if isinstance(result, Reply) and not result.usage.tokens:
-        return Usage(1, estimate_turns(question.turns), estimate(result.text))
+        return Usage(1, estimate_turns(request.turns), estimate(result.text))
     return result.usage
 
 
-def _silently_cut(question: Question, usage: Usage) -> bool:
-    """Ollama drops what exceeds its window and says nothing. The count it reports gives it away."""
+def _was_truncated(request: ChatRequest, usage: Usage) -> bool:
+    """Whether the server dropped part of the prompt. Ollama does so silently, but its token count shows it."""
     at_a_window = any(abs(usage.prompt_tokens - window) <= 4 for window in USUAL_WINDOWS)
-    return at_a_window and estimate_turns(question.turns) > 1.5 * usage.prompt_tokens
+    return at_a_window and estimate_turns(request.turns) > 1.5 * usage.prompt_tokens

@@ -1,4 +1,4 @@
-"""Counts tokens without knowing the tokenizer, and so errs on the high side."""
+"""Estimates token counts without the tokenizer, erring on the high side, and fills budgets."""
 
 import math
 import re
@@ -14,7 +14,7 @@ _PIECES = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}|[!-~\n\t]| {2,4}")
 
 
 def estimate(text: str) -> int:
-    """Five letters, a digit or a sign make a token; so do two bytes of any other script."""
+    """Counts a token for five letters, a digit or a sign, and for two bytes of any other script."""
     beyond_ascii = len(text.encode(errors="replace")) - len(text.encode("ascii", errors="ignore"))
     return len(_PIECES.findall(text)) + math.ceil(beyond_ascii / 2)
 

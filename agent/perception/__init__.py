@@ -1,1 +1,1 @@
-"""Turns whatever was posted into events, conversations and frames."""
+"""Reads what was posted: attachments into text, requests into commands, and messages into frames."""

@@ -1,4 +1,4 @@
-"""Picks the reader for an attachment."""
+"""Reads an attachment with the reader for its kind: speech, screenshot or document."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The phrases of commands.toml, compiled."""
+"""Compiles the phrases of commands.toml into regular expressions."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import count
 
 from agent.language.data_files import load_toml
-from agent.language.tokens import folded
+from agent.language.script import normalised
 from domain.commands import Verb
 from domain.todos import TODO_ID
 
@@ -17,8 +17,7 @@ _SLOTS = {
     "when": r".{1,60}?",
     "text": r".+?",
 }
-_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_file = partial(load_toml, __package__, "commands")
+_definitions = partial(load_toml, __package__, "commands")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,39 +31,37 @@ class CommandPhrase:
         return any(name.startswith("text") for name in self.pattern.groupindex)
 
     def slots(self, words: str) -> dict[str, slice] | None:
-        """Where each slot stands, if the phrase is the whole of these words."""
+        """The position of each slot, such as `who`, if the phrase matches the whole of these words."""
         if not (found := self.pattern.fullmatch(words)):
             return None
         return {name.partition("_")[0]: slice(*found.span(name)) for name, text in found.groupdict().items() if text}
-
-
-def plain(text: str) -> str:
-    """Lower case, half width and Simplified, with every character in its place."""
-    return folded(text).translate(_HALF_WIDTH)
 
 
 @cache
 def phrases() -> tuple[CommandPhrase, ...]:
     return tuple(
         CommandPhrase(Verb(verb), kind, _compiled(phrase))
-        for verb, kinds in _file().items()
+        for verb, kinds in _definitions().items()
         if verb not in ("words", "manners")
         for kind, written in kinds.items()
         for phrase in written
     )
 
 
-def manner(name: str) -> str:
-    return str(_file()["manners"][name])
+def cue(name: str) -> str:
+    """One of the patterns under [manners] in commands.toml, such as the words that may open a request."""
+    return str(_definitions()["manners"][name])
 
 
 def is_word(name: str, text: str) -> bool:
-    return re.fullmatch(_file()["words"][name], plain(text)) is not None
+    return re.fullmatch(_definitions()["words"][name], normalised(text)) is not None
 
 
 def _compiled(phrase: str) -> re.Pattern[str]:
-    while (fuller := re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{_file()['words'][name[1]]})", phrase)) != phrase:
-        phrase = fuller
+    while (
+        expanded := re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{_definitions()['words'][name[1]]})", phrase)
+    ) != phrase:
+        phrase = expanded
     phrase = re.sub(r"(?<!\?=) ", lambda _: _GAP, phrase)
     phrase = re.sub(r"\{([a-z]+)\}", lambda slot: f"(?P<{slot[1]}>{_SLOTS[slot[1]]})", phrase)
     numbers = count()  # a slot may stand in several alternatives, but a group's name only once

@@ -1,4 +1,4 @@
-"""Reads the requests that need no model. Open questions, several steps and ordinary chat are none of them."""
+"""Parses simple chat commands without a model. Open questions, several steps and ordinary chat are not commands."""
 
 import re
 from dataclasses import replace
@@ -7,9 +7,9 @@ from functools import cached_property
 from agent.language.deadlines import find_deadlines, read_date
 from agent.language.lexicon import lexicon
 from agent.language.names import Names
-from agent.language.script import has_han
-from agent.perception.command_phrases import CommandPhrase, is_word, manner, phrases, plain
-from agent.perception.dictation import dictated
+from agent.language.script import has_han, normalised
+from agent.perception.command_phrases import CommandPhrase, cue, is_word, phrases
+from agent.perception.todo_text import parse_todo
 from domain.commands import Command, Verb
 from domain.people import Roster
 from domain.requests import Request
@@ -21,51 +21,51 @@ MAX_NAME_WORDS = 3
 
 
 def read_command(request: Request, team: Team, roster: Roster) -> Command | None:
-    """Without the bot's name, only what is unmistakably a command is one."""
+    """The command in a request, or None. Unless the bot is addressed, it has to be unmistakable."""
     if len(request.text) > MAX_LENGTH:
         return None
-    command = _Reader(request, team, roster).command()
+    command = _CommandParser(request, team, roster).command()
     return command if command and (request.addressed or command.unmistakable) else None
 
 
-class _Reader:
+class _CommandParser:
     def __init__(self, request: Request, team: Team, roster: Roster) -> None:
         self._request, self._team, self._roster = request, team, roster
         text = " ".join(request.text.split())
-        found = re.match(rf"(?:[ ,.!。/`*_]|(?:{manner('opening')}|{manner('asking')})(?![a-z]))*", plain(text))
+        found = re.match(rf"(?:[ ,.!。/`*_]|(?:{cue('opening')}|{cue('asking')})(?![a-z]))*", normalised(text))
         opening = found[0] if found else ""
         self._text = text[len(opening) :]
-        self._plain = plain(self._text)
-        self._is_favour = re.search(manner("asking"), opening) is not None
+        self._normalised = normalised(self._text)
+        self._is_polite_request = re.search(cue("asking"), opening) is not None
 
     @cached_property
     def _names(self) -> Names:
         return Names(self._roster)
 
     def command(self) -> Command | None:
-        if re.search(manner("further_step"), self._plain):
+        if re.search(cue("further_step"), self._normalised):
             return None
-        closing = f"{manner('closing')}|for me|好?吗" if self._is_favour else manner("closing")
-        with_text = _without_ending(self._plain, closing, r"[ ,.!?。~]")
-        without_text = _without_ending(self._plain, f"{closing}|{manner('small_talk')}", r"\W|_|:[a-z_+1]+:")
-        is_question = not self._is_favour and re.search(manner("question"), self._plain)
-        is_doubted = re.search("[❓❔🤔❌]", self._plain)
+        closing = f"{cue('closing')}|for me|好?吗" if self._is_polite_request else cue("closing")
+        with_text = _without_ending(self._normalised, closing, r"[ ,.!?。~]")
+        without_text = _without_ending(self._normalised, f"{closing}|{cue('small_talk')}", r"\W|_|:[a-z_+1]+:")
+        is_question = not self._is_polite_request and re.search(cue("question"), self._normalised)
+        is_doubted = re.search("[❓❔🤔❌]", self._normalised)
         for phrase in phrases():
             if (is_question or is_doubted) and not phrase.verb.only_reads:
                 continue
             slots = phrase.slots(with_text if phrase.takes_text else without_text)
-            if slots is not None and (command := self._filled(phrase, {n: self._text[s] for n, s in slots.items()})):
+            if slots is not None and (command := self._build(phrase, {n: self._text[s] for n, s in slots.items()})):
                 return command
         return None
 
-    def _filled(self, phrase: CommandPhrase, slots: dict[str, str]) -> Command | None:
-        ids = plain(slots.get("todos", ""))
+    def _build(self, phrase: CommandPhrase, slots: dict[str, str]) -> Command | None:
+        ids = normalised(slots.get("todos", ""))
         command: Command | None = Command(
             phrase.verb,
             tuple(dict.fromkeys(todo_id(int(number)) for number in re.findall(TODO_ID, ids))),
             incomplete=phrase.kind == "bare",
             # Between colleagues "#12" may be a pull request, and "can you" is meant for one of them.
-            unmistakable=phrase.kind in ("plain", "named") and "#" not in ids and not self._is_favour,
+            unmistakable=phrase.kind in ("plain", "named") and "#" not in ids and not self._is_polite_request,
         )
         for slot, fill in (("who", self._with_owner), ("when", self._with_date), ("text", self._with_text)):
             if command and slot in slots:
@@ -75,7 +75,7 @@ class _Reader:
         return None if command and phrase.kind == "vague" and not self._is_work(command) else command
 
     def _is_work(self, command: Command) -> bool:
-        title = plain(command.words)
+        title = normalised(command.words)
         openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
         opens_with_verb = not lexicon().words["verb"].isdisjoint(openings)
         return opens_with_verb or command.due is not None or self._request.event.text.startswith("/")
@@ -87,7 +87,7 @@ class _Reader:
             return command if command.verb is Verb.ASSIGN and command.unmistakable else None
         if owner := self._mentioned(name):
             return replace(command, owner=owner)
-        if re.search(manner("more"), plain(name)):
+        if re.search(cue("more"), normalised(name)):
             return None
         if person := self._names.resolve(name):
             return replace(command, owner=person.id)
@@ -95,14 +95,14 @@ class _Reader:
         return None if says_more else replace(command, unknown_name=name)
 
     def _mentioned(self, name: str) -> str | None:
-        """A mention tells two people of one name apart."""
+        """The person whom an @-mention with this text points to. It tells two people of one name apart."""
         accounts = (mention.account for mention in self._request.event.mentions if mention.text == name)
         return self._roster.id_of(next(accounts, None))
 
     def _with_date(self, command: Command, words: str) -> Command | None:
         if is_word("no_date", words):
             return command
-        if re.search(manner("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", plain(words))):
+        if re.search(cue("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", normalised(words))):
             return None
         if (day := read_date(words, self._request.event.time, self._team)) is None:
             return replace(command, unknown_date=words)
@@ -117,19 +117,19 @@ class _Reader:
 
     def _with_text(self, command: Command, text: str) -> Command | None:
         if command.verb in (Verb.REMEMBER, Verb.FORGET):
-            is_other = re.fullmatch(manner(f"not_to_{command.verb}"), plain(text))
+            is_other = re.fullmatch(cue(f"not_to_{command.verb}"), normalised(text))
             return None if is_other else replace(command, words=text)
         if command.verb is Verb.LINK:
-            platform, native = re.split(r"[ :]+", plain(text))
+            platform, native = re.split(r"[ :]+", normalised(text))
             return replace(command, words=f"{platform}:{native.upper()}")
         if command.verb is Verb.SEARCH:
             return replace(command, words=text.strip("\"'“”「」"))
-        if re.match(f"{TODO_ID}|{manner('no_work')}", plain(text)):
+        if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
             return None
-        said = dictated(text, self._request, self._team, self._roster, self._names)
-        if command.verb is Verb.TRACK and said.title:
+        todo = parse_todo(text, self._request, self._team, self._roster, self._names)
+        if command.verb is Verb.TRACK and todo.title:
             return None
-        return replace(command, words=said.title, owner=said.owner or command.owner, due=said.due)
+        return replace(command, words=todo.title, owner=todo.owner or command.owner, due=todo.due)
 
 
 def _without_ending(text: str, words: str, marks: str) -> str:

@@ -1,4 +1,4 @@
-"""Which messages belong together."""
+"""Groups messages into conversations."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -18,12 +18,12 @@ def group_into_conversations(events: Iterable[Event]) -> list[Conversation]:
     """
     groups: list[list[Event]] = []
     of_message: dict[tuple[str, str], list[Event]] = {}
-    on_the_floor: dict[tuple[str, str | None], tuple[list[Event], Event]] = {}
+    latest_in: dict[tuple[str, str | None], tuple[list[Event], Event]] = {}
     for event in events:
-        floor = (event.chat, event.topic)
+        place = (event.chat, event.topic)
         group = of_message.get((event.chat, event.message)) or of_message.get((event.chat, event.reply_to or ""))
-        if group is None and floor in on_the_floor and not in_side_thread(event):
-            current, latest = on_the_floor[floor]
+        if group is None and place in latest_in and not in_side_thread(event):
+            current, latest = latest_in[place]
             group = current if event.time - latest.time <= SILENCE else None
         if group is None:
             groups.append(group := [])
@@ -32,10 +32,10 @@ def group_into_conversations(events: Iterable[Event]) -> list[Conversation]:
         if event.reply_to:
             of_message.setdefault((event.chat, event.reply_to), group)
         if not in_side_thread(event):
-            on_the_floor[floor] = (group, event)
+            latest_in[place] = (group, event)
     return [Conversation(group[0].chat, tuple(group)) for group in groups]
 
 
 def in_side_thread(event: Event) -> bool:
-    """Slack folds replies away from the channel; Telegram shows them in line."""
+    """Whether this is a reply shown apart from its chat, as in Slack. Telegram shows replies in line."""
     return event.reply_to is not None and traits_of(event.chat).side_threads

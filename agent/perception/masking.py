@@ -9,9 +9,9 @@ from domain.media import Passage
 from domain.requests import Request
 
 MASK = "•••••"
-MAX_JUDGED = 200  # characters of a value; a longer one is judged by these, and masked to its end
+MAX_CHECKED = 200  # characters of a value; a longer one is checked by these, and masked to its end
 
-Stretch = tuple[int, int]
+Span = tuple[int, int]
 
 _PASSWORD = r"pass(?:word|wd|code|phrase)|pwd?|密[码碼]|口令"
 _CODE = (
@@ -21,7 +21,7 @@ _CODE = (
 _KEY = r"(?:api|access|secret|private)?key|(?:client|app)?secret|(?:access|auth)?token|[密秘私金][钥鑰]|令牌|[权權]杖"
 
 # Most messages hold none of these, and are spared the rest.
-_WORTH_A_LOOK = re.compile(r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|://|[码碼令钥鑰杖]|\d{4}|[!-~]{20}")
+_MAY_HOLD_SECRET = re.compile(r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|://|[码碼令钥鑰杖]|\d{4}|[!-~]{20}")
 
 _BY_SHAPE = re.compile(
     r"""(?<![\w-])(?P<token>
@@ -52,7 +52,7 @@ _AFTER_LABEL = re.compile(
         | [ ]-[ ] | [ ]? )
       (?: ["“「'‘`](?P<quoted>[^"”」'’`\n]{{3,200}}+)["”」'’`]
         | (?P<spoken>{_DIGIT_WORD}(?:[ ,-]{{0,2}}{_DIGIT_WORD}){{2,30}}(?:[ ,]{{1,2}}\d)?)(?![a-z0-9])
-        | (?P<word>[!-~]{{3,{MAX_JUDGED}}}+) )""",
+        | (?P<word>[!-~]{{3,{MAX_CHECKED}}}+) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NO_SECRET = re.compile(
@@ -71,7 +71,7 @@ _REMARK = re.compile(
     re.VERBOSE,
 )
 # In "reset the password: Priya", a plain word is who does it.
-_CHORE = re.compile(
+_TASK_BEFORE = re.compile(
     r"(?:\b(?:reset|change|update|rotate|fix)(?: [\w']+){0,3} |(?:重置|改|更新|更[换換])\w{0,6})$", re.I
 )
 _RUN = re.compile(r"[!-~]*")
@@ -81,7 +81,7 @@ _CARD = re.compile(
     r"(?<![A-Za-z\d+/_-])(?<!\d\.)(?:\d{14,19}+|\d{4}(?:,? |-)\d{6}(?:,? |-)\d{4,5}+"
     r"|(?P<sixteen>\d{4}(?:(?:[,.]?[ \xa0\u3000]{1,2}|-)\d{4}){3})(?:[ -]\d{3})?)(?![A-Za-z\d]|\.\d)"
 )
-_ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12}|62\d{15,17}|4\d{18}")
+_ISSUER_PREFIX = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12}|62\d{15,17}|4\d{18}")
 _OTHER_NUMBER = re.compile(
     r"(?:\b(?:order|tracking|invoice|ticket|ref|reference|serial|imei|id)\b|[订訂运運][单單]|[单單编編][号號]|流水)"
     r"(?:[ :：#=.是为為号號]|number|no|is){0,6}$|(?<!card)(?<!card )#$",
@@ -91,7 +91,7 @@ _FILE_TOKEN = re.compile(r"[?&]t=xox[\w-]*+$")  # in a Slack export, on every fi
 
 
 def masked(text: str) -> str:
-    return _hidden(text, _secrets(text))
+    return _mask_spans(text, _secret_spans(text))
 
 
 def masked_event(event: Event) -> Event:
@@ -109,9 +109,9 @@ def masked_request(request: Request) -> Request:
 
 
 def masked_passages(passages: Sequence[Passage]) -> list[Passage]:
-    """Read as one text: on a screenshot, "Password:" and what follows it may be two passages."""
+    """Masks passages as one text: on a screenshot, "Password:" and what follows it may be two passages."""
     whole = "\n".join(passage.text for passage in passages)
-    pending = _secrets(whole)[::-1]
+    pending = _secret_spans(whole)[::-1]
     result, start = [], 0
     for passage in passages:
         end, within = start + len(passage.text), []
@@ -120,7 +120,7 @@ def masked_passages(passages: Sequence[Passage]) -> list[Passage]:
             within.append((first - start, min(last, end) - start))
             if last > end + 1:
                 pending.append((end + 1, last))
-        result.append(replace(passage, text=_hidden(passage.text, within)))
+        result.append(replace(passage, text=_mask_spans(passage.text, within)))
         start = end + 1
     return result
 
@@ -130,20 +130,20 @@ def _masked_file(file: Attachment) -> Attachment:
     return replace(file, name=masked(file.name), source=source, transcript=transcript)
 
 
-def _hidden(text: str, stretches: Sequence[Stretch]) -> str:
+def _mask_spans(text: str, spans: Sequence[Span]) -> str:
     kept, position = [], 0
-    for start, end in stretches:
+    for start, end in spans:
         kept.append(text[position:start])
         position = end
     return MASK.join([*kept, text[position:]])
 
 
-def _secrets(text: str) -> list[Stretch]:
-    """In order, and none overlapping another."""
-    if not _WORTH_A_LOOK.search(text.lower()):
+def _secret_spans(text: str) -> list[Span]:
+    """The positions of the secrets in the text, in order and without overlaps."""
+    if not _MAY_HOLD_SECRET.search(text.lower()):
         return []
     shaped = (found.span(found.lastgroup or 0) for found in _BY_SHAPE.finditer(text))
-    joined: list[Stretch] = []
+    joined: list[Span] = []
     for start, end in sorted((*shaped, *_labelled(text), *_cards(text))):
         if joined and start <= joined[-1][1]:
             start, earlier_end = joined.pop()
@@ -152,38 +152,38 @@ def _secrets(text: str) -> list[Stretch]:
     return joined
 
 
-def _labelled(text: str) -> Iterator[Stretch]:
+def _labelled(text: str) -> Iterator[Span]:
     position = 0
     while label := _LABEL.search(text, position):
         position = label.end()
-        if (said := _AFTER_LABEL.match(text, position)) and (secret := _value(text, label, said)):
+        if (after := _AFTER_LABEL.match(text, position)) and (secret := _value(text, label, after)):
             yield secret
             position = secret[1]
 
 
-def _value(text: str, label: re.Match[str], said: re.Match[str]) -> Stretch | None:
-    """What follows a word like "password", if it is one. Keys and tokens are everyday words, and need a long value."""
-    kind, link = label.lastgroup, said["link"].strip()
-    if said["spoken"]:
-        return said.span("spoken") if kind and link else None
-    if said["quoted"]:
-        is_secret = (kind == "password" and link) or _looks_secret(said["quoted"], kind, link)
-        return said.span("quoted") if is_secret else None
-    word = said["word"]
+def _value(text: str, label: re.Match[str], after: re.Match[str]) -> Span | None:
+    """The span after a label like "password", if secret. "Key" and "token" are everyday words: they need a long one."""
+    kind, link = label.lastgroup, after["link"].strip()
+    if after["spoken"]:
+        return after.span("spoken") if kind and link else None
+    if after["quoted"]:
+        is_secret = (kind == "password" and link) or _looks_secret(after["quoted"], kind, link)
+        return after.span("quoted") if is_secret else None
+    word = after["word"]
     if _is_in_link(text, label.start()):
         if link != "=":
             return None
         word = word.partition("&")[0]
     word = word.rstrip(".,;:)?\"'`")
-    start, end = said.start("word"), said.start("word") + len(word)
-    if len(word) == MAX_JUDGED and (rest := _RUN.match(text, end)) and _looks_secret(word, kind, link):
+    start, end = after.start("word"), after.start("word") + len(word)
+    if len(word) == MAX_CHECKED and (rest := _RUN.match(text, end)) and _looks_secret(word, kind, link):
         return start, rest.end()
-    if not said["link"] and label[0].isascii():  # "password123" or "pw/reset" is one word
+    if not after["link"] and label[0].isascii():  # "password123" or "pw/reset" is one word
         return None
     ends_clause = text[end : end + 1] in (".", ",", ";") or _CLAUSE_ENDS.match(text, end)
     is_bare_password = kind == "password" and link and (ends_clause or link == "=") and not link.endswith("to")
-    is_chore = link != "=" and _CHORE.search(text, max(0, label.start() - 40), label.start())
-    if is_bare_password and not is_chore and len(word) > 3 and not _REMARK.fullmatch(word.lower().rstrip("!")):
+    is_task = link != "=" and _TASK_BEFORE.search(text, max(0, label.start() - 40), label.start())
+    if is_bare_password and not is_task and len(word) > 3 and not _REMARK.fullmatch(word.lower().rstrip("!")):
         return None if _NO_SECRET.fullmatch(word) else (start, end)
     return (start, end) if _looks_secret(word, kind, link) else None
 
@@ -206,7 +206,7 @@ def _looks_secret(word: str, kind: str | None, link: str) -> bool:
     return is_random and not word.isdigit() and len(word) >= (10 if link else 20)
 
 
-def _cards(text: str) -> Iterator[Stretch]:
+def _cards(text: str) -> Iterator[Span]:
     for found in _CARD.finditer(text):
         if _OTHER_NUMBER.search(text, max(0, found.start() - 40), found.start()):
             continue
@@ -217,4 +217,4 @@ def _cards(text: str) -> Iterator[Stretch]:
 def _is_card(written: str) -> bool:
     digits = [int(character) for character in written if character.isdecimal()]
     luhn = sum(digits[::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
-    return luhn % 10 == 0 and _ISSUED.fullmatch("".join(map(str, digits))) is not None
+    return luhn % 10 == 0 and _ISSUER_PREFIX.fullmatch("".join(map(str, digits))) is not None

@@ -17,7 +17,7 @@ def from_transcript(file: Attachment, hints: Hints) -> list[Passage]:
 
 
 def as_events(message: Event, file: Attachment, passages: Sequence[Passage], roster: Roster) -> list[Event]:
-    """Further parts of the message that carried the file. They keep its time, so they stay in its week."""
+    """An event for each passage, as parts of the message with the file. They keep its time, and so its week."""
     names = Names(roster) if any(passage.speaker_name for passage in passages) else None
 
     def speaker(passage: Passage) -> str | None:

@@ -1,1 +1,1 @@
-"""Works out what should change."""
+"""The rules for the multi-step plans that the assistant drafts."""

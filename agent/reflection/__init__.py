@@ -1,1 +1,1 @@
-"""Checks the work before a person sees it."""
+"""Checks extracted changes before a person sees them, and learns from reviewers' corrections."""

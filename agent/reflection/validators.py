@@ -1,4 +1,4 @@
-"""The checks that every change passes before anyone sees it, whichever extractor made it."""
+"""Validates every change before anyone sees it, whichever extractor made it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from domain.todos import MAX_TITLE, Change, Finding
 
 LATEST_DEADLINE = timedelta(days=3 * 366)
 EARLIEST_DEADLINE = timedelta(days=-7)  # "that was due yesterday" is possible
-TRUSTED_TEXT = 0.75  # below this, what was heard or seen may not be what was said
+MIN_TEXT_CONFIDENCE = 0.75  # below this, a transcript or a screenshot may have been misread
 
 
 class Validator:
@@ -19,35 +19,35 @@ class Validator:
         self._todos = {todo.id for todo in week.todos}
 
     def findings(self, change: Change) -> tuple[Finding, ...]:
-        return (*self._in_shape(change), *self._in_evidence(change), *self._in_facts(change))
+        return (*self._title_findings(change), *self._evidence_findings(change), *self._field_findings(change))
 
     def checked(self, change: Change) -> Change:
-        """The change with its findings, and without what was invented: nobody is shown a false quotation."""
+        """The change with its findings attached, and with false quotations and unknown owners removed."""
         findings = tuple(dict.fromkeys((*change.findings, *self.findings(change))))
-        false = [cited for cited in change.evidence if not self._stands(cited.key, cited.quote)]
+        invented = [cited for cited in change.evidence if not self._quote_exists(cited.key, cited.quote)]
         after = replace(change.after, title=" ".join(change.after.title.split())[:MAX_TITLE])
-        if false:
-            after = replace(after, evidence=tuple(cited for cited in after.evidence if cited not in false))
+        if invented:
+            after = replace(after, evidence=tuple(cited for cited in after.evidence if cited not in invented))
         if any(finding.code == "unknown_owner" for finding in findings):
             after = replace(after, owner=change.before.owner if change.before else None)
         return replace(change, after=after, findings=findings, doubt=change.doubt or self._doubt(change))
 
-    def _in_shape(self, change: Change) -> Iterator[Finding]:
+    def _title_findings(self, change: Change) -> Iterator[Finding]:
         if not any(character.isalnum() for character in change.after.title):
             yield Finding("no_title")
         elif len(change.after.title) > MAX_TITLE:
             yield Finding("long_title", str(MAX_TITLE))
 
-    def _in_evidence(self, change: Change) -> Iterator[Finding]:
+    def _evidence_findings(self, change: Change) -> Iterator[Finding]:
         if not change.evidence:
             yield Finding("no_evidence")
         for cited in change.evidence:
             if cited.key not in self._events:
                 yield Finding("unknown_message", cited.message)
-            elif not self._stands(cited.key, cited.quote):
+            elif not self._quote_exists(cited.key, cited.quote):
                 yield Finding("false_quote", cited.message)
 
-    def _in_facts(self, change: Change) -> Iterator[Finding]:
+    def _field_findings(self, change: Change) -> Iterator[Finding]:
         todo = change.after
         if change.before and change.before.id not in self._todos:
             yield Finding("unknown_todo", change.before.id)
@@ -60,9 +60,9 @@ class Validator:
         if change.before and not change.before.is_open and not todo.is_open and change.altered:
             yield Finding("already_closed", change.before.id)
 
-    def _stands(self, key: str, quote: str) -> bool:
+    def _quote_exists(self, key: str, quote: str) -> bool:
         return bool(quote) and key in self._events and quote in self._events[key].text
 
     def _doubt(self, change: Change) -> Finding | None:
         sources = [self._events[cited.key] for cited in change.evidence if cited.key in self._events]
-        return Finding("doubtful_text") if any(event.confidence < TRUSTED_TEXT for event in sources) else None
+        return Finding("doubtful_text") if any(event.confidence < MIN_TEXT_CONFIDENCE for event in sources) else None

@@ -1,1 +1,1 @@
-"""The tools that a model may call: their names, their arguments and what they promise."""
+"""The tools that a model may call: their names, arguments and descriptions."""

@@ -78,7 +78,7 @@ def specs() -> tuple[ToolSpec, ...]:
 
 
 def read_call(call: ToolCall) -> Tool:
-    """Raises ToolError, in words that let the model mend its call."""
+    """Validates a model's tool call. Raises ToolError, worded so that the model can correct the call."""
     if call.name not in TOOLS:
         raise ToolError(ErrorCode.UNKNOWN_TOOL, f"The tools are {', '.join(TOOLS)}.")
     try:
@@ -93,7 +93,7 @@ def read_call(call: ToolCall) -> Tool:
 
 
 def _parameters(tool: type[Tool]) -> dict[str, Any]:
-    """Only the keywords that every server knows. The rest is checked here."""
+    """The tool's JSON schema, with only the keywords that every server knows. `read_call` checks the rest."""
     schema = tool.model_json_schema()
     properties = {
         name: {key: field[key] for key in ("type", "enum", "items", "description") if key in field}

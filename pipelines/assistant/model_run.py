@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from agent.assistant.history import AssistantQuestion
 from agent.assistant.loop import AnswerLoop
-from agent.assistant.transcript import Brief
 from agent.planning.plans import without_failures
 from domain.answers import Answer
 from domain.cards import Card
@@ -112,11 +112,13 @@ def _withdraw_earlier_plans(tx: TeamTransaction, exchange: AssistantRun) -> None
             plan_decisions.cancel(tx, earlier)
 
 
-def _brief(tx: TeamTransaction, exchange: AssistantRun) -> Brief:
+def _brief(tx: TeamTransaction, exchange: AssistantRun) -> AssistantQuestion:
     request = exchange.request
     plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in exchange.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"
-    return Brief(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, exchange), plan)
+    return AssistantQuestion(
+        request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, exchange), plan
+    )
 
 
 def _trace(answer: Answer) -> Step:

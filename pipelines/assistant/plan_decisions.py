@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.execution.running import run
+from agent.execution.plan_steps import run_plan
 from agent.planning.plans import MAX_REPLANS, without_failures
 from domain.plans import AssistantRun, Progress, RunState
 from pipelines.assistant.cards import plan_card
@@ -43,7 +43,7 @@ def confirm(tx: TeamTransaction, exchange: AssistantRun) -> AssistantRun:
     An exchange that comes back as planning has a failed step, and the caller has it replanned.
     """
     executor = PlanExecutor(tx, exchange.request, exchange.steps)
-    ran = replace(exchange.with_state(RunState.CALLING_TOOL), steps=run(exchange.steps, executor))
+    ran = replace(exchange.with_state(RunState.CALLING_TOOL), steps=run_plan(exchange.steps, executor))
     executor.offer()
     if not ran.steps_with(Progress.FAILED):
         return _saved(

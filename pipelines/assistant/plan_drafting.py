@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.execution.running import run
+from agent.execution.plan_steps import run_plan
 from agent.planning.plans import is_full, with_step
 from agent.tools.catalogue import DraftDispatch, ProposeChange
 from domain.answers import ErrorCode, ToolData, ToolError
@@ -28,7 +28,7 @@ def draft(
     extended = with_step(plan, step)
     rehearsal = tx.session.begin_nested()
     try:
-        tried = run(extended, PlanExecutor(tx, request, extended))[extended.index(step)]
+        tried = run_plan(extended, PlanExecutor(tx, request, extended))[extended.index(step)]
     finally:
         rehearsal.rollback()
     if tried.progress is Progress.FAILED:

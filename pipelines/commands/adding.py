@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.language.deadlines import find_deadlines
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.cards import Card
 from domain.events import Event
 from domain.extraction import Week
@@ -70,7 +70,7 @@ def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
 
     tx = context.tx
     week = Week(tx.team, tx.roster, parts, _stored(context, parts[0].reply_to), chats=tx.view.chats)
-    return [c.after for c in read_week(week, BuiltinExtractor()).changes if c.after.is_open and not c.findings]
+    return [c.after for c in extract_and_check(week, BuiltinExtractor()).changes if c.after.is_open and not c.findings]
 
 
 def _as_said(context: CommandContext, event: Event) -> Todo:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from agent.language.names import Names
 from agent.language.search_words import Query
-from agent.memory.gate import MAX_TEXT, Ruling, Verdict, same_matter
+from agent.memory.gate import MAX_TEXT, GateDecision, GateOutcome, same_subject
 from agent.memory.statements import read_statement
 from domain.cards import Block, Card
 from domain.errors import DeclinedError
@@ -32,11 +32,11 @@ def remember(context: CommandContext) -> list[Card]:
         raise _refusal(context, candidate, verdict)
     tx.audit(context.actor, "taught")
     remarks = [tx.say(f"memory_effect_{candidate.rule or 'note'}")]
-    if verdict.rival:
-        remarks.append(tx.say("memory_replaces", entry=verdict.rival.label))
+    if verdict.existing:
+        remarks.append(tx.say("memory_replaces", entry=verdict.existing.label))
     # Said again, an entry keeps its first source, which may be a chat that this one does not hear.
     shown = [memory_block(tx.view, verdict.entry)] if _is_visible(context, verdict.entry) else []
-    return [Card((Block((plain(tx.say(f"memory_{verdict.ruling}")),)), *shown, aside(*map(plain, remarks))))]
+    return [Card((Block((plain(tx.say(f"memory_{verdict.outcome}")),)), *shown, aside(*map(plain, remarks))))]
 
 
 def forget(context: CommandContext) -> list[Card]:
@@ -81,7 +81,7 @@ def _stated(context: CommandContext) -> tuple[Memory, bool]:
 
 def _saying_the_same(context: CommandContext, said: Memory) -> list[Memory]:
     id_of = context.tx.roster.id_of
-    return [known for known in _visible(context) if same_matter(known, said) and id_of(known.person) == said.person]
+    return [known for known in _visible(context) if same_subject(known, said) and id_of(known.person) == said.person]
 
 
 def _forgotten(context: CommandContext, matching: Sequence[Memory]) -> list[Card]:
@@ -102,12 +102,12 @@ def _require_say(context: CommandContext, memory: Memory) -> None:
         raise context.tx.decline("memory_only_approvers")
 
 
-def _refusal(context: CommandContext, candidate: Memory, verdict: Verdict) -> DeclinedError:
+def _refusal(context: CommandContext, candidate: Memory, verdict: GateDecision) -> DeclinedError:
     tx = context.tx
-    if verdict.ruling is Ruling.TAKEN:
+    if verdict.outcome is GateOutcome.TAKEN:
         bearer = Names(tx.roster).resolve(candidate.subject)
         return tx.decline("memory_taken", subject=candidate.subject, name=bearer.name if bearer else "?")
-    return tx.decline(f"memory_{verdict.ruling}", n=MAX_TEXT, entry=verdict.rival.label if verdict.rival else "")
+    return tx.decline(f"memory_{verdict.outcome}", n=MAX_TEXT, entry=verdict.existing.label if verdict.existing else "")
 
 
 def _visible(context: CommandContext) -> list[Memory]:

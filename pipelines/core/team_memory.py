@@ -20,14 +20,14 @@ def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
     return for_question(remembered(tx), query, limit)
 
 
-def try_store(tx: TeamTransaction, candidate: Memory) -> gate.Verdict:
+def try_store(tx: TeamTransaction, candidate: Memory) -> gate.GateDecision:
     """Put an entry before the gate, and store it if it passes."""
     session, team = tx.session, tx.team.name
-    verdict = gate.judge(_worded(tx, candidate), remembered(tx), tx.roster)
+    verdict = gate.decide(_worded(tx, candidate), remembered(tx), tx.roster)
     if verdict.entry is None:
         return verdict
     memories.remove_expired(session, team, tx.now)
-    memories.remove(session, team, filter(None, [verdict.rival]))
+    memories.remove(session, team, filter(None, [verdict.existing]))
     return replace(verdict, entry=memories.save(session, team, verdict.entry))
 
 

@@ -34,8 +34,8 @@ def learn_from(tx: TeamTransaction, released: Proposal) -> None:
 
 def _reconsider(tx: TeamTransaction, approved: Sequence[Todo]) -> None:
     known = [memory for memory in team_memory.remembered(tx) if memory.rule]
-    wrong = {memory for todo in approved for memory in rules.belied(known, todo, tx.roster)}
-    for memory in {memory for todo in approved for memory in rules.borne_out(known, todo, tx.roster)} - wrong:
+    wrong = {memory for todo in approved for memory in rules.contradicted_by(known, todo, tx.roster)}
+    for memory in {memory for todo in approved for memory in rules.confirmed_by(known, todo, tx.roster)} - wrong:
         memories.save(tx.session, tx.team.name, replace(memory, confirmed=tx.now))
     memories.remove(tx.session, tx.team.name, wrong)
 
@@ -52,8 +52,8 @@ def _from_reassigned(tx: TeamTransaction, released: Proposal) -> Iterator[Lesson
         others = [other for other in cases if other is not case]
         # Work handed on weeks later says nothing about who was asked at first.
         if (change := released.change(case.todo.id)) and change.before is None:
-            yield from lessons.aliases(case, others, texts, tx.roster)
-        yield from lessons.areas(case.todo, [other.todo for other in others], ledger, tx.roster)
+            yield from lessons.infer_aliases(case, others, texts, tx.roster)
+        yield from lessons.infer_owners(case.todo, [other.todo for other in others], ledger, tx.roster)
 
 
 def _reassignments(tx: TeamTransaction) -> list[Reassignment]:
@@ -80,7 +80,7 @@ def _from_dropped(tx: TeamTransaction, released: Proposal) -> Iterator[Lesson]:
     earlier = [c.after for c in before if c.before is None and c.evidence and not (c.findings or released.change(c.id))]
     ledger = _ledger(tx) if earlier else []
     for todo in dropped:
-        yield from lessons.unwanted(todo, earlier, ledger)
+        yield from lessons.infer_skip_rules(todo, earlier, ledger)
 
 
 def _ledger(tx: TeamTransaction) -> list[Todo]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.errors import WeekloopError
 from domain.events import platform_of
 from domain.extraction import Caveat, Extraction
@@ -36,7 +36,7 @@ def read_unread(app: App, team: str, digest_request: DigestRequest) -> ChatReadi
         rejected = proposals.changes_set_aside(tx.session, team, SetAside.REJECTED)
         coverage = _coverage(tx, digest_request, fresh)
     # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
-    return ChatReading(fresh, read_week(week, app.extractor(team), rejected), coverage)
+    return ChatReading(fresh, extract_and_check(week, app.extractor(team), rejected), coverage)
 
 
 def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Coverage:

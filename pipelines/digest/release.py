@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.proposals import HeldChange, Proposal, ProposalState
 from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
@@ -34,7 +34,7 @@ def _overtaken(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
     from agent.extractors.builtin.extractor import BuiltinExtractor
 
     going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
-    news = read_week(week, BuiltinExtractor()).changes
+    news = extract_and_check(week, BuiltinExtractor()).changes
     return tuple(HeldChange(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.extraction import Week
 from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
@@ -57,7 +57,7 @@ def _sources(tx: TeamTransaction, change: Change) -> Week:
 def _verdict(app: App, old: Change, week: Week) -> Change:
     found = [
         change
-        for change in read_week(week, app.extractor(week.team.name)).changes
+        for change in extract_and_check(week, app.extractor(week.team.name)).changes
         if change.id == (old.id if old.before else "")
     ]
     if not found:

@@ -11,7 +11,7 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from bot.wiring import wired
 from config.settings import Settings
 from domain.extraction import Week
@@ -66,7 +66,7 @@ def prompt_size():
         for window in (LARGE, DEFAULT, SMALL):
             perfect = PerfectModel(case)
             with ModelServer(script=perfect, window=window) as server, extractor_on(server) as extractor:
-                expected, found = extractor.plan(week).expected, read_week(week, extractor)
+                expected, found = extractor.plan(week).expected, extract_and_check(week, extractor)
             withheld = len({perfect.place(event) for event in week.events} - perfect.read)
             print(
                 f"  {name:12} window {window:>7,}: {found.usage.prompt_tokens / plain:.2f} times {plain:,} tokens,",
@@ -89,7 +89,7 @@ def parallel_time(window):
         server = ModelServer(script=remembered, window=window, latency=latency)
         with server, extractor_on(server, **settings) as extractor:
             started = time.monotonic()
-            found = read_week(week, extractor)
+            found = extract_and_check(week, extractor)
             assert not found.caveats, found.caveats
             return time.monotonic() - started, found.usage.model_calls
 
@@ -105,7 +105,7 @@ def losses():
         total = Score()
         for case in cases:
             with ModelServer(script=PerfectModel(case), window=window) as server, extractor_on(server) as extractor:
-                total += score(case, replay(case, lambda week, extractor=extractor: read_week(week, extractor)))
+                total += score(case, replay(case, lambda week, extractor=extractor: extract_and_check(week, extractor)))
         print(f"  window {window:>7,}: exact {total.measures['exact']:.3f} of {total.tally['labelled']} todos", end="")
         print(f" in {len(cases)} cases", *total.mistakes, sep="\n    ")
 

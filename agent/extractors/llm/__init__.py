@@ -1,4 +1,4 @@
-"""The extractor that has a language model read the week."""
+"""The extractor that asks a language model to find todo changes."""
 
 from agent.extractors.llm.extractor import ModelExtractor
 

@@ -1,4 +1,4 @@
-"""What a model is shown of a week, what it claims to find there, and what is left of a claim once it is checked."""
+"""The model extractor's records: what a request shows, what the model claims, and the checked update."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class TranscriptLine:
 
 @dataclass(frozen=True, slots=True)
 class RequestScope:
-    """All that one request lets a model refer to."""
+    """The messages and todos that one request shows, and that its reply may refer to."""
 
     lines: Mapping[int, TranscriptLine]  # by the number shown, in the order shown
     todos: Mapping[str, Todo]
@@ -29,7 +29,7 @@ class RequestScope:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """One todo in a model's own words. What it left out is empty."""
+    """One todo as the model reported it, not yet checked. What it left out is empty."""
 
     todo: str = ""
     title: str = ""
@@ -45,7 +45,7 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """What some messages do to one todo. Requests run side by side, so it holds only what they alter."""
+    """A checked change to one todo. Requests run in parallel, so it holds only the fields that change."""
 
     todo: str  # empty for new work
     title: str

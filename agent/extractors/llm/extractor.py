@@ -1,16 +1,16 @@
-"""The model's weekly run: read the parts side by side, link them, and leave no message unread."""
+"""Runs the model extractor: reads batches in parallel, links their results, and falls back for any left unread."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
+from agent.extractors.llm.batch_reader import CALLS_PER_BATCH, BatchReader, BatchResult, BudgetedModel, OverBudgetError
 from agent.extractors.llm.claims import RequestScope
-from agent.extractors.llm.linking import second_looks
-from agent.extractors.llm.plan import SMALLEST_ROOM, Plan, plan_week
-from agent.extractors.llm.reading import CALLS_PER_BATCH, BatchResult, BudgetedModel, OverBudgetError, Reader
-from agent.extractors.llm.requests import Composer, ModelRequest
-from agent.extractors.llm.worklist import Worklist, update_of
+from agent.extractors.llm.linking import linking_requests
+from agent.extractors.llm.merging import UpdateMerger, update_of
+from agent.extractors.llm.plan import SMALLEST_ROOM, RequestPlan, plan_week
+from agent.extractors.llm.requests import ModelRequest, RequestBuilder
 from domain.events import Event
 from domain.extraction import Caveat, Extraction, Extractor, Week
 from domain.models import Allowance, Model
@@ -25,42 +25,45 @@ class ModelExtractor:
     budget: int  # tokens for one run
     parallel: int
 
-    def plan(self, week: Week) -> Plan:
-        return plan_week(Composer(week, self.model), self.budget)
+    def plan(self, week: Week) -> RequestPlan:
+        return plan_week(RequestBuilder(week, self.model), self.budget)
 
     def extract(self, week: Week) -> Extraction:
-        composer = Composer(week, self.model)
-        plan, reader = plan_week(composer, self.budget), Reader(composer, BudgetedModel(self.model, self.budget))
-        worklist = Worklist(week.todos)
+        builder = RequestBuilder(week, self.model)
+        plan, reader = plan_week(builder, self.budget), BatchReader(builder, BudgetedModel(self.model, self.budget))
+        merger = UpdateMerger(week.todos)
         allowances = [Allowance(CALLS_PER_BATCH) for _ in plan.requests]
-        parts = self._side_by_side(reader, plan.requests, allowances, "read")
-        raised = [(part, worklist.add(part.updates)) for part in parts]
-        rest = self._fall_back(week, [*plan.left_out, *_unread(parts)], worklist.todos())
-        raised.append((BatchResult(RequestScope({}, {})), worklist.add([update_of(change) for change in rest.changes])))
+        batches = self._read_in_parallel(reader, plan.requests, allowances, "read")
+        raised = [(batch, merger.add(batch.updates)) for batch in batches]
+        fallback = self._fall_back(week, [*plan.left_out, *_unread(batches)], merger.todos())
+        new_ids = merger.add([update_of(change) for change in fallback.changes])
+        raised.append((BatchResult(RequestScope({}, {})), new_ids))
 
-        # Second looks live on the calls that the batches left over.
-        requests = second_looks(composer, raised, worklist.todos()) if any(not p.failure for p in parts) else []
-        shares = _shared(sum(allowance.calls for allowance in allowances), len(requests))
-        looks = self._side_by_side(reader, requests, shares, "link")
-        late_news = self._fall_back(week, _unread(looks), worklist.todos())
-        for look in looks:
-            worklist.add([update for update in look.updates if update.todo])
-        worklist.add([update_of(change) for change in late_news.changes if change.before])
-        for group in (group for look in looks for group in look.same):
-            worklist.join(group)
+        # Linking requests use the calls that the batches left over.
+        all_failed = all(batch.failure for batch in batches)
+        requests = [] if all_failed else linking_requests(builder, raised, merger.todos())
+        shares = _share_calls(sum(allowance.calls for allowance in allowances), len(requests))
+        links = self._read_in_parallel(reader, requests, shares, "link")
+        link_fallback = self._fall_back(week, _unread(links), merger.todos())
+        for link in links:
+            merger.add([update for update in link.updates if update.todo])
+        merger.add([update_of(change) for change in link_fallback.changes if change.before])
+        for group in (group for link in links for group in link.same):
+            merger.join(group)
 
-        steps = [step for reading in (*parts, *looks) for step in reading.steps]
-        caveats = tuple(_caveats(composer, plan, parts, looks))
+        steps = [step for result in (*batches, *links) for step in result.steps]
+        notes = [note for batch in batches for note in batch.notes]
+        caveats = tuple(_caveats(builder, plan, batches, links))
         return Extraction(
-            tuple(worklist.changes()),
-            tuple(sorted((*(n for part in parts for n in part.notes), *rest.notes), key=lambda n: n.evidence[-1].time)),
+            tuple(merger.changes()),
+            tuple(sorted((*notes, *fallback.notes), key=lambda note: note.evidence[-1].time)),
             sum((step.usage for step in steps), Usage()),
-            caveats + rest.caveats,
-            (*steps, *rest.steps),
+            caveats + fallback.caveats,
+            (*steps, *fallback.steps),
         )
 
-    def _side_by_side(
-        self, reader: Reader, requests: Sequence[ModelRequest], allowances: Sequence[Allowance], name: str
+    def _read_in_parallel(
+        self, reader: BatchReader, requests: Sequence[ModelRequest], allowances: Sequence[Allowance], name: str
     ) -> list[BatchResult]:
         with ThreadPoolExecutor(self.parallel, "model") as threads:
             return list(chain.from_iterable(threads.map(reader.read, requests, allowances, repeat(name))))
@@ -78,29 +81,29 @@ class ModelExtractor:
         return replace(found, changes=tuple(change for change in found.changes if change.evidence), steps=(step,))
 
 
-def _shared(calls: int, requests: int) -> list[Allowance]:
+def _share_calls(calls: int, requests: int) -> list[Allowance]:
     return [Allowance(min((calls + n) // requests, CALLS_PER_BATCH)) for n in reversed(range(requests))]
 
 
-def _unread(readings: Sequence[BatchResult]) -> list[Event]:
-    return [line.event for reading in readings if reading.failure for line in reading.lines]
+def _unread(results: Sequence[BatchResult]) -> list[Event]:
+    return [line.event for result in results if result.failure for line in result.lines]
 
 
 def _caveats(
-    composer: Composer, plan: Plan, parts: Sequence[BatchResult], looks: Sequence[BatchResult]
+    builder: RequestBuilder, plan: RequestPlan, batches: Sequence[BatchResult], links: Sequence[BatchResult]
 ) -> Iterator[Caveat]:
-    failed = [part for part in parts if part.failure and not isinstance(part.failure, OverBudgetError)]
-    unpaid = [*plan.left_out, *_unread([part for part in parts if isinstance(part.failure, OverBudgetError)])]
+    failed = [batch for batch in batches if batch.failure and not isinstance(batch.failure, OverBudgetError)]
+    over_budget = [*plan.left_out, *_unread([batch for batch in batches if isinstance(batch.failure, OverBudgetError)])]
     if failed:
         yield Caveat("model_failed", str(count_messages(_unread(failed))))
         yield Caveat("model_cause", str(failed[0].failure))
-    if unpaid:
-        code = "model_window" if composer.message_room < SMALLEST_ROOM else "model_budget"
-        yield Caveat(code, str(count_messages(unpaid)))
-    if any(look.failure for look in looks):
+    if over_budget:
+        code = "model_window" if builder.message_room < SMALLEST_ROOM else "model_budget"
+        yield Caveat(code, str(count_messages(over_budget)))
+    if any(link.failure for link in links):
         yield Caveat("model_unlinked")
-    if baseless := sum(reading.baseless for reading in (*parts, *looks)):
-        yield Caveat("model_baseless", str(baseless))
+    if unsupported := sum(result.unsupported for result in (*batches, *links)):
+        yield Caveat("model_baseless", str(unsupported))
 
 
 def count_messages(events: Sequence[Event]) -> int:

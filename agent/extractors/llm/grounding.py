@@ -1,4 +1,4 @@
-"""Holds a model's claim against the page it was shown. Only what stands there gets through without a finding."""
+"""Checks a model's claim against the messages it was shown. Whatever is not in them gets a finding."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,17 +29,17 @@ class Grounding:
         self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
         self._shown = {name.casefold(): person for person, name in names.items()}
 
-    def update(self, claim: Claim, page: RequestScope) -> Update | None:
-        """None for old news. An update without evidence rests on nothing, and says so in its findings."""
-        cited = [page.lines[number] for number in claim.messages if number in page.lines]
-        findings = [Finding("unknown_message", str(number)) for number in claim.messages if number not in page.lines]
-        known = page.todos.get(claim.todo)
+    def update(self, claim: Claim, scope: RequestScope) -> Update | None:
+        """Turns a claim into an update with its findings. None if it cites only context, which is read elsewhere."""
+        cited = [scope.lines[number] for number in claim.messages if number in scope.lines]
+        findings = [Finding("unknown_message", str(number)) for number in claim.messages if number not in scope.lines]
+        known = scope.todos.get(claim.todo)
         if claim.todo.startswith("T-") and known is None:
             findings.append(Finding("unknown_todo", claim.todo))
         values = {**self._owner(claim, findings), **_STATES.get(claim.status, {})}
         if known:  # a value that is merely repeated must not undo what another request found
             values = {name: value for name, value in values.items() if value != getattr(known, name)}
-        values |= self._due(claim, page, cited, findings)
+        values |= self._due(claim, scope, cited, findings)
         if cited and all(line.is_context for line in cited):
             return None
         title = known.title if known else claim.title
@@ -47,7 +47,7 @@ class Grounding:
         owner = values.get("owner", known and known.owner)
         if values.get("owner") and any(self._week.roster.same(line.event.speaker, owner) for line in cited):
             update = replace(update, values={**values, "accepted": True})
-        findings += self._broken_rules(update, known)
+        findings += self._validator_findings(update, known)
         doubt = next(self._doubts(update, cited), None)
         return replace(update, confidence=claim.confidence, findings=tuple(findings), doubt=doubt)
 
@@ -65,27 +65,27 @@ class Grounding:
         return {}
 
     def _due(
-        self, claim: Claim, page: RequestScope, cited: list[TranscriptLine], findings: list[Finding]
+        self, claim: Claim, scope: RequestScope, cited: list[TranscriptLine], findings: list[Finding]
     ) -> dict[str, Any]:
-        """The line that gives the deadline is added to those cited."""
+        """The due date that the claim's words come to. The line that gives it is added to `cited`."""
         words = claim.due_words or str(claim.day or "")
         if not words:
             return {}
         if words.lower() == "none":
             return {"due": None} if claim.todo else {}
-        named = page.lines.get(claim.due_message or 0)
+        named = scope.lines.get(claim.due_message or 0)
         for line in filter(None, (named, *reversed(cited))):
             if day := self._day(words, claim.day, line):
                 cited += [line] * (line not in cited and bool(cited))
                 return {"due": day}
             if as_written(words, line.text):
                 return {}  # "soon"
-        known = page.todos.get(claim.todo)
+        known = scope.todos.get(claim.todo)
         if not (known and known.due and str(known.due) in (words, str(claim.day))):
             findings.append(Finding("unsaid_deadline", words))
         return {}
 
-    def _day(self, words: str, reading: date | None, line: TranscriptLine) -> date | None:
+    def _day(self, words: str, model_day: date | None, line: TranscriptLine) -> date | None:
         said, team = line.event.time, self._week.team
         day, stated = read_date(words, said, team), find_deadlines(line.text, said, team)
         if any(found.day == day for found in stated):
@@ -95,14 +95,14 @@ class Grounding:
         # "Friday" may have been copied out of "next Friday".
         start = line.text.rfind(written)
         around = (found.day for found in stated if found.start <= start and start + len(written) <= found.end)
-        return next(around, day or reading)  # the model's own reading counts last, as for a third language
+        return next(around, day or model_day)  # the model's own reading counts last, as for a third language
 
-    def _broken_rules(self, update: Update, known: Todo | None) -> list[Finding]:
+    def _validator_findings(self, update: Update, known: Todo | None) -> list[Finding]:
         if not update.evidence:
             return [Finding("no_evidence")]
         todo = known or Todo(update.title, update.evidence[0].chat, update.evidence[0].time)
         change = Change(known, replace(todo, evidence=update.evidence, **update.values))
-        # The page has settled which todos and messages exist; the validator knows nothing of this run's drafts.
+        # The scope has settled which todos and messages exist; the validator knows nothing of this run's drafts.
         findings = self._validator.findings(change)
         return [found for found in findings if found.code not in ("unknown_todo", "no_evidence")]
 
@@ -117,9 +117,9 @@ class Grounding:
                 yield Finding("owner_not_in_source", self._week.roster.name_of(owner) or owner)
 
 
-def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: RequestScope) -> Note | None:
-    """A note is only ever read, so one without a source is dropped rather than repaired."""
-    cited = [page.lines[number] for number in numbers if number in page.lines and page.lines[number].text.strip()]
+def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], scope: RequestScope) -> Note | None:
+    """A note with its evidence. A note changes nothing, so one without a source is dropped, not repaired."""
+    cited = [scope.lines[number] for number in numbers if number in scope.lines and scope.lines[number].text.strip()]
     if not text or all(line.is_context for line in cited):
         return None
     return Note(kind, text[:MAX_NOTE], _evidence(Claim(), text, cited[:4], []))
@@ -128,7 +128,7 @@ def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], page: Reque
 def _evidence(
     claim: Claim, title: str, cited: Sequence[TranscriptLine], findings: list[Finding]
 ) -> tuple[Evidence, ...]:
-    """The quotation where it stands, and from every other line words of its own."""
+    """Evidence for each cited line: the model's quotation where it is found, otherwise the line's own words."""
     lines = sorted((line for line in cited if line.text.strip()), key=lambda line: line.event.time)
     quotes = [as_written(claim.quote, line.event.text) for line in lines]
     if claim.quote and lines and not any(quotes):

@@ -1,4 +1,4 @@
-"""Finds a model's quotation in a message, so that what is cited is always the message's own letters."""
+"""Finds a model's quotation in a message, so that evidence always has the message's exact text."""
 
 import re
 
@@ -11,7 +11,7 @@ _SENTENCE = re.compile(r"\S.*?(?:[。！？]|[.!?](?=\s)|$)", re.MULTILINE)
 
 
 def as_written(quote: str, text: str) -> str | None:
-    """The passage that the quotation is, but for case, spacing, punctuation, script and marked omissions."""
+    """The passage of `text` that matches `quote`, ignoring case, spacing, punctuation, script and marked omissions."""
     if quote and quote in text:
         return quote
     places, letters = _letters(text)
@@ -25,7 +25,7 @@ def as_written(quote: str, text: str) -> str | None:
 
 
 def passage_about(title: str, text: str) -> str:
-    """A short message whole; of a list or a long one, the sentence that has most in common with the title."""
+    """Picks a quotation: a short message whole, or else the sentence that has most in common with the title."""
     if len(text) <= MAX_QUOTE and text.count("\n") < 2:
         return text
     wanted = terms_of(title)

@@ -1,4 +1,4 @@
-"""What a model is told about a claim that failed, and what a person is told when that did not help."""
+"""Explains a claim that failed its checks: to the model for a repair, and to a person if that did not help."""
 
 from dataclasses import replace
 
@@ -24,26 +24,26 @@ _ADVICE = {
 }
 
 
-def complaint(update: Update) -> str:
+def repair_advice(update: Update) -> str:
     return " ".join(_ADVICE.get(finding.code, finding.code).format(finding.value) for finding in update.findings)
 
 
-def lines_to_reread(claim: Claim, page: RequestScope) -> list[int]:
-    """The most useful first: those it cites, those it may have meant, and their neighbours."""
+def lines_to_reread(claim: Claim, scope: RequestScope) -> list[int]:
+    """The lines to show with a repair, in order: those cited, those perhaps meant, and their neighbours."""
     wanted = terms_of(f"{claim.title} {claim.quote}")
-    shared = {number: len(wanted & terms_of(line.text)) for number, line in page.lines.items()}
+    shared = {number: len(wanted & terms_of(line.text)) for number, line in scope.lines.items()}
     likely = sorted(filter(shared.get, shared), key=lambda number: -shared[number])[:LIKELY_LINES]
     central = [*claim.messages, claim.due_message or 0, *likely]
     around = (number + step for step in (1, -1, 2) for number in central)
-    return [number for number in dict.fromkeys([*central, *around]) if number in page.lines]
+    return [number for number in dict.fromkeys([*central, *around]) if number in scope.lines]
 
 
-def handed_over(update: Update, page: RequestScope, repairs: int) -> Update:
-    """The failed update as a person gets it: with how often the model was asked again, and the suspected cause."""
-    strangers = [finding.value for finding in update.findings if finding.code == "unknown_owner"]
+def marked_unrepaired(update: Update, scope: RequestScope, repairs: int) -> Update:
+    """Marks a failed update for a person, with how often the model was asked again and the suspected cause."""
+    unknown_names = [finding.value for finding in update.findings if finding.code == "unknown_owner"]
     if repairs == 0:
         cause = "unasked"
-    elif any(as_written(name, line.text) for name in strangers for line in page.lines.values()):
+    elif any(as_written(name, line.text) for name in unknown_names for line in scope.lines.values()):
         cause = "outsider"
     elif any(cited.modality in (Modality.VOICE, Modality.IMAGE) for cited in update.evidence):
         cause = "garbled"

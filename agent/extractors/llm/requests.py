@@ -1,18 +1,18 @@
-"""Shares out a model's window, and writes the requests that fill it."""
+"""Builds the extractor's requests, dividing the context window among people, memory, todos, messages and reply."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from string import Template
 
-from agent.extractors.llm import answers
+from agent.extractors.llm import reply_format
+from agent.extractors.llm.batching import Batcher
 from agent.extractors.llm.claims import RequestScope, TranscriptLine
-from agent.extractors.llm.packing import Packer
 from agent.extractors.llm.relevance import Relevance
 from agent.extractors.llm.transcript import Transcript, one_line
 from agent.language.data_files import load_prompt
 from agent.language.names import Names
-from agent.model.tokens import Item, within_budget
+from agent.model.tokens import Item, estimate, within_budget
 from domain.extraction import Week
 from domain.models import JsonSchema, Model, Turn
 from domain.people import Person
@@ -31,76 +31,76 @@ _LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Trad
 class ModelRequest:
     turns: tuple[Turn, ...]
     schema: JsonSchema
-    page: RequestScope
+    scope: RequestScope
     max_reply: int
     expected: Usage
     halves: Callable[[], Sequence["ModelRequest"]] = tuple  # sent instead if this is too large; none if indivisible
 
 
-def divisible(parts: Sequence[Item], compose: Callable[[Sequence[Item]], ModelRequest]) -> ModelRequest:
+def splittable_request(parts: Sequence[Item], compose: Callable[[Sequence[Item]], ModelRequest]) -> ModelRequest:
     middle = len(parts) // 2
     halves = (parts[:middle], parts[middle:]) if middle else ()
-    return replace(compose(parts), halves=lambda: [divisible(half, compose) for half in halves])
+    return replace(compose(parts), halves=lambda: [splittable_request(half, compose) for half in halves])
 
 
-class Composer:
+class RequestBuilder:
     def __init__(self, week: Week, model: Model) -> None:
-        self.week, self.tokens, self._window = week, model.tokens, model.context
+        self.week, self._window = week, model.context
         self.transcript = Transcript(week)
         self._relevance, self._names = Relevance(week.todos, week.roster), Names(week.roster)
-        self.packer = Packer(week, self.transcript, model.tokens)
+        self.batcher = Batcher(week, self.transcript)
         self._instructions = Template(prompt("extract")).substitute(language=_LANGUAGES[week.team.language])
-        free = model.context - self.tokens(self._instructions + prompt("second_look")) - HEADINGS
+        free = model.context - estimate(self._instructions + prompt("second_look")) - HEADINGS
         self._reply_room = min(free * 3 // 10, LONGEST_REPLY)
         self._memories = self.fitting(week.memories, lambda memory: memory.text, min(free // 16, 1000))
-        everyone = sum(self.tokens(self._person_row(person)) + 1 for person in week.roster)
+        everyone = sum(estimate(self._person_row(person)) + 1 for person in week.roster)
         self._people_room = min(everyone, free // 10, 1500)
-        remembered = sum(self.tokens(memory.text) + 1 for memory in self._memories)
+        remembered = sum(estimate(memory.text) + 1 for memory in self._memories)
         self.room = free - self._reply_room - self._people_room - remembered  # for todos and messages
         self._todo_room = min(self.room // 4, 6000, sum(self.todo_size(todo) for todo in week.todos))
         self._context_room = min(self.room // 7, 1500)
         self.message_room = self.room - self._todo_room - self._context_room
 
-    def first_look(self, lines: Sequence[TranscriptLine]) -> ModelRequest:
-        context = self.packer.context(lines, self._context_room, CONTEXT_DEPTH)
+    def extraction_request(self, lines: Sequence[TranscriptLine]) -> ModelRequest:
+        context = self.batcher.context(lines, self._context_room, CONTEXT_DEPTH)
         todos = list(self.week.todos)
-        room = max(self._todo_room, min(self.room - self.packer.size([*context, *lines]), 6000))
+        room = max(self._todo_room, min(self.room - self.batcher.size([*context, *lines]), 6000))
         if sum(map(self.todo_size, todos)) > room:
             likely = self._relevance.to_messages(line.event for line in (*context, *lines))
             by_need = {todo.id: todo for todo in (*likely, *sorted(todos, key=lambda todo: not todo.is_open))}
             todos = self.fitting(by_need.values(), self.todo_row, room)
-        page = RequestScope(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
+        scope = RequestScope(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
         in_pieces = any(line.text != line.event.text for line in lines)
         if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not in_pieces:
-            return self._request(page, "", answers.WHOLE_WEEK)
-        return self._request(page, prompt("partial"), answers.PART_OF_WEEK)
+            return self._build(scope, "", reply_format.WHOLE_WEEK)
+        return self._build(scope, prompt("partial"), reply_format.PART_OF_WEEK)
 
-    def second_look(self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo]) -> ModelRequest:
-        page = RequestScope(self.transcript.numbered(lines), todos)
-        return self._request(page, prompt("second_look"), answers.SECOND_LOOK)
+    def linking_request(self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo]) -> ModelRequest:
+        scope = RequestScope(self.transcript.numbered(lines), todos)
+        return self._build(scope, prompt("second_look"), reply_format.LINKING)
 
-    def repair(self, page: RequestScope, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> ModelRequest:
-        """Only what failed, with as many of the `wanted` lines as fit, under the numbers they had."""
-        room = self.room - self.tokens("\n".join(rejected)) - sum(map(self.todo_size, page.todos.values()))
+    def repair(self, scope: RequestScope, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> ModelRequest:
+        """A request to correct the rejected entries, with as many `wanted` lines as fit, under their old numbers."""
+        room = self.room - estimate("\n".join(rejected)) - sum(map(self.todo_size, scope.todos.values()))
         shown: dict[int, TranscriptLine] = {}
         for number in wanted:
-            if self.packer.size([*shown.values(), page.lines[number]]) <= room:
-                shown[number] = page.lines[number]
+            if self.batcher.size([*shown.values(), scope.lines[number]]) <= room:
+                shown[number] = scope.lines[number]
         task = Template(prompt("repair")).substitute(attempt=attempt)
-        return self._request(replace(page, lines=dict(sorted(shown.items()))), task, answers.REPAIR, rejected)
+        return self._build(replace(scope, lines=dict(sorted(shown.items()))), task, reply_format.REPAIR, rejected)
 
     def todo_size(self, todo: Todo) -> int:
-        return self.tokens(self.todo_row(todo)) + 1
+        return estimate(self.todo_row(todo)) + 1
 
     def fitting(self, items: Iterable[Item], row: Callable[[Item], str], room: int) -> list[Item]:
-        """In the order given, those that still fit."""
-        return within_budget(items, lambda item: self.tokens(row(item)) + 1, room)
+        """The items whose rows fit into `room` tokens, taken in the order given."""
+        return within_budget(items, lambda item: estimate(row(item)) + 1, room)
 
-    def _request(self, page: RequestScope, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> ModelRequest:
-        messages = self.transcript.text(page.lines)
-        todos = sorted(page.todos.values(), key=lambda todo: todo.raised)
+    def _build(self, scope: RequestScope, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> ModelRequest:
+        messages = self.transcript.text(scope.lines)
+        todos = sorted(scope.todos.values(), key=lambda todo: todo.raised)
         sections = {
-            "People": "\n".join(map(self._person_row, self._people(page))),
+            "People": "\n".join(map(self._person_row, self._people(scope))),
             "What the team has taught you": "\n".join(" ".join(memory.text.split()) for memory in self._memories),
             "Listed todos (id | title | owner | due | status | raised)": "\n".join(map(self.todo_row, todos)),
             "Chat": messages,
@@ -108,19 +108,19 @@ class Composer:
         }
         shown = "\n\n".join(f"# {heading}\n{text}" for heading, text in sections.items() if text)
         turns = (Turn("system", f"{self._instructions}\n\n{task}".strip()), Turn("user", shown))
-        size, reading = self.tokens(turns[0].text) + self.tokens(shown), self.tokens(messages)
-        max_reply = min(self._window - size - HEADINGS, LONGEST_REPLY, 2000 + self.tokens(shown))
-        return ModelRequest(turns, schema, page, max_reply, Usage(1, size, min(max_reply, 100 + reading // 4)))
+        size, message_tokens = estimate(turns[0].text) + estimate(shown), estimate(messages)
+        max_reply = min(self._window - size - HEADINGS, LONGEST_REPLY, 2000 + estimate(shown))
+        return ModelRequest(turns, schema, scope, max_reply, Usage(1, size, min(max_reply, 100 + message_tokens // 4)))
 
-    def _people(self, page: RequestScope) -> list[Person]:
-        """Everyone, or of a large team those whom the page concerns."""
+    def _people(self, scope: RequestScope) -> list[Person]:
+        """The people to list: everyone, or in a large team those who speak or are named in these lines."""
         roster = self.week.roster
         people = self.fitting(roster, self._person_row, self._people_room)
         if len(people) == len(self.transcript.names):
             return people
-        events = [line.event for line in page.lines.values()]
+        events = [line.event for line in scope.lines.values()]
         named = [roster.get(mention.account) for event in events for mention in event.mentions]
-        named += [match.person for line in page.lines.values() for match in self._names.find(line.text)]
+        named += [match.person for line in scope.lines.values() for match in self._names.find(line.text)]
         speakers = [roster.get(event.speaker) for event in events]
         return self.fitting(filter(None, dict.fromkeys([*named, *speakers])), self._person_row, self._people_room)
 

@@ -1,4 +1,4 @@
-"""Messages as a model reads them: by day and chat, threads together, each under a short number."""
+"""Renders messages for the model: grouped by day and chat, threads together, each under a short number."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -55,7 +55,7 @@ class Transcript:
         return f"## {_WEEKDAYS[day.weekday()]} {day}, {one_line(name)}{f' / {one_line(topic)}' if topic else ''}"
 
     def row(self, number: int, line: TranscriptLine, parent: int | None) -> str:
-        """Further lines of a message are indented, so that no message can pass for another's row or a heading."""
+        """Renders one message. Further lines are indented, so that none can pass for another's row or a heading."""
         event = line.event
         marks = [
             "context" * line.is_context,

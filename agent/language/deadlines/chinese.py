@@ -1,4 +1,4 @@
-"""Deadlines in Chinese."""
+"""Rules for deadlines in Chinese."""
 
 import re
 from datetime import date
@@ -137,7 +137,7 @@ def _year(match: Match, calendar: Calendar) -> int | None:
 
 
 def _number(text: str) -> int:
-    """Of two digits in a row (两三天, "two or three days") the second counts."""
+    """The value of a numeral. Of two digits in a row (两三天, "two or three days") the second counts."""
     if text.isdecimal():
         return int(text)
     tens, ten, ones = text.replace("廿", "二十").replace("卅", "三十").replace("元", "一").rpartition("十")

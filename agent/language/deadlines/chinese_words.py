@@ -39,7 +39,7 @@ TIMES_OF_DAY = ["一早", "早上", "早晨", "上午", "中午", "下午", "傍
 
 # As for English: words that lead a deadline, that show a doubtful date to be one, and that show it not to be.
 LEADS = ["最晚", "最迟", "截止", "截止到", "截至", "不晚于", "赶在"]
-SIGNS = ["改到", "延到", "推到", "挪到", "改成", "改为", "改", "定在", "那就", "交期", "期限", "截止日", "截止日期"]
+CUES = ["改到", "延到", "推到", "挪到", "改成", "改为", "改", "定在", "那就", "交期", "期限", "截止日", "截止日期"]
 NOT_AFTER = ["每", "每个", "每逢", "自从", "每月", "每个月", "每年"]
 
 # After 号, these show that it numbers a thing: 3号楼, 2号线.

@@ -1,4 +1,4 @@
-"""The conventions: which day a phrase means, whatever its language. Weeks start on Monday."""
+"""Date arithmetic for deadlines in any language: which day "next week" or "mid-month" means. Weeks start on Monday."""
 
 from calendar import monthrange
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _RECENT_PAST = timedelta(days=120)  # a date without a year that is this fresh i
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
-    """Days as seen from one moment. A day that does not exist raises ValueError; one that is over is returned."""
+    """Computes days relative to `now`. A day that does not exist raises ValueError; a past one is returned."""
 
     now: datetime  # in the team's zone
     month_first: bool
@@ -27,7 +27,7 @@ class Calendar:
         return self.now.date()
 
     def coming(self, weekday: int) -> date:
-        """On a Friday people call that day "today", so a plain "Friday" is a week away."""
+        """The next such weekday after today. On a Friday people say "today", so a plain "Friday" is a week away."""
         return self.today + timedelta(days=(weekday - self.today.weekday() - 1) % 7 + 1)
 
     def in_week(self, weeks_ahead: int, weekday: int) -> date:
@@ -103,7 +103,7 @@ def add_months(day: date, months: int) -> date:
 
 
 def nth_weekday(nth: int, weekday: int, month: date) -> date:
-    """Counted from 1; -1 is the month's last."""
+    """The month's nth such weekday, counted from 1; -1 is the last."""
     days = [month.replace(day=day) for day in range(1, month_end(month).day + 1)]
     return [day for day in days if day.weekday() == weekday][nth - 1 if nth > 0 else nth]
 

@@ -1,4 +1,4 @@
-"""Deadlines in English."""
+"""Rules for deadlines in English."""
 
 import re
 from datetime import date
@@ -46,11 +46,11 @@ _WORD = re.compile("[a-z]+")
 _DIGIT_HINT = re.compile(r"\d(?::\d| ?am)|the \d")
 
 
-def _is_hinted(text: str) -> bool:
+def _may_match(text: str) -> bool:
     return not _HINTS.isdisjoint(_WORD.findall(text)) or _DIGIT_HINT.search(text) is not None
 
 
-ENGLISH = Grammar(_is_hinted, before=WORD_START, after=WORD_END)
+ENGLISH = Grammar(_may_match, before=WORD_START, after=WORD_END)
 rule = ENGLISH.rule
 
 
@@ -151,7 +151,7 @@ def _abbreviated_end(match: Match, calendar: Calendar) -> date:
 @rule(rf"{_PART}{_MONTH}{_YEAR}", PhraseKind.PERIOD)
 @rule(rf"(?<=by )(?!april|may|june){_MONTH}{_YEAR}{_NO_NOUN}", PhraseKind.PERIOD)
 def _part_of_month(match: Match, calendar: Calendar) -> date:
-    """Three months are left out after "by", where they may be people: "reviewed by June"."""
+    """Reads "end of March" or "by March". April, May and June after "by" may be people: "reviewed by June"."""
     return calendar.part_of_month(_part(match), words.MONTHS[match["month"]], _year(match, calendar))
 
 

@@ -79,7 +79,7 @@ LEADS = [
     *("due", "due by", "due on", "due before", "on or before", "on", "for"),
 ]
 # Words after which "sat", "3/4" or "the 5th" is a date, though they stay outside its words.
-SIGNS = ["deadline", "deadline is", "date is", "eta", "eta is", "moved to", "move to", "pushed to", "push to", "it to"]
+CUES = ["deadline", "deadline is", "date is", "eta", "eta is", "moved to", "move to", "pushed to", "push to", "it to"]
 # Words after which a date is no deadline.
 NOT_AFTER = ["since", "every", "each", "as of", "earlier", "twice", "times", "dated", "happy", "black", "good", "cyber"]
 

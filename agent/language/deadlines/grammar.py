@@ -1,4 +1,4 @@
-"""What a language's grammar is made of: patterns, each with the function that turns its match into a day."""
+"""The parts of a date grammar: patterns, each with the function that turns its match into a day."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ WORD_END = r"(?![a-z0-9_])"
 
 
 class PhraseKind(IntEnum):
-    """Of two phrases side by side ("EOD Friday", "Friday 3/13"), the higher kind decides the day."""
+    """How exact a phrase is. Of two side by side ("EOD Friday", "Friday 3/13"), the higher kind decides the day."""
 
     TIME = 0
     PERIOD = 1
@@ -49,9 +49,9 @@ class DateRule:
 
 @dataclass
 class Grammar:
-    """Rules match text in lower case and Simplified characters."""
+    """One language's date rules. They match text in lower case and Simplified characters."""
 
-    hinted: Callable[[str], object]  # true of every text that a rule could match; most messages stop here
+    may_match: Callable[[str], object]  # true of every text that a rule could match; most messages stop here
     before: str = ""
     after: str = ""
     rules: list[DateRule] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Dates in digits, and the order in which a team writes them."""
+"""Rules for dates written in digits, and for the order of day and month in a team."""
 
 import re
 from datetime import date
@@ -64,7 +64,7 @@ def _without_year(match: Match, calendar: Calendar) -> date | None:
 
 @NUMERIC.rule(r"(\d\d?)\.(\d\d?)\.?(?= ?(?:之前|以前|前(?![端台面])))")
 def _dotted(match: Match, calendar: Calendar) -> date | None:
-    """Only a near date: "3.20前" is a day, but "1.2前" said in August is a release."""
+    """Reads "3.20前" as a day only if it is near: "1.2前" said in August is a release."""
     day = _in_team_order(int(match[1]), int(match[2]), None, calendar)
     return day if (day - calendar.today).days <= 45 else None
 

@@ -1,10 +1,9 @@
-"""From the phrases that the grammars match to the deadlines that a message states."""
+"""Finds a message's deadlines: runs the grammars, joins neighbouring phrases, and drops those that are no deadline."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from string import ascii_lowercase, ascii_uppercase
 
 from agent.language.deadlines import chinese_words, english_words
 from agent.language.deadlines.chinese import CHINESE
@@ -12,7 +11,7 @@ from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.english import ENGLISH
 from agent.language.deadlines.grammar import WORD_END, WORD_START, DatePhrase, PhraseKind, one_of
 from agent.language.deadlines.numeric import NUMERIC, writes_month_first
-from agent.language.script import simplified
+from agent.language.script import normalised
 from domain.teams import Team
 
 
@@ -21,7 +20,7 @@ def _ending_in(english: Iterable[str], chinese: Iterable[str]) -> re.Pattern[str
 
 
 _LEAD = _ending_in(english_words.LEADS, chinese_words.LEADS)
-_SIGN = _ending_in(english_words.SIGNS, chinese_words.SIGNS)
+_CUE = _ending_in(english_words.CUES, chinese_words.CUES)
 _NOT_AFTER = _ending_in(english_words.NOT_AFTER, chinese_words.NOT_AFTER)
 _REACH = 24  # characters; the longest lead fits
 
@@ -34,11 +33,7 @@ _DATE_END = re.compile(r"\d[号日]")
 _CLAUSE_END = re.compile(r"[.,。)]|$")
 _TO = re.compile(" (?:to|until|till) ")
 _THROUGH = re.compile(r" ?[-–~到至] ?| (?:through|thru|or) |或者?")
-_UNREAD = re.compile(r"```.*?```|`[^`\n]+`|https?://[!-~]+", re.DOTALL)
-
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
-_PLAIN |= str.maketrans(ascii_uppercase + "’\xa0\u3000", ascii_lowercase + "'  ")
-_PLAIN |= {ord(letter) + 0xFEE0: ord(letter.lower()) for letter in ascii_uppercase}
+_CODE_OR_LINK = re.compile(r"```.*?```|`[^`\n]+`|https?://[!-~]+", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +54,7 @@ def read_date(text: str, said: datetime, team: Team) -> date | None:
 
     A date written with its year is taken as it stands, even if it is over.
     """
-    plain = " ".join(_plain(text).split()).strip("\"'`*_.!?。 ")
+    plain = " ".join(normalised(text).split()).strip("\"'`*_.!?。 ")
     if bare := re.fullmatch(r"(?:by |on )?(?:the )?(\d\d?)", plain):
         plain = f"{bare[1]}th"
     plain = re.sub(r"^(\d\d?)[-.](\d\d?)$", r"\1/\2", plain)
@@ -71,8 +66,8 @@ def read_date(text: str, said: datetime, team: Team) -> date | None:
 
 
 def _find(text: str, said: datetime, team: Team) -> list[Deadline]:
-    plain = _UNREAD.sub(lambda unread: "\0" * len(unread[0]), _plain(text))
-    grammars = [grammar for grammar in (ENGLISH, CHINESE, NUMERIC) if grammar.hinted(plain)]
+    plain = _CODE_OR_LINK.sub(lambda skipped: "\0" * len(skipped[0]), normalised(text))
+    grammars = [grammar for grammar in (ENGLISH, CHINESE, NUMERIC) if grammar.may_match(plain)]
     if not grammars:
         return []
     calendar = Calendar(said.astimezone(team.zone), writes_month_first(team))
@@ -85,13 +80,8 @@ def _find(text: str, said: datetime, team: Team) -> list[Deadline]:
     return deadlines
 
 
-def _plain(text: str) -> str:
-    """Lower case, half width and Simplified, with every character in its place."""
-    return text.lower() if text.isascii() else simplified(text).translate(_PLAIN)
-
-
 def _longest(phrases: Iterable[DatePhrase]) -> list[DatePhrase]:
-    """Where phrases overlap the longest stays, and of equals the one whose rule comes first."""
+    """Drops overlapping phrases: the longest stays, and of equals the one whose rule comes first."""
     kept, taken = [], set[int]()
     for phrase in sorted(phrases, key=lambda phrase: (phrase.start - phrase.end, phrase.weak)):
         if taken.isdisjoint(range(phrase.start, phrase.end)):
@@ -113,7 +103,7 @@ def _joined(phrases: list[DatePhrase], text: str) -> list[DatePhrase]:
 
 
 def _side_by_side(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | None:
-    """Two phrases for one day: "Friday 3/13", "5pm tomorrow"."""
+    """Joins two phrases that name one day: "Friday 3/13", "5pm tomorrow"."""
     gap = text[first.end : second.start]
     vague, exact = sorted((first, second), key=lambda phrase: phrase.kind)
     agree = first.day is not None and second.day is not None and first.day.weekday() == second.day.weekday()
@@ -131,7 +121,7 @@ def _side_by_side(first: DatePhrase, second: DatePhrase, text: str) -> DatePhras
 
 
 def _range(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | None:
-    """A range or a choice is due on its last day; "from Friday to Wednesday" may also be a move."""
+    """Joins a range or a choice, which is due on its last day. "From Friday to Wednesday" may also be a move."""
     gap = text[first.end : second.start]
     if not first.day or not second.day or (first.kind is PhraseKind.TIME) != (second.kind is PhraseKind.TIME):
         return None
@@ -157,7 +147,7 @@ def _span(phrase: DatePhrase, text: str, floor: int) -> tuple[int, int] | None:
     if _POSSESSIVE.match(text, phrase.end):
         return (phrase.start, phrase.end) if firm else None
     if phrase.weak and not firm:
-        shown = lead or _SIGN.search(text, reach, phrase.start)
+        shown = lead or _CUE.search(text, reach, phrase.start)
         if not shown or phrase.kind is PhraseKind.TIME:
             return None
     return lead.start() if lead else phrase.start, tail.end() if tail else phrase.end

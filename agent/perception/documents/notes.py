@@ -1,10 +1,10 @@
-"""Plain text and Markdown, cut into passages that keep a list with its heading."""
+"""Reads plain text and Markdown into passages, keeping a list with its heading."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from agent.perception.documents.prose import BULLET, LONGEST, cut, join_wrapped
+from agent.perception.documents.prose import BULLET, MAX_PASSAGE, join_wrapped, split_text
 from agent.perception.documents.task_tables import columns_of
 from domain.media import Passage
 
@@ -30,7 +30,7 @@ def read_notes(text: str) -> list[Passage]:
 
 
 def _tasks_in(lines: list[str]) -> list[str] | None:
-    """Nothing from a Markdown table of something else, and None when the lines are no table at all."""
+    """A table's action items. Empty for a Markdown table of something else, None if the lines are no table."""
     rows = [_cells(line) for line in lines if not _TABLE_RULE.fullmatch(line)]
     if len(rows) > 1 and (columns := columns_of(rows[0])):
         return [item for row in rows[1:] if (item := columns.action_item(row))]
@@ -40,15 +40,15 @@ def _tasks_in(lines: list[str]) -> list[str] | None:
 def _cells(line: str) -> list[str]:
     is_tabbed = "\t" in line and "|" not in line
     cells = line.split("\t") if is_tabbed else re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-    return [_unmarked(cell).replace("\\|", "|").strip() for cell in cells]
+    return [_strip_markdown(cell).replace("\\|", "|").strip() for cell in cells]
 
 
 def _prose(lines: list[str]) -> Iterator[str]:
     for section in _sections(lines):
         heading = section[0] if len(section[0]) < _LONGEST_HEADING and not BULLET.match(section[0]) else ""
         piece = ""
-        for line in (part for whole in section for part in cut(whole, LONGEST - _LONGEST_HEADING)):
-            if len(piece) + len(line) >= LONGEST:
+        for line in (part for whole in section for part in split_text(whole, MAX_PASSAGE - _LONGEST_HEADING)):
+            if len(piece) + len(line) >= MAX_PASSAGE:
                 yield piece
                 piece = heading if BULLET.match(line) else ""
             piece = f"{piece}\n{line}" if piece else line
@@ -56,7 +56,7 @@ def _prose(lines: list[str]) -> Iterator[str]:
 
 
 def _sections(lines: list[str]) -> list[list[str]]:
-    """A heading or a blank line starts a section, but a list stays with the words above it."""
+    """Groups lines into sections. A heading or a blank line starts one, but a list stays with the words above it."""
     sections: list[list[str]] = []
     after_blank, after_heading, previous = True, False, ""
     for raw in lines:
@@ -66,7 +66,7 @@ def _sections(lines: list[str]) -> list[list[str]]:
         if _FINISHED.match(raw):
             continue
         is_heading = bool(_HEADING.match(raw))
-        line = _unmarked(_HEADING.sub("", raw, count=1) if raw[0] in " #" else raw)
+        line = _strip_markdown(_HEADING.sub("", raw, count=1) if raw[0] in " #" else raw)
         if is_heading or not sections or (after_blank and not after_heading and not BULLET.match(line)):
             sections.append([line])
         elif not after_blank and not after_heading and _continues(previous, line):
@@ -84,7 +84,7 @@ def _continues(above: str, line: str) -> bool:
     return line.lstrip()[:1].islower() or bool(re.search(r"\b(by|to|the|a|and|of|for|with|on|before|until)$", above))
 
 
-def _unmarked(line: str) -> str:
+def _strip_markdown(line: str) -> str:
     line = re.sub(r"\*\*|(?<!\w)__|__(?!\w)|`", "", line.rstrip())
     line = re.sub(r"!?\[([^\[\]]{1,200})\]\(([^() ]{1,500})\)", r"\1 \2", line)
     return re.sub(r"^(\s*)(?:[-*+] )?\[ \] |^(\s*)[*+] ", r"\1\2- ", line).replace("<br>", " ")

@@ -1,24 +1,24 @@
-"""Joining wrapped lines and cutting long ones, in English and Chinese."""
+"""Joins wrapped lines and splits long ones, in English and Chinese."""
 
 import re
 from collections.abc import Iterator
 
 from agent.language.script import has_han
 
-LONGEST = 3000  # characters in a passage
+MAX_PASSAGE = 3000  # characters in a passage
 BULLET = re.compile(r"\s*([-*+–] |[•·・▪◦‣☐□]|\(?\d{1,3}([.)] |[、）])|\d{1,3}\.(?=[^\0-\x7f]))")
 
 
 def join_wrapped(before: str, after: str) -> str:
-    """Chinese is wrapped between any two characters, English at a space or a hyphen."""
+    """Joins two halves of a wrapped line. Chinese wraps between any characters, English at a space or a hyphen."""
     if not before or not after:
         return before or after
     tight = any(has_han(edge) or edge in "，。、：；！？（）" for edge in (before[-1], after[0]))
     return before + ("" if tight or re.fullmatch(r"\w-", before[-2:]) else " ") + after
 
 
-def cut(text: str, longest: int = LONGEST) -> Iterator[str]:
-    """Every word of the text, in pieces that end with a sentence where they can."""
+def split_text(text: str, longest: int = MAX_PASSAGE) -> Iterator[str]:
+    """Splits text into pieces of at most `longest` characters, at the end of a sentence where it can."""
     while len(text) > longest:
         sentence = max(text.rfind(mark, 0, longest) for mark in (". ", "? ", "! ", "。", "？", "！"))
         end = sentence + 1 or text.rfind(" ", 0, longest) + 1 or longest

@@ -1,4 +1,4 @@
-"""CSV and its relatives. Only a table of tasks says anything."""
+"""Reads the task table in a CSV file or the like. Any other table yields nothing."""
 
 import csv
 import io
@@ -28,7 +28,7 @@ def read_sheet(text: str) -> list[Passage]:
 
 
 def find_table(text: str, *, expected: bool = False) -> Table | None:
-    """The separator is the one that reveals a task table's header, which may stand under a title."""
+    """Finds a task table's header, which may stand under a title, by trying each separator."""
     lines = text.split("\n")
     top = islice(((number, line) for number, line in enumerate(lines) if any(map(str.isalpha, line))), _TITLE_ROWS)
     for number, line in top:
@@ -39,7 +39,7 @@ def find_table(text: str, *, expected: bool = False) -> Table | None:
 
 
 def starts_as_sheet(text: str) -> bool:
-    """For a task table that was saved or pasted as plain text."""
+    """Whether plain text opens with a task table's header, as when a table was pasted into it."""
     line = text.lstrip().partition("\n")[0]
     return any(columns_of(_header(line, separator)) for separator in ",;")
 

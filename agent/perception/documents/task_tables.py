@@ -1,4 +1,4 @@
-"""Tables of tasks, from a sheet, a note or a screenshot: each open row becomes an action item."""
+"""Recognises a table of tasks in a sheet, a note or a screenshot, and turns each open row into an action item."""
 
 import html
 import re
@@ -53,18 +53,18 @@ class Columns:
     tick: int | None
 
     def action_item(self, row: Sequence[str]) -> str | None:
-        """The row as minutes would put it; nothing for a closed or empty row, or for the header once more."""
+        """The row worded as in meeting minutes. None for a closed or empty row, or for a repeated header."""
         task, owner, due = (cell_of(row, column) for column in (self.task, self.owner, self.due))
         is_bare = sum(bool(cell.strip()) for cell in row) == 1  # a section's title or a footnote
         if self.status_of(row) is not Status.OPEN or is_bare or not self.has_task(row):
             return None
-        task, due = task.rstrip(".。;；"), bare_day(due)
+        task, due = task.rstrip(".。;；"), clean_due_date(due)
         if has_han(task):
             return "待办：\n- " + (f"{owner}：" if owner else "") + task + (f"，{due}前" if due else "")
         return "Action items:\n- " + (f"{owner}: " if owner else "") + task + (f", by {due}" if due else "")
 
     def has_task(self, row: Sequence[str]) -> bool:
-        is_header = _names(_heading(cell_of(row, self.owner)), _HEADINGS["owner"])
+        is_header = _heading_matches(_heading(cell_of(row, self.owner)), _HEADINGS["owner"])
         return not is_header and not _NO_TASK.fullmatch(_plain(cell_of(row, self.task)))
 
     def status_of(self, row: Sequence[str]) -> Status:
@@ -76,7 +76,7 @@ class Columns:
 
 
 def columns_of(header: Sequence[str], *, expected: bool = False) -> Columns | None:
-    """None unless this is the header of a task table. A list of assets or invoices has owners or dates too.
+    """Finds a task table's columns, or None. An owner or a date is not enough: lists of assets have them too.
 
     Where such a table is `expected`, any two of its columns show it.
     """
@@ -104,11 +104,11 @@ def column_named(header: Sequence[str], pattern: str) -> int | None:
 
 
 def _column(headings: Sequence[str], pattern: str) -> int | None:
-    return next((at for at, heading in enumerate(headings) if _names(heading, pattern)), None)
+    return next((at for at, heading in enumerate(headings) if _heading_matches(heading, pattern)), None)
 
 
-def _names(heading: str, pattern: str) -> bool:
-    """A heading may be in two languages: "负责人 Owner"."""
+def _heading_matches(heading: str, pattern: str) -> bool:
+    """Whether the heading matches the pattern. It may be in two languages: "负责人 Owner"."""
     parts = re.findall(r"[\0-\x7f]+|[^\0-\x7f]+", heading.strip(" ?:*#"))
     return len(parts) <= 2 and any(re.fullmatch(pattern, part.strip(" /")) for part in parts)
 
@@ -129,7 +129,7 @@ def cell_of(row: Sequence[str], column: int | None) -> str:
     return " ".join(html.unescape(_TAG.sub(" ", row[column])).split())
 
 
-def bare_day(due: str) -> str:
+def clean_due_date(due: str) -> str:
     if re.fullmatch(r"[45]\d{4}(\.\d+)?", due):  # a spreadsheet's count of days, from 2009 to 2064
         return str(date(1899, 12, 30) + timedelta(days=int(due[:5])))
     return re.sub(r"(?i)^(by|due|before) |[ T]00:00(:00)?(\.0+)?Z?$|之?前$", "", due)

@@ -1,11 +1,11 @@
-"""WebVTT and SubRip, as meeting tools save them: cues are joined into turns."""
+"""Reads WebVTT and SubRip transcripts, as meeting tools save them, joining cues into speakers' turns."""
 
 import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agent.perception.documents.prose import cut, join_wrapped
+from agent.perception.documents.prose import join_wrapped, split_text
 from domain.media import Passage
 
 _CLOCK = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,3})?"
@@ -37,15 +37,16 @@ def read_transcript(text: str) -> list[Passage]:
         last = turns[-1] if turns else None
         if last and cue.speaker is None and not cue.new_voice and cue.start - last.end < _PAUSE:
             cue = replace(cue, speaker=last.speaker)  # some tools name a speaker only on their first cue
-        if last and cue.speaker == last.speaker and not cue.new_voice and not _is_over(last, cue):
+        if last and cue.speaker == last.speaker and not cue.new_voice and not _turn_ends(last, cue):
             turns[-1] = replace(last, end=cue.end, text=join_wrapped(last.text, cue.text))
         else:
             turns.append(cue)
-    return [Passage(piece, seconds=turn.start, speaker_name=turn.speaker) for turn in turns for piece in cut(turn.text)]
+    pieces = ((turn, piece) for turn in turns for piece in split_text(turn.text))
+    return [Passage(piece, seconds=turn.start, speaker_name=turn.speaker) for turn, piece in pieces]
 
 
-def _is_over(turn: _Cue, cue: _Cue) -> bool:
-    """Without names, the next sentence may be someone else's."""
+def _turn_ends(turn: _Cue, cue: _Cue) -> bool:
+    """Whether the turn ends before this cue. Without names, the next sentence may be someone else's."""
     finished = turn.text.endswith(tuple(".?!。？！")) and (turn.speaker is None or len(turn.text) > _LONG_TURN)
     return finished or cue.start - turn.end >= _PAUSE
 
@@ -55,18 +56,18 @@ def _cues(text: str) -> Iterator[_Cue]:
     previous = ""
     for start, end, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         speaker = None
-        for line in _spoken(body):
+        for line in _spoken_lines(body):
             voice = _VOICE.search(line)
             words = " ".join(html.unescape(_MARKUP.sub("", line)).split())
             new_voice = words.startswith(("- ", ">>"))
-            name, words = (html.unescape(voice[1]).strip(), words) if voice else _labelled(words.lstrip("-> "))
+            name, words = (html.unescape(voice[1]).strip(), words) if voice else _split_speaker(words.lstrip("-> "))
             speaker = name or (None if new_voice else speaker)
             if words and (name or words != previous):  # rolling captions show each line twice
                 yield _Cue(_seconds(start), _seconds(end), words, speaker, new_voice and not name)
                 previous = words
 
 
-def _spoken(body: str) -> list[str]:
+def _spoken_lines(body: str) -> list[str]:
     """A cue's lines, without the number, name or note that comes before the next."""
     blocks = re.split(r"\n[ \t]*\n", body.removesuffix("\n"))
     lines = blocks[0].split("\n")
@@ -75,7 +76,7 @@ def _spoken(body: str) -> list[str]:
     return lines
 
 
-def _labelled(line: str) -> tuple[str | None, str]:
+def _split_speaker(line: str) -> tuple[str | None, str]:
     if label := _LABEL.fullmatch(line):
         name = (label[1] or label[2] or label[3]).strip()
         words = re.sub(r"\(.*\)", "", name).split()

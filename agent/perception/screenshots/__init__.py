@@ -14,8 +14,8 @@ MAX_SECONDS = 120.0
 
 def read_screenshot(path: Path, hints: Hints, *, seconds: float = MAX_SECONDS) -> list[Passage]:
     from agent.perception.screenshots.layout import passages_of
+    from agent.perception.screenshots.ocr import read_page
     from agent.perception.screenshots.pictures import open_picture
-    from agent.perception.screenshots.reading import read_page
     from agent.perception.screenshots.tesseract import Tesseract
 
     tesseract = Tesseract(seconds)

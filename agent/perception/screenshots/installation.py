@@ -1,4 +1,4 @@
-"""Whether Tesseract and its languages are there, and how to get them."""
+"""Checks that Tesseract and its language data are installed."""
 
 import shutil
 import subprocess
@@ -8,7 +8,7 @@ LANGUAGES = ("eng", "chi_sim", "chi_tra")
 
 
 def problem(seconds: float = 10.0) -> str | None:
-    """What stands in the way of reading images, with the command that mends it."""
+    """Why images cannot be read, with the command that fixes it. None if they can."""
     if not shutil.which("tesseract"):
         return f"Tesseract is not installed, so images are not read. {_remedy()}"
     try:

@@ -1,6 +1,6 @@
-"""Lines into passages: a task table's rows, a chat's messages, or else paragraphs."""
+"""Turns a screenshot's lines into passages: a task table's rows, a chat's messages, or else paragraphs."""
 
-from agent.perception.documents.prose import cut
+from agent.perception.documents.prose import split_text
 from agent.perception.screenshots.chats import messages_in
 from agent.perception.screenshots.page import Page, confidence_of
 from agent.perception.screenshots.paragraphs import paragraphs_of, text_of
@@ -14,5 +14,5 @@ def passages_of(page: Page, hints: Hints) -> list[Passage]:
         return messages
     placed = [*(tasks or ()), *rows]
     for lines in paragraphs_of(prose):
-        placed += [(lines[0].box.top, Passage(piece, confidence_of(lines))) for piece in cut(text_of(lines))]
+        placed += [(lines[0].box.top, Passage(piece, confidence_of(lines))) for piece in split_text(text_of(lines))]
     return [passage for _, passage in sorted(placed, key=lambda pair: pair[0])]

@@ -1,4 +1,4 @@
-"""What stands where in a picture."""
+"""The lines of text found in a screenshot, with their positions and colours."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,8 +31,8 @@ class Box:
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    paper: Colour
-    ink: Colour
+    background: Colour
+    foreground: Colour
     stroke: float  # thickness in pixels
     in_bubble: bool
     ends_pale: bool  # as when a bubble's time follows its last word
@@ -60,7 +60,7 @@ def differ(one: Colour, other: Colour, by: int) -> bool:
 
 
 def rows_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
-    """Top to bottom, and each row left to right."""
+    """Groups lines into rows, top to bottom, and each row left to right."""
     rows: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.box.top + line.box.bottom):
         if rows and rows[-1][0].box.level_with(line.box):
@@ -71,7 +71,7 @@ def rows_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
 
 
 def confidence_of(lines: Iterable[TextLine]) -> float:
-    """Halfway between the average and the worst line, since one misread date spoils a todo."""
-    weighed = [(line.confidence, len(line.text)) for line in lines]
-    average = sum(confidence * length for confidence, length in weighed) / sum(length for _, length in weighed)
-    return round((average + min(weighed)[0]) / 2, 2)
+    """A confidence halfway between the lines' average and the worst, since one misread date spoils a todo."""
+    weighted = [(line.confidence, len(line.text)) for line in lines]
+    average = sum(confidence * length for confidence, length in weighted) / sum(length for _, length in weighted)
+    return round((average + min(weighted)[0]) / 2, 2)

@@ -1,4 +1,4 @@
-"""Lines that are read as one: a paragraph, a list with its heading, the inside of a bubble."""
+"""Groups a screenshot's lines into paragraphs, such as a list with its heading or the inside of a bubble."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -21,7 +21,7 @@ def paragraphs_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
 
 
 def text_of(lines: Sequence[TextLine]) -> str:
-    """Wrapped lines are joined; lines that the writer ended stay apart."""
+    """A paragraph's text. Wrapped lines are joined; lines that the writer ended stay apart."""
     margin = max(line.box.right for line in lines)
     text = lines[0].text
     for above, line in pairwise(lines):
@@ -33,7 +33,7 @@ def _follows(paragraph: list[TextLine], line: TextLine) -> bool:
     above = paragraph[-1]
     height = max(above.box.height, line.box.height)
     gap, indent = (line.box.top - above.box.bottom) / height, abs(line.box.left - above.box.left) / height
-    if gap < -0.3 or differ(above.style.paper, line.style.paper, by=12):
+    if gap < -0.3 or differ(above.style.background, line.style.background, by=12):
         return False
     if BULLET.match(line.text) or above.text.endswith((":", "：")):
         return gap < 2.5 and indent < 4

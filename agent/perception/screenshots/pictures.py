@@ -1,4 +1,4 @@
-"""Any image file as upright, opaque RGB."""
+"""Opens an image file as upright, opaque RGB, within the limits on size."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Mends what Tesseract gets wrong by habit."""
+"""Corrects Tesseract's usual mistakes, such as | for I."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 _HAN = "\u3400-\u9fff"
 _WIDE = f"{_HAN}，。、：；！？（）「」《》【】"
 _FULL_WIDTH = str.maketrans(",;:?!", "，；：？！")
-_HABITS = (
+_CORRECTIONS = (
     (r"[‘’]", "'"),
     # In most screen fonts I, l and | are one stroke.
     (r"(?<![\w|])[Il|1\[!]?'?[Il|1]{0,2}(?<=[Il|1\[!]'[Il|1]{2})(?![\w|])", "I'll"),
@@ -20,8 +20,8 @@ _HABITS = (
 )
 
 
-def spell(words: Sequence[str]) -> str:
+def correct_words(words: Sequence[str]) -> str:
     text = " ".join(words)
-    for habit, meant in _HABITS:
-        text = " ".join(re.sub(habit, meant, text).split())
+    for mistake, meant in _CORRECTIONS:
+        text = " ".join(re.sub(mistake, meant, text).split())
     return re.sub(rf"(?<=[{_HAN}])[,;:?!]", lambda mark: mark[0].translate(_FULL_WIDTH), text)

@@ -1,4 +1,4 @@
-"""Tables in a picture: cells are put back into their rows."""
+"""Finds the tables in a screenshot, and puts their cells back into rows."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -31,7 +31,7 @@ def split_tables(lines: Sequence[TextLine]) -> tuple[list[Placed] | None, list[P
 
 
 def _end_of_table(rows: list[list[TextLine]], start: int) -> int:
-    """A wide gap before a line that stands alone."""
+    """The index of the row after the table: the first single line that follows a wide gap."""
     for at in range(start + 1, len(rows)):
         above, line = rows[at - 1][0].box, rows[at][0].box
         if len(rows[at]) == 1 and line.top - above.bottom > 3 * above.height:
@@ -47,7 +47,7 @@ def _tasks(header: list[TextLine], columns: Columns, rows: list[list[TextLine]])
 
 
 def _records(header: list[TextLine], task: int, rows: list[list[TextLine]]) -> list[Cells]:
-    """A record spans several rows of text where a cell is wrapped."""
+    """Groups rows of text into the table's records. A record spans several rows where a cell is wrapped."""
     records: list[Cells] = []
     for above, row in pairwise([header, *rows]):
         cells: Cells = [[line for line in row if _column(header, line) == at] for at in range(len(header))]
@@ -70,7 +70,7 @@ def _column(header: list[TextLine], line: TextLine) -> int | None:
 
 
 def _share_columns(above: list[TextLine], row: list[TextLine]) -> bool:
-    """A sidebar beside a text is no table: its lines are level only by chance."""
+    """Whether two rows line up in columns. A sidebar beside a text does not: its lines are level only by chance."""
     if len(row) < 2 or not all(map(_is_level, (above, row))):
         return False
     return len({_under(above, line) for line in row} - {None}) >= 2

@@ -28,14 +28,14 @@ class Tesseract:
         # Threads only slow Tesseract down. In our own environment the limit would slow speech recognition too.
         pytesseract.pytesseract.environ = ChainMap({"OMP_THREAD_LIMIT": "1"}, os.environ)
 
-    def read(self, strips: Sequence[Image.Image], languages: str) -> list[list[OcrWord]]:
-        if not strips:
+    def read(self, images: Sequence[Image.Image], languages: str) -> list[list[OcrWord]]:
+        if not images:
             return []
         with tempfile.TemporaryDirectory(prefix="weekloop-") as folder:
             pages = Path(folder, "lines.tiff")
-            strips[0].save(pages, save_all=True, append_images=strips[1:])
+            images[0].save(pages, save_all=True, append_images=images[1:])
             table = self._run(pages, languages)
-        lines: list[list[OcrWord]] = [[] for _ in strips]
+        lines: list[list[OcrWord]] = [[] for _ in images]
         for row in table.split("\n")[1:]:
             cells = row.split("\t")
             if len(cells) == 12 and cells[11].strip():

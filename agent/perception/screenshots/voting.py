@@ -1,4 +1,4 @@
-"""Several attempts at one line, and which to believe.
+"""Picks the best of several OCR attempts at one line.
 
 Tesseract is often confident of a wrong character, but seldom makes the same mistake at two sizes.
 """
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agent.language.script import has_han
-from agent.perception.screenshots.spelling import spell
-from agent.perception.screenshots.strips import Strip
+from agent.perception.screenshots.line_crops import LineCrop
+from agent.perception.screenshots.spelling import correct_words
 from agent.perception.screenshots.tesseract import OcrWord
 
 _SURE = 0.88
@@ -27,19 +27,19 @@ class _Attempt:
 
     @classmethod
     def of(cls, words: Sequence[OcrWord]) -> "_Attempt":
-        text, length = spell([word.text for word in words]), sum(len(word.text) for word in words)
+        text, length = correct_words([word.text for word in words]), sum(len(word.text) for word in words)
         confidence = sum(word.confidence * len(word.text) for word in words) / max(length, 1)
         weakest = min((word.confidence for word in words), default=0.0)
         return cls(text, "".join(filter(str.isalnum, text)), confidence, weakest)
 
 
 @dataclass(frozen=True)
-class LineAttempt:
-    strip: Strip
+class LineReading:
+    crop: LineCrop
     attempts: tuple[_Attempt, ...] = (_Attempt("", "", 0.0, 0.0),)
 
-    def with_more(self, attempts: Iterable[Sequence[OcrWord]]) -> "LineAttempt":
-        return LineAttempt(self.strip, (*self.attempts, *map(_Attempt.of, attempts)))
+    def with_more(self, attempts: Iterable[Sequence[OcrWord]]) -> "LineReading":
+        return LineReading(self.crop, (*self.attempts, *map(_Attempt.of, attempts)))
 
     @property
     def text(self) -> str:
@@ -48,7 +48,7 @@ class LineAttempt:
     @property
     def confidence(self) -> float:
         best = self._best
-        rivals = [other for other in self.attempts if self._merit(other) > self._merit(best) - 0.1]
+        rivals = [other for other in self.attempts if self._score(other) > self._score(best) - 0.1]
         is_disputed = self._votes(best) == 1 and len(rivals) > 1
         return min(best.confidence, _DISPUTED) if is_disputed else best.confidence
 
@@ -58,17 +58,17 @@ class LineAttempt:
 
     @property
     def is_legible(self) -> bool:
-        """Specks and textures are read as a few characters, often with some confidence."""
+        """Whether the line is real text. Specks and textures are read as a few characters, often confidently."""
         letters = sum(2 if has_han(letter) else 1 for letter in self._best.letters)
-        dense = letters >= 0.6 * self.strip.box.width / self.strip.box.height
+        dense = letters >= 0.6 * self.crop.box.width / self.crop.box.height
         return letters > 0 and dense and self._best.confidence >= (_NOISE if letters > 3 else 0.75)
 
     @cached_property
     def _best(self) -> _Attempt:
-        return max(self.attempts, key=self._merit)
+        return max(self.attempts, key=self._score)
 
-    def _merit(self, attempt: _Attempt) -> float:
-        """English takes 王芳 for "EF" with confidence; Chinese seldom takes Latin letters for its own."""
+    def _score(self, attempt: _Attempt) -> float:
+        """Confidence plus votes, and a bonus for Chinese: English takes 王芳 for "EF", but seldom the reverse."""
         is_chinese = sum(map(has_han, attempt.letters)) > len(attempt.letters) / 2
         return attempt.confidence + _VOTE * (min(self._votes(attempt), 3) + 3 * is_chinese)
 

@@ -1,4 +1,4 @@
-"""Hears voice notes and recordings with Whisper."""
+"""Transcribes voice notes and recordings with Whisper."""
 
 from agent.perception.speech.transcriber import MAX_BYTES, Limits, Transcriber
 

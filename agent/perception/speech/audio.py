@@ -23,7 +23,7 @@ _NOT_A_RECORDING = "The file is damaged or is not a recording. Send it again as 
 
 
 def blocks(path: Path, longest_seconds: float) -> Iterator[Samples]:
-    """Mono at 16 kHz, about two minutes at a time."""
+    """Yields the file's sound as 16 kHz mono samples, about two minutes at a time."""
     waiting = av.AudioFifo()
     try:
         with (

@@ -59,7 +59,7 @@ class _Checkpoint:
         spec.weight = np.rint(weight, out=weight).astype(np.int8)
 
     def linear(self, spec: Any, *names: str) -> None:
-        """Several names are fused into one layer. Whisper's keys have no bias."""
+        """Fills a linear layer, fusing several names into one. Whisper's keys have no bias."""
         self.matrix(spec, *names)
         width = len(spec.weight) // len(names)
         spec.bias = np.concatenate(

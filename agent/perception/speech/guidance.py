@@ -1,4 +1,4 @@
-"""How a team's hints guide Whisper without putting words in anyone's mouth.
+"""Uses a team's names and terms to improve Whisper's spelling, without adding words that nobody said.
 
 Whisper repeats its prompt when it cannot hear. So speech is first recognised without hints, and a second, prompted
 reading may only lend the team's own spelling to words of the first.
@@ -23,13 +23,13 @@ _UNIT = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
 def spoken_language(probabilities: Mapping[str, float], hints: Hints) -> str:
-    """An accent or a short clip passes for a third language, so that needs better evidence than the team's own."""
+    """The likeliest language, favouring the team's own: an accent or a short clip can pass for a third one."""
     odds = {"en": 4, "zh": 4} | {hints.language[:2]: 8}
     return max(probabilities, key=lambda language: probabilities[language] * odds.get(language, 1))
 
 
 def prompt(hints: Hints, language: str, heard: Sequence[SpokenWord]) -> str | None:
-    """The hints that could change what was heard, or None when a second reading would be wasted."""
+    """A Whisper prompt of the hints that could change the transcript. None when a second pass would be wasted."""
     if not heard:
         return None
     said = set(_units(_text(heard)))

@@ -37,45 +37,45 @@ def problem(model: str) -> str | None:
             return f"{folder} holds neither {_CONVERTED} nor {_ORIGINAL}. {_FIX}"
     elif not _HUB_NAME.fullmatch(model) and model not in faster_whisper.available_models():
         return f"The speech model {model} is neither a folder nor a hub name. {_FIX}"
-    kept = _cache_folder(model)
-    nearest = next(each for each in (kept, *kept.parents) if each.exists())
-    if nearest != kept and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+    cached = _cache_folder(model)
+    nearest = next(each for each in (cached, *cached.parents) if each.exists())
+    if nearest != cached and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         return f"The speech model cannot be saved under {nearest}. Set XDG_CACHE_HOME to a folder that can be written."
     return None
 
 
 def fetch(model: str, progress: Progress) -> Path:
-    """A folder that CTranslate2 can load. Only the first call needs the network."""
+    """Returns a model folder that CTranslate2 can load. Only the first call needs the network."""
     if cause := problem(model):
         raise UnreadableError(cause)
-    folder, kept = Path(model).expanduser(), _cache_folder(model)
+    folder, cached = Path(model).expanduser(), _cache_folder(model)
     if (folder / _CONVERTED).is_file():
         return folder
-    if not kept.is_dir():
+    if not cached.is_dir():
         try:
-            _keep(model, kept, progress)
+            _install(model, cached, progress)
         except Exception as error:  # the hub's client, the disk and a model that is not Whisper each have their own
             cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
             raise UnreadableError(
                 f"The speech model {model} could not be fetched ({cause}). Check the connection and the disk. {_FIX}"
             ) from error
-    return kept
+    return cached
 
 
-def _keep(model: str, kept: Path, progress: Progress) -> None:
-    """The folder appears whole or not at all, and a second process waits for the first instead of repeating it."""
+def _install(model: str, cached: Path, progress: Progress) -> None:
+    """Downloads and converts the model into the cache, whole or not at all. A second process waits for the first."""
     from filelock import FileLock
 
     from agent.perception.speech.conversion import convert
 
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{kept}.lock"):
-        if kept.is_dir():
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{cached}.lock"):
+        if cached.is_dir():
             return
         source = Path(model).expanduser()
         if not source.is_dir():
             source = _download(model, progress)
-        unfinished = Path(f"{kept}.unfinished")
+        unfinished = Path(f"{cached}.unfinished")
         shutil.rmtree(unfinished, ignore_errors=True)
         if (source / _CONVERTED).is_file():
             shutil.copytree(source, unfinished)
@@ -83,7 +83,7 @@ def _keep(model: str, kept: Path, progress: Progress) -> None:
             progress(f"Converting the speech model {model}, once")
             unfinished.mkdir()
             convert(source, unfinished)
-        unfinished.rename(kept)
+        unfinished.rename(cached)
 
 
 def _download(model: str, progress: Progress) -> Path:
@@ -94,11 +94,11 @@ def _download(model: str, progress: Progress) -> Path:
     if "/" not in model:
         return Path(download_model(model))
     files = [*_BESIDE_THE_WEIGHTS, _CONVERTED, _ORIGINAL]
-    return Path(snapshot_download(model, allow_patterns=files, tqdm_class=_bar(model, progress)))
+    return Path(snapshot_download(model, allow_patterns=files, tqdm_class=_progress_bar_class(model, progress)))
 
 
-def _bar(model: str, progress: Progress) -> Any:
-    """A progress bar that draws nothing and says a line at each tenth of the download."""
+def _progress_bar_class(model: str, progress: Progress) -> Any:
+    """A tqdm class that draws nothing, and reports a line at each tenth of the download."""
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]

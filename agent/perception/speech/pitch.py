@@ -1,4 +1,4 @@
-"""Tells by pitch that a voice note holds more than one person. It cannot tell two similar voices apart."""
+"""Detects by pitch that a voice note has more than one speaker. It cannot tell two similar voices apart."""
 
 from collections.abc import Sequence
 

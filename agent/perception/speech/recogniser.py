@@ -1,4 +1,4 @@
-"""Whisper, asked about one window of speech at a time."""
+"""Runs Whisper on one window of speech at a time."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -46,17 +46,17 @@ class Recogniser:
             ) from error
 
     def words(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
-        """Timed from the start of the recording."""
-        heard = self._hear(window, hints)
+        """The words spoken in the window, timed from the start of the recording."""
+        heard = self._recognise(window, hints)
         words: list[SpokenWord] = []
         for utterance, own in zip(window, _by_utterance(heard, window), strict=True):
-            if len(window) > 1 and _was_passed_over(utterance, own, heard):
+            if len(window) > 1 and _was_skipped(utterance, own, heard):
                 words += max(own, self.words([utterance], hints), key=_words_probably_right)
             else:
                 words += own
         return words
 
-    def _hear(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
+    def _recognise(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
         sound = np.concatenate([utterance.samples for utterance in window])
         speech = window[0].pause_before, len(sound) / RATE - window[-1].pause_after
         language = guidance.spoken_language(self._languages(sound), hints)
@@ -88,7 +88,7 @@ class Recogniser:
         )
         words: list[SpokenWord] = []
         for segment in segments:
-            if segment.words and not _is_invented(segment, *speech):
+            if segment.words and not _is_hallucinated(segment, *speech):
                 trust = 0.5 if segment.compression_ratio > _LOOPING else 1.0
                 words += [
                     SpokenWord(word.word, float(word.start), float(word.end), trust * float(word.probability), language)
@@ -99,7 +99,7 @@ class Recogniser:
 
 
 class _Whisper(WhisperModel):  # type: ignore[misc]
-    """Encoding is most of the work, so language detection and both readings of a window share one."""
+    """Caches the last encoding, which is most of the work, for language detection and both passes over a window."""
 
     _last: tuple[Samples, Any] | None = None
 
@@ -109,8 +109,8 @@ class _Whisper(WhisperModel):  # type: ignore[misc]
         return self._last[1]
 
 
-def _was_passed_over(utterance: Utterance, own: Sequence[SpokenWord], all_heard: Sequence[SpokenWord]) -> bool:
-    """Whisper skips or mangles a turn now and then, above all one in another language than the rest."""
+def _was_skipped(utterance: Utterance, own: Sequence[SpokenWord], all_heard: Sequence[SpokenWord]) -> bool:
+    """Whether Whisper skipped or mangled the utterance, as it may when one is in another language than the rest."""
     seconds = utterance.seconds - utterance.pause_before - utterance.pause_after
     if seconds < _WORTH_A_SECOND_TRY_SECONDS:
         return False
@@ -124,7 +124,7 @@ def _words_probably_right(words: Sequence[SpokenWord]) -> float:
     return sum(word.probability**2 for word in words)
 
 
-def _is_invented(segment: Any, speech_start: float, speech_end: float) -> bool:
+def _is_hallucinated(segment: Any, speech_start: float, speech_end: float) -> bool:
     margin = MARGIN_SECONDS if segment.seek else 0  # a second pass over the last moments hears little but silence
     if segment.words[-1].end < speech_start or segment.words[0].start >= speech_end - margin:
         return True  # a greeting or a farewell read into the quiet around the speech
@@ -134,7 +134,7 @@ def _is_invented(segment: Any, speech_start: float, speech_end: float) -> bool:
 
 
 def _by_utterance(words: Sequence[SpokenWord], window: Sequence[Utterance]) -> list[list[SpokenWord]]:
-    """Puts back the pauses that were left out of the window."""
+    """Assigns words to their utterances, and corrects their times for the pauses left out of the window."""
     offsets = [0.0, *accumulate(utterance.seconds for utterance in window[:-1])]
     shares: list[list[SpokenWord]] = [[] for _ in window]
     for word in words:

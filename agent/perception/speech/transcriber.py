@@ -33,13 +33,13 @@ class Limits:
 
 
 class Transcriber:
-    """Loads nothing until first used. Threads may share one; it reads one file at a time."""
+    """Transcribes files, one at a time. It loads nothing until first used, and threads may share one."""
 
     def __init__(self, model: str, progress: Callable[[str], None] | None = None, limits: Limits | None = None) -> None:
         self._model = model
         self._progress = progress
         self._limits = limits or Limits()
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._worker: _Worker | None = None
         self._device = "auto"
 
@@ -52,7 +52,7 @@ class Transcriber:
             "voice_note": voice_note,
             "longest_seconds": self._limits.longest_seconds,
         }
-        with self._turn:
+        with self._lock:
             try:
                 answer = self._ask(request)
             except _GpuCrashError:
@@ -64,11 +64,11 @@ class Transcriber:
 
     def release(self) -> None:
         """Frees the model's memory, unless a file is being read. The next file loads it again."""
-        if self._turn.acquire(blocking=False):
+        if self._lock.acquire(blocking=False):
             try:
                 self._stop()
             finally:
-                self._turn.release()
+                self._lock.release()
 
     def problem(self) -> str | None:
         """Why speech could not be read, as far as can be told without a download."""

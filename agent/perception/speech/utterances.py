@@ -1,4 +1,4 @@
-"""Finds the speech in a stream of sound and packs it into the 30-second windows that Whisper hears."""
+"""Finds the speech in a stream of sound and packs it into the 30-second windows that Whisper takes."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def utterances(blocks: Iterable[Samples]) -> Iterator[Utterance]:
     while block is not None:
         sound, block = np.concatenate([sound, block]), next(remaining, None)
         settled = len(sound) if block is None else max(0, len(sound) - _UNDECIDED)
-        spans = get_speech_timestamps(_audible(sound), _DETECTION)
+        spans = get_speech_timestamps(_amplified(sound), _DETECTION)
         if spans and block is None and offset + len(sound) <= _WINDOW:
             yield from _uncut(sound, spans)
             return
@@ -54,7 +54,7 @@ def utterances(blocks: Iterable[Samples]) -> Iterator[Utterance]:
 
 
 def windows(speech: Iterable[Utterance]) -> Iterator[list[Utterance]]:
-    """A window costs the same full or empty, so the pauses are left out and no utterance is cut in two."""
+    """Packs whole utterances into windows, without the pauses: a window costs the same full or empty."""
     window: list[Utterance] = []
     for utterance in speech:
         if window and sum(len(each.samples) for each in (*window, utterance)) > _WINDOW:
@@ -66,13 +66,13 @@ def windows(speech: Iterable[Utterance]) -> Iterator[list[Utterance]]:
 
 
 def _uncut(sound: Samples, spans: list[dict[str, int]]) -> Iterator[Utterance]:
-    """A recording that fits one window gains nothing from losing its pauses, and a soft word may hide in one."""
+    """Splits a one-window recording but keeps its pauses: dropping them gains nothing, and may lose a soft word."""
     edges = [0, *(span["start"] for span in spans[1:]), len(sound)]
     for span, (start, end) in zip(spans, pairwise(edges), strict=True):
         yield Utterance(start / RATE, sound[start:end], (span["start"] - start) / RATE, (end - span["end"]) / RATE)
 
 
-def _audible(sound: Samples) -> Samples:
-    """The detector misses speech that was recorded from across the room."""
+def _amplified(sound: Samples) -> Samples:
+    """The sound at a normal volume. The detector misses speech that was recorded from across the room."""
     peak = float(np.abs(sound).max())
     return sound * np.float32(0.5 / max(peak, 0.005)) if peak < 0.5 else sound

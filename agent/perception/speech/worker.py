@@ -1,4 +1,4 @@
-"""The process that holds the model. `transcriber.py` starts it and reads its reports."""
+"""The subprocess that holds the Whisper model. `transcriber.py` starts it and reads its reports."""
 
 import json
 import os
@@ -25,7 +25,7 @@ _NICENESS = 5  # a button press always gets a core first
 _LONGEST_NOTE_SECONDS = 180  # beyond this, a voice note may well be a phone left on the meeting table
 
 
-class Listener:
+class RequestHandler:
     def __init__(self, model: str, device: str, report: Callable[..., object]) -> None:
         self._model = model
         self._device = device
@@ -44,7 +44,7 @@ class Listener:
     def _read(self, path: Path, hints: Hints, voice_note: bool, longest_seconds: float) -> list[Passage]:
         heard: list[Sentence] = []
         pitches: list[float] = []
-        for window in windows(utterances(self._reported(blocks(path, longest_seconds)))):
+        for window in windows(utterances(self._with_progress(blocks(path, longest_seconds)))):
             heard += sentences(self._recogniser.words(window, hints), hints.language)
             end = window[-1].start + window[-1].seconds
             voice_note = voice_note and end <= _LONGEST_NOTE_SECONDS
@@ -52,8 +52,8 @@ class Listener:
                 pitches += filter(None, (median_pitch(utterance.samples) for utterance in window))
         return passages(heard, by_uploader=voice_note and not has_several_speakers(pitches))
 
-    def _reported(self, sound: Iterator[Samples]) -> Iterator[Samples]:
-        """The time limit grows with the part of the recording that has been taken up."""
+    def _with_progress(self, sound: Iterator[Samples]) -> Iterator[Samples]:
+        """Passes blocks on and reports the seconds decoded, since the time limit grows with them."""
         seconds = 0.0
         for block in sound:
             seconds += len(block) / RATE
@@ -62,7 +62,7 @@ class Listener:
 
     @cached_property
     def _recogniser(self) -> Recogniser:
-        """Loaded at the first sound of speech, so that silence and broken files need no model."""
+        """The model, loaded at the first speech, so that silence and broken files need none."""
         self._report(loading=True)
         folder = models.fetch(self._model, lambda line: self._report(progress=line))
         recogniser = Recogniser(folder, self._device, lambda device: self._report(device=device))
@@ -79,9 +79,9 @@ def main(model: str, device: str) -> None:
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_collect, args=(requests,), daemon=True).start()
     with os.fdopen(reports, "w", buffering=1) as pipe:
-        listener = Listener(model, device, lambda **report: pipe.write(json.dumps(report) + "\n"))
+        handler = RequestHandler(model, device, lambda **report: pipe.write(json.dumps(report) + "\n"))
         while True:
-            listener.answer(json.loads(requests.get()))
+            handler.answer(json.loads(requests.get()))
 
 
 def _collect(requests: SimpleQueue[bytes]) -> None:

@@ -33,7 +33,7 @@ def evaluate(
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from agent.weekly import read_week
+    from agent.weekly_run import extract_and_check
     from bot.wiring import wired
     from domain.extraction import Caveat, Extraction, Week
     from pipelines.evaluation.case_files import case_paths, read_case
@@ -46,7 +46,7 @@ def evaluate(
     caveats: list[Caveat] = []
 
     def extract(week: Week) -> Extraction:
-        extraction = read_week(week, app.extractor(week.team.name))
+        extraction = extract_and_check(week, app.extractor(week.team.name))
         caveats.extend(extraction.caveats)
         return extraction
 

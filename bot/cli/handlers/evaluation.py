@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from bot.cli.team_selection import open_team
 from bot.output.text import without_controls
 from domain.extraction import Caveat
@@ -17,7 +17,7 @@ def evaluate_reviews(db: str | None, config: Path | None, team: str | None, *, m
         weeks = reviewed_weeks(app, name)
         print(f"Extractor: {app.settings.weekloop_model or 'built-in'}", HEADING, sep="\n")
         for reviewed in weeks:
-            extraction = read_week(reviewed.week, app.extractor(name))
+            extraction = extract_and_check(reviewed.week, app.extractor(name))
             caveats += extraction.caveats
             result = score_review(reviewed, extraction)
             results.append((reviewed.case, result))

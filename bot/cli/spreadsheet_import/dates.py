@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 
 from agent.language.script import simplified
-from agent.perception.documents.task_tables import bare_day
+from agent.perception.documents.task_tables import clean_due_date
 
 PossibleDates = Mapping[str, date]  # by the order in which the numbers are taken
 
@@ -61,7 +61,7 @@ def _timestamp(cell: str, zone: tzinfo) -> date | None:
 
 
 def _parts(cell: str) -> list[str]:
-    plain = bare_day(simplified(unicodedata.normalize("NFKC", cell)).casefold().strip("'=\" "))
+    plain = clean_due_date(simplified(unicodedata.normalize("NFKC", cell)).casefold().strip("'=\" "))
     return _PARTS.findall(_NOISE.sub(" ", plain))
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.assistant.grounding import findings
-from agent.assistant.transcript import calls_in
-from agent.execution.calling import call
+from agent.assistant.history import tool_calls_in
+from agent.execution.tool_calls import call_tool
 from agent.language.pleasantries import is_pleasantry
 from agent.memory.working import WorkingMemory
 from agent.tools.catalogue import TOOLS, read_call
@@ -19,16 +19,16 @@ from domain.plans import RUN_TRANSITIONS, AssistantRun, RunState
 
 def test_working_memory_evicts_the_least_relevant_and_not_the_oldest():
     memory = WorkingMemory("when is the venue deposit due?")
-    old, lunch, flyers = (memory.keep(text, 10) for text in ("venue deposit: Friday", "lunch at noon", "flyers came"))
-    assert memory.within(15) == {old}
-    memory.attend("flyers")
-    assert memory.within(20) == {old, flyers}
-    assert lunch in memory.within(30)
+    old, lunch, flyers = (memory.add(text, 10) for text in ("venue deposit: Friday", "lunch at noon", "flyers came"))
+    assert memory.select(15) == {old}
+    memory.set_search_words("flyers")
+    assert memory.select(20) == {old, flyers}
+    assert lunch in memory.select(30)
 
 
 def test_a_tool_that_overruns_gives_a_result_all_the_same():
     released = threading.Event()
-    result = call(released.wait, 0.01)
+    result = call_tool(released.wait, 0.01)
     released.set()
     assert (result.ok, result.error_code) == (False, "timeout")
 
@@ -50,7 +50,7 @@ PIECES = ['{"tool":', '"recall"', ',"arguments":', '{"about":', "null", "1", "["
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), st.sampled_from(list(TOOLS)))
 def test_whatever_a_model_writes_is_read_or_refused(text, name):
-    for written in (*calls_in(Reply(text)), ToolCall("1", name, text)):
+    for written in (*tool_calls_in(Reply(text)), ToolCall("1", name, text)):
         with suppress(ToolError):
             assert read_call(written).name == written.name
     assert all(findings(text, {}, ""))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.model.errors import OutageError, TooMuchError
+from agent.model.errors import OutageError, RequestTooLargeError
 from agent.model.replies import json_in, unwrapped
 from agent.model.tokens import estimate
 from domain.models import Allowance, ModelError, NoNativeToolsError, ToolSpec, Turn
@@ -123,13 +123,13 @@ def test_a_refusal_is_an_error_and_is_not_retried(serve, start, refusal):
 
 
 def test_a_slow_reply_times_out(serve, start):
-    with pytest.raises(TooMuchError, match="WEEKLOOP_MODEL_TIMEOUT"):
+    with pytest.raises(RequestTooLargeError, match="WEEKLOOP_MODEL_TIMEOUT"):
         ask(start(serve(script=Say("Late.", delay=60)), weekloop_model_timeout=0.2))
 
 
 @pytest.mark.parametrize("vendor", ["openai", "ollama"])
 def test_a_window_smaller_than_configured_is_noticed_even_without_an_error(serve, start, vendor):
-    with pytest.raises(TooMuchError, match="WEEKLOOP_MODEL_CONTEXT"):
+    with pytest.raises(RequestTooLargeError, match="WEEKLOOP_MODEL_CONTEXT"):
         ask(start(serve(vendor, script="Fine.", window=4096), weekloop_model_context=32_000), "long words " * 4000)
 
 

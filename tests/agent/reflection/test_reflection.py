@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.events import Event
 from domain.extraction import Week
 from domain.people import Roster
@@ -17,7 +17,7 @@ CANCELLED = replace(KNOWN, id="T-2", status=Status.CANCELLED)
 
 
 def checked(*changes, event=HEARD, todos=(KNOWN,), rejected=()):
-    return read_week(Week(TEAM, Roster(PEOPLE), [event], (), todos), Scripted(changes), rejected).changes
+    return extract_and_check(Week(TEAM, Roster(PEOPLE), [event], (), todos), Scripted(changes), rejected).changes
 
 
 def citing(**fields):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from agent.memory.recall import BUDGET
-from agent.reflection.calls import calls_in
+from agent.reflection.addressees import addressees_in
 from domain.extraction import Extraction, Note, NoteKind
 from domain.todos import Evidence
 from pipelines.digest import review
@@ -83,7 +83,7 @@ def test_a_doubtful_call_is_learned_the_second_time(office):
 
 @pytest.mark.parametrize("text", ["hey @sparky the van is here", "Thanks. Sparky could you look?", "Sparky 你看一下"])
 def test_a_call_is_found_wherever_a_sentence_opens(text):
-    assert [call.word.lower() for call in calls_in(text)] == ["sparky"]
+    assert [call.word.lower() for call in addressees_in(text)] == ["sparky"]
 
 
 def test_an_owner_from_memory_alone_needs_a_decision_and_a_spoken_one_stands(office):

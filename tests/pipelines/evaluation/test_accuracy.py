@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, UNREAD, cases_in, read_case
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.report import by_group
@@ -25,7 +25,7 @@ MOST_TWINS = 0.05
 
 def scored(path, platform="slack"):
     case = read_case(path, platform)
-    return case, score(case, replay(case, partial(read_week, extractor=BuiltinExtractor())))
+    return case, score(case, replay(case, partial(extract_and_check, extractor=BuiltinExtractor())))
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import pytest
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.errors import InputError
 from domain.todos import Status
 from pipelines.digest import review
@@ -12,7 +12,7 @@ office = taught.office
 
 
 def replayed(reviewed, extractor):
-    return score_review(reviewed, read_week(reviewed.week, extractor))
+    return score_review(reviewed, extract_and_check(reviewed.week, extractor))
 
 
 def test_the_same_mistakes_made_again_are_those_that_people_put_right(office):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from domain.events import Event
 from domain.extraction import Week
 from domain.people import Person, Roster
@@ -30,7 +30,7 @@ def events(lines, start, reply_to=None):
 
 
 def changes(fresh, earlier=(), todos=()):
-    return read_week(Week(Team("t"), ROSTER, fresh, earlier, todos), BuiltinExtractor()).changes
+    return extract_and_check(Week(Team("t"), ROSTER, fresh, earlier, todos), BuiltinExtractor()).changes
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
-from agent.extractors.llm.answers import read_answer
 from agent.extractors.llm.quotations import as_written
-from agent.weekly import read_week
+from agent.extractors.llm.reply_format import read_answer
+from agent.weekly_run import extract_and_check
 from domain.events import Modality
 from domain.extraction import Caveat, NoteKind
 from domain.memories import Layer, Memory
@@ -26,7 +26,7 @@ THURSDAY = date(2026, 3, 12)
 
 @pytest.fixture
 def read(start):
-    return lambda server, week, **settings: read_week(week, start(server, **settings).extractor("launch"))
+    return lambda server, week, **settings: extract_and_check(week, start(server, **settings).extractor("launch"))
 
 
 def outcome(found):
@@ -147,7 +147,7 @@ def test_what_was_rejected_or_read_before_does_not_come_back(serve, start, read)
     server = serve(script=answer(SOUND))
     rejected = read(server, week_of(BUDGET)).changes
     assert rejected
-    assert read_week(week_of(BUDGET), start(server).extractor("launch"), rejected).changes == ()
+    assert extract_and_check(week_of(BUDGET), start(server).extractor("launch"), rejected).changes == ()
     earlier = list(events_of(BUDGET, start=MONDAY - timedelta(days=1)))
     assert read(server, week_of("Ana: Good morning", earlier=earlier)).changes == ()
 

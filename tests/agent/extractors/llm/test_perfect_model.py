@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, read_case
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.scoring import score
@@ -21,7 +21,7 @@ def test_nothing_of_a_perfect_reading_is_lost(serve, start, name, window):
     extractions = []
 
     def extract(week):
-        extractions.append(read_week(week, extractor))
+        extractions.append(extract_and_check(week, extractor))
         return extractions[-1]
 
     result = score(case, replay(case, extract))

@@ -13,7 +13,7 @@ import pytest
 
 from agent.model.replies import json_in
 from agent.reflection.validators import Validator
-from agent.weekly import read_week
+from agent.weekly_run import extract_and_check
 from bot.wiring import extractor
 from domain.models import Allowance, Turn
 from tests.support.model.weeks import week_of
@@ -58,7 +58,7 @@ class Brief:
     """The same model, asked for short replies and for one entry of short fields, so that it comes to an end."""
 
     def __init__(self, model):
-        self._model, self.context, self.tokens = model, model.context, model.tokens
+        self._model, self.context = model, model.context
 
     def ask(self, turns, allowance, *, max_reply, schema):
         return self._model.ask(turns, allowance, max_reply=min(max_reply, LONGEST_REPLY), schema=_bounded(schema))
@@ -81,7 +81,7 @@ def test_a_real_server_is_understood_and_its_nonsense_never_passes_unchecked(lla
     assert list(json_in(reply.text)) == ["city"]
 
     week = week_of("Priya: I'll send the budget to finance by Thursday.")
-    found = read_week(week, extractor(app.settings, Brief(app.model("launch"))))
+    found = extract_and_check(week, extractor(app.settings, Brief(app.model("launch"))))
     assert 1 <= found.usage.model_calls <= 6
     assert found.steps[0].children[0].facts["reply"].startswith("1 todos")
     assert found.changes

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.perception.documents.notes import read_notes
-from agent.perception.documents.prose import LONGEST
+from agent.perception.documents.prose import MAX_PASSAGE
 from domain.events import Modality
 from tests.agent.perception.documents.todos import todos_in
 
@@ -46,5 +46,5 @@ def test_prose_is_cut_but_never_lost(parts):
     text = "".join(parts)
     passages = [passage.text for passage in read_notes(text)]
 
-    assert all(len(passage) <= LONGEST for passage in passages)
+    assert all(len(passage) <= MAX_PASSAGE for passage in passages)
     assert list(filter(str.isalpha, "".join(passages))) == list(filter(str.isalpha, text))

@@ -1,4 +1,4 @@
-"""Gathers the updates of all requests by todo, and plays them in the order of their messages."""
+"""Merges the updates of all requests into one change per todo, applying them in the order of their messages."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from agent.extractors.llm.claims import Update
 from domain.todos import Change, Evidence, Todo
 
-ALIKE = 75
+MIN_SIMILARITY = 75
 MOST_EVIDENCE = 8
 
 
@@ -18,8 +18,8 @@ class _Entry:
     updates: list[Update] = field(default_factory=list)
 
 
-class Worklist:
-    """New work has an id such as N-3 here, so that later requests can refer to it."""
+class UpdateMerger:
+    """Collects updates by todo. New work gets an id such as N-3, so that later requests can refer to it."""
 
     def __init__(self, todos: Iterable[Todo]) -> None:
         self._entries = {todo.id: _Entry(todo) for todo in todos}
@@ -28,10 +28,10 @@ class Worklist:
         self._drafts = 0
 
     def add(self, updates: Sequence[Update]) -> list[str]:
-        """Take one request's updates, and return the ids of the work that they raise."""
+        """Takes one request's updates, and returns the ids of the new todos among them."""
         raised: dict[str, Update] = {}
         for update in updates:
-            todo = self._present(update.todo or self._raised_before(update))
+            todo = self._current_id(update.todo or self._duplicate_of(update))
             if not todo:
                 self._drafts += 1
                 todo = f"N-{self._drafts}"
@@ -42,10 +42,10 @@ class Worklist:
         return list(raised)
 
     def join(self, ids: Iterable[str]) -> None:
-        """Make new work part of the oldest of these todos. Two that are in the ledger stay two."""
-        present = {self._present(todo) for todo in ids} & self._entries.keys()
-        if len(present) > 1:
-            oldest, *others = sorted(present, key=self._seniority)
+        """Merges the new todos among `ids` into the oldest one. Two that are in the ledger stay two."""
+        current = {self._current_id(todo) for todo in ids} & self._entries.keys()
+        if len(current) > 1:
+            oldest, *others = sorted(current, key=self._age_key)
             kept = self._entries[oldest]
             for other in others:
                 if self._entries[other].before is None and (kept.before is None or kept.before.is_open):
@@ -53,33 +53,33 @@ class Worklist:
                     self._joined[other] = oldest
 
     def todos(self) -> list[Todo]:
-        """As they stand now."""
-        return [replace(_change(entry).after, id=todo) for todo, entry in self._entries.items()]
+        """All todos, with the updates so far applied."""
+        return [replace(_merged_change(entry).after, id=todo) for todo, entry in self._entries.items()]
 
     def changes(self) -> list[Change]:
-        changes = [_change(entry) for entry in self._entries.values() if entry.updates]
+        changes = [_merged_change(entry) for entry in self._entries.values() if entry.updates]
         return [change for change in changes if change.evidence and (change.altered or change.after.is_open)]
 
-    def _present(self, todo: str) -> str:
+    def _current_id(self, todo: str) -> str:
         while todo in self._joined:
             todo = self._joined[todo]
         return todo
 
-    def _seniority(self, todo: str) -> tuple[bool, float, str]:
+    def _age_key(self, todo: str) -> tuple[bool, float, str]:
         entry = self._entries[todo]
-        return entry.before is None, _change(entry).after.raised.timestamp(), todo
+        return entry.before is None, _merged_change(entry).after.raised.timestamp(), todo
 
-    def _raised_before(self, update: Update) -> str:
-        """A request at the end of one batch is context for its "ok" in the next, and so both report it."""
-        earlier = map(self._present, self._raised_by.get(update.evidence[0].key, ()))
-        titles = {todo: _change(self._entries[todo]).after.title for todo in earlier}
-        likeness = {todo: fuzz.ratio(title.casefold(), update.title.casefold()) for todo, title in titles.items()}
-        best = max(likeness, key=likeness.__getitem__, default="")
-        return best if best and likeness[best] >= ALIKE else ""
+    def _duplicate_of(self, update: Update) -> str:
+        """The id under which an earlier batch, which this one saw as context, reported the same todo, or ""."""
+        earlier = map(self._current_id, self._raised_by.get(update.evidence[0].key, ()))
+        titles = {todo: _merged_change(self._entries[todo]).after.title for todo in earlier}
+        similarity = {todo: fuzz.ratio(title.casefold(), update.title.casefold()) for todo, title in titles.items()}
+        best = max(similarity, key=similarity.__getitem__, default="")
+        return best if best and similarity[best] >= MIN_SIMILARITY else ""
 
 
 def update_of(change: Change) -> Update:
-    """Another extractor's change, to be played among the rest."""
+    """Converts the fallback extractor's change to an update, to be merged with the model's."""
     marks = (name for name in ("accepted", "blocked") if getattr(change.after, name) != getattr(change.before, name, 0))
     values = {name: getattr(change.after, name) for name in (*change.altered, *marks) if name != "title"}
     if change.before is None:
@@ -89,7 +89,7 @@ def update_of(change: Change) -> Update:
     )
 
 
-def _change(entry: _Entry) -> Change:
+def _merged_change(entry: _Entry) -> Change:
     updates = sorted(entry.updates, key=lambda update: update.evidence[-1].time)
     if entry.before:
         todo = entry.before
@@ -101,15 +101,15 @@ def _change(entry: _Entry) -> Change:
         todo = replace(replace(todo, accepted=False, blocked=False) if handed_over else todo, **update.values)
     return Change(
         entry.before,
-        replace(todo, evidence=todo.evidence + _added(todo, updates), blocked=todo.blocked and todo.is_open),
+        replace(todo, evidence=todo.evidence + _new_evidence(todo, updates), blocked=todo.blocked and todo.is_open),
         min((update.confidence for update in updates), default=1.0),
         tuple(dict.fromkeys(finding for update in updates for finding in update.findings)),
         doubt=next((update.doubt for update in sorted(updates, key=lambda u: not u.findings) if update.doubt), None),
     )
 
 
-def _added(todo: Todo, updates: Sequence[Update]) -> tuple[Evidence, ...]:
-    """Each message once. Of very many, those that raised the work and the latest news."""
+def _new_evidence(todo: Todo, updates: Sequence[Update]) -> tuple[Evidence, ...]:
+    """The evidence to add, each message once. Of very many, only the first few and the last few."""
     by_message: dict[str, Evidence] = {}
     for cited in (cited for update in updates for cited in update.evidence if cited not in todo.evidence):
         by_message.setdefault(cited.key, cited)

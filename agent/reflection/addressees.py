@@ -1,4 +1,4 @@
-"""The words by which a message calls on someone, whether or not the roster knows them."""
+"""Finds the name by which a message addresses someone ("Sam, can you…"), whether or not the roster knows it."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ _WORD = r"(?P<word>[a-z][\w-]{1,24})"
 _ASKING = r"(?:(?:can|could|would|will) (?:you|u)|please|pls)\b"
 _ASKING_ZH = r"(?:你|您|麻烦|请|帮|能不能|能否|记得|辛苦)"
 _NICKNAME_ZH = rf"(?P<word>[阿小老][{HAN}]|[{HAN}]{{1,2}}?(?:哥|姐|总|叔|姨|老师|师傅|经理))"
-# Each with whether it can only be a call. "Reminder: can you" and 报价单，你发一下 have the shape of one too.
-_SHAPES = (
+# Each with whether the word is surely a name. "Reminder: can you" and 报价单，你发一下 have the same shape.
+_PATTERNS = (
     (rf"{_OPENING}[@＠](?P<word>[a-z][\w.-]*\w|[{HAN}]{{2,4}}?(?=[ ,，]|{_ASKING_ZH}))", True),
     (rf"{_OPENING}{_WORD}(?:,? {_ASKING}|[ ,，]*{_ASKING_ZH})", True),
     (rf"{_ASKING}[^.!?\n]{{1,200}}, {_WORD} ?[?.!]*$", False),
@@ -22,7 +22,7 @@ _SHAPES = (
     (rf"{_OPENING}{_WORD}(?:: {_ASKING}|, (?:you|i need you|do you mind)\b)", False),
     (rf"{_OPENING}(?P<word>[{HAN}]{{2,4}})[ ,，]+{_ASKING_ZH}", False),
 )
-_NOBODY = re.compile(
+_NOT_A_NAME = re.compile(
     r"team|guys|folks|all|y'?all|every(one|body)|people|friends?|channel|here|urgent|important|reminder|question|note"
     r"|update|meanwhile|however|otherwise|first|second|last|next|instead|asap|(to|mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|perfect|awesome|excellent|brilliant|amazing|lovely|wonderful|fantastic|super|sweet|fine|weird|odd|strange"
@@ -33,21 +33,21 @@ _NOBODY = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Addressee:
     word: str  # as it was written
     sure: bool
 
 
-def calls_in(text: str) -> Iterator[Call]:
+def addressees_in(text: str) -> Iterator[Addressee]:
     plain, seen = folded(text), set()
-    for shape, sure in _SHAPES:
-        for found in re.finditer(shape, plain):
+    for pattern, sure in _PATTERNS:
+        for found in re.finditer(pattern, plain):
             if found["word"] not in seen and _could_be_a_name(found["word"]):
                 seen.add(found["word"])
-                yield Call(text[slice(*found.span("word"))], sure)
+                yield Addressee(text[slice(*found.span("word"))], sure)
 
 
 def _could_be_a_name(word: str) -> bool:
-    if _NOBODY.fullmatch(word) or any(word in members for members in lexicon().words.values()):
+    if _NOT_A_NAME.fullmatch(word) or any(word in members for members in lexicon().words.values()):
         return False
     return is_han(word) or bool(terms_of(word))

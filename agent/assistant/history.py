@@ -1,4 +1,4 @@
-"""The turns of the next request, in either protocol, and always within the window."""
+"""Builds the turns of the next model request within the context window, with native or text tool calls."""
 
 import json
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from functools import partial
 from agent.language.data_files import load_prompt
 from agent.memory.working import Entry, WorkingMemory
 from agent.model.replies import json_in
-from agent.model.tokens import estimate_turns
+from agent.model.tokens import estimate, estimate_turns
 from agent.tools.catalogue import specs
 from domain.answers import ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
@@ -16,13 +16,13 @@ from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
 MAX_REPLY = 700
 MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
 NATIVE_WINDOW = 4096  # below this, the tools' schemas would leave no room for what they return
-JUST_FOUND = 2.0  # the relevance of a tool's first result, counted in words shared with the question
+TOP_RESULT_WEIGHT = 2.0  # the relevance of a tool's first result, counted in words shared with the question
 prompt = partial(load_prompt, __package__)
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
-    question: str
+class AssistantQuestion:
+    text: str
     asker: str
     now: str
     earlier: Sequence[str] = ()  # what was said before in the thread, oldest first
@@ -37,8 +37,8 @@ class _Round:
     finding: str = ""
 
 
-def calls_in(reply: Reply) -> tuple[ToolCall, ...]:
-    """Small models write a call as text even where the server has native ones."""
+def tool_calls_in(reply: Reply) -> tuple[ToolCall, ...]:
+    """The reply's tool calls. Small models write a call as text even where the server has native ones."""
     if reply.calls:
         return reply.calls
     written = json_in(reply.text)
@@ -52,69 +52,71 @@ def calls_in(reply: Reply) -> tuple[ToolCall, ...]:
 
 
 class TurnHistory:
-    def __init__(self, model: Model, brief: Brief) -> None:
-        self._model, self._brief = model, brief
+    def __init__(self, model: Model, question: AssistantQuestion) -> None:
+        self._model, self._question = model, question
         self.native = model.context >= NATIVE_WINDOW
         self.max_reply = min(MAX_REPLY, model.context // 8)
-        self._memory = WorkingMemory(brief.question)
+        self._memory = WorkingMemory(question.text)
         self._rounds: list[_Round] = []
         # "Them" and "that" point at the last thing said, with which they share no word.
         self._earlier = [
-            self._keep(text, 2 * JUST_FOUND / (len(brief.earlier) - at)) for at, text in enumerate(brief.earlier)
+            self._remember(text, 2 * TOP_RESULT_WEIGHT / (len(question.earlier) - at))
+            for at, text in enumerate(question.earlier)
         ]
 
     @property
     def tools(self) -> tuple[ToolSpec, ...]:
         return specs() if self.native else ()
 
-    def observe(self, reply: Reply, calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> None:
-        self._memory.attend(" ".join(call.arguments for call in calls))
-        this = _Round(reply.text if reply.calls else "", calls)
+    def add_results(self, reply: Reply, calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> None:
+        self._memory.set_search_words(" ".join(call.arguments for call in calls))
+        round_ = _Round(reply.text if reply.calls else "", calls)
         for result in results:
             ranked = enumerate(result.data.sources, 1)
-            this.results.append((result, [self._keep(f"[{s.ref}] {s.text}", JUST_FOUND / at) for at, s in ranked]))
-        self._rounds.append(this)
+            entries = [self._remember(f"[{s.ref}] {s.text}", TOP_RESULT_WEIGHT / at) for at, s in ranked]
+            round_.results.append((result, entries))
+        self._rounds.append(round_)
 
-    def object_to(self, reply: Reply, finding: str) -> None:
+    def add_objection(self, reply: Reply, finding: str) -> None:
         self._rounds.append(_Round(reply.text, finding=finding))
 
     def turns(self, *, last: bool) -> list[Turn] | None:
-        """None when even the request alone is too long."""
+        """The turns to send, less the oldest rounds if need be. None when even the request alone is too long."""
         schemas = json.dumps([(tool.name, tool.description, tool.parameters) for tool in self.tools])
-        room = min(self._model.context - self.max_reply, MAX_REQUEST) - self._model.tokens(schemas)
+        room = min(self._model.context - self.max_reply, MAX_REQUEST) - estimate(schemas)
         for dropped in range(len(self._rounds) + 1):
             rounds = self._rounds[dropped:]
-            if (spare := room - estimate_turns(self._written(rounds, set(), last))) >= 0:
-                return self._written(rounds, self._memory.within(spare), last)
+            if (spare := room - estimate_turns(self._render(rounds, set(), last))) >= 0:
+                return self._render(rounds, self._memory.select(spare), last)
         return None
 
-    def _keep(self, text: str, weight: float) -> Entry:
-        return self._memory.keep(text, self._model.tokens(_json(text)) + 2, weight)
+    def _remember(self, text: str, weight: float) -> Entry:
+        return self._memory.add(text, estimate(_json(text)) + 2, weight)
 
-    def _written(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
-        brief = self._brief
-        system = [prompt("system").format(now=brief.now, asker=_json(brief.asker))]
+    def _render(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
+        question = self._question
+        system = [prompt("system").format(now=question.now, asker=_json(question.asker))]
         system += [prompt("text_tools").format(tools="\n".join(map(_signature, specs())))] * (not self.native)
         system += [prompt("last_round")] * last
         earlier = [entry.text for entry in self._earlier if entry in kept]
         opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
-        opening += [f"Request: {brief.question}"]
-        opening += [prompt("replan").format(plan=brief.broken_plan)] * bool(brief.broken_plan)
+        opening += [f"Request: {question.text}"]
+        opening += [prompt("replan").format(plan=question.broken_plan)] * bool(question.broken_plan)
         turns = [Turn("system", "\n\n".join(system)), Turn("user", "\n\n".join(opening))]
-        return turns + [turn for each in rounds for turn in self._round(each, kept)]
+        return turns + [turn for each in rounds for turn in self._render_round(each, kept)]
 
-    def _round(self, this: _Round, kept: set[Entry]) -> list[Turn]:
-        if this.finding:
-            return [Turn("assistant", this.text), Turn("user", this.finding)]
-        results = [_result(result, entries, kept) for result, entries in this.results]
+    def _render_round(self, round_: _Round, kept: set[Entry]) -> list[Turn]:
+        if round_.finding:
+            return [Turn("assistant", round_.text), Turn("user", round_.finding)]
+        results = [_render_result(result, entries, kept) for result, entries in round_.results]
         if self.native:
-            answers = (Turn("tool", text, answers=call.id) for call, text in zip(this.calls, results, strict=True))
-            return [Turn("assistant", this.text, tuple(map(_well_formed, this.calls))), *answers]
-        written = (f'{{"tool": {_json(call.name)}, "arguments": {call.arguments}}}' for call in this.calls)
+            answers = (Turn("tool", text, answers=call.id) for call, text in zip(round_.calls, results, strict=True))
+            return [Turn("assistant", round_.text, tuple(map(_well_formed, round_.calls))), *answers]
+        written = (f'{{"tool": {_json(call.name)}, "arguments": {call.arguments}}}' for call in round_.calls)
         return [Turn("assistant", "\n".join(written)), Turn("user", "\n".join(results))]
 
 
-def _result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> str:
+def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> str:
     found = [entry.text for entry in entries if entry in kept]
     data = {"found": found, "left_out_for_room": len(entries) - len(found), "note": result.data.note}
     shown = {name: value for name, value in data.items() if value or (entries and name == "found")}
@@ -122,7 +124,7 @@ def _result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> s
 
 
 def _well_formed(call: ToolCall) -> ToolCall:
-    """Some servers refuse a whole request over broken arguments in its history."""
+    """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
     return ToolCall(call.id, call.name, json.dumps(arguments if isinstance(arguments, dict) else {}))
 

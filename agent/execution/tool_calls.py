@@ -1,4 +1,4 @@
-"""One call of a tool: within the time of its class, and always with a result."""
+"""Runs one tool call with a time limit, and turns its failures into error results."""
 
 import threading
 import time
@@ -8,11 +8,11 @@ from concurrent.futures import Future
 from domain.answers import ErrorCode, ToolData, ToolError, ToolResult
 from domain.errors import StorageError
 
-SECONDS: Mapping[str, float] = {"lookup": 10, "search": 30, "draft": 20}  # a draft may wait for the write lock
+TIMEOUT_SECONDS: Mapping[str, float] = {"lookup": 10, "search": 30, "draft": 20}  # a draft may wait for the write lock
 
 
-def call(work: Callable[[], ToolData], seconds: float) -> ToolResult:
-    """No tool leaves anything behind, so one that overruns can be left to end by itself."""
+def call_tool(work: Callable[[], ToolData], seconds: float) -> ToolResult:
+    """Runs `work` in a thread. Tools have no side effects, so one that overruns is left to end by itself."""
     started, outcome = time.monotonic(), Future[ToolData]()
 
     def run() -> None:

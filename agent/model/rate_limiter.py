@@ -1,4 +1,4 @@
-"""Keeps all threads together within the service's limits, and away from a server that is down."""
+"""Limits parallel and per-minute model requests across threads, and fails fast while the server is down."""
 
 import threading
 import time
@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 from agent.model.errors import OutageError
 
-PATIENCE = 4  # failures in a row
+MAX_FAILURES = 4  # in a row, after which the server counts as down
 OUTAGE_SECONDS = 30
 
 
-class Traffic:
+class RateLimiter:
     def __init__(self, parallel: int, per_minute: int) -> None:
-        self._seats = threading.BoundedSemaphore(parallel)
+        self._slots = threading.BoundedSemaphore(parallel)
         self._lock = threading.Lock()
         self._starts: deque[float] = deque(maxlen=per_minute)
         self._paused_until = self._down_until = 0.0
@@ -22,10 +22,10 @@ class Traffic:
         self._failures = 0
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def slot(self) -> Iterator[None]:
         """Waits until a request may start. Raises OutageError while the server counts as down."""
-        with self._seats:
-            while (wait := self._claim()) > 0:
+        with self._slots:
+            while (wait := self._try_start()) > 0:
                 time.sleep(min(wait, 1))
             yield
 
@@ -37,15 +37,15 @@ class Traffic:
         with self._lock:
             self._failures, self._down_until = 0, 0.0
 
-    def failed(self, cause: str, weight: int = PATIENCE) -> None:
-        """Note a request that came to nothing, retries included. By default that settles it."""
+    def failed(self, cause: str, weight: int = MAX_FAILURES) -> None:
+        """Counts a request that failed after all its retries. The default weight marks the server as down at once."""
         with self._lock:
             self._failures += weight
-            if self._failures >= PATIENCE:
+            if self._failures >= MAX_FAILURES:
                 self._cause, self._down_until = cause, time.monotonic() + OUTAGE_SECONDS
 
-    def _claim(self) -> float:
-        """Take a start, or say how long to wait for one."""
+    def _try_start(self) -> float:
+        """Records a request's start, or returns the seconds to wait before trying again."""
         with self._lock:
             now = time.monotonic()
             if now < self._down_until:

@@ -25,17 +25,17 @@ _TOUCHING = np.ones((3, 3))
 
 def find_lines(picture: Image.Image) -> list[Box]:
     edges = _edges(picture)
-    heights = [box.height for box in _shapes(edges) if box.height >= _SMALLEST]
+    heights = [box.height for box in _boxes(ndimage.label(edges, _TOUCHING)[0]) if box.height >= _SMALLEST]
     if not heights:
         return []
     size = int(np.percentile(heights, 65))
-    walls = _runs(edges, max(40, 4 * size), axis=0)
-    rules = walls | _runs(edges, max(120, 10 * size), axis=1)
+    borders = _straight_lines(edges, max(40, 4 * size), axis=0)
+    rules = borders | _straight_lines(edges, max(120, 10 * size), axis=1)
     glyphs = _glyphs(edges & ~rules, _strokes(picture, size), size)
     # A tall shape is a letter of a heading when it has tall neighbours, and otherwise an avatar or an icon.
     tall = [box for box in glyphs if box.height > _TALL * size]
-    headings = [box for group in _neighbours(tall, size, walls) if _is_word(group) for box in group]
-    groups = _neighbours([box for box in glyphs if box.height <= _TALL * size] + headings, size, walls)
+    headings = [box for group in _group_neighbours(tall, size, borders) if _is_word(group) for box in group]
+    groups = _group_neighbours([box for box in glyphs if box.height <= _TALL * size] + headings, size, borders)
     lines = [reduce(or_, group) for group in groups]
     return _without_fragments(
         [box for box in lines if box.height >= max(_SMALLEST, size / 2.5) and box.width >= box.height * 0.6], edges
@@ -59,22 +59,22 @@ def slant(picture: Image.Image) -> float:
 
 def _edges(picture: Image.Image) -> Mask:
     grey = np.asarray(picture.convert("L"))
-    return _clear(ndimage.morphological_gradient(grey, size=(2, 2)), grey, parts=3)
+    return _above_noise(ndimage.morphological_gradient(grey, size=(2, 2)), grey, parts=3)
 
 
 def _strokes(picture: Image.Image, size: int) -> Mask:
-    """Around thin marks, light or dark. The rim of an avatar or a bubble is an edge too, but of something broad."""
+    """A mask around thin marks, light or dark. An avatar's or a bubble's rim is an edge too, but of something broad."""
     grey, broad = np.asarray(picture.convert("L")), max(5, size * 3 // 4) | 1
-    thin = _clear(ndimage.grey_closing(grey, broad) - ndimage.grey_opening(grey, broad), grey, parts=2)
+    thin = _above_noise(ndimage.grey_closing(grey, broad) - ndimage.grey_opening(grey, broad), grey, parts=2)
     strokes: Mask = ndimage.maximum_filter(thin, 3)
     return strokes
 
 
-def _clear(difference: NDArray[np.uint8], grey: NDArray[np.uint8], parts: int) -> Mask:
-    """JPEG leaves ripples around a sharp edge, in proportion to its contrast."""
+def _above_noise(difference: NDArray[np.uint8], grey: NDArray[np.uint8], parts: int) -> Mask:
+    """A mask of the differences that exceed JPEG's ripples, which grow with the contrast of an edge."""
     contrast = ndimage.morphological_gradient(grey, size=(9, 9))
-    clear: Mask = (difference > _EDGE) & (difference > contrast // parts)
-    return clear
+    above: Mask = (difference > _EDGE) & (difference > contrast // parts)
+    return above
 
 
 def _is_word(group: list[Box]) -> bool:
@@ -82,23 +82,19 @@ def _is_word(group: list[Box]) -> bool:
     return whole.width > 1.5 * whole.height
 
 
-def _shapes(mask: Mask) -> list[Box]:
-    return _boxes(ndimage.label(mask, _TOUCHING)[0])
-
-
 def _boxes(labels: NDArray[np.int32]) -> list[Box]:
     return [Box(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(labels)]
 
 
-def _runs(edges: Mask, length: int, axis: int) -> Mask:
-    """Straight lines: the rules of a table, the sides of a bubble."""
+def _straight_lines(edges: Mask, length: int, axis: int) -> Mask:
+    """A mask of long straight edges: the rules of a table, the sides of a bubble."""
     cores = ndimage.minimum_filter1d(edges, length | 1, axis=axis, mode="constant")
     runs: Mask = ndimage.maximum_filter1d(cores, length | 1, axis=axis)
     return runs
 
 
 def _glyphs(edges: Mask, strokes: Mask, size: int) -> list[Box]:
-    """Shapes made of strokes, and tall ones, which may be a heading's. No outlines of bubbles."""
+    """The shapes that may be characters: made of strokes, or tall as in a heading. Bubble outlines are left out."""
     labels, count = ndimage.label(edges, _TOUCHING)
     pixels, stroked = (np.bincount(labels[mask], minlength=count + 1)[1:] for mask in (edges, edges & strokes))
     areas = {
@@ -112,20 +108,20 @@ def _glyphs(edges: Mask, strokes: Mask, size: int) -> list[Box]:
 
 
 def _is_outline(box: Box, letters: NDArray[np.int64], size: int) -> bool:
-    """Wider than a character such as 国, which has shapes inside it too."""
+    """Whether the box encloses letters, and is wider than a character such as 国, which has shapes inside too."""
     if box.height <= size or box.width < max(1.3 * box.height, 2 * size):
         return False
     inside = (letters[:, :2] > (box.left, box.top)) & (letters[:, 2:] < (box.right, box.bottom))
     return bool(inside.all(axis=1).any())
 
 
-def _neighbours(glyphs: list[Box], size: int, walls: Mask) -> list[list[Box]]:
-    reached = np.zeros_like(walls)
+def _group_neighbours(glyphs: list[Box], size: int, borders: Mask) -> list[list[Box]]:
+    reached = np.zeros_like(borders)
     for box in glyphs:
         is_speck = max(box.width, box.height) < size / 2
         reach, trim = box.width if is_speck else round(_REACH * max(box.height, size)), box.height // 8
         reached[box.top + trim : box.bottom - trim, max(0, box.left - reach) : box.right + reach] = True
-    labels, _ = ndimage.label(reached & ~walls)
+    labels, _ = ndimage.label(reached & ~borders)
     groups: dict[int, list[Box]] = {}
     for box in glyphs:
         groups.setdefault(labels[(box.top + box.bottom) // 2, (box.left + box.right) // 2], []).append(box)
@@ -133,7 +129,7 @@ def _neighbours(glyphs: list[Box], size: int, walls: Mask) -> list[list[Box]]:
 
 
 def _without_fragments(lines: list[Box], edges: Mask) -> list[Box]:
-    """The dot of a large i or the hook of an f can come out as a line within its line."""
+    """Drops boxes that lie within a taller line, such as the dot of a large i or the hook of an f."""
     heights = np.zeros(edges.shape, np.uint16)
     for box in sorted(lines, key=lambda box: box.height):
         heights[box.top : box.bottom, box.left : box.right] = min(box.height, 1000)

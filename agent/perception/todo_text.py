@@ -1,4 +1,4 @@
-"""A todo as somebody dictates it: "Priya to send the budget by Friday". An unclear owner is left empty."""
+"""Parses a typed todo such as "Priya to send the budget by Friday". An unclear owner is left empty."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,7 @@ from datetime import date
 
 from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
-from agent.language.script import has_han
-from agent.perception.command_phrases import plain
+from agent.language.script import has_han, normalised
 from domain.people import Roster
 from domain.requests import Request
 from domain.teams import Team
@@ -28,28 +27,28 @@ _EDGES = " ,.:;-–—，。：；、"
 
 
 @dataclass(frozen=True, slots=True)
-class Dictated:
+class ParsedTodo:
     title: str
     owner: str | None
     due: date | None
 
 
-def dictated(text: str, request: Request, team: Team, roster: Roster, names: Names) -> Dictated:
+def parse_todo(text: str, request: Request, team: Team, roster: Roster, names: Names) -> ParsedTodo:
     due = None
     for deadline in find_deadlines(text, request.event.time, team)[-1:]:
         before = re.sub(r"(?i)(?:\bdue|\bdeadline|截止)[:： ]*$", "", text[: deadline.start])
         text, due = _joined(before, text[deadline.end :]), deadline.day
-    words = plain(text)
+    words = normalised(text)
     for start, end, owner in _people(text, request, roster, names):
         if _BEFORE_FIRST.fullmatch(words, 0, start) or words[:start].strip() == "给":
             recipient = words[:start].strip() == "给" and words[end : end + 1] not in ("", ":", ",")
             if not recipient and (after := _AFTER_FIRST.match(words, end)):
-                return Dictated(_title(text[after.end() :]), owner, due)
+                return ParsedTodo(_title(text[after.end() :]), owner, due)
         elif _AFTER_LAST.fullmatch(words, end):
             for sign in _BEFORE_LAST.finditer(words):
                 if sign.end() == start and len(text[: sign.start()].split()) + has_han(text) > 1:
-                    return Dictated(_title(text[: sign.start()]), owner, due)
-    return Dictated(_title(text), None, due)
+                    return ParsedTodo(_title(text[: sign.start()]), owner, due)
+    return ParsedTodo(_title(text), None, due)
 
 
 def _people(text: str, request: Request, roster: Roster, names: Names) -> Iterator[tuple[int, int, str | None]]:
@@ -57,7 +56,7 @@ def _people(text: str, request: Request, roster: Roster, names: Names) -> Iterat
         if roster.get(mention.account) and (start := text.find(mention.text)) >= 0:
             yield start, start + len(mention.text), roster.id_of(mention.account)
     yield from ((found.start, found.end, found.person.id) for found in names.find(text))
-    yield from ((*found.span(), roster.id_of(request.sender)) for found in _MYSELF.finditer(plain(text)))
+    yield from ((*found.span(), roster.id_of(request.sender)) for found in _MYSELF.finditer(normalised(text)))
 
 
 def _joined(before: str, after: str) -> str:

@@ -1,4 +1,4 @@
-"""The shape that a model is asked to answer in, and a forgiving reader of what it answers."""
+"""The JSON schemas that the model must answer in, and a forgiving parser of its replies."""
 
 import json
 import math
@@ -49,7 +49,7 @@ _NOTES = _list(_object(kind={"type": "string", "enum": [kind.value for kind in N
 
 WHOLE_WEEK = _object(todos=_TODOS, notes=_NOTES)
 PART_OF_WEEK = _object(todos=_TODOS, notes=_NOTES, loose=_LINES)
-SECOND_LOOK = _object(todos=_TODOS, same=_list(_list(_TEXT)))
+LINKING = _object(todos=_TODOS, same=_list(_list(_TEXT)))
 REPAIR = _object(todos=_TODOS)
 
 
@@ -62,7 +62,7 @@ class ExtractionReply:
 
 
 def read_answer(text: str) -> ExtractionReply | None:
-    """None when it is no answer at all, which must never be taken for "no todos"."""
+    """Parses a reply. None when it is unreadable, which must never be taken for "no todos"."""
     found = json_in(text)
     body = _lowered({"todos": found} if isinstance(found, list) else found)
     todos = _first(body, "todos", "changes", "tasks", "items")
@@ -83,8 +83,8 @@ def read_answer(text: str) -> ExtractionReply | None:
     )
 
 
-def written(claim: Claim) -> str:
-    """The claim as the model might have written it, to be shown back."""
+def claim_as_json(claim: Claim) -> str:
+    """The claim as JSON in the reply format, to be shown back to the model."""
     fields = {"messages": claim.messages, "quote": claim.quote, "id": claim.todo, "title": claim.title}
     fields |= {"owner": claim.owner, "due_words": claim.due_words, "status": claim.status}
     rest = {"due_message": claim.due_message, "date": claim.day, "confidence": claim.confidence}

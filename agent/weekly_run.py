@@ -1,12 +1,12 @@
-"""The weekly run's fixed plan: extract, drop what is known or was rejected, apply memory, and check the rest."""
+"""The digest's fixed steps: extract changes, drop duplicate and rejected ones, apply memory, and validate."""
 
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from agent.execution.calling import elapsed_ms
-from agent.memory.rules import applied
-from agent.reflection.edits import without_old_news
+from agent.execution.tool_calls import elapsed_ms
+from agent.memory.rules import apply_rules
+from agent.reflection.edits import keep_what_edits_added
 from agent.reflection.twins import without_rejected, without_twins
 from agent.reflection.validators import Validator
 from domain.extraction import Caveat, Extraction, Extractor, Week
@@ -16,32 +16,32 @@ from domain.traces import Step
 MAX_TRACED = 300  # changes; the doubtful and the invalid come first
 
 
-def read_week(week: Week, extractor: Extractor, rejected: Sequence[Change] = ()) -> Extraction:
+def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Change] = ()) -> Extraction:
     if not week.events:
         return Extraction()
     started = time.monotonic()
     extraction = extractor.extract(week)
     extract_ms, check_started = elapsed_ms(started), time.monotonic()
     allowed = without_rejected(extraction.changes, rejected)
-    news = without_old_news(without_twins(allowed, week.todos), week)
-    changes = tuple(map(Validator(week).checked, applied(news, week.rules, week.roster)))
-    skipped = len(news) - len(changes)
+    fresh = keep_what_edits_added(without_twins(allowed, week.todos), week)
+    changes = tuple(map(Validator(week).checked, apply_rules(fresh, week.rules, week.roster)))
+    skipped = len(fresh) - len(changes)
     caveats = (*extraction.caveats, Caveat("never_tracked", str(skipped))) if skipped else extraction.caveats
 
     inputs = {"events": len(week.events), "context": len(week.earlier), "todos": len(week.todos)}
     inputs |= {"memories": len(week.memories), "changes": len(extraction.changes)}
-    checks = {"rejected before": len(extraction.changes) - len(allowed), "twins": len(allowed) - len(news)}
+    checks = {"rejected before": len(extraction.changes) - len(allowed), "twins": len(allowed) - len(fresh)}
     checks |= {"never tracked": skipped} if skipped else {}
     checks["with findings"] = sum(bool(change.findings) for change in changes)
-    telling = sorted(changes, key=lambda change: not change.needs_decision)[:MAX_TRACED]
+    traced = sorted(changes, key=lambda change: not change.needs_decision)[:MAX_TRACED]
     steps = (
-        Step("extract", extract_ms, facts=_as_text(inputs), children=extraction.steps),
-        Step("check", elapsed_ms(check_started), facts=_as_text(checks), children=_decisions(telling, week)),
+        Step("extract", extract_ms, facts=_count_facts(inputs), children=extraction.steps),
+        Step("check", elapsed_ms(check_started), facts=_count_facts(checks), children=_change_steps(traced, week)),
     )
     return replace(extraction, changes=changes, caveats=caveats, steps=steps)
 
 
-def _decisions(changes: Sequence[Change], week: Week) -> tuple[Step, ...]:
+def _change_steps(changes: Sequence[Change], week: Week) -> tuple[Step, ...]:
     steps = []
     for change in changes:
         todo = change.after
@@ -56,5 +56,5 @@ def _decisions(changes: Sequence[Change], week: Week) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def _as_text(counts: Mapping[str, int]) -> dict[str, str]:
+def _count_facts(counts: Mapping[str, int]) -> dict[str, str]:
     return {"counts": ", ".join(f"{count:,} {name}" for name, count in counts.items())}

@@ -1,4 +1,4 @@
-"""One request over the `openai` package. Its objects and errors stop here."""
+"""Sends one request with the `openai` package, and converts its replies and errors to our own types."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 import openai
 
-from agent.model.errors import Failure, Trouble
+from agent.model.errors import Failure, FailureKind
 from agent.model.replies import unwrapped
 from config.settings import Settings
 from domain.models import Reply, ToolCall
@@ -23,7 +23,7 @@ _FILTERED = re.compile(r"content.(filter|management|policy)|inappropriate conten
 _UNPAID = re.compile(r"insufficient.(quota|balance)|arrearage|credit balance", re.I)
 
 
-class Wire:
+class OpenAITransport:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._client = openai.OpenAI(
@@ -43,14 +43,14 @@ class Wire:
         except openai.APIConnectionError as error:
             if isinstance(error, openai.APITimeoutError) and "Connect" not in type(error.__cause__).__name__:
                 seconds = self._settings.weekloop_model_timeout
-                return Failure(Trouble.SLOW, f"The model took over {seconds:g} s. Raise WEEKLOOP_MODEL_TIMEOUT.")
+                return Failure(FailureKind.TIMEOUT, f"The model took over {seconds:g} s. Raise WEEKLOOP_MODEL_TIMEOUT.")
             cause = "The model's server cannot be reached. Check that it runs, and OPENAI_BASE_URL."
-            return Failure(Trouble.UNREACHABLE, cause)
+            return Failure(FailureKind.UNREACHABLE, cause)
         try:
             return _reply(json.loads(body))
         except (ValueError, LookupError, TypeError, AttributeError):
             cause = "The model's server sent no chat completion. Check OPENAI_BASE_URL, which usually ends in /v1."
-            return Failure(Trouble.BUSY, cause)
+            return Failure(FailureKind.BUSY, cause)
 
     def close(self) -> None:
         self._client.close()
@@ -59,28 +59,29 @@ class Wire:
         for secret in self._settings.secrets:
             body = body.replace(secret.strip(), "…")
         if status in (401, 403):  # their text may hold part of the key
-            return Failure(Trouble.HOPELESS, f"The model's server refused the key ({status}). Check OPENAI_API_KEY.")
+            return Failure(FailureKind.FATAL, f"The model's server refused the key ({status}). Check OPENAI_API_KEY.")
         if status == 402 or _UNPAID.search(body):
-            return Failure(Trouble.HOPELESS, "The model's account has no credit left. Top it up.")
+            return Failure(FailureKind.FATAL, "The model's account has no credit left. Top it up.")
         if status in (404, 405) and "tool" not in body:
             cause = f"The server has no model {self._settings.weekloop_model} at this address ({status})."
-            return Failure(Trouble.HOPELESS, f"{cause} Check WEEKLOOP_MODEL and OPENAI_BASE_URL.")
+            return Failure(FailureKind.FATAL, f"{cause} Check WEEKLOOP_MODEL and OPENAI_BASE_URL.")
         if status == 413 or _TOO_LONG.search(body):
-            return Failure(Trouble.TOO_LONG, "The request exceeds the model's window. Lower WEEKLOOP_MODEL_CONTEXT.")
+            cause = "The request exceeds the model's window. Lower WEEKLOOP_MODEL_CONTEXT."
+            return Failure(FailureKind.TOO_LONG, cause)
         if _FILTERED.search(body):
-            return Failure(Trouble.REFUSED, "The model's content filter refused the text.")
-        trouble = Trouble.BUSY if status in (408, 409, 429) or status >= 500 else Trouble.MISUNDERSTOOD
-        complaint = _message_in(body)
-        cause = f"The model's server answered {status}: {complaint[:MAX_DETAIL]}"
-        return Failure(trouble, cause, "" if status == 429 else complaint, _seconds(retry_after))
+            return Failure(FailureKind.REFUSED, "The model's content filter refused the text.")
+        kind = FailureKind.BUSY if status in (408, 409, 429) or status >= 500 else FailureKind.BAD_REQUEST
+        server_message = _message_in(body)
+        cause = f"The model's server answered {status}: {server_message[:MAX_DETAIL]}"
+        return Failure(kind, cause, "" if status == 429 else server_message, _retry_seconds(retry_after))
 
 
 def _reply(body: Any) -> Reply | Failure:
-    choice, counted = body["choices"][0], body.get("usage") or {}
+    choice, counts = body["choices"][0], body.get("usage") or {}
     message = choice["message"]
-    usage = Usage(1, int(counted.get("prompt_tokens") or 0), int(counted.get("completion_tokens") or 0))
+    usage = Usage(1, int(counts.get("prompt_tokens") or 0), int(counts.get("completion_tokens") or 0))
     if message.get("refusal") or choice.get("finish_reason") == "content_filter":
-        return Failure(Trouble.REFUSED, "The model refused to answer.", usage=usage)
+        return Failure(FailureKind.REFUSED, "The model refused to answer.", usage=usage)
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part.get("text", "") for part in content if part.get("type") == "text")
@@ -104,7 +105,7 @@ def _message_in(body: str) -> str:
     return " ".join(body.split())
 
 
-def _seconds(retry_after: str | None) -> float | None:
+def _retry_seconds(retry_after: str | None) -> float | None:
     if not retry_after:
         return None
     if re.fullmatch(r"\d+(\.\d+)?", retry_after):
