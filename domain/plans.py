@@ -1,4 +1,4 @@
-"""An exchange is one open request and what came of it. Its plan is the steps that wait for the asker's word."""
+"""A run is one open request and what came of it. Its plan is the steps that wait for the asker's word."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -138,7 +138,7 @@ class AssistantRun:
     def with_state(self, state: RunState) -> "AssistantRun":
         """Every move makes a new revision, and so makes older buttons stale."""
         if state not in RUN_TRANSITIONS.get(self.state, ()):
-            raise ValueError(f"An exchange cannot go from {self.state} to {state}.")
+            raise ValueError(f"A run cannot go from {self.state} to {state}.")
         return replace(self, state=state, revision=self.revision + 1)
 
     def steps_with(self, *progress: Progress) -> tuple[PlanStep, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from domain.events import platform_of
+from domain.events import native_id, platform_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,17 +12,23 @@ class PlatformTraits:
     # True where replies are folded away under the thread's first message. Elsewhere each names the message it answers.
     side_threads: bool = False
     channel_prefix: str = ""
+    shared_ids_prefix: str = ""  # only in chats whose native id starts so do all accounts see the same message ids
 
 
 PLATFORM_TRAITS = {
     "slack": PlatformTraits(r"[A-Z][A-Z0-9_]+", "C0123", side_threads=True, channel_prefix="#"),
-    "telegram": PlatformTraits(r"-?\d+", "-1001"),
+    "telegram": PlatformTraits(r"-?\d+", "-1001", shared_ids_prefix="-100"),
 }
 
 
 def traits_of(name: str) -> PlatformTraits:
     """The traits of a chat's or an account's platform. The terminal's chats have the defaults."""
     return PLATFORM_TRAITS.get(platform_of(name)) or PlatformTraits()
+
+
+def is_numbered_per_account(chat: str) -> bool:
+    """Whether each account has message ids of its own in this chat, as in a Telegram basic group."""
+    return not native_id(chat).startswith(traits_of(chat).shared_ids_prefix)
 
 
 def is_platform_id(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, func, select, update
@@ -29,22 +30,22 @@ class AssistantRunRow(SQLModel, table=True):
     exchange: AssistantRun = Field(sa_column=json_column(AssistantRun))
 
 
-def add(session: Session, exchange: AssistantRun) -> AssistantRun:
-    request = exchange.request
+def add(session: Session, run: AssistantRun) -> AssistantRun:
+    request = run.request
     row = AssistantRunRow(
-        team=exchange.team,
+        team=run.team,
         request=request.key,
         chat=request.chat.id,
-        thread=exchange.thread,
+        thread=run.thread,
         asker=request.sender,
-        began=exchange.began,
-        state=exchange.state,
-        revision=exchange.revision,
-        exchange=exchange,
+        began=run.began,
+        state=run.state,
+        revision=run.revision,
+        exchange=run,
     )
     session.add(row)
     session.flush()
-    return replace(exchange, id=row.id or 0)
+    return replace(run, id=row.id or 0)
 
 
 def save(session: Session, old: AssistantRun, new: AssistantRun) -> AssistantRun:
@@ -56,36 +57,27 @@ def save(session: Session, old: AssistantRun, new: AssistantRun) -> AssistantRun
 
 
 def get(session: Session, number: int) -> AssistantRun:
-    (exchange,) = _latest(session, 1, col(AssistantRunRow.id) == number)
-    return exchange
-
-
-def team_of(session: Session, number: int) -> str | None:
-    return session.exec(select(AssistantRunRow.team).where(AssistantRunRow.id == number)).first()
+    query = select(col(AssistantRunRow.exchange)).where(AssistantRunRow.id == number)
+    return replace(session.exec(query).one(), id=number)
 
 
 def of_request(session: Session, team: str, key: str) -> AssistantRun | None:
-    return next(iter(_latest(session, 1, col(AssistantRunRow.team) == team, col(AssistantRunRow.request) == key)), None)
+    return next(iter(_find(session, team, AssistantRunRow.request == key, limit=1)), None)
 
 
 def last_in_chat(session: Session, team: str, chat: str) -> AssistantRun | None:
-    return next(iter(_latest(session, 1, col(AssistantRunRow.team) == team, col(AssistantRunRow.chat) == chat)), None)
+    return next(iter(_find(session, team, AssistantRunRow.chat == chat, limit=1)), None)
 
 
 def busy(session: Session, team: str) -> list[AssistantRun]:
-    states = [state for state in RunState if state.is_busy]
-    query = select(col(AssistantRunRow.exchange)).where(
-        AssistantRunRow.team == team, col(AssistantRunRow.state).in_(states)
-    )
-    return list(session.exec(query))
+    """The runs that wait for the model, newest first."""
+    return _find(session, team, col(AssistantRunRow.state).in_([state for state in RunState if state.is_busy]))
 
 
-def before(session: Session, exchange: AssistantRun, limit: int) -> list[AssistantRun]:
-    """The earlier exchanges of its thread, newest first."""
-    place = (col(AssistantRunRow.chat) == exchange.request.chat.id, col(AssistantRunRow.thread) == exchange.thread)
-    return _latest(
-        session, limit, *place, col(AssistantRunRow.team) == exchange.team, col(AssistantRunRow.id) < exchange.id
-    )
+def before(session: Session, run: AssistantRun, limit: int) -> list[AssistantRun]:
+    """The earlier runs in the same thread, newest first."""
+    same_thread = (AssistantRunRow.chat == run.request.chat.id, AssistantRunRow.thread == run.thread)
+    return _find(session, run.team, *same_thread, col(AssistantRunRow.id) < run.id, limit=limit)
 
 
 def begun_since(session: Session, team: str, asker: str | None, since: datetime) -> int:
@@ -93,7 +85,7 @@ def begun_since(session: Session, team: str, asker: str | None, since: datetime)
     return session.exec(select(func.count()).select_from(AssistantRunRow).where(*theirs)).one()
 
 
-def _latest(session: Session, limit: int, *conditions: sa.ColumnElement[bool]) -> list[AssistantRun]:
-    query = select(AssistantRunRow.id, col(AssistantRunRow.exchange)).where(*conditions)
+def _find(session: Session, team: str, *conditions: Any, limit: int | None = None) -> list[AssistantRun]:
+    query = select(AssistantRunRow.id, col(AssistantRunRow.exchange)).where(AssistantRunRow.team == team, *conditions)
     rows = session.exec(query.order_by(col(AssistantRunRow.id).desc()).limit(limit))
-    return [replace(exchange, id=number or 0) for number, exchange in rows]
+    return [replace(run, id=number or 0) for number, run in rows]

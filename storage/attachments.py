@@ -69,14 +69,9 @@ def get(session: Session, team: str, chat: str, message: str, attachment: str) -
     return session.get(AttachmentRow, (team, chat, message, attachment))
 
 
-def waiting(session: Session, team: str) -> list[AttachmentRow]:
+def waiting(session: Session, team: str, limit: int | None = None) -> list[AttachmentRow]:
     query = select(AttachmentRow).where(AttachmentRow.team == team, AttachmentRow.state == AttachmentState.WAITING)
-    return list(session.exec(query))
-
-
-def any_waiting(session: Session, team: str) -> bool:
-    query = select(AttachmentRow.id).where(AttachmentRow.team == team, AttachmentRow.state == AttachmentState.WAITING)
-    return session.exec(query.limit(1)).first() is not None
+    return list(session.exec(query.limit(limit)))
 
 
 def unread_reasons(session: Session, team: str, messages: Collection[tuple[str, str]]) -> list[str | None]:

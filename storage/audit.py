@@ -25,6 +25,16 @@ class AuditRow(SQLModel, table=True):
     )
 
 
+def entries(session: Session, team: str, *acts: str, since: datetime | None = None) -> list[AuditRow]:
+    """The team's rows of these acts, or of all when none is named. Oldest first."""
+    query = select(AuditRow).where(AuditRow.team == team)
+    if acts:
+        query = query.where(col(AuditRow.act).in_(acts))
+    if since:
+        query = query.where(AuditRow.time >= since)
+    return list(session.exec(query.order_by(col(AuditRow.id))))
+
+
 def history(session: Session, team: str, todo: str) -> list[AuditRow]:
     query = select(AuditRow).where(AuditRow.team == team, AuditRow.todo == todo_number(todo))
     return list(session.exec(query.order_by(col(AuditRow.id))))

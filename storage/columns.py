@@ -30,3 +30,8 @@ class Json(sa.TypeDecorator[Any]):
 
 def json_column(shape: Any, *, nullable: bool = False) -> sa.Column[Any]:
     return sa.Column(Json(shape), nullable=nullable)
+
+
+def json_contains(column: Any, text: str) -> sa.ColumnElement[bool]:
+    """A condition on a JSON column's text, which spares parsing its records."""
+    return sa.type_coerce(column, sa.Text).contains(text, autoescape=True)

@@ -9,6 +9,7 @@ from sqlmodel import Field, Session, SQLModel, and_, col, delete, or_, select, u
 
 from domain.cards import Card
 from domain.deliveries import DELIVERY_TRANSITIONS, Assignment, Delivery, DeliveryState, Purpose, Reason
+from domain.events import Event
 from domain.platforms import Address
 from domain.todos import todo_id, todo_number
 from storage.batches import batched
@@ -123,16 +124,17 @@ def get(session: Session, number: int) -> Delivery | None:
     return _first(session, col(DeliveryRow.id) == number)
 
 
-def team_of(session: Session, number: int) -> str | None:
-    return session.exec(select(DeliveryRow.team).where(DeliveryRow.id == number)).first()
-
-
 def by_key(session: Session, key: str) -> Delivery | None:
     return _first(session, col(DeliveryRow.key) == key)
 
 
 def by_message(session: Session, chat: str, message: str) -> Delivery | None:
     return _first(session, col(DeliveryRow.chat) == chat, col(DeliveryRow.message) == message)
+
+
+def replied_to(session: Session, event: Event) -> Delivery | None:
+    """The bot's message that an event replies to, if any."""
+    return by_message(session, event.chat, event.reply_to) if event.reply_to else None
 
 
 def of_proposal(session: Session, proposal: int, purpose: Purpose) -> list[Delivery]:
@@ -165,15 +167,13 @@ def chats_with_work(session: Session, now: datetime) -> list[str]:
     return list(session.exec(query.distinct()))
 
 
-def assign(session: Session, team: str, delivery: int, assignments: Iterable[Assignment]) -> None:
+def set_assignments(session: Session, team: str, delivery: int, assignments: Iterable[Assignment]) -> None:
+    """Record which todos a delivery shows, in place of any that it showed before."""
+    session.exec(delete(AssignmentRow).where(col(AssignmentRow.delivery) == delivery))
     session.add_all(
         AssignmentRow(delivery=delivery, team=team, todo=todo_number(a.todo), owner=a.owner, reason=a.reason)
         for a in assignments
     )
-
-
-def unassign(session: Session, delivery: int) -> None:
-    session.exec(delete(AssignmentRow).where(col(AssignmentRow.delivery) == delivery))
 
 
 def assignments_of(session: Session, delivery: int) -> list[Assignment]:

@@ -1,9 +1,9 @@
 """The event stream. Each message is stored once, however often and by whichever door it arrives."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select, update
 
 from domain.events import Event, event_key
+from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
 from storage.columns import json_column
 
@@ -43,7 +44,8 @@ class EventRow(SQLModel, table=True):
     stored: datetime
 
 
-PRESENT = col(EventRow.state).in_((EventState.NEW, EventState.DIGESTED))
+PRESENT_STATES = (EventState.NEW, EventState.DIGESTED)  # still in the chat, and stored with their text
+PRESENT = col(EventRow.state).in_(PRESENT_STATES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,15 +65,17 @@ class SaveResult:
 def save(session: Session, team: str, events: Sequence[Event], now: datetime) -> SaveResult:
     """Add what is new and apply newer edits."""
     events = with_stored_ids(session, team, events)
-    rows = {row.event.key: row for row in _rows(session, team, ((event.chat, event.message) for event in events))}
+    rows = {row.event.key: row for row in rows_of(session, team, ((event.chat, event.message) for event in events))}
     added: dict[str, Event] = {}
     edited, unchanged = [], []
     for event in events:
         if row := rows.get(event.key):
-            if row.state in (EventState.NEW, EventState.DIGESTED) and _is_edit(row.event, event):
+            if row.state not in PRESENT_STATES:
+                continue
+            if _is_edit(row.event, event):
                 row.event, row.state, row.version = event, EventState.NEW, row.version + 1
                 edited.append(event)
-            elif row.state in (EventState.NEW, EventState.DIGESTED):
+            else:
                 unchanged.append(event)
         elif event.key not in added or _is_edit(added[event.key], event):
             added[event.key] = event
@@ -105,19 +109,15 @@ def with_stored_ids(session: Session, team: str, events: Sequence[Event]) -> lis
 
     So there the same words at the same second are the same message, and a taken id may be another's.
     """
-    unsure = [event for event in events if _numbered_per_account(event.chat) and not event.part]
+    unsure = [event for event in events if is_numbered_per_account(event.chat) and not event.part]
     if not unsure:
         return list(events)
-    same_time = [
-        row
-        for batch in batched(unsure)
-        for row in session.exec(
-            select(EventRow).where(EventRow.team == team, col(EventRow.time).in_(e.time for e in batch))
-        )
-    ]
+    same_time: list[EventRow] = []
+    for batch in batched({event.time for event in unsure}):
+        same_time += session.exec(select(EventRow).where(EventRow.team == team, col(EventRow.time).in_(batch)))
     by_words = {(row.chat, row.time, row.speaker, row.event.text): row.message for row in same_time}
     purged = {(row.chat, row.time, row.speaker): row.message for row in same_time if row.state == EventState.PURGED}
-    times = {row.event.key: row.time for row in _rows(session, team, ((e.chat, e.message) for e in unsure))}
+    times = {row.event.key: row.time for row in rows_of(session, team, ((e.chat, e.message) for e in unsure))}
     ids = {}
     for event in unsure:
         if times.get(event.key) == event.time:
@@ -137,35 +137,30 @@ def with_stored_ids(session: Session, team: str, events: Sequence[Event]) -> lis
     ]
 
 
-def _numbered_per_account(chat: str) -> bool:
-    return chat.startswith("telegram:") and not chat.startswith("telegram:-100")
-
-
-def _rows(session: Session, team: str, messages: Iterable[tuple[str, str]]) -> list[EventRow]:
+def message_batches(team: str, messages: Iterable[tuple[str, str]]) -> Iterator[sa.ColumnElement[bool]]:
+    """Conditions that together select every part of these (chat, message) pairs, each small enough for one query."""
     by_chat = defaultdict(set)
     for chat, message in messages:
         by_chat[chat].add(message)
-    return [
-        row
-        for chat, ids in by_chat.items()
-        for batch in batched(ids)
-        for row in session.exec(
-            select(EventRow).where(EventRow.team == team, EventRow.chat == chat, col(EventRow.message).in_(batch))
-        )
-    ]
+    for chat, ids in by_chat.items():
+        for batch in batched(ids):
+            yield (col(EventRow.team) == team) & (col(EventRow.chat) == chat) & col(EventRow.message).in_(batch)
+
+
+def rows_of(session: Session, team: str, messages: Iterable[tuple[str, str]], *conditions: Any) -> list[EventRow]:
+    queries = (select(EventRow).where(batch, *conditions) for batch in message_batches(team, messages))
+    return [row for query in queries for row in session.exec(query)]
 
 
 def of_messages(session: Session, team: str, messages: Iterable[tuple[str, str]]) -> list[Event]:
     """Every part of these (chat, message) pairs that has not been deleted, oldest first."""
-    rows = [row for row in _rows(session, team, messages) if row.state in (EventState.NEW, EventState.DIGESTED)]
+    rows = [row for row in rows_of(session, team, messages) if row.state in PRESENT_STATES]
     return [row.event for row in sorted(rows, key=lambda row: (row.time, row.id))]
 
 
 def mark_deleted(session: Session, team: str, chat: str, message: str) -> list[str]:
     """Return the keys of the events that went."""
-    rows = [
-        row for row in _rows(session, team, [(chat, message)]) if row.state in (EventState.NEW, EventState.DIGESTED)
-    ]
+    rows = [row for row in rows_of(session, team, [(chat, message)]) if row.state in PRESENT_STATES]
     for row in rows:
         row.state, row.version = EventState.DELETED, row.version + 1
     return [event_key(chat, message, row.part) for row in rows]
@@ -195,6 +190,13 @@ def undigested(
 def latest(session: Session, team: str, since: datetime | None, until: datetime | None, limit: int) -> list[Event]:
     query = select(col(EventRow.event)).where(*_within(team, since, until), PRESENT)
     return list(session.exec(query.order_by(col(EventRow.time).desc(), col(EventRow.id).desc()).limit(limit)))[::-1]
+
+
+def following(session: Session, team: str, event: Event, period: timedelta, limit: int) -> list[Event]:
+    """The next messages in an event's chat, oldest first."""
+    query = select(col(EventRow.event)).where(*_within(team, event.time, event.time + period), PRESENT)
+    query = query.where(EventRow.chat == event.chat, EventRow.message != event.message)
+    return list(session.exec(query.order_by(col(EventRow.time), col(EventRow.id)).limit(limit)))
 
 
 def last_time(session: Session, team: str, chat: str) -> datetime | None:
@@ -227,6 +229,6 @@ def mark_digested(session: Session, read: Sequence[StoredEvent]) -> int:
 
 def skip_in_digest(session: Session, team: str, event: Event) -> None:
     """Keep a message out of the digest: it was a command to the bot."""
-    for row in _rows(session, team, [(event.chat, event.message)]):
+    for row in rows_of(session, team, [(event.chat, event.message)]):
         if row.state == EventState.NEW and not row.part:
             row.state = EventState.DIGESTED

@@ -1,7 +1,7 @@
 """Finds the rows that hold a person's words."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,11 +10,11 @@ from sqlmodel import Session, col, select
 from domain.events import event_key
 from domain.people import Person
 from storage.audit import AuditRow
-from storage.batches import batched
-from storage.events import EventRow, EventState
+from storage.columns import json_contains
+from storage.events import EventRow, EventState, rows_of
 from storage.links import LinkRow
 from storage.people import AccountRow
-from storage.purging import Row, holds
+from storage.purging import Row
 from storage.requests import RequestRow
 
 
@@ -46,7 +46,7 @@ def events_of(session: Session, team: str, accounts: Collection[str]) -> list[Ev
         files[row.chat, row.message] += [f"{file.id}-" for file in row.event.attachments]
     read_out = (
         row
-        for row in _further_parts(session, team, files)
+        for row in rows_of(session, team, files, EventRow.part != "")
         if (row.chat, row.message) in whole or row.part.startswith(tuple(files[row.chat, row.message]))
     )
     return sorted({row.id: row for row in (*own, *read_out)}.values(), key=lambda row: (row.time, row.id))
@@ -54,9 +54,8 @@ def events_of(session: Session, team: str, accounts: Collection[str]) -> list[Ev
 
 def erased_keys(session: Session, team: str) -> set[str]:
     query = select(EventRow.chat, EventRow.message, EventRow.part)
-    return {
-        event_key(*key) for key in session.exec(query.where(EventRow.team == team, EventRow.state == EventState.ERASED))
-    }
+    erased = query.where(EventRow.team == team, EventRow.state == EventState.ERASED)
+    return {event_key(*key) for key in session.exec(erased)}
 
 
 def requests_naming(session: Session, team: str, accounts: Collection[str]) -> list[RequestRow]:
@@ -73,17 +72,10 @@ def of_team(session: Session, table: type[Row], team: str, *conditions: Any) -> 
     return list(session.exec(select(table).where(sa.column("team") == team, *conditions)))
 
 
-def _further_parts(session: Session, team: str, messages: Collection[tuple[str, str]]) -> Iterator[EventRow]:
-    for chat in {chat for chat, _ in messages}:
-        query = select(EventRow).where(EventRow.team == team, EventRow.chat == chat, EventRow.part != "")
-        for batch in batched(message for place, message in messages if place == chat):
-            yield from session.exec(query.where(col(EventRow.message).in_(batch)))
-
-
 def _by(accounts: Collection[str]) -> sa.ColumnElement[bool]:
-    forwarded = (holds(EventRow.event, f'"forwarded_by":"{account}"') for account in accounts)
+    forwarded = (json_contains(EventRow.event, f'"forwarded_by":"{account}"') for account in accounts)
     return sa.or_(col(EventRow.speaker).in_(accounts), *forwarded)
 
 
 def _naming(column: Any, accounts: Collection[str]) -> sa.ColumnElement[bool]:
-    return sa.or_(*(holds(column, f'"{account}"') for account in accounts))
+    return sa.or_(*(json_contains(column, f'"{account}"') for account in accounts))

@@ -63,10 +63,6 @@ def get(session: Session, number: int) -> Proposal | None:
     return session.exec(select(col(ProposalRow.proposal)).where(ProposalRow.id == number)).first()
 
 
-def team_of(session: Session, number: int) -> str | None:
-    return session.exec(select(ProposalRow.team).where(ProposalRow.id == number)).first()
-
-
 def in_state(session: Session, team: str, *states: ProposalState) -> list[Proposal]:
     query = select(col(ProposalRow.proposal)).where(ProposalRow.team == team, col(ProposalRow.state).in_(states))
     return list(session.exec(query.order_by(col(ProposalRow.id))))
@@ -81,9 +77,8 @@ def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iter
 
 
 def changes_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> list[Change]:
-    return list(
-        session.exec(select(col(SetAsideRow.change)).where(*_aside(team, why, proposal)).order_by(col(SetAsideRow.id)))
-    )
+    query = select(col(SetAsideRow.change)).where(*_aside(team, why, proposal))
+    return list(session.exec(query.order_by(col(SetAsideRow.id))))
 
 
 def clear_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> None:
@@ -91,10 +86,8 @@ def clear_set_aside(session: Session, team: str, why: SetAside, proposal: int | 
 
 
 def last_with_rejections(session: Session, team: str) -> int | None:
-    query = (
-        select(SetAsideRow.proposal).where(*_aside(team, SetAside.REJECTED, None)).order_by(col(SetAsideRow.id).desc())
-    )
-    return session.exec(query.limit(1)).first()
+    query = select(SetAsideRow.proposal).where(*_aside(team, SetAside.REJECTED, None))
+    return session.exec(query.order_by(col(SetAsideRow.id).desc()).limit(1)).first()
 
 
 def _aside(team: str, why: SetAside, proposal: int | None) -> list[sa.ColumnElement[bool]]:

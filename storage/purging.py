@@ -16,6 +16,7 @@ from domain.requests import Request
 from storage import search
 from storage.assistant_runs import AssistantRunRow
 from storage.attachments import AttachmentRow, ReadingRow
+from storage.columns import json_contains
 from storage.deliveries import OUTDATED, UNSENT, DeliveryRow
 from storage.events import EventRow, EventState
 from storage.model_cache import ModelReplyRow
@@ -36,11 +37,6 @@ EXPIRING: dict[Any, Any] = {
     TraceRow: TraceRow.finished,
     ModelReplyRow: ModelReplyRow.stored,
 }
-
-
-def holds(column: Any, text: str) -> sa.ColumnElement[bool]:
-    """Looks into a record's JSON without reading it."""
-    return sa.type_coerce(column, sa.Text).contains(text, autoescape=True)
 
 
 def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) -> None:
@@ -65,10 +61,10 @@ def request_without_text(request: Request) -> Request:
     return replace(request, event=event_without_text(request.event), text="", parent=None)
 
 
-def run_without_text(exchange: AssistantRun) -> AssistantRun:
+def run_without_text(run: AssistantRun) -> AssistantRun:
     """A plan that waits for its asker keeps its steps."""
-    steps = exchange.steps if exchange.state is RunState.AWAITING_CONFIRMATION else ()
-    return replace(exchange, request=request_without_text(exchange.request), answer="", refusals=(), steps=steps)
+    steps = run.steps if run.state is RunState.AWAITING_CONFIRMATION else ()
+    return replace(run, request=request_without_text(run.request), answer="", refusals=(), steps=steps)
 
 
 def old_events(session: Session, team: str, before: datetime) -> list[int]:
@@ -78,13 +74,15 @@ def old_events(session: Session, team: str, before: datetime) -> list[int]:
 
 def old_assistant_runs(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     old = (col(AssistantRunRow.team).in_(teams), AssistantRunRow.began < before)
-    return _numbers(session, AssistantRunRow.id, *old, ~holds(AssistantRunRow.exchange, '"text":"","parent":null'))
+    return _numbers(
+        session, AssistantRunRow.id, *old, ~json_contains(AssistantRunRow.exchange, '"text":"","parent":null')
+    )
 
 
 def old_decisions(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     """Proposals that no longer wait, and that quote more than their todos do."""
     old = (col(ProposalRow.team).in_(teams), ProposalRow.made < before, col(ProposalRow.state).not_in(UNDECIDED))
-    quoting = holds(ProposalRow.proposal, '"notes":[{') | holds(ProposalRow.proposal, '"because":{')
+    quoting = json_contains(ProposalRow.proposal, '"notes":[{') | json_contains(ProposalRow.proposal, '"because":{')
     return _numbers(session, ProposalRow.id, *old, quoting)
 
 
@@ -99,7 +97,7 @@ def old_cards(session: Session, teams: Collection[str], before: datetime) -> lis
     )
     quoting = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT)) | is_decided_digest
     old = (col(DeliveryRow.team).in_(teams), DeliveryRow.made < before, ~UNSENT, ~OUTDATED)
-    return _numbers(session, DeliveryRow.id, *old, quoting, ~holds(DeliveryRow.card, f'"tag":"{CLEARED}"'))
+    return _numbers(session, DeliveryRow.id, *old, quoting, ~json_contains(DeliveryRow.card, f'"tag":"{CLEARED}"'))
 
 
 def expired_keys(session: Session, table: Any, teams: Collection[str], before: datetime) -> list[tuple[Any, ...]]:

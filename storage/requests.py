@@ -43,6 +43,11 @@ def claim(session: Session, key: str) -> bool:
     return bool(session.exec(statement.values(answered=True)).rowcount)
 
 
+def count_since(session: Session, team: str, sender: str | None, since: datetime) -> int:
+    theirs = (RequestRow.sender == sender, RequestRow.heard > since, RequestRow.team == team)
+    return session.exec(select(sa.func.count()).select_from(RequestRow).where(*theirs)).one()
+
+
 def unanswered(session: Session, heard_before: datetime) -> list[RequestRow]:
     query = select(RequestRow).where(col(RequestRow.answered).is_(False), RequestRow.heard < heard_before)
     return list(session.exec(query))

@@ -7,7 +7,6 @@ from sqlmodel import Field, Session, SQLModel, col, select
 
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
-from storage.audit import AuditRow
 from storage.batches import insert_new
 from storage.proposals import ProposalRow, SetAside, SetAsideRow
 from storage.runs import RunRow
@@ -32,14 +31,6 @@ def last_decided(session: Session, team: str) -> Proposal | None:
     decided = col(ProposalRow.state).in_((ProposalState.APPROVED, ProposalState.RELEASED, ProposalState.REJECTED))
     query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, decided)
     return session.exec(query.order_by(col(ProposalRow.id).desc()).limit(1)).first()
-
-
-def acts(session: Session, team: str, *names: str, since: datetime | None = None) -> list[AuditRow]:
-    """Oldest first."""
-    query = select(AuditRow).where(AuditRow.team == team, col(AuditRow.act).in_(names))
-    if since:
-        query = query.where(AuditRow.time >= since)
-    return list(session.exec(query.order_by(col(AuditRow.id))))
 
 
 def left_out_of_approved(session: Session, team: str, since: datetime, limit: int) -> list[Change]:

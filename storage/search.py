@@ -4,17 +4,16 @@ It is given words, not text, so both databases find the same. A team and its cha
 index itself narrow a search to what the asker may see.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 
 import sqlalchemy as sa
 from sqlmodel import Session, col, select
 
-from domain.events import Event
+from domain.events import Event, event_key
 from storage.batches import batched
-from storage.events import PRESENT, EventRow
+from storage.events import PRESENT, EventRow, message_batches
 from storage.requests import RequestRow
 
 Tokenizer = Callable[[str], Iterable[str]]
@@ -27,9 +26,9 @@ _PUT_POSTGRESQL = """INSERT INTO event_words (rowid, words) VALUES (%s, array_to
 
 def index(session: Session, team: str, events: Sequence[Event], tokenize: Tokenizer) -> None:
     """Index stored events, new or edited."""
-    by_place = {(event.chat, event.message, event.part): event for event in events}
-    stored = _ids(session, team, ((chat, message) for chat, message, _ in by_place))
-    _insert(session, [(number, team, by_place[place]) for number, place in stored if place in by_place], tokenize)
+    by_key = {event.key: event for event in events}
+    ids = _ids(session, team, ((event.chat, event.message) for event in events))
+    _insert(session, [(number, team, by_key[key]) for key, number in ids.items() if key in by_key], tokenize)
 
 
 def remove(session: Session, event_ids: Iterable[int]) -> None:
@@ -39,7 +38,7 @@ def remove(session: Session, event_ids: Iterable[int]) -> None:
 
 
 def remove_message(session: Session, team: str, chat: str, message: str) -> None:
-    remove(session, [number for number, _ in _ids(session, team, [(chat, message)])])
+    remove(session, _ids(session, team, [(chat, message)]).values())
 
 
 def compact(session: Session) -> None:
@@ -101,20 +100,12 @@ def _insert(session: Session, events: Sequence[tuple[int, str, Event]], tokenize
         session.connection().exec_driver_sql(_PUT_SQLITE if _is_sqlite(session) else _PUT_POSTGRESQL, rows)
 
 
-def _ids(
-    session: Session, team: str, messages: Iterable[tuple[str, str]]
-) -> Iterator[tuple[int, tuple[str, str, str]]]:
-    """The id and the (chat, message, part) of each part of these messages."""
-    by_chat = defaultdict(set)
-    for chat, message in messages:
-        by_chat[chat].add(message)
-    for chat, ids in by_chat.items():
-        query = select(EventRow.id, EventRow.message, EventRow.part).where(EventRow.team == team, EventRow.chat == chat)
-        for batch in batched(ids):
-            for number, message, part in (
-                session.connection().execute(query.where(col(EventRow.message).in_(batch))).all()
-            ):
-                yield number or 0, (chat, message, part)
+def _ids(session: Session, team: str, messages: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """The row id of each part of these (chat, message) pairs, by its event's key."""
+    query = select(EventRow.id, EventRow.chat, EventRow.message, EventRow.part)
+    connection = session.connection()
+    rows = (row for batch in message_batches(team, messages) for row in connection.execute(query.where(batch)))
+    return {event_key(chat, message, part): number or 0 for number, chat, message, part in rows}
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Teams. Their settings are copied here, so that workers and terminal commands need no config file."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlmodel import Field, Session, SQLModel, col, select
 
@@ -33,6 +34,11 @@ def save(session: Session, team: Team) -> TeamRow:
 def get(session: Session, name: str, *, lock: bool = False) -> TeamRow:
     """With `lock`, other writers of this team's ledger wait until the transaction ends."""
     return session.get_one(TeamRow, name, with_for_update={"key_share": True} if lock else None)
+
+
+def of_row(session: Session, table: Any, number: int) -> str | None:
+    """The team that a row belongs to, in any table with the columns `id` and `team`."""
+    return session.exec(select(table.team).where(table.id == number)).first()
 
 
 def every(session: Session) -> list[TeamRow]:

@@ -1,16 +1,16 @@
 """The ledger's rows. The columns beside the record are copies, there to be searched."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, or_, select
+from sqlmodel import Field, Session, SQLModel, col, select
 
 from domain.people import UNMATCHED
 from domain.todos import Status, Todo, todo_number
 from storage.batches import batched
-from storage.columns import json_column
+from storage.columns import Json, json_column, json_contains
 
 
 class TodoRow(SQLModel, table=True):
@@ -25,17 +25,29 @@ class TodoRow(SQLModel, table=True):
     last_heard: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class TodoSummary:
+    """A todo without its evidence, which is most of the cost of reading thousands to show twenty."""
+
+    id: str
+    title: str
+    chat: str
+    owner: str | None = None
+    due: date | None = None
+    status: Status = Status.OPEN
+    sent_to: tuple[str, ...] = ()
+
+
+_COPIED = ("status", "owner", "due", "last_heard")  # the fields of a Todo that have a column too
+_SUMMARY = sa.type_coerce(col(TodoRow.todo), Json(TodoSummary))
+
+
 def save(session: Session, team: str, todos: Iterable[Todo]) -> None:
     for batch in batched(todos):
         query = select(TodoRow).where(TodoRow.team == team, col(TodoRow.number).in_(todo.number for todo in batch))
         rows = {row.number: row for row in session.exec(query)}
         for todo in batch:
-            copies: dict[str, Any] = {
-                "status": todo.status,
-                "owner": todo.owner,
-                "due": todo.due,
-                "last_heard": todo.last_heard,
-            }
+            copies = {name: getattr(todo, name) for name in _COPIED}
             if row := rows.get(todo.number):
                 row.sqlmodel_update({"todo": todo, **copies})
             else:
@@ -57,15 +69,14 @@ def every(session: Session, team: str) -> list[Todo]:
     return _find(session, team)
 
 
-def still_open(
-    session: Session, team: str, *, owners: Collection[str] | None = None, due_before: date | None = None
-) -> list[Todo]:
-    conditions = [col(TodoRow.status) == Status.OPEN]
-    if owners is not None:
-        conditions.append(col(TodoRow.owner).in_(owners))
-    if due_before is not None:
-        conditions.append(col(TodoRow.due) < due_before)
-    return _find(session, team, *conditions)
+def still_open(session: Session, team: str, *, owners: Collection[str] | None = None) -> list[Todo]:
+    return _find(session, team, _is_open(owners))
+
+
+def open_summaries(
+    session: Session, team: str, *, owners: Collection[str] | None = None, or_heard_since: datetime | None = None
+) -> list[TodoSummary]:
+    return list(session.scalars(sa.select(_SUMMARY).where(col(TodoRow.team) == team, _is_open(owners, or_heard_since))))
 
 
 def of_unmatched_owners(session: Session, team: str) -> list[Todo]:
@@ -81,12 +92,19 @@ def latest_open(session: Session, team: str, limit: int) -> list[Todo]:
 
 
 def open_or_heard_since(session: Session, team: str, since: datetime) -> list[Todo]:
-    return _find(session, team, or_(col(TodoRow.status) == Status.OPEN, col(TodoRow.last_heard) >= since))
+    return _find(session, team, _is_open(or_heard_since=since))
 
 
 def maybe_citing(session: Session, team: str, message: str) -> list[Todo]:
     """The todos whose record holds this message id anywhere: a shortlist, which spares reading them all."""
-    return _find(session, team, sa.type_coerce(col(TodoRow.todo), sa.Text).contains(f'"{message}"', autoescape=True))
+    return _find(session, team, json_contains(TodoRow.todo, f'"{message}"'))
+
+
+def _is_open(owners: Collection[str] | None = None, or_heard_since: datetime | None = None) -> sa.ColumnElement[bool]:
+    wanted = col(TodoRow.status) == Status.OPEN
+    if or_heard_since:
+        wanted |= col(TodoRow.last_heard) >= or_heard_since
+    return wanted if owners is None else wanted & col(TodoRow.owner).in_(owners)
 
 
 def _find(session: Session, team: str, *conditions: sa.ColumnElement[bool]) -> list[Todo]:

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from domain.actions import Action
 from domain.answers import Answer, Ending, Source
-from domain.cards import Block, Button, Card, Line, Span
+from domain.cards import Block, Card, Line, Span
 from domain.plans import AssistantRun, PlanStep, Progress, RunState, StepKind
-from pipelines.cards.view import View, dotted, notice, plain, shortened
-from pipelines.commands.explaining import dated
-from pipelines.commands.replies import aside, fit_blocks, heading, todo_block
+from pipelines.cards.view import View, aside, dotted, heading, notice, paragraph, plain, shortened
+from pipelines.commands.replies import fit_blocks, todo_block
 from pipelines.todos.visibility import Visibility
 
 MAX_ANSWER = 1300  # characters, each of which may be two of a card's units
@@ -52,7 +51,7 @@ def _linked(line: str, sources: Sequence[Source], labels: Mapping[str, str]) -> 
 
 def _source(view: View, visibility: Visibility, source: Source, label: str) -> Block | None:
     if source.said:
-        return aside((Span(f"[{label}] "), *dated(view, source.said)))
+        return aside((Span(f"[{label}] "), *view.dated_quotation(source.said)))
     if source.ref.startswith("M"):
         return aside((Span(f"[{label}]", url=source.link), Span(f" {shortened(source.text, 200)}")))
     todo = visibility.todo(source.ref)
@@ -60,31 +59,31 @@ def _source(view: View, visibility: Visibility, source: Source, label: str) -> B
 
 
 def _refusals(refusals: Sequence[str]) -> list[Block]:
-    return [Block((plain(f"⚠ {shortened(text, MAX_CAUSE)}"),)) for text in refusals[:MAX_REFUSALS]]
+    return [paragraph(f"⚠ {shortened(text, MAX_CAUSE)}") for text in refusals[:MAX_REFUSALS]]
 
 
-def plan_card(view: View, exchange: AssistantRun) -> Card:
+def plan_card(view: View, run: AssistantRun) -> Card:
     """Every step is always shown. What gives way in a long plan is its todos' titles."""
     for titles in (True, False):
-        steps = (_step(view, exchange, at, titles) for at in range(len(exchange.steps)))
-        card = Card((heading(view.say(_title(exchange))), *steps, *_closing(view, exchange)))
+        steps = (_step(view, run, at, titles) for at in range(len(run.steps)))
+        card = Card((heading(view.say(_title(run))), *steps, *_closing(view, run)))
         if card.fits:
             break
     return card
 
 
-def _title(exchange: AssistantRun) -> str:
-    if exchange.state is RunState.AWAITING_CONFIRMATION:
-        return "plan_again" if exchange.replans else "plan_title"
-    if exchange.state.is_busy:
+def _title(run: AssistantRun) -> str:
+    if run.state is RunState.AWAITING_CONFIRMATION:
+        return "plan_again" if run.replans else "plan_title"
+    if run.state.is_busy:
         return "plan_replanning"
-    if exchange.state is RunState.FAILED:
+    if run.state is RunState.FAILED:
         return "plan_failed"
-    return "plan_done" if exchange.steps_with(Progress.FINISHED) else "plan_cancelled"
+    return "plan_done" if run.steps_with(Progress.FINISHED) else "plan_cancelled"
 
 
-def _step(view: View, exchange: AssistantRun, at: int, titles: bool) -> Block:
-    step, number = exchange.steps[at], at + 1
+def _step(view: View, run: AssistantRun, at: int, titles: bool) -> Block:
+    step, number = run.steps[at], at + 1
     is_struck = step.progress is Progress.STRUCK
     opening = Span(f"{number}. {_MARKS.get(step.progress, '')}".strip() + " ")
     lines: list[Line] = [(opening, Span(step_text(view, step), "struck" if is_struck else "bold"))]
@@ -94,10 +93,10 @@ def _step(view: View, exchange: AssistantRun, at: int, titles: bool) -> Block:
         lines.append(plain(shortened(step.cause, MAX_CAUSE)))
     else:
         lines.append(plain(view.say("step_struck" if is_struck else f"step_{step.progress}_{step.expects}")))
-    if exchange.state is not RunState.AWAITING_CONFIRMATION or not (is_struck or step.progress is Progress.PENDING):
+    if run.state is not RunState.AWAITING_CONFIRMATION or not (is_struck or step.progress is Progress.PENDING):
         return Block(tuple(lines))
-    label = view.say("button_unstrike" if is_struck else "button_strike", n=number)
-    return Block(tuple(lines), (Button(label, Action("plan_strike", exchange.id, exchange.revision, number)),))
+    action = Action("plan_strike", run.id, run.revision, number)
+    return Block(tuple(lines), (view.button(action, "unstrike" if is_struck else "strike", n=number),))
 
 
 def step_text(view: View, step: PlanStep) -> str:
@@ -107,12 +106,9 @@ def step_text(view: View, step: PlanStep) -> str:
     return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due)
 
 
-def _closing(view: View, exchange: AssistantRun) -> Iterator[Block]:
-    if exchange.state is not RunState.AWAITING_CONFIRMATION:
+def _closing(view: View, run: AssistantRun) -> Iterator[Block]:
+    if run.state is not RunState.AWAITING_CONFIRMATION:
         return
-    yield from _refusals(() if exchange.replans else exchange.refusals)
-    buttons = (
-        Button(view.say("button_plan_confirm"), Action("plan_confirm", exchange.id, exchange.revision), "primary"),
-        Button(view.say("button_plan_cancel"), Action("plan_cancel", exchange.id, exchange.revision)),
-    )
-    yield Block((plain(view.say("plan_whose", name=view.actor(exchange.request.sender))),), buttons, "aside")
+    yield from _refusals(() if run.replans else run.refusals)
+    buttons = tuple(view.button(Action(verb, run.id, run.revision)) for verb in ("plan_confirm", "plan_cancel"))
+    yield Block((plain(view.say("plan_whose", name=view.actor(run.request.sender))),), buttons, "aside")

@@ -4,11 +4,10 @@ from domain.cards import Block, Card
 from domain.requests import Request
 from domain.todos import Evidence
 from pipelines.assistant import ranked_search
-from pipelines.assistant.terminal_requests import visibility_for
-from pipelines.cards.view import plain, shortened
-from pipelines.commands.explaining import dated
-from pipelines.commands.replies import aside, fit_blocks, todo_block
+from pipelines.cards.view import aside, paragraph, plain, shortened
+from pipelines.commands.replies import fit_blocks, todo_block
 from pipelines.core.app import TeamTransaction
+from pipelines.todos.visibility import visibility_for
 
 TODOS_SHOWN = 3
 MESSAGES_SHOWN = 5
@@ -18,11 +17,12 @@ MAX_SEARCHED = 600  # characters
 def search_card(tx: TeamTransaction, request: Request, why: str) -> Card:
     view, visibility, text = tx.view, visibility_for(tx, request), request.text[:MAX_SEARCHED]
     if not (words := ranked_search.keywords(text)):
-        return Card((Block((plain(view.say("not_understood")),)),))
+        return Card((paragraph(view.say("not_understood")),))
     found = [todo_block(view, visibility, todo) for todo in ranked_search.todos_about(visibility, text)[:TODOS_SHOWN]]
     found += [
-        Block((dated(view, Evidence.of(e)),)) for e in ranked_search.messages_about(visibility, text)[:MESSAGES_SHOWN]
+        Block((view.dated_quotation(Evidence.of(e)),))
+        for e in ranked_search.messages_about(visibility, text)[:MESSAGES_SHOWN]
     ]
     outcome = view.say("searched_instead" if found else "searched_in_vain", words=shortened(", ".join(words), 80))
-    opening = Block((plain(view.say("sentence_gap").join([view.say(why), outcome])),))
+    opening = paragraph(view.say("sentence_gap").join([view.say(why), outcome]))
     return Card(tuple(fit_blocks(view, [opening, aside(plain(view.say("see_help")))], found, len(found))))

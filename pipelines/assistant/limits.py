@@ -8,14 +8,14 @@ from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from storage import assistant_runs, talk, traces
+from storage import assistant_runs, requests, traces
 
 MINUTE = timedelta(minutes=1)
 
 
 def allow_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     """For a request that has been stored, and so counts itself."""
-    heard = talk.requests_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+    heard = requests.count_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
     return heard <= settings.weekloop_mention_rate or _refused(tx, request, "too_many_mentions")
 
 

@@ -1,4 +1,4 @@
-"""The model's part of an exchange. No transaction is open while it thinks, and it may be begun again after a crash."""
+"""The model's part of a run. No transaction is open while it thinks, and it may be begun again after a crash."""
 
 import re
 from dataclasses import replace
@@ -14,60 +14,61 @@ from pipelines.assistant import fallback, limits, plan_decisions, threads
 from pipelines.assistant.cards import answer_card, plan_card
 from pipelines.assistant.plan_drafting import describe_step
 from pipelines.assistant.reply_message import show, shown
-from pipelines.assistant.terminal_requests import transaction_for, visibility_for
+from pipelines.assistant.terminal_requests import transaction_for
 from pipelines.assistant.toolbox import Toolbox
 from pipelines.cards.view import notice
 from pipelines.core.app import App, TeamTransaction
+from pipelines.todos.visibility import visibility_for
 from storage import assistant_runs, traces
 
 
 def think(app: App, chat: str, team: str, number: str) -> None:
     with app.db.read() as session:
-        exchange = assistant_runs.get(session, int(number))
-    if exchange.state.is_busy:
-        ModelRun(app, exchange).finish()
+        run = assistant_runs.get(session, int(number))
+    if run.state.is_busy:
+        ModelRun(app, run).finish()
 
 
 def reassure(app: App, chat: str, team: str, number: str) -> None:
     with app.transaction(team) as tx:
-        exchange = assistant_runs.get(tx.session, int(number))
-        if exchange.state.is_busy and not shown(tx, exchange.request):
-            show(tx, exchange.request, notice(tx.say("working_on_it")))
+        run = assistant_runs.get(tx.session, int(number))
+        if run.state.is_busy and not shown(tx, run.request):
+            show(tx, run.request, notice(tx.say("working_on_it")))
 
 
 def apologise(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
     with app.transaction(team) as tx:
-        exchange = assistant_runs.get(tx.session, int(number))
-        if exchange.state.is_busy:
-            planning = assistant_runs.save(tx.session, exchange, exchange.with_state(RunState.PLANNING))
+        run = assistant_runs.get(tx.session, int(number))
+        if run.state.is_busy:
+            planning = assistant_runs.save(tx.session, run, run.with_state(RunState.PLANNING))
             _conclude(tx, planning, planning, [notice(tx.say("answer_failed"))], RunState.FAILED)
 
 
 class ModelRun:
-    def __init__(self, app: App, exchange: AssistantRun) -> None:
-        self._app, self._exchange = app, exchange
+    def __init__(self, app: App, run: AssistantRun) -> None:
+        self._app, self._run = app, run
 
     def finish(self) -> tuple[AssistantRun, list[Card]]:
-        """The exchange as it then stands, and what the asker is shown."""
+        """The run as it then stands, and what the asker is shown."""
         self._enter(RunState.PLANNING)
-        app, team, request = self._app, self._exchange.team, self._exchange.request
+        app, team, request = self._app, self._run.team, self._run.request
         with transaction_for(app, team, request, write=False) as tx:
-            brief, has_tokens = _brief(tx, self._exchange), limits.has_tokens_left(tx, app.settings)
+            brief, has_tokens = _brief(tx, self._run), limits.has_tokens_left(tx, app.settings)
         if (model := app.model(team)) is None or not has_tokens:
             with transaction_for(app, team, request) as tx:
                 card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
-                return _conclude(tx, self._exchange, self._exchange, [card], RunState.DONE)
-        answer = AnswerLoop(model, brief, Toolbox(app, team, request), self._enter, self._exchange.steps).run()
+                return _conclude(tx, self._run, self._run, [card], RunState.DONE)
+        answer = AnswerLoop(model, brief, Toolbox(app, team, request), self._enter, self._run.steps).run()
         with transaction_for(app, team, request) as tx:
             traces.add(tx.session, team, _trace(answer), tx.now)
             return self._answered(tx, answer)
 
     def _enter(self, state: RunState) -> None:
         with self._app.db.write() as session:
-            self._exchange = assistant_runs.save(session, self._exchange, self._exchange.with_state(state))
+            self._run = assistant_runs.save(session, self._run, self._run.with_state(state))
 
     def _answered(self, tx: TeamTransaction, answer: Answer) -> tuple[AssistantRun, list[Card]]:
-        old, visibility = self._exchange, visibility_for(tx, self._exchange.request)
+        old, visibility = self._run, visibility_for(tx, self._run.request)
         if old.replans:
             return _conclude(tx, old, replace(old, steps=answer.steps), [], RunState.FAILED)
         named = [source.ref for source in answer.sources if source.ref.startswith("T")]
@@ -103,22 +104,20 @@ def _conclude(
     return new, cards
 
 
-def _withdraw_earlier_plans(tx: TeamTransaction, exchange: AssistantRun) -> None:
+def _withdraw_earlier_plans(tx: TeamTransaction, run: AssistantRun) -> None:
     """After "no, Monday", the plan for Friday must not stay there to be confirmed."""
-    todos = {todo for step in exchange.steps for todo in step.todos}
-    for earlier in assistant_runs.before(tx.session, exchange, threads.RUNS_RECALLED):
-        is_theirs = tx.roster.same(earlier.request.sender, exchange.request.sender)
+    todos = {todo for step in run.steps for todo in step.todos}
+    for earlier in assistant_runs.before(tx.session, run, threads.RUNS_RECALLED):
+        is_theirs = tx.roster.same(earlier.request.sender, run.request.sender)
         if earlier.state is RunState.AWAITING_CONFIRMATION and is_theirs and not todos.isdisjoint(earlier.todos):
             plan_decisions.cancel(tx, earlier)
 
 
-def _brief(tx: TeamTransaction, exchange: AssistantRun) -> AssistantQuestion:
-    request = exchange.request
-    plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in exchange.steps)
+def _brief(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
+    request = run.request
+    plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in run.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"
-    return AssistantQuestion(
-        request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, exchange), plan
-    )
+    return AssistantQuestion(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, run), plan)
 
 
 def _trace(answer: Answer) -> Step:

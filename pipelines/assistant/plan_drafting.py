@@ -13,9 +13,9 @@ from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
 from pipelines.assistant.plan_executor import PlanExecutor
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
-from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.field_input import read_due, read_owner, read_title
+from pipelines.todos.visibility import visibility_for
 
 
 def draft(

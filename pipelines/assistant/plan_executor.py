@@ -8,9 +8,9 @@ from domain.plans import PlanStep, Progress, StepKind, StepOutput
 from domain.requests import Request
 from domain.todos import Change, Todo
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
-from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations, proposing
+from pipelines.todos.visibility import visibility_for
 from storage import todos
 
 
@@ -22,8 +22,7 @@ class PlanExecutor:
     def check(self, step: PlanStep) -> None:
         """Decline a step whose todos may no longer be seen from here, or have changed since the plan was shown."""
         tx, condition = self._tx, step.done_when
-        if self._plan.request.sender is None:
-            raise tx.decline("anonymous")
+        tx.require_identified(self._plan.request.sender)
         operations.require_not_past(tx, step.due)
         operations.require_on_team(tx, step.owner)
         for target, todo in zip(step.targets, self._todos(step), strict=True):

@@ -5,9 +5,9 @@ from domain.cards import Card
 from domain.plans import AssistantRun
 from domain.requests import Request
 from pipelines.assistant import fallback, limits, threads
-from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
+from pipelines.todos.visibility import visibility_for
 from storage import assistant_runs, events
 
 WORKING_NOTICE_SECONDS = 3  # then the asker is told that the bot is working on it
@@ -20,9 +20,9 @@ def handle_question(app: App, tx: TeamTransaction, request: Request) -> list[Car
     if app.model(tx.team.name) is None or not request.text:
         return [fallback.search_card(tx, request, "no_model")]
     if limits.allow_question(tx, app.settings, request):
-        ids = (request.chat.id, tx.team.name, str(start_run(tx, request).id))
-        tx.jobs.enqueue(tx.session, Job.THINK, *ids)
-        tx.jobs.enqueue(tx.session, Job.REASSURE, *ids, delay=WORKING_NOTICE_SECONDS)
+        run = start_run(tx, request)
+        queue_job(tx, Job.THINK, run)
+        queue_job(tx, Job.REASSURE, run, delay=WORKING_NOTICE_SECONDS)
         if request.addressed:  # a mere reply may hold a promise, which the digest has to read
             events.skip_in_digest(tx.session, tx.team.name, request.event)
     return []
@@ -31,6 +31,10 @@ def handle_question(app: App, tx: TeamTransaction, request: Request) -> list[Car
 def start_run(tx: TeamTransaction, request: Request) -> AssistantRun:
     thread, sees_all = threads.thread_of(tx, request), visibility_for(tx, request).sees_all
     return assistant_runs.add(tx.session, AssistantRun(tx.team.name, request, thread, tx.now, sees_all))
+
+
+def queue_job(tx: TeamTransaction, job: Job, run: AssistantRun, delay: float = 0) -> None:
+    tx.enqueue(job, run.team, str(run.id), lane=run.request.chat.id, delay=delay)
 
 
 def _is_follow_up(tx: TeamTransaction, request: Request) -> bool:

@@ -14,7 +14,7 @@ from domain.events import Event
 from domain.todos import Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import Visibility
-from storage import search, talk
+from storage import events, search
 
 MAX_KEYWORDS = 8
 REPLIES_WITHIN = timedelta(days=2)
@@ -44,7 +44,7 @@ def messages_about(visibility: Visibility, words: str) -> list[Event]:
 
 def replies_to(tx: TeamTransaction, event: Event) -> list[Event]:
     """A decision seldom repeats the word that it is about. These are of the same chat, so they may be shown too."""
-    later = talk.following(tx.session, tx.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
+    later = events.following(tx.session, tx.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
     threaded = [each for each in later if each.reply_to and each.reply_to in (event.message, event.reply_to)]
     straight = [each for each in later if not each.reply_to and each.time - event.time < STRAIGHT_AFTER]
     return search.without_requests(tx.session, threaded[-MAX_REPLIES:] or straight[:MAX_REPLIES])

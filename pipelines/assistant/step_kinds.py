@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from domain.plans import PlanStep, StepKind, Target
 from domain.requests import Request
 from domain.todos import Change, Status, Todo
-from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
 from pipelines.todos.routing import route_of
+from pipelines.todos.visibility import visibility_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +23,7 @@ class PlanContext:
 
     @property
     def actor(self) -> str:
-        if self.request.sender is None:
-            raise self.tx.decline("anonymous")
-        return self.request.sender
+        return self.tx.require_identified(self.request.sender)
 
     def earlier_target(self, kind: StepKind, todo: str) -> Target | None:
         """The todo as a finished step of this kind saw it, if there was such a step."""

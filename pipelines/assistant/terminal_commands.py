@@ -15,7 +15,7 @@ PERSONAL = (Verb.SNOOZE, Verb.MUTE, Verb.UNMUTE, Verb.LINK, Verb.UNLINK)
 def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
     """None when the words are no command. Raises DeclinedError."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
-        return run_command(tx, request)
+        return None
     if command.about_asker or command.owner == TERMINAL or command.verb in PERSONAL:
         raise tx.decline("typed_no_me")
     if command.verb in (Verb.DIGEST, Verb.ID, Verb.TRACK, Verb.ERASE):

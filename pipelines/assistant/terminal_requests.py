@@ -8,7 +8,6 @@ from uuid import uuid4
 from domain.events import Chat, Event
 from domain.requests import Request
 from pipelines.core.app import TERMINAL, App, TeamTransaction
-from pipelines.todos.visibility import Visibility
 
 
 def terminal_request(tx: TeamTransaction, text: str) -> Request:
@@ -16,17 +15,9 @@ def terminal_request(tx: TeamTransaction, text: str) -> Request:
     return Request(chat, Event(chat.id, f"{TERMINAL}-{uuid4()}", None, tx.now, text), TERMINAL, text)
 
 
-def is_from_terminal(request: Request) -> bool:
-    return request.sender == TERMINAL
-
-
 @contextmanager
 def transaction_for(app: App, team: str, request: Request, *, write: bool = True) -> Iterator[TeamTransaction]:
     with app.transaction(team, write=write) as tx:
-        if is_from_terminal(request) and tx.team.review is None:  # a team of exports: the terminal stands in for one
+        if request.sender == TERMINAL and tx.team.review is None:  # a team of exports: the terminal stands in for one
             tx.team = replace(tx.team, review=request.chat.id)
         yield tx
-
-
-def visibility_for(tx: TeamTransaction, request: Request) -> Visibility:
-    return Visibility(tx, request.chat, request.sender)

@@ -7,9 +7,9 @@ from domain.platform_traits import traits_of
 from domain.requests import Request
 from pipelines.assistant.cards import step_text
 from pipelines.assistant.reply_message import run_of
-from pipelines.assistant.terminal_requests import visibility_for
 from pipelines.cards.view import shortened
 from pipelines.core.app import TeamTransaction
+from pipelines.todos.visibility import visibility_for
 from storage import assistant_runs, deliveries
 
 SAME_THREAD_WITHIN = timedelta(minutes=15)  # in a direct message, where people do not bother to reply
@@ -18,8 +18,8 @@ MAX_RECALLED = 700  # characters of one message
 
 
 def replied_to(tx: TeamTransaction, request: Request) -> AssistantRun | None:
-    """The exchange whose answer this replies to."""
-    answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
+    """The run whose answer this replies to."""
+    answered = deliveries.replied_to(tx.session, request.event)
     return run_of(tx, answered) if answered else None
 
 
@@ -34,10 +34,10 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
     return last.thread if last and tx.now - last.began < SAME_THREAD_WITHIN else event.message
 
 
-def thread_history(tx: TeamTransaction, exchange: AssistantRun) -> list[str]:
+def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:
     """Oldest first. An answer is left out once it holds anything that may no longer be shown here."""
-    request, view, visibility = exchange.request, tx.view, visibility_for(tx, exchange.request)
-    earlier = assistant_runs.before(tx.session, exchange, RUNS_RECALLED)[::-1]
+    request, view, visibility = run.request, tx.view, visibility_for(tx, run.request)
+    earlier = assistant_runs.before(tx.session, run, RUNS_RECALLED)[::-1]
     lines = []
     if request.parent and all(request.parent.message != each.request.event.message for each in earlier):
         lines.append(f"{view.owner(request.parent.speaker)}: {shortened(request.parent.text, MAX_RECALLED)}")
@@ -51,7 +51,7 @@ def thread_history(tx: TeamTransaction, exchange: AssistantRun) -> list[str]:
 
 def _listed_earlier(tx: TeamTransaction, request: Request) -> list[str]:
     """Under a list or a digest, "these" are its todos. The model is told their ids, and has to look them up."""
-    answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
+    answered = deliveries.replied_to(tx.session, request.event)
     if answered is None or answered.team != tx.team.name or run_of(tx, answered):
         return []
     visibility = visibility_for(tx, request)

@@ -12,13 +12,13 @@ from domain.plans import PlanStep
 from domain.requests import Request
 from domain.todos import Evidence, Todo, find_todo_ids
 from pipelines.assistant import plan_drafting, ranked_search
-from pipelines.assistant.terminal_requests import transaction_for, visibility_for
+from pipelines.assistant.terminal_requests import transaction_for
 from pipelines.cards.view import dotted, shortened
 from pipelines.commands.replies import todo_block
 from pipelines.core import team_memory
 from pipelines.core.app import App, TeamTransaction
 from pipelines.todos.field_input import read_owner
-from pipelines.todos.visibility import Visibility
+from pipelines.todos.visibility import Visibility, visibility_for
 
 TODOS_RETURNED = 30
 MESSAGES_RETURNED = 12

@@ -2,27 +2,23 @@
 
 from domain.deliveries import Delivery
 from domain.platforms import Outcome
-from pipelines.buttons.context import ButtonContext, ButtonGroup
+from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from pipelines.delivery import alerts
 from pipelines.privacy import erasure, persons
 from storage import deliveries, opt_outs
+from storage.deliveries import DeliveryRow
 
 
 def _answered(tx: TeamTransaction, context: ButtonContext, text: str) -> Delivery:
     """The card loses its buttons, so each works once."""
-    card = deliveries.get(tx.session, context.action.subject)
-    if card is None or tx.resolve_chat(card.address.chat) != tx.resolve_chat(context.press.chat):
-        raise tx.decline("foreign_button")
+    card = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
     if context.actor != context.action.value:
         raise tx.decline("only_that_person", name=tx.view.owner(context.action.value))
     if all(button.action != context.action for button in card.card.buttons):
         raise tx.decline("already_settled")
-    if context.card:
-        alerts.mark_arrived(tx, card.id, context.card)
     outbox.redraw(tx, card, notice(tx.say(text, name=tx.view.owner(context.actor))))
     return card
 
@@ -47,4 +43,4 @@ def read_me(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     return Outcome()
 
 
-BUTTONS = ButtonGroup(deliveries.team_of, {"forget_me": forget_me, "forget_not": forget_not, "read_me": read_me})
+BUTTONS = ButtonGroup(DeliveryRow, {"forget_me": forget_me, "forget_not": forget_not, "read_me": read_me})

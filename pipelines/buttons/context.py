@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from sqlmodel import Session
+from sqlmodel import SQLModel
 
 from domain.actions import Action
+from domain.deliveries import Delivery
 from domain.platforms import Outcome, Press
 from domain.todos import todo_id
 from pipelines.core.app import TeamTransaction
+from pipelines.delivery import alerts
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +40,22 @@ class ButtonContext:
 class ButtonGroup:
     """A family of buttons. Button data is anyone's to forge, so a handler checks the chat and the person."""
 
-    team_of: Callable[[Session, int], str | None]  # from the action's subject
+    table: type[SQLModel]  # an action's subject is the id of a row in it
     handlers: Mapping[str, Callable[[TeamTransaction, ButtonContext], Outcome]]
+
+
+def require_pressed(tx: TeamTransaction, context: ButtonContext, delivery: Delivery | None) -> Delivery:
+    """Decline a press from any chat but the delivery's. A press also shows that an unconfirmed delivery arrived."""
+    if delivery is None or tx.resolve_chat(delivery.address.chat) != tx.resolve_chat(context.press.chat):
+        raise tx.decline("foreign_button")
+    if context.card:
+        alerts.mark_arrived(tx, delivery.id, context.card)
+    return delivery
 
 
 def require_reviewer(tx: TeamTransaction, context: ButtonContext) -> None:
     require_review_chat(tx, context)
-    if not tx.is_approver(context.actor):
-        raise tx.decline("only_approvers")
+    tx.require_approver(context.actor)
 
 
 def require_review_chat(tx: TeamTransaction, context: ButtonContext) -> None:

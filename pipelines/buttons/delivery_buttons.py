@@ -7,6 +7,7 @@ from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.delivery import alerts
 from storage import deliveries
+from storage.deliveries import DeliveryRow
 
 
 def arrived(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -39,4 +40,4 @@ def _settled(tx: TeamTransaction, context: ButtonContext, delivery: Delivery, ac
     return Outcome()
 
 
-BUTTONS = ButtonGroup(deliveries.team_of, {"arrived": arrived, "resend": resend})
+BUTTONS = ButtonGroup(DeliveryRow, {"arrived": arrived, "resend": resend})

@@ -65,7 +65,7 @@ def _question(tx: TeamTransaction, context: ButtonContext, form: Form, field: Fi
     asks = replace(form.action, field=field.name)
     buttons = [Button(choice.label, replace(asks, value=choice.value)) for choice in field.choices[:CHOICES_SHOWN]]
     if field.value and not field.required:
-        buttons.append(Button(tx.say("button_clear"), replace(asks, value="-")))
+        buttons.append(tx.view.button(replace(asks, value="-"), "clear"))
     buttons = [button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES]
     per_row = 1 if any(len(button.label) > 20 for button in buttons) else 2
     rows = (Block(buttons=tuple(buttons[at : at + per_row])) for at in range(0, len(buttons), per_row))

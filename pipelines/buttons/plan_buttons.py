@@ -2,23 +2,19 @@
 
 from domain.plans import AssistantRun
 from domain.platforms import Outcome
-from pipelines.assistant import plan_decisions
+from pipelines.assistant import plan_decisions, questions
 from pipelines.assistant.reply_message import shown
-from pipelines.buttons.context import ButtonContext, ButtonGroup
+from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from pipelines.delivery import alerts
 from storage import assistant_runs
+from storage.assistant_runs import AssistantRunRow
 
 
 def _plan(tx: TeamTransaction, context: ButtonContext) -> AssistantRun:
-    exchange = assistant_runs.get(tx.session, context.action.subject)
-    card = shown(tx, exchange.request)
-    if card is None or tx.resolve_chat(card.address.chat) != tx.resolve_chat(context.press.chat):
-        raise tx.decline("foreign_button")
-    if context.card:
-        alerts.mark_arrived(tx, card.id, context.card)
-    return plan_decisions.require_current(tx, exchange, context.action.revision, context.actor)
+    run = assistant_runs.get(tx.session, context.action.subject)
+    require_pressed(tx, context, shown(tx, run.request))
+    return plan_decisions.require_current(tx, run, context.action.revision, context.actor)
 
 
 def strike(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -32,10 +28,10 @@ def cancel(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    exchange = plan_decisions.confirm(tx, _plan(tx, context))
-    if exchange.state.is_busy:
-        tx.jobs.enqueue(tx.session, Job.THINK, exchange.request.chat.id, exchange.team, str(exchange.id))
+    run = plan_decisions.confirm(tx, _plan(tx, context))
+    if run.state.is_busy:
+        questions.queue_job(tx, Job.THINK, run)
     return Outcome()
 
 
-BUTTONS = ButtonGroup(assistant_runs.team_of, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})
+BUTTONS = ButtonGroup(AssistantRunRow, {"plan_strike": strike, "plan_cancel": cancel, "plan_confirm": confirm})

@@ -12,24 +12,18 @@ from pipelines.core.app import TeamTransaction
 from pipelines.delivery import alerts
 from pipelines.digest import review
 from pipelines.todos import proposing
-from storage import deliveries, proposals, todos
+from storage import deliveries, todos
+from storage.proposals import ProposalRow
 
 
-def _seen(tx: TeamTransaction, context: ButtonContext) -> Proposal:
+def _current_proposal(tx: TeamTransaction, context: ButtonContext) -> Proposal:
     require_reviewer(tx, context)
     proposal = review.require_current(tx, context.action.subject, context.action.revision)
-    _adopt_card(tx, context)
+    _confirm_arrival(tx, context)
     return proposal
 
 
-def _any_revision(tx: TeamTransaction, context: ButtonContext) -> Proposal:
-    proposal = proposals.get(tx.session, context.action.subject)
-    if proposal is None or proposal.team != tx.team.name:
-        raise tx.decline("foreign_button")
-    return proposal
-
-
-def _adopt_card(tx: TeamTransaction, context: ButtonContext) -> None:
+def _confirm_arrival(tx: TeamTransaction, context: ButtonContext) -> None:
     """A press on a card whose posting was never confirmed shows that it arrived, and gives its id."""
     if context.card and not deliveries.by_message(tx.session, context.press.chat, context.card):
         cards = deliveries.of_proposal(tx.session, context.action.subject, Purpose.DIGEST)
@@ -47,7 +41,7 @@ def _pressed_card(tx: TeamTransaction, context: ButtonContext, proposal: Proposa
 
 
 def approve(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    proposal = _seen(tx, context)
+    proposal = _current_proposal(tx, context)
     # After a database was replaced, an old card may bear the id and the revision of a draft that nobody has seen.
     _pressed_card(tx, context, proposal)
     review.approve(tx, proposal, context.actor)
@@ -55,22 +49,22 @@ def approve(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def reject(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    review.reject(tx, _seen(tx, context), context.actor)
+    review.reject(tx, _current_proposal(tx, context), context.actor)
     return Outcome(tx.say("you_rejected"))
 
 
 def drop(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    review.drop(tx, _seen(tx, context), context.todo, context.actor)
+    review.drop(tx, _current_proposal(tx, context), context.todo, context.actor)
     return Outcome()
 
 
 def keep(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    review.keep(tx, _seen(tx, context), context.todo, context.actor)
+    review.keep(tx, _current_proposal(tx, context), context.todo, context.actor)
     return Outcome()
 
 
 def edit(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    proposal = _seen(tx, context)
+    proposal = _current_proposal(tx, context)
     if context.values is None:
         return Outcome(form=_edit_form(tx, proposal, context.todo))
     edited = review.edit(tx, proposal, context.todo, context.values, context.actor)
@@ -78,7 +72,7 @@ def edit(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def add(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    proposal = _seen(tx, context)
+    proposal = _current_proposal(tx, context)
     if context.values is None:
         return Outcome(form=todo_form(tx.view, context.action, None, _likely_owners(proposal)))
     longer = review.add(tx, proposal, context.values, context.actor)
@@ -96,7 +90,7 @@ def _edit_form(tx: TeamTransaction, proposal: Proposal, todo: str) -> Form:
 
 
 def merge(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    proposal = _seen(tx, context)
+    proposal = _current_proposal(tx, context)
     if context.values is None:
         others = projected(todos.still_open(tx.session, tx.team.name), proposal.kept)
         twin = others.pop(context.todo, None)
@@ -111,15 +105,15 @@ def merge(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 def restore(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     require_reviewer(tx, context)
-    review.restore(tx, _any_revision(tx, context), context.actor)
+    review.restore(tx, review.require_proposal(tx, context.action.subject), context.actor)
     return Outcome(tx.say("restored"))
 
 
 def turn_page(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     """Anyone in the review chat may read on, from any revision: it changes nothing."""
     require_review_chat(tx, context)
-    proposal = _any_revision(tx, context)
-    _adopt_card(tx, context)
+    proposal = review.require_proposal(tx, context.action.subject)
+    _confirm_arrival(tx, context)
     card, page = _pressed_card(tx, context, proposal), context.action.value
     proposing.show_page(tx, proposal, card, int(page) if page.isdecimal() and len(page) < 6 else 0)
     return Outcome(tx.say("merged_into_newer") if proposal.state is ProposalState.MERGED else "")
@@ -127,9 +121,8 @@ def turn_page(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 def bring_up(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     """From an approver's home page. The draft is still read and decided in the review chat."""
-    if not tx.is_approver(context.actor):
-        raise tx.decline("only_approvers")
-    proposal = _any_revision(tx, context)
+    tx.require_approver(context.actor)
+    proposal = review.require_proposal(tx, context.action.subject)
     if proposal.state is not ProposalState.WAITING:
         raise tx.decline("already_settled")
     text = tx.say("brought_up", name=tx.view.actor(context.actor))
@@ -143,7 +136,7 @@ def _likely_owners(proposal: Proposal) -> list[str | None]:
 
 
 BUTTONS = ButtonGroup(
-    proposals.team_of,
+    ProposalRow,
     {
         "approve": approve,
         "reject": reject,

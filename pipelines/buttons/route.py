@@ -15,6 +15,7 @@ from pipelines.buttons import (
 )
 from pipelines.buttons.context import ButtonContext
 from pipelines.core.app import App, TeamTransaction
+from storage import teams
 
 GROUPS = (
     review_buttons.BUTTONS,
@@ -24,15 +25,15 @@ GROUPS = (
     plan_buttons.BUTTONS,
     consent_buttons.BUTTONS,
 )
-GROUP_OF = {verb: family for family in GROUPS for verb in family.handlers}
+GROUP_OF = {verb: group for group in GROUPS for verb in group.handlers}
 
 
 def handle_press(app: App, press: Press) -> Outcome:
     action = Action.decode(press.data)
     team = None
-    if action and (family := GROUP_OF.get(action.verb)):
+    if action and (group := GROUP_OF.get(action.verb)):
         with app.db.read() as session:
-            team = family.team_of(session, action.subject)
+            team = teams.of_row(session, group.table, action.subject)
     if action is None or team is None:
         return Outcome(Catalogue("en")("foreign_button"))
     try:
@@ -44,14 +45,12 @@ def handle_press(app: App, press: Press) -> Outcome:
 
 def handle(tx: TeamTransaction, press: Press, action: Action) -> Outcome:
     """Raises DeclinedError, after which the caller has to roll back."""
-    if press.account is None:
-        raise tx.decline("anonymous")
-    handle_press = ButtonContext(press, action, press.account)
-    outcome = GROUP_OF[action.verb].handlers[action.verb](tx, handle_press)
+    context = ButtonContext(press, action, tx.require_identified(press.account))
+    outcome = GROUP_OF[action.verb].handlers[action.verb](tx, context)
     if press.opens_forms:
         return outcome
-    if handle_press.values is not None:
-        form_prompts.answered(tx, handle_press, outcome)
+    if context.values is not None:
+        form_prompts.answered(tx, context, outcome)
     elif outcome.form:
-        form_prompts.ask(tx, handle_press, outcome.form)
+        form_prompts.ask(tx, context, outcome.form)
     return Outcome(outcome.notice)

@@ -2,25 +2,21 @@
 
 from domain.platforms import Outcome
 from domain.todos import Status, Todo
-from pipelines.buttons.context import ButtonContext, ButtonGroup
+from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.cards.forms import later_form
 from pipelines.core.app import TeamTransaction
-from pipelines.delivery import alerts
 from pipelines.todos import operations
 from pipelines.todos.field_input import read_due
 from storage import deliveries, todos
+from storage.deliveries import DeliveryRow
 
 
 def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
     """The todo, provided that it was sent to the chat where the button was pressed."""
-    delivery = deliveries.get(tx.session, context.action.subject)
+    delivery = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
     todo = todos.get(tx.session, tx.team.name, context.todo)
-    here = delivery and tx.resolve_chat(delivery.address.chat) == tx.resolve_chat(context.press.chat)
-    sent = [assignment.todo for assignment in deliveries.assignments_of(tx.session, context.action.subject)]
-    if todo is None or not here or todo.id not in sent:
+    if todo is None or all(sent.todo != todo.id for sent in deliveries.assignments_of(tx.session, delivery.id)):
         raise tx.decline("foreign_button")
-    if context.card:
-        alerts.mark_arrived(tx, context.action.subject, context.card)
     return todo
 
 
@@ -64,6 +60,6 @@ def later(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 BUTTONS = ButtonGroup(
-    deliveries.team_of,
+    DeliveryRow,
     {"done": done, "undo": undo, "not_mine": not_mine, "blocked": blocked, "unblocked": unblocked, "later": later},
 )

@@ -11,7 +11,7 @@ from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.todos import Change, ChangeKind
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.looking_back import remark_block, stale_block
-from pipelines.cards.view import View, plain, shortened
+from pipelines.cards.view import View, aside, heading, plain, shortened
 
 SECTIONS = ("decide", "new", "changed", "done", "stale", "overdue", "carried", *NoteKind, "look_back", "old")
 SECTION_OF = {
@@ -34,15 +34,13 @@ class Section:
 
     @property
     def heading(self) -> Block:
-        return Block((plain(f"{self.title} ({self.count})"),), role="heading")
+        return heading(f"{self.title} ({self.count})")
 
 
 def title(view: View, proposal: Proposal) -> Block:
     if proposal.coverage is None:
-        text = view.say("request_title", name=view.actor(proposal.asked_by))
-    else:
-        text = view.say("digest_title", period=period(view, proposal.coverage))
-    return Block((plain(text),), role="heading")
+        return heading(view.say("request_title", name=view.actor(proposal.asked_by)))
+    return heading(view.say("digest_title", period=period(view, proposal.coverage)))
 
 
 def period(view: View, coverage: Coverage) -> str:
@@ -89,7 +87,7 @@ def sections(view: View, proposal: Proposal) -> list[Section]:
     counts["look_back"] = sum(remark.count for remark in proposal.look_back)
     if unlisted := proposal.carried_count - len(proposal.carried):
         counts["carried"] += unlisted
-        blocks["carried"].append(Block((plain(view.say("and_more", n=unlisted)),), role="aside"))
+        blocks["carried"].append(aside(plain(view.say("and_more", n=unlisted))))
     return [
         Section(name, view.say(f"section_{name}"), counts[name], tuple(blocks[name]))
         for name in SECTIONS

@@ -20,7 +20,7 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
         *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
     )
     verbs = ("edit", "drop") if change.before else ("edit", "drop", "merge")
-    return Block(lines, _buttons(view, proposal, todo, *verbs), tag=todo.id)
+    return Block(lines, item_buttons(view, proposal, todo, *verbs), tag=todo.id)
 
 
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
@@ -29,7 +29,7 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     blocked = view.say("blocked") if todo.blocked else None
     facts = dotted([view.owner(todo.owner), view.due(todo.due), blocked, _route(view, proposal, todo)])
     lines = (_title(todo), plain(facts), *(plain(f"⚠ {warning}") for warning in _exposure(view, proposal, todo)))
-    return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
+    return Block(lines, item_buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
 
 def carried_block(view: View, todo: Todo) -> Block:
@@ -44,7 +44,7 @@ def _title(todo: Todo) -> Line:
 
 def _dropped(view: View, proposal: Proposal, todo: Todo) -> Block:
     line = (Span(todo.id, "code"), Span(" "), Span(todo.title or "?", "struck"), Span(f" · {view.say('dropped')}"))
-    return Block((line,), _buttons(view, proposal, todo, "keep"), tag=todo.id)
+    return Block((line,), item_buttons(view, proposal, todo, "keep"), tag=todo.id)
 
 
 def _facts(view: View, change: Change) -> Iterator[str]:
@@ -52,11 +52,8 @@ def _facts(view: View, change: Change) -> Iterator[str]:
     moved = change.altered if before else ()
     if before and "title" in moved:
         yield view.say("was_titled", title=before.title)
-    yield (
-        f"{view.owner(before.owner)} → {view.owner(after.owner)}"
-        if before and "owner" in moved
-        else view.owner(after.owner)
-    )
+    former_owner = f"{view.owner(before.owner)} → " if before and "owner" in moved else ""
+    yield former_owner + view.owner(after.owner)
     if before and before.due and "due" in moved:
         yield f"{view.due(before.due)} → {view.day(after.due) if after.due else view.due(None)}"
     elif after.is_open or after.due:
@@ -104,9 +101,9 @@ def _exposure(view: View, proposal: Proposal, todo: Todo) -> Iterator[str]:
         yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
 
 
-def _buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str) -> tuple[Button, ...]:
+def item_buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:
+    """The buttons beside one todo of a waiting proposal. `prefix` selects other labels for the same verbs."""
     if proposal.state is not ProposalState.WAITING:
         return ()
-    return tuple(
-        Button(view.say(f"button_{verb}"), Action(verb, proposal.id, proposal.revision, todo.number)) for verb in verbs
-    )
+    actions = (Action(verb, proposal.id, proposal.revision, todo.number) for verb in verbs)
+    return tuple(view.button(action, prefix + action.verb) for action in actions)

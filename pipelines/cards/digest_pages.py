@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from domain.actions import Action
-from domain.cards import Block, Button, ButtonStyle, Card, Line, Span
+from domain.cards import Block, Button, Card, Line, Span
 from domain.deliveries import Delivery, DeliveryState
 from domain.proposals import Coverage, Proposal, ProposalState
 from pipelines.cards.digest import Section, coverage_line, sections, title, what_approval_does
-from pipelines.cards.view import View, dotted, notice, plain, shortened
+from pipelines.cards.view import View, aside, dotted, notice, plain, shortened
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
 MAX_OUTCOME_LINES = 6
-STYLES: dict[str, ButtonStyle] = {"approve": "primary", "reject": "danger"}
 STATE_ORDER = (DeliveryState.FAILED, DeliveryState.UNCERTAIN, DeliveryState.PENDING, DeliveryState.SENDING)
 
 
@@ -48,7 +47,7 @@ def outcome(view: View, proposal: Proposal, dispatches: Sequence[Delivery]) -> I
     elif proposal.state is ProposalState.REJECTED:
         yield Block(((Span(view.say("rejected_by", name=name), "bold"),),))
     elif proposal.last_actor:
-        yield Block((plain(view.say("revised_by", name=name, n=proposal.revision)),), role="aside")
+        yield aside(plain(view.say("revised_by", name=name, n=proposal.revision)))
 
 
 def _delivery_lines(view: View, dispatches: Sequence[Delivery]) -> Iterator[Line]:
@@ -106,20 +105,20 @@ def _paginated(
 
 
 def _footer(view: View, proposal: Proposal, page: int, pages: int) -> tuple[Block, ...]:
-    def button(verb: str, label: str, value: str = "") -> Button:
-        return Button(label, Action(verb, proposal.id, proposal.revision, value=value), STYLES.get(verb, "plain"))
+    def button(verb: str, label: str = "", value: str = "") -> Button:
+        return view.button(Action(verb, proposal.id, proposal.revision, value=value), label)
 
     blocks = []
     if pages > 1:
         turns = [("previous", page - 1)] * (page > 0) + [("next", page + 1)] * (page + 1 < pages)
-        turning = tuple(button("page", view.say(f"button_{name}"), str(to)) for name, to in turns)
+        turning = tuple(button("page", name, str(to)) for name, to in turns)
         blocks.append(Block((plain(view.say("page_of", page=page + 1, pages=pages)),), turning, "aside"))
     if proposal.state is ProposalState.WAITING:
         effect = plain(view.say("sentence_gap").join(what_approval_does(view, proposal)))
         verbs = ("approve", "reject", "add") if proposal.coverage else ("approve", "reject")
-        blocks.append(Block((effect,), tuple(button(verb, view.say(f"button_{verb}")) for verb in verbs), "aside"))
+        blocks.append(Block((effect,), tuple(map(button, verbs)), "aside"))
     elif _rejects_some(proposal):
-        blocks.append(Block(buttons=(button("restore", view.say("button_restore")),)))
+        blocks.append(Block(buttons=(button("restore"),)))
     return tuple(blocks)
 
 

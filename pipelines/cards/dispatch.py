@@ -7,9 +7,9 @@ from domain.actions import Action
 from domain.cards import Block, Button, Card, Span
 from domain.deliveries import Assignment, Reason
 from domain.todos import Status, Todo
-from pipelines.cards.view import View, dotted, plain
+from pipelines.cards.view import View, dotted, heading, paragraph
 
-ROOM_FOR_CORRECTIONS = Block((plain(" " * 600),))
+ROOM_FOR_CORRECTIONS = paragraph(" " * 600)
 
 
 def split_into_messages(
@@ -26,7 +26,7 @@ def split_into_messages(
 
 
 def dispatch_card(view: View, delivery: int, assignments: Sequence[Assignment], ledger: Mapping[str, Todo]) -> Card:
-    blocks = [Block((plain(view.say("dispatch_title")),), role="heading")]
+    blocks = [heading(view.say("dispatch_title"))]
     for owner, group in groupby(assignments, key=lambda assignment: assignment.owner):
         theirs = list(group)
         # A message may wait long to be sent. Whoever has lost all its todos by then is not called.
@@ -38,7 +38,7 @@ def dispatch_card(view: View, delivery: int, assignments: Sequence[Assignment], 
 
 def todo_block(view: View, delivery: int, assignment: Assignment, todo: Todo) -> Block:
     def buttons(*verbs: str) -> tuple[Button, ...]:
-        return tuple(Button(view.say(f"button_{verb}"), Action(verb, delivery, todo=todo.number)) for verb in verbs)
+        return tuple(view.button(Action(verb, delivery, todo=todo.number)) for verb in verbs)
 
     label = (Span(todo.id, "code"), Span(" "))
     if not view.roster.same(todo.owner, assignment.owner):

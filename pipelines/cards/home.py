@@ -3,38 +3,32 @@
 from collections.abc import Sequence
 
 from domain.actions import Action
-from domain.cards import Block, Button
+from domain.cards import Block
 from domain.deliveries import Assignment, Reason
 from domain.proposals import Proposal
 from domain.todos import Todo
 from pipelines.cards.dispatch import todo_block
-from pipelines.cards.view import View, plain
+from pipelines.cards.view import View, and_more, heading, paragraph, plain
 
 
 def own_todos(view: View, page: int, shown: Sequence[Todo], total_open: int) -> list[Block]:
-    heading = Block((plain(view.say("home_todos", team=view.team.name)),), role="heading")
+    title = heading(view.say("home_todos", team=view.team.name))
     blocks = [todo_block(view, page, Assignment(todo.id, todo.owner or "", Reason.REMINDED), todo) for todo in shown]
     rest = total_open - sum(todo.is_open for todo in shown)
-    return [heading, *(blocks or [Block((plain(view.say("home_nothing")),))]), *_more(view, rest)]
+    return [title, *(blocks or [paragraph(view.say("home_nothing"))]), *and_more(view, rest)]
 
 
 def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Block]:
     """Counts only: a draft holds the words of chats, which belong in the review chat."""
     if not shown:
         return []
-    button = view.say("button_bring_up", chat=view.chat(view.team.review or ""))
-    blocks = [
-        Block((plain(_summary(view, draft)),), (Button(button, Action("bring_up", draft.id)),)) for draft in shown
-    ]
-    heading = Block((plain(view.say("home_waiting", team=view.team.name)),), role="heading")
-    return [heading, *blocks, *_more(view, total - len(shown))]
+    chat = view.chat(view.team.review or "")
+    blocks = [Block((plain(_summary(view, p)),), (view.button(Action("bring_up", p.id), chat=chat),)) for p in shown]
+    title = heading(view.say("home_waiting", team=view.team.name))
+    return [title, *blocks, *and_more(view, total - len(shown))]
 
 
 def _summary(view: View, draft: Proposal) -> str:
-    day, name = view.day(view.team.day_of(draft.made)), view.actor(draft.asked_by)
+    day, name = view.day_of(draft.made), view.actor(draft.asked_by)
     kind = "home_digest" if draft.coverage else "home_request"
     return view.say(kind, day=day, name=name, n=len(draft.kept) + len(draft.overdue))
-
-
-def _more(view: View, count: int) -> list[Block]:
-    return [Block((plain(view.say("and_more", n=f"{count:,}")),), role="aside")] if count > 0 else []

@@ -1,10 +1,9 @@
 """The digest's look back at the last one, and its question about todos that have gone silent."""
 
-from domain.actions import Action
-from domain.cards import Block, Button, Span
-from domain.proposals import Proposal, ProposalState, Remark
+from domain.cards import Block, Span
+from domain.proposals import Proposal, Remark
 from domain.todos import Todo
-from pipelines.cards.digest_items import carried_block, overdue_block
+from pipelines.cards.digest_items import carried_block, item_buttons, overdue_block
 from pipelines.cards.view import View, plain, shortened
 
 MAX_EXAMPLE = 70
@@ -20,9 +19,5 @@ def remark_block(view: View, remark: Remark) -> Block:
 def stale_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     """An overdue one still shows where its reminder would go."""
     block = overdue_block(view, proposal, todo) if todo in proposal.overdue else carried_block(view, todo)
-    verbs = ("keep", "drop") if proposal.state is ProposalState.WAITING else ()
-    buttons = tuple(
-        Button(view.say(f"button_stale_{verb}"), Action(verb, proposal.id, proposal.revision, todo.number))
-        for verb in verbs
-    )
+    buttons = item_buttons(view, proposal, todo, "keep", "drop", prefix="stale_")
     return Block((*block.lines, plain(view.say("stale_silent", n=todo.carried))), buttons, tag=todo.id)

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from domain.actions import Action
-from domain.cards import Block, Button, Card, Span
+from domain.cards import Block, Card, Span
 from domain.deliveries import Assignment
 from domain.todos import Todo
 from pipelines.cards.dispatch import todo_block
-from pipelines.cards.view import View, plain
+from pipelines.cards.view import View, paragraph
 
 
 def reminder_card(
@@ -19,7 +19,7 @@ def reminder_card(
     is_called = any((todo := ledger[a.todo]).is_open and view.roster.same(todo.owner, owner) for a in assignments)
     name = view.ping(owner) if is_called else Span(view.owner(owner), "bold")
     verbs = ("unmute",) if muted else ("snooze", "mute") if is_called else ()
-    buttons = tuple(Button(view.say(f"button_{verb}"), Action(verb, delivery)) for verb in verbs)
+    buttons = tuple(view.button(Action(verb, delivery)) for verb in verbs)
     opening = Block(((name, Span(f" · {view.say('reminder_title')}")),))
     return Card((opening, *blocks, *[Block(buttons=buttons)] * bool(buttons)))
 
@@ -28,5 +28,5 @@ def closing_card(view: View, delivery: int, assignments: Sequence[Assignment], l
     """Each todo with one button: Done, or Undo once it is."""
     blocks = [todo_block(view, delivery, assignment, ledger[assignment.todo]) for assignment in assignments]
     is_answered = any(not ledger[assignment.todo].is_open for assignment in assignments)
-    opening = Block((plain(view.say("now_done" if is_answered else "which_is_done")),))
+    opening = paragraph(view.say("now_done" if is_answered else "which_is_done"))
     return Card((opening, *(replace(block, buttons=block.buttons[:1]) for block in blocks)))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from config.catalogue import Catalogue
-from domain.cards import Block, Button, Card, Line, QuoteSource, Span
+from domain.actions import Action
+from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
 from domain.events import Chat
 from domain.people import Roster
 from domain.platform_traits import traits_of
@@ -14,6 +15,12 @@ from domain.todos import Evidence
 
 MAX_NAME = 40
 MAX_SHOWN_QUOTE = 140
+STYLES: dict[str, ButtonStyle] = {
+    "approve": "primary",
+    "plan_confirm": "primary",
+    "reject": "danger",
+    "forget_me": "danger",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +41,9 @@ class View:
     def day(self, day: date) -> str:
         return self.say.day(day, self.today)
 
+    def day_of(self, moment: datetime) -> str:
+        return self.day(self.team.day_of(moment))
+
     def due(self, day: date | None) -> str:
         return self.say("due", day=self.day(day)) if day else self.say("no_date")
 
@@ -48,8 +58,7 @@ class View:
         return self.owner(account) if account and ":" in account else self.say("at_the_terminal")
 
     def ping(self, account: str) -> Span:
-        person = self.roster.get(account)
-        return Span(self.owner(account), "bold", ping=person.accounts if person else (account,))
+        return Span(self.owner(account), "bold", ping=self.roster.accounts_of(account))
 
     def chat(self, chat: str) -> str:
         if known := self.chats.get(chat):
@@ -66,6 +75,13 @@ class View:
         words = Span(f"“{quote}”", "italic", source=QuoteSource(cited.speaker, cited.key))
         return words, Span(f" — {speaker}"), Span(source, url=cited.link)
 
+    def dated_quotation(self, cited: Evidence) -> Line:
+        return (*self.quotation(cited), Span(f", {self.day_of(cited.time)}"))
+
+    def button(self, action: Action, label: str = "", **values: object) -> Button:
+        """A button with the catalogue's text `button_<label>`. The label is by default the action's verb."""
+        return Button(self.say(f"button_{label or action.verb}", **values), action, STYLES.get(action.verb, "plain"))
+
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
@@ -77,6 +93,23 @@ def dotted(parts: Iterable[str | None]) -> str:
 
 def plain(text: str) -> Line:
     return (Span(text),)
+
+
+def paragraph(text: str) -> Block:
+    return Block((plain(text),))
+
+
+def heading(text: str) -> Block:
+    return Block((plain(text),), role="heading")
+
+
+def aside(*lines: Line) -> Block:
+    return Block(lines, role="aside")
+
+
+def and_more(view: View, count: int) -> list[Block]:
+    """The line "and 3 more", or nothing when no more are left."""
+    return [aside(plain(view.say("and_more", n=f"{count:,}")))] if count > 0 else []
 
 
 def notice(text: str, *buttons: Button) -> Card:

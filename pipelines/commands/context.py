@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from domain.cards import Card
 from domain.commands import Command
 from domain.requests import Request
 from domain.todos import Todo
+from pipelines.cards.view import notice
+from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
 from pipelines.todos.visibility import Visibility
@@ -19,9 +22,7 @@ class CommandContext:
 
     @property
     def actor(self) -> str:
-        if self.request.sender is None:
-            raise self.tx.decline("anonymous")
-        return self.request.sender
+        return self.tx.require_identified(self.request.sender)
 
     def todos(self) -> list[Todo]:
         return self.visibility.named(self.command.todos)
@@ -33,3 +34,11 @@ class CommandContext:
         """The person who is to have a todo, provided that they are still on the team."""
         operations.require_on_team(self.tx, self.command.owner)
         return self.command.owner
+
+    def announce(self, key: str, act: str, **values: object) -> list[Card]:
+        """Log `act`, and return the catalogue's message `key` as the reply. The review chat gets it too."""
+        self.tx.audit(self.actor, act)
+        card = notice(self.tx.say(key, **values))
+        if not self.visibility.sees_all:
+            outbox.tell_approvers(self.tx, f"{key}:{self.request.key}", card)
+        return [card]

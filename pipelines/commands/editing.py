@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from domain.cards import Block, Card
+from domain.cards import Card
 from domain.todos import Status, Todo
-from pipelines.cards.view import plain
+from pipelines.cards.view import paragraph
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import todos_card
 from pipelines.todos import operations, proposing
-from pipelines.todos.visibility import Visibility
+from pipelines.todos.visibility import visibility_for
 
 
 def done(context: CommandContext) -> list[Card]:
@@ -22,9 +22,8 @@ def drop(context: CommandContext) -> list[Card]:
 
 
 def reopen(context: CommandContext) -> list[Card]:
-    return confirmation(
-        context, "now_open", [operations.reopen(context.tx, t, context.actor) for t in context.approved_todos()]
-    )
+    reopened = [operations.reopen(context.tx, todo, context.actor) for todo in context.approved_todos()]
+    return confirmation(context, "now_open", reopened)
 
 
 def move(context: CommandContext) -> list[Card]:
@@ -40,12 +39,11 @@ def assign(context: CommandContext) -> list[Card]:
     if changes := [change for todo in todos if (change := operations.assign(tx, todo, owner, context.request))]:
         proposing.propose_changes(tx, changes, actor)
     others = [todo for todo in todos if not tx.roster.same(todo.owner, owner)]
-    return confirmation(
-        context, "assignment_waits" if others else "already_theirs", others or todos, name=tx.view.owner(owner)
-    )
+    key = "assignment_waits" if others else "already_theirs"
+    return confirmation(context, key, others or todos, name=tx.view.owner(owner))
 
 
 def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], **values: object) -> list[Card]:
     """Show the todos as they now stand, so that a mistyped number is noticed."""
-    afterwards = Visibility(context.tx, context.request.chat, context.request.sender)
-    return [todos_card(context.tx.view, afterwards, Block((plain(context.tx.say(key, **values)),)), todos)]
+    afterwards = visibility_for(context.tx, context.request)
+    return [todos_card(context.tx.view, afterwards, paragraph(context.tx.say(key, **values)), todos)]

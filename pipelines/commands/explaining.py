@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from config.catalogue import entries
-from domain.cards import Block, Card, Line, Span
+from domain.cards import Block, Card
 from domain.todos import Evidence, Todo
-from pipelines.cards.view import View, dotted, plain
+from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import aside, fit_blocks, heading, todo_block, todos_card
+from pipelines.commands.replies import fit_blocks, todo_block, todos_card
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import Visibility
 from storage import audit
@@ -52,25 +52,21 @@ def full_explanation(tx: TeamTransaction, visibility: Visibility, todo: Todo) ->
 
 
 def _quotations(view: View, evidence: Sequence[Evidence]) -> list[Block]:
-    return [Block((dated(view, cited),)) for cited in evidence]
-
-
-def dated(view: View, cited: Evidence) -> Line:
-    return (*view.quotation(cited), Span(f", {view.day(view.team.day_of(cited.time))}"))
+    return [Block((view.dated_quotation(cited),)) for cited in evidence]
 
 
 def _history(tx: TeamTransaction, todo: Todo, *, drafts_too: bool) -> list[Block]:
     """Oldest first. Former titles count as drafts: this chat may never have been shown them."""
     view = tx.view
     return [
-        Block((plain(dotted(_step(view, row, titles=drafts_too))),))
+        paragraph(dotted(_step(view, row, titles=drafts_too)))
         for row in audit.history(tx.session, tx.team.name, todo.id)
         if drafts_too or row.act not in DRAFT_ACTS
     ]
 
 
 def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
-    yield f"{view.day(view.team.day_of(row.time))} {row.time.astimezone(view.team.zone):%H:%M}"
+    yield f"{view.day_of(row.time)} {row.time.astimezone(view.team.zone):%H:%M}"
     act = view.say(f"history_{row.act}") if f"history_{row.act}" in entries() else row.act
     approved = row.proposal is not None and row.act not in DRAFT_ACTS
     yield view.say("history_approved" if approved else "history_by", act=act, name=view.actor(row.actor))

@@ -1,16 +1,15 @@
 """Joins one person's accounts on two platforms.
 
 Each account has to name the other. There is no code to overhear and no button that a stranger could put before anyone.
+A link may pass on an approver's rights, so the approvers are told of each.
 """
 
 from datetime import timedelta
 
 from domain.cards import Block, Card, Span
 from domain.events import platform_of
-from pipelines.cards.view import notice, plain
+from pipelines.cards.view import aside, notice, plain
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import aside
-from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from storage import links
 
@@ -30,7 +29,7 @@ def link(context: CommandContext) -> list[Card]:
         raise tx.decline("link_unknown", account=other)
     if not links.claim(tx.session, tx.team.name, account, other, tx.now, tx.now - ANSWER_WITHIN):
         return [_next_step(tx, tx.say("link_waits", name=_named(tx, other)), account)]
-    return _announced(context, "linked", one=_named(tx, account), other=_named(tx, other))
+    return context.announce("linked", "linked", one=_named(tx, account), other=_named(tx, other))
 
 
 def unlink(context: CommandContext) -> list[Card]:
@@ -41,7 +40,7 @@ def unlink(context: CommandContext) -> list[Card]:
     links.remove(tx.session, tx.team.name, accounts)
     if not linked:
         return [notice(tx.say("linked_in_config" if len(accounts) > 1 else "not_linked"))]
-    return _announced(context, "unlinked", one=linked[0][0], other=linked[0][1])
+    return context.announce("unlinked", "unlinked", one=linked[0][0], other=linked[0][1])
 
 
 def _next_step(tx: TeamTransaction, text: str, account: str) -> Card:
@@ -50,12 +49,3 @@ def _next_step(tx: TeamTransaction, text: str, account: str) -> Card:
 
 def _named(tx: TeamTransaction, account: str) -> str:
     return f"{tx.view.owner(account)} ({account})"
-
-
-def _announced(context: CommandContext, act: str, **accounts: str) -> list[Card]:
-    """A link may pass on an approver's rights, so the approvers hear of each."""
-    context.tx.audit(context.actor, act)
-    card = notice(context.tx.say(act, **accounts))
-    if not context.visibility.sees_all:
-        outbox.tell_approvers(context.tx, f"{act}:{context.request.key}", card)
-    return [card]

@@ -2,9 +2,9 @@
 
 from domain.cards import Card
 from domain.commands import Verb
-from pipelines.cards.view import notice
+from pipelines.cards.view import heading, notice
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import heading, todos_card
+from pipelines.commands.replies import todos_card
 
 
 def list_todos(context: CommandContext) -> list[Card]:

@@ -13,9 +13,9 @@ from domain.cards import Block, Card
 from domain.errors import DeclinedError
 from domain.memories import Memory, Rule, memory_number
 from pipelines.cards.memories import memory_block
-from pipelines.cards.view import notice, plain
+from pipelines.cards.view import aside, heading, notice, paragraph, plain
 from pipelines.commands.context import CommandContext
-from pipelines.commands.replies import aside, fit_blocks, heading
+from pipelines.commands.replies import fit_blocks
 from pipelines.core import team_memory
 from pipelines.todos.operations import require_on_team
 
@@ -36,7 +36,7 @@ def remember(context: CommandContext) -> list[Card]:
         remarks.append(tx.say("memory_replaces", entry=verdict.existing.label))
     # Said again, an entry keeps its first source, which may be a chat that this one does not hear.
     shown = [memory_block(tx.view, verdict.entry)] if _is_visible(context, verdict.entry) else []
-    return [Card((Block((plain(tx.say(f"memory_{verdict.outcome}")),)), *shown, aside(*map(plain, remarks))))]
+    return [Card((paragraph(tx.say(f"memory_{verdict.outcome}")), *shown, aside(*map(plain, remarks))))]
 
 
 def forget(context: CommandContext) -> list[Card]:
@@ -90,7 +90,7 @@ def _forgotten(context: CommandContext, matching: Sequence[Memory]) -> list[Card
     if not matching:
         raise tx.decline("memory_not_found")
     if len(matching) > 1:
-        return [_card(context, Block((plain(tx.say("memory_which", entry=matching[0].label)),)), matching)]
+        return [_card(context, paragraph(tx.say("memory_which", entry=matching[0].label)), matching)]
     _require_say(context, matching[0])
     team_memory.forget(tx, matching, context.actor)
     return [notice(f"{tx.say('memory_forgotten')}\n{matching[0].label} {matching[0].text}")]

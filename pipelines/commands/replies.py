@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from domain.cards import Block, Card, Line, Span
+from domain.cards import Block, Card, Span
 from domain.todos import Todo
-from pipelines.cards.view import View, dotted, plain
+from pipelines.cards.view import View, and_more, dotted, plain
 from pipelines.todos.visibility import Visibility
 
 
@@ -24,26 +24,14 @@ def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
     return dotted([view.owner(todo.owner), due, *(view.say(mark) for mark, applies in marks.items() if applies)])
 
 
-def heading(text: str) -> Block:
-    return Block((plain(text),), role="heading")
-
-
-def aside(*lines: Line) -> Block:
-    return Block(lines, role="aside")
-
-
 def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:
     """`before`, then as many items as a card has room for, then a count of the rest of `total`."""
-
-    def rest(shown: int) -> list[Block]:
-        return [aside(plain(view.say("and_more", n=f"{total - shown:,}")))] if shown < total else []
-
     taken: list[Block] = []
     for item in items:
-        if not Card((*before, *taken, item, *rest(len(taken) + 1))).fits:
+        if not Card((*before, *taken, item, *and_more(view, total - len(taken) - 1))).fits:
             break
         taken.append(item)
-    return [*before, *taken, *rest(len(taken))]
+    return [*before, *taken, *and_more(view, total - len(taken))]
 
 
 def todos_card(view: View, visibility: Visibility, opening: Block, todos: Sequence[Todo], total: int = 0) -> Card:

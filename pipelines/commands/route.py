@@ -6,7 +6,7 @@ from agent.perception.commands import read_command
 from domain.cards import Block, Card, Line, Span
 from domain.commands import Verb
 from domain.requests import Request
-from pipelines.cards.view import notice, plain
+from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
     adding,
     editing,
@@ -20,10 +20,9 @@ from pipelines.commands import (
 )
 from pipelines.commands.context import CommandContext
 from pipelines.commands.identity import ids_card
-from pipelines.commands.replies import aside, heading
 from pipelines.core.app import TeamTransaction
 from pipelines.digest import schedule
-from pipelines.todos.visibility import Visibility
+from pipelines.todos.visibility import visibility_for
 
 
 def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
@@ -36,9 +35,9 @@ def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
         raise tx.decline("bad_owner", name=command.unknown_name)
     if command.unknown_date:
         raise tx.decline("bad_date", text=command.unknown_date)
-    if command.about_asker and request.sender is None:
-        raise tx.decline("anonymous")
-    return _COMMANDS[command.verb](CommandContext(tx, request, command, Visibility(tx, request.chat, request.sender)))
+    if command.about_asker:
+        tx.require_identified(request.sender)
+    return _COMMANDS[command.verb](CommandContext(tx, request, command, visibility_for(tx, request)))
 
 
 def _help(context: CommandContext) -> list[Card]:
@@ -54,8 +53,7 @@ def _example(line: str) -> Line:
 
 def _digest(context: CommandContext) -> list[Card]:
     tx, request = context.tx, context.request
-    if not tx.is_approver(context.actor):
-        raise tx.decline("only_approvers")
+    tx.require_approver(context.actor)
     schedule.queue_now(tx, request.key)
     return [] if context.visibility.sees_all else [notice(tx.say("digest_coming"))]
 

@@ -6,10 +6,9 @@ from agent.language.search_words import Query
 from domain.cards import Block, Card
 from domain.events import Event
 from domain.todos import Evidence
-from pipelines.cards.view import MAX_SHOWN_QUOTE, notice, shortened
+from pipelines.cards.view import MAX_SHOWN_QUOTE, heading, notice, shortened
 from pipelines.commands.context import CommandContext
-from pipelines.commands.explaining import dated
-from pipelines.commands.replies import fit_blocks, heading, todo_block
+from pipelines.commands.replies import fit_blocks, todo_block
 
 TODOS_SHOWN = 5
 MESSAGES_SHOWN = 8
@@ -28,7 +27,7 @@ def search(context: CommandContext) -> list[Card]:
         )
     if found.events:
         title = heading(view.say("found_messages", n=f"{len(found.events)}{'+' if found.more else ''}"))
-        shown = (Block((dated(view, _excerpt(event, query)),)) for event in found.events[:MESSAGES_SHOWN])
+        shown = (Block((view.dated_quotation(_excerpt(event, query)),)) for event in found.events[:MESSAGES_SHOWN])
         blocks = fit_blocks(view, [*blocks, title], shown, len(found.events))
     if not blocks:
         return [notice(view.say("found_nothing", words=shortened(context.command.words, 60)))]

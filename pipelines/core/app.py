@@ -85,6 +85,16 @@ class TeamTransaction:
     def is_approver(self, account: str | None) -> bool:
         return account == TERMINAL or any(self.roster.same(account, approver) for approver in self.team.approvers)
 
+    def require_approver(self, account: str) -> None:
+        if not self.is_approver(account):
+            raise self.decline("only_approvers")
+
+    def require_identified(self, account: str | None) -> str:
+        """Return the account, or decline for an anonymous admin, who has none."""
+        if account is None:
+            raise self.decline("anonymous")
+        return account
+
     def resolve_chat(self, chat: str) -> str:
         """A chat's present id: a Telegram group gets a new one on becoming a supergroup."""
         return self.moves.get(chat, chat)
@@ -93,8 +103,9 @@ class TeamTransaction:
         self.row.last_todo += 1
         return todo_id(self.row.last_todo)
 
-    def enqueue(self, job: Job, *ids: str, key: str | None = None) -> None:
-        self.jobs.enqueue(self.session, job, self.team.name, *ids, key=key)
+    def enqueue(self, job: Job, *ids: str, lane: str | None = None, key: str | None = None, delay: float = 0) -> None:
+        """Queue a job if this transaction commits. Its lane is the team, unless a chat is given."""
+        self.jobs.enqueue(self.session, job, self.team.name if lane is None else lane, *ids, key=key, delay=delay)
 
     def audit(self, actor: str, act: str, **details: Any) -> None:
         self.session.add(AuditRow(team=self.team.name, time=self.now, actor=actor, act=act, **details))

@@ -1,10 +1,12 @@
 """Asks for a message to be sent or changed, in the same transaction as the decision behind it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from domain.cards import Card
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.platforms import Address
+from domain.requests import Request
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from storage import deliveries
@@ -15,28 +17,46 @@ def post(
     key: str,
     purpose: Purpose,
     address: Address,
-    card: Card,
+    card: Card | Callable[[int], Card],
     *,
     proposal: int | None = None,
     page: int = 0,
     live: bool = True,
 ) -> Delivery:
-    """Posting under a key that the team has used before does nothing."""
+    """Add a message to the outbox. Posting under a key that the team has used before does nothing.
+
+    A card whose buttons name their own delivery is given as a function, which is called with the delivery's id.
+    """
     if known := posted(tx, key):
         return known
     address = replace(address, chat=tx.resolve_chat(address.chat))
     if live:
         flush(tx, address.chat)
     more = {"state": DeliveryState.PENDING if live else DeliveryState.PREVIEWED, "proposal": proposal, "page": page}
-    return deliveries.add(tx.session, tx.team.name, _own(tx, key), purpose, address, card, tx.now, **more)
+    first = card if isinstance(card, Card) else Card(())
+    delivery = deliveries.add(tx.session, tx.team.name, _team_key(tx, key), purpose, address, first, tx.now, **more)
+    if not isinstance(card, Card):
+        delivery = replace(delivery, card=card(delivery.id))
+        deliveries.set_columns(tx.session, delivery, card=delivery.card)
+    return delivery
 
 
 def posted(tx: TeamTransaction, key: str) -> Delivery | None:
-    return deliveries.by_key(tx.session, _own(tx, key))
+    return deliveries.by_key(tx.session, _team_key(tx, key))
 
 
-def _own(tx: TeamTransaction, key: str) -> str:
+def _team_key(tx: TeamTransaction, key: str) -> str:
     return f"{tx.team.name}:{key}"
+
+
+def reply_key(request: Request, number: int = 0) -> str:
+    """The key of the first reply to a request, or of a further one."""
+    return f"reply:{request.key}:{number}"
+
+
+def request_key_of(delivery: Delivery) -> str:
+    """The key of the request that a delivery replies to. For any other delivery, a key that no request has."""
+    return delivery.key.removeprefix(f"{delivery.team}:reply:").rpartition(":")[0]
 
 
 def tell_approvers(tx: TeamTransaction, key: str, card: Card, purpose: Purpose = Purpose.NOTICE) -> None:
@@ -55,4 +75,4 @@ def redraw(tx: TeamTransaction, delivery: Delivery, card: Card, page: int = 0) -
 
 def flush(tx: TeamTransaction, chat: str) -> None:
     """Have whatever is owed to a chat sent, once this transaction commits."""
-    tx.jobs.enqueue(tx.session, Job.SEND, chat)
+    tx.enqueue(Job.SEND, lane=chat)

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from domain.actions import Action
-from domain.cards import Button
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.events import platform_of
 from domain.platforms import Address
@@ -102,5 +101,5 @@ def _alert(tx: TeamTransaction, delivery: Delivery, repeat: int = 0) -> None:
     if delivery.state is DeliveryState.UNCERTAIN and (held := deliveries.assignments_of(tx.session, delivery.id)):
         text += "\n" + tx.say("alert_holds", todos=", ".join(assignment.todo for assignment in held))
     verbs = ("arrived", "resend") if delivery.state is DeliveryState.UNCERTAIN else ("resend",)
-    buttons = (Button(tx.say(f"button_{verb}"), Action(verb, delivery.id, delivery.attempts)) for verb in verbs)
+    buttons = (tx.view.button(Action(verb, delivery.id, delivery.attempts)) for verb in verbs)
     outbox.tell_approvers(tx, key, notice(text, *buttons), Purpose.ALERT)

@@ -5,29 +5,29 @@ from dataclasses import replace
 
 from domain.extraction import Extraction
 from domain.proposals import Coverage, Proposal, ProposalState, combine_changes
-from domain.todos import Change, Finding, Todo
+from domain.todos import Change, Todo
 from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.digest import looking_back
-from pipelines.todos import proposing
+from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
-from storage import proposals, todos
+from storage import proposals, reviews, todos
 from storage.proposals import SetAside
 
 CARRIED_SHOWN = 40
 
 
-def propose(tx: TeamTransaction, digest_request: DigestRequest, extraction: Extraction, coverage: Coverage) -> Proposal:
+def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction, coverage: Coverage) -> Proposal:
     session, team = tx.session, tx.team.name
     waiting = proposals.waiting(session, team)
     held = proposals.changes_set_aside(session, team, SetAside.HELD)
     ledger = todos.still_open(session, team)
-    news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_orphans(tx, ledger)]
-    digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == digest_request.live]
+    news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_owner_left(tx, ledger)]
+    digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
     if digests and not news and not held:
         proposing.post_show_button(
-            tx, digests[-1], digest_request.key, f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
+            tx, digests[-1], request.key, f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
         )
         return digests[-1]
 
@@ -38,15 +38,13 @@ def propose(tx: TeamTransaction, digest_request: DigestRequest, extraction: Extr
         notes = earlier.notes + notes
         coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
-    proposal = _with_unmentioned(
-        tx, Proposal(team, tx.now, digest_request.live, changes, coverage, notes=notes), ledger
-    )
+    proposal = _with_unmentioned(tx, Proposal(team, tx.now, request.live, changes, coverage, notes=notes), ledger)
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
     # Asked again at once, with nothing said since, it does not offer to chase the same people twice.
     chases = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
-    if not changes and not (chases and (digest_request.slot or extraction != Extraction())):
+    if not changes and not (chases and (request.slot or extraction != Extraction())):
         return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
-    looking_back.note_questions(tx, reviewing)
+    reviews.mark_questioned(session, team, reviewing.stale)
     return proposing.open_proposal(tx, reviewing)
 
 
@@ -64,18 +62,13 @@ def _numbered(tx: TeamTransaction, changes: Sequence[Change]) -> list[Change]:
     ]
 
 
-def _orphans(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:
-    """Work whose owner has left goes back to the approver, once."""
-    orphans = [(todo, owner) for todo in ledger if (owner := tx.roster.get(todo.owner)) and owner.left]
-    if not orphans:
+def _owner_left(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:
+    """Changes that give the work of owners who have left back to the approver. Each todo is asked about once."""
+    if not (changes := operations.unassign_departed(tx, (todo for todo in ledger if todo.sent_to))):
         return []
     rejected = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED)
     asked = {change.id for change in (*pending_changes(tx), *rejected) if "owner" in change.altered}
-    return [
-        Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", owner.name))
-        for todo, owner in orphans
-        if todo.id not in asked and todo.sent_to
-    ]
+    return [change for change in changes if change.id not in asked]
 
 
 def _with_unmentioned(tx: TeamTransaction, proposal: Proposal, ledger: Sequence[Todo]) -> Proposal:

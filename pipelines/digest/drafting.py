@@ -18,11 +18,11 @@ ATTEMPTS = 5
 
 
 def draft(app: App, team: str, encoded_request: str) -> None:
-    digest_request = DigestRequest.decode(encoded_request)
+    request = DigestRequest.decode(encoded_request)
     for _ in range(ATTEMPTS - 1):
         with suppress(MessagesChangedError):
-            return _draft(app, team, digest_request)
-    return _draft(app, team, digest_request)
+            return _draft(app, team, request)
+    return _draft(app, team, request)
 
 
 def report_failure(app: App, team: str, encoded_request: str, cause: Exception) -> None:
@@ -34,19 +34,19 @@ def report_failure(app: App, team: str, encoded_request: str, cause: Exception) 
         traces.add(tx.session, team, Step("digest", facts={"failed": what}), tx.now)
 
 
-def _draft(app: App, team: str, digest_request: DigestRequest) -> None:
+def _draft(app: App, team: str, request: DigestRequest) -> None:
     started = time.monotonic()
     with app.transaction(team, write=False) as tx:
-        if runs.by_key(tx.session, digest_request.key):
+        if runs.by_key(tx.session, request.key):
             return
-    reading = read_unread(app, team, digest_request)
+    reading = read_unread(app, team, request)
     with app.transaction(team) as tx:
-        if runs.by_key(tx.session, digest_request.key):
+        if runs.by_key(tx.session, request.key):
             return
-        coverage = mark_read(tx, reading, live=digest_request.live)
-        proposal = propose(tx, digest_request, reading.extraction, coverage)
+        coverage = mark_read(tx, reading, live=request.live)
+        proposal = propose(tx, request, reading.extraction, coverage)
         tx.session.add(
-            runs.RunRow(key=digest_request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
+            runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
         )
         facts = {"read": coverage_line(tx.view, coverage), "proposal": f"{proposal.id}, {proposal.state}"}
         elapsed = round((time.monotonic() - started) * 1000)

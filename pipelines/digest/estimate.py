@@ -19,11 +19,9 @@ class Estimate:
     left_out: int  # messages that the built-in extractor would read
 
 
-def estimate(app: App, team: str, digest_request: DigestRequest) -> Estimate:
+def estimate(app: App, team: str, request: DigestRequest) -> Estimate:
     with app.transaction(team, write=False) as tx:
-        fresh = [
-            stored.event for stored in events.undigested(tx.session, team, digest_request.since, digest_request.until)
-        ]
+        fresh = [stored.event for stored in events.undigested(tx.session, team, request.since, request.until)]
         week = week_of(tx, fresh)
     extractor, messages = app.extractor(team), count_messages(fresh)
     if not isinstance(extractor, ModelExtractor):

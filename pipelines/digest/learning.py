@@ -16,7 +16,7 @@ from pipelines.cards.digest import notes_shown
 from pipelines.cards.view import shortened
 from pipelines.core import team_memory
 from pipelines.core.app import TeamTransaction
-from storage import events, memories, reviews, todos
+from storage import audit, events, memories, reviews, todos
 
 LOOKED_BACK = timedelta(days=180)
 MAX_COMPARED = 100  # earlier corrections of each kind
@@ -60,7 +60,7 @@ def _reassignments(tx: TeamTransaction) -> list[Reassignment]:
     """The latest first. An edit that never reached the ledger, or that was undone, is none."""
     proposed: dict[str, str | None] = {}
     chosen: dict[str, str | None] = {}
-    for row in reviews.acts(tx.session, tx.team.name, "edited", since=tx.now - LOOKED_BACK):
+    for row in audit.entries(tx.session, tx.team.name, "edited", since=tx.now - LOOKED_BACK):
         if row.todo and "owner" in row.altered:
             old, chosen[todo_id(row.todo)] = row.altered["owner"]
             proposed.setdefault(todo_id(row.todo), old)

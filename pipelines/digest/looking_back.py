@@ -8,7 +8,7 @@ from domain.todos import Change, ChangeKind, Status, Todo, todo_id
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos import proposing
-from storage import reviews, todos
+from storage import audit, reviews, todos
 
 CARRIED_TOO_OFTEN = 3
 MAX_QUESTIONS = 5  # in one digest; the others wait their turn
@@ -22,10 +22,6 @@ def with_look_back(tx: TeamTransaction, proposal: Proposal, merged: Sequence[Pro
     silent = [t for t in (*proposal.overdue, *proposal.carried) if t.carried >= CARRIED_TOO_OFTEN]
     stale = [todo.id for todo in silent if todo.id not in settled][:MAX_QUESTIONS]
     return replace(proposal, stale=tuple(stale), look_back=_remarks(tx))
-
-
-def note_questions(tx: TeamTransaction, proposal: Proposal) -> None:
-    reviews.mark_questioned(tx.session, tx.team.name, proposal.stale)
 
 
 def keep_stale(tx: TeamTransaction, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
@@ -67,12 +63,12 @@ def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
 def _edited(tx: TeamTransaction, last: Proposal) -> set[str]:
     """The edit may have been made in an earlier draft, which this one took along."""
     since = min(last.made, last.coverage.start) if last.coverage else last.made
-    rows = reviews.acts(tx.session, tx.team.name, "edited", "merged", since=since)
+    rows = audit.entries(tx.session, tx.team.name, "edited", "merged", since=since)
     touched = {todo_id(row.todo) for row in rows if row.todo and (row.altered or row.act == "merged")}
     return {change.id for change in last.changes if change.corrected} & touched
 
 
 def _reopened(tx: TeamTransaction, last: Proposal) -> list[Todo]:
-    rows = reviews.acts(tx.session, tx.team.name, ChangeKind.UPDATED, since=last.made)
+    rows = audit.entries(tx.session, tx.team.name, ChangeKind.UPDATED, since=last.made)
     ids = {todo_id(row.todo) for row in rows if row.todo and "status" in row.altered}
     return list(todos.by_id(tx.session, tx.team.name, ids).values())

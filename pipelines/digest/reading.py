@@ -28,13 +28,13 @@ class ChatReading:
     coverage: Coverage
 
 
-def read_unread(app: App, team: str, digest_request: DigestRequest) -> ChatReading:
+def read_unread(app: App, team: str, request: DigestRequest) -> ChatReading:
     """Extract changes from the messages not yet digested. Nothing is written."""
     with app.transaction(team, write=False) as tx:
-        fresh = events.undigested(tx.session, team, digest_request.since, digest_request.until)
+        fresh = events.undigested(tx.session, team, request.since, request.until)
         week = week_of(tx, [stored.event for stored in fresh])
         rejected = proposals.changes_set_aside(tx.session, team, SetAside.REJECTED)
-        coverage = _coverage(tx, digest_request, fresh)
+        coverage = _coverage(tx, request, fresh)
     # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
     return ChatReading(fresh, extract_and_check(week, app.extractor(team), rejected), coverage)
 
@@ -47,25 +47,25 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Cover
     return replace(reading.coverage, caveats=caveats, usage=reading.extraction.usage)
 
 
-def _coverage(tx: TeamTransaction, digest_request: DigestRequest, fresh: Sequence[StoredEvent]) -> Coverage:
+def _coverage(tx: TeamTransaction, request: DigestRequest, fresh: Sequence[StoredEvent]) -> Coverage:
     team = tx.team.name
-    if digest_request.since or digest_request.until:
-        messages = set(events.message_ids(tx.session, team, digest_request.since, digest_request.until))
+    if request.since or request.until:
+        messages = set(events.message_ids(tx.session, team, request.since, request.until))
     else:
         messages = {(stored.event.chat, stored.event.message) for stored in fresh if not stored.event.part}
     # An export ends with its last message, however long ago that was.
-    last = [] if digest_request.live else events.latest(tx.session, team, None, None, 1)
-    end = digest_request.until or (last[0].time if last else tx.now)
+    last = [] if request.live else events.latest(tx.session, team, None, None, 1)
+    end = request.until or (last[0].time if last else tx.now)
     unread = attachments.unread_reasons(tx.session, team, messages)
     why = Counter(reason or tx.say("not_read_yet") for reason in unread).most_common(1)
     return Coverage(
-        start=digest_request.since or (fresh[0].event.time if fresh else end),
+        start=request.since or (fresh[0].event.time if fresh else end),
         end=end,
         messages=len(messages),
         chats=len({tx.resolve_chat(chat) for chat, _ in messages}),
         unread=len(unread),
         why_unread=why[0][0] if why else "",
-        caveats=digest_request.caveats,
+        caveats=request.caveats,
     )
 
 
@@ -77,5 +77,5 @@ def _obstacles(tx: TeamTransaction) -> Iterator[Caveat]:
             yield troubles[platform]
     yield from (replace(troubles[chat], chat=chat) for chat in tx.team.watch if chat in troubles)
     for since, until in chats.take_gaps(tx.session, tx.team.name):
-        days = (tx.view.day(tx.team.day_of(moment)) for moment in (since, until))
+        days = (tx.view.day_of(moment) for moment in (since, until))
         yield Caveat("gap", " – ".join(dict.fromkeys(days)))

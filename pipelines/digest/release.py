@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from agent.weekly_run import extract_and_check
 from domain.proposals import HeldChange, Proposal, ProposalState
-from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
-from pipelines.todos import dispatch, ledger, proposing
+from pipelines.todos import dispatch, ledger, operations, proposing
 from pipelines.todos.extractor_input import week_of
 from storage import events, proposals, todos
 from storage.proposals import SetAside
@@ -17,13 +16,13 @@ def release_approved(app: App, team: str, *_: str) -> None:
     with app.transaction(team, write=False) as tx:
         approved = proposals.in_state(tx.session, team, ProposalState.APPROVED)
     for proposal in approved:
-        overtaken = _overtaken(app, proposal) if proposal.live else ()
+        contradicted = _contradicted_by_chat(app, proposal) if proposal.live else ()
         with app.transaction(team) as tx:
             if proposals.get(tx.session, proposal.id) == proposal:
-                _release(tx, proposal, overtaken)
+                _release(tx, proposal, contradicted)
 
 
-def _overtaken(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
+def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
     """What messages since the draft have made stale. The approver is waiting, so no model is asked."""
     cited = {cited.key for change in approved.changes for cited in change.evidence}
     with app.transaction(approved.team, write=False) as tx:
@@ -38,13 +37,13 @@ def _overtaken(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
     return tuple(HeldChange(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
 
 
-def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[HeldChange, ...]) -> None:
+def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldChange, ...]) -> None:
     session = tx.session
     current = todos.by_id(session, tx.team.name, (change.id for change in approved.changes))
     # A direct act since the draft is the newer word, so the draft's change gives way for good.
     outdated = tuple(HeldChange(c.id) for c in approved.approvable if c.conflicts_with(current.get(c.id)))
-    for_next_digest = {held.todo for held in overtaken} - {held.todo for held in outdated}
-    held = (*outdated, *(item for item in overtaken if item.todo in for_next_digest))
+    for_next_digest = {held.todo for held in contradicted} - {held.todo for held in outdated}
+    held = (*outdated, *(item for item in contradicted if item.todo in for_next_digest))
     released = replace(approved, state=ProposalState.RELEASED, held=held)
 
     proposals.set_aside(session, released, SetAside.HELD, (c for c in released.changes if c.id in for_next_digest))
@@ -57,18 +56,12 @@ def _release(tx: TeamTransaction, approved: Proposal, overtaken: tuple[HeldChang
     learning.learn_from(tx, released)
     ledger.record_dispatch(tx, dispatch.send(tx, released))
     proposing.update(tx, approved, released)
-    _return_orphans(tx, released)
+    if released.live:
+        _ask_for_new_owners(tx, released)
 
 
-def _return_orphans(tx: TeamTransaction, released: Proposal) -> None:
-    """Work whose owner has left was sent to nobody, so the approvers are asked who takes it."""
-    if not released.live:
-        return
-    taken = todos.by_id(tx.session, tx.team.name, (change.id for change in released.approvable))
-    orphans = [
-        Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", owner.name))
-        for todo in taken.values()
-        if todo.is_open and not released.is_old(todo) and (owner := tx.roster.get(todo.owner)) and owner.left
-    ]
-    if orphans:
-        proposing.propose_changes(tx, orphans, released.last_actor or "")
+def _ask_for_new_owners(tx: TeamTransaction, released: Proposal) -> None:
+    """Ask the approvers who takes the work of owners who have left, since it was sent to nobody."""
+    taken = todos.by_id(tx.session, tx.team.name, (change.id for change in released.approvable)).values()
+    if changes := operations.unassign_departed(tx, (t for t in taken if t.is_open and not released.is_old(t))):
+        proposing.propose_changes(tx, changes, released.last_actor or "")

@@ -15,11 +15,16 @@ from storage import proposals, todos
 from storage.proposals import SetAside
 
 
-def require_current(tx: TeamTransaction, number: int, revision: int) -> Proposal:
-    """The proposal, provided that it still waits and is exactly what the reviewer had before them."""
+def require_proposal(tx: TeamTransaction, number: int) -> Proposal:
     proposal = proposals.get(tx.session, number)
     if proposal is None or proposal.team != tx.team.name:
         raise tx.decline("foreign_button")
+    return proposal
+
+
+def require_current(tx: TeamTransaction, number: int, revision: int) -> Proposal:
+    """The proposal, provided that it still waits and is exactly what the reviewer had before them."""
+    proposal = require_proposal(tx, number)
     if proposal.state is ProposalState.MERGED:
         raise tx.decline("merged_into_newer")
     if proposal.state is not ProposalState.WAITING:

@@ -68,8 +68,8 @@ def queue_slot(tx: TeamTransaction, slot: datetime) -> None:
     late = (Caveat("late", f"{slot.astimezone(tx.team.zone):%H:%M}"),) * (tx.now - slot > LATE)
     pause_ended = pauses.end_of(tx.session, tx.team.name)
     caveats = (Caveat("paused"),) if pause_ended and slot < pause_ended else late
-    digest_request = DigestRequest(f"digest:{tx.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
-    tx.enqueue(Job.DIGEST, digest_request.encode(), key=digest_request.key)
+    request = DigestRequest(f"digest:{tx.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
+    tx.enqueue(Job.DIGEST, request.encode(), key=request.key)
 
 
 def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
@@ -77,9 +77,9 @@ def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
     return slot if slot > (row.last_slot or row.first_served or now) else None
 
 
-def queue_now(tx: TeamTransaction, request: str) -> None:
-    digest_request = DigestRequest(f"digest:{tx.team.name}:{request}", live=True)
-    tx.enqueue(Job.DIGEST, digest_request.encode(), key=digest_request.key)
+def queue_now(tx: TeamTransaction, request_key: str) -> None:
+    request = DigestRequest(f"digest:{tx.team.name}:{request_key}", live=True)
+    tx.enqueue(Job.DIGEST, request.encode(), key=request.key)
 
 
 def remind_approvers(app: App) -> None:

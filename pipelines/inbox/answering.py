@@ -1,18 +1,17 @@
 """Answers one request, once, in its thread."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from domain.cards import Card
-from domain.deliveries import DeliveryState, Purpose
+from domain.deliveries import DeliveryState
 from domain.errors import DeclinedError
 from domain.platforms import Press
 from domain.requests import Request
 from pipelines.assistant.questions import handle_question
+from pipelines.assistant.reply_message import show
 from pipelines.buttons import route
 from pipelines.cards.view import notice
 from pipelines.commands.route import run_command
-from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.reminders import closing
@@ -25,32 +24,28 @@ def answer(app: App, chat: str, key: str) -> None:
     team, request = _stored(app, key)
     with app.transaction(team) as tx:
         if _is_early(tx, request):
-            tx.jobs.enqueue(tx.session, Job.ANSWER, chat, key, delay=1)
+            tx.enqueue(Job.ANSWER, key, lane=chat, delay=1)
             return
         if not requests.claim(tx.session, key):
             return
         try:
             with tx.session.begin_nested():
-                cards = _understood(tx, request)
+                cards = _direct_replies(tx, request)
         except DeclinedError as refusal:
             cards = [notice(str(refusal))]
         if cards is None:
             cards = handle_question(app, tx, request)
         else:
             events.skip_in_digest(tx.session, team, request.event)
-        reply(tx, request, cards)
+        for number, card in enumerate(cards):
+            show(tx, request, card, number)
 
 
 def apologise(app: App, chat: str, key: str, cause: Exception) -> None:
     team, request = _stored(app, key)
     with app.transaction(team) as tx:
         if requests.claim(tx.session, key) and request.addressed:
-            reply(tx, request, [notice(tx.say("answer_failed"))])
-
-
-def reply(tx: TeamTransaction, request: Request, cards: Sequence[Card]) -> None:
-    for number, card in enumerate(cards):
-        outbox.post(tx, f"reply:{request.key}:{number}", Purpose.REPLY, request.thread, card)
+            show(tx, request, notice(tx.say("answer_failed")))
 
 
 def _stored(app: App, key: str) -> tuple[str, Request]:
@@ -69,12 +64,14 @@ def _is_early(tx: TeamTransaction, request: Request) -> bool:
     return is_in_flight and tx.now - request.event.time < RECORDED_WITHIN
 
 
-def _understood(tx: TeamTransaction, request: Request) -> list[Card] | None:
-    answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
-    if answered and answered.team == tx.team.name and (asked := answered.card.asks):
-        press = Press(asked.encode(), request.sender, request.chat.id, answered.message, {asked.field: request.text})
-        route.handle(tx, press, asked)
-        return []  # the prompt itself changes to say what was done
-    if answered and answered.team == tx.team.name and closing.replied(tx, answered, request):
-        return []
+def _direct_replies(tx: TeamTransaction, request: Request) -> list[Card] | None:
+    """Handle the request as a form's answer, as "done" under a todo, or as a command. None when it is none of them."""
+    parent = deliveries.replied_to(tx.session, request.event)
+    if parent and parent.team == tx.team.name:
+        if asked := parent.card.asks:
+            press = Press(asked.encode(), request.sender, request.chat.id, parent.message, {asked.field: request.text})
+            route.handle(tx, press, asked)
+            return []  # the prompt itself changes to say what was done
+        if closing.replied(tx, parent, request):
+            return []
     return run_command(tx, request)

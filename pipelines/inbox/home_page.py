@@ -4,9 +4,8 @@ from datetime import date, timedelta
 
 from config.catalogue import Catalogue
 from domain.cards import Block, Card
-from domain.deliveries import Assignment, Delivery, Purpose, Reason
+from domain.deliveries import Assignment, Purpose, Reason
 from domain.platforms import Address
-from domain.proposals import ProposalState
 from domain.todos import Status, Todo
 from pipelines.cards.home import own_todos, waiting_drafts
 from pipelines.cards.view import notice
@@ -32,7 +31,7 @@ def home_page(app: App, account: str) -> Card:
 
 
 def _waiting(tx: TeamTransaction) -> list[Block]:
-    drafts = [draft for draft in proposals.in_state(tx.session, tx.team.name, ProposalState.WAITING) if draft.live]
+    drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live]
     return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
 
 
@@ -44,15 +43,11 @@ def _own(tx: TeamTransaction, account: str, room: int) -> list[Block]:
     just_done = [todo for todo in todos.by_id(tx.session, tx.team.name, held).values() if _is_just_done(tx, todo)]
     theirs = [todo for todo in (*still_open, *just_done) if tx.roster.same(todo.owner, account)]
     shown = sorted(theirs, key=lambda todo: (todo.due or date.max, todo.number))[:room]
-    _hold(tx, page, [Assignment(todo.id, account, Reason.REMINDED) for todo in shown])
+    assignments = [Assignment(todo.id, account, Reason.REMINDED) for todo in shown]
+    deliveries.set_assignments(tx.session, tx.team.name, page.id, assignments)
     return own_todos(tx.view, page.id, shown, len(still_open))
 
 
 def _is_just_done(tx: TeamTransaction, todo: Todo) -> bool:
     acts = audit.history(tx.session, tx.team.name, todo.id) if todo.status is Status.DONE else []
     return any(tx.now - act.time < UNDO_OFFERED for act in acts)
-
-
-def _hold(tx: TeamTransaction, page: Delivery, assignments: list[Assignment]) -> None:
-    deliveries.unassign(tx.session, page.id)
-    deliveries.assign(tx.session, tx.team.name, page.id, assignments)

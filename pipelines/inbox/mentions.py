@@ -36,7 +36,7 @@ def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
 def _request(app: App, heard: Heard) -> Request | None:
     event = heard.event
     with app.db.read() as session:
-        under_ours = event.reply_to and deliveries.by_message(session, event.chat, event.reply_to)
+        under_ours = deliveries.replied_to(session, event)
     if heard.request is None and not under_ours:
         return None
     text = event.text if heard.request is None else heard.request
@@ -62,7 +62,7 @@ def _chosen(app: App, teams: list[str], request: Request) -> tuple[str, Request]
         if prefix.strip().casefold() == team.casefold():
             return team, replace(request, text=rest.strip())
     with app.db.read() as session:
-        answered = deliveries.by_message(session, request.chat.id, request.event.reply_to or "")
+        answered = deliveries.replied_to(session, request.event)
     return answered.team if answered and answered.team and answered.team in teams else teams[0], request
 
 
@@ -73,7 +73,7 @@ def _queue(app: App, team: str, asked: Request, heard: Heard) -> None:
             if not heard.chat.direct:
                 chats.save(tx.session, team, heard.chat)
             if limits.allow_mention(tx, app.settings, request):
-                tx.jobs.enqueue(tx.session, Job.ANSWER, request.chat.id, request.key)
+                tx.enqueue(Job.ANSWER, request.key, lane=request.chat.id)
             else:
                 requests.claim(tx.session, request.key)
 

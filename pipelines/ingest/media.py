@@ -64,7 +64,7 @@ def wait_for_media(app: App, team: str, encoded_request: str) -> None:
     deadline = time.monotonic() + DIGEST_WAITS_SECONDS
     while DigestRequest.decode(encoded_request).live and app.platforms and time.monotonic() < deadline:
         with app.db.read() as session:
-            if not attachments.any_waiting(session, team):
+            if not attachments.waiting(session, team, limit=1):
                 return
         time.sleep(0.25)
 

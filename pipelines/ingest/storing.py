@@ -26,7 +26,7 @@ def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) ->
 def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> None:
     file = row.attachment
     job = Job.HEAR if file.modality is Modality.VOICE and not file.transcript else Job.SEE
-    tx.jobs.enqueue(tx.session, job, tx.team.name, row.chat, row.message, row.id, delay=delay)
+    tx.enqueue(job, row.chat, row.message, row.id, delay=delay)
 
 
 def mark_deleted(tx: TeamTransaction, chat: str, message: str) -> None:

@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import col
-
 from domain.todos import todo_id
 from pipelines.core.app import TeamTransaction
-from storage import personal_data
+from storage import audit
 from storage.audit import AuditRow
 
 
@@ -24,10 +22,8 @@ class AuditEntry:
 
 
 def entries(tx: TeamTransaction, since: datetime | None = None) -> list[AuditEntry]:
-    """Oldest first."""
-    period = [col(AuditRow.time) >= since] if since else []
-    rows = sorted(personal_data.of_team(tx.session, AuditRow, tx.team.name, *period), key=lambda row: row.id or 0)
-    return [_entry(tx, row) for row in rows]
+    """The team's audit log, oldest first."""
+    return [_entry(tx, row) for row in audit.entries(tx.session, tx.team.name, since=since)]
 
 
 def _entry(tx: TeamTransaction, row: AuditRow) -> AuditEntry:

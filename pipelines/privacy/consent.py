@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.actions import Action
-from domain.cards import Button, ButtonStyle, Card
+from domain.cards import Card
 from domain.deliveries import Purpose
 from domain.requests import Request
 from pipelines.cards.view import notice
@@ -14,15 +14,13 @@ from pipelines.privacy import erasure, persons
 from storage import deliveries
 from storage.requests import RequestRow
 
-STYLES: dict[str, ButtonStyle] = {"forget_me": "danger"}
-
 
 def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
     """A forgotten person's request is not read either. They are told so, and offered the way back."""
     admission = Admission(tx)
     if (refusal := admission.opt_out_for(request.event)) is None:
         return replace(request, parent=None) if request.parent and admission.opt_out_for(request.parent) else request
-    answered = deliveries.by_message(tx.session, request.chat.id, request.event.reply_to or "")
+    answered = deliveries.replied_to(tx.session, request.event)
     is_for_us = request.addressed or (answered is not None and answered.card.asks is not None)
     # A pull hears their older requests again, "forget me" among them.
     is_new = request.event.time >= refusal.asked.replace(microsecond=0) and not tx.session.get(RequestRow, request.key)
@@ -33,15 +31,13 @@ def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
 
 
 def post_question(tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
-    if outbox.posted(tx, key):
-        return
-    # The buttons name the delivery, so the card is drawn once there is one.
-    blank = outbox.post(tx, key, Purpose.REPLY, request.thread, Card(()))
-    buttons = (
-        Button(tx.say(f"button_{verb}"), Action(verb, blank.id, value=account), STYLES.get(verb, "plain"))
-        for verb in verbs
-    )
-    deliveries.set_columns(tx.session, blank, card=notice(tx.say(text, name=tx.view.owner(account)), *buttons))
+    """Reply with the catalogue's `text` and a button for each verb, which only `account` can press."""
+
+    def draw(delivery: int) -> Card:
+        buttons = (tx.view.button(Action(verb, delivery, value=account)) for verb in verbs)
+        return notice(tx.say(text, name=tx.view.owner(account)), *buttons)
+
+    outbox.post(tx, key, Purpose.REPLY, request.thread, draw)
 
 
 def forget(app: App, team: str, account: str, card: str) -> None:

@@ -58,7 +58,7 @@ def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
     with app.db.read() as session:
         expired = {table: purging.expired_keys(session, table, alike, before) for table in purging.EXPIRING}
         quoting: dict[Callable[[Session, Sequence[int]], None], list[int]] = {
-            _clear_exchanges: purging.old_assistant_runs(session, alike, before),
+            _clear_assistant_runs: purging.old_assistant_runs(session, alike, before),
             _clear_decisions: purging.old_decisions(session, alike, before),
             _clear_cards: purging.old_cards(session, alike, before),
         }
@@ -76,7 +76,7 @@ def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
     return sum(map(len, expired.values())) + sum(map(len, quoting.values()))
 
 
-def _clear_exchanges(session: Session, numbers: Sequence[int]) -> None:
+def _clear_assistant_runs(session: Session, numbers: Sequence[int]) -> None:
     for row in purging.lock_rows(session, AssistantRunRow, numbers):
         row.exchange = purging.run_without_text(row.exchange)
 

@@ -25,6 +25,7 @@ from storage import model_cache, personal_data, proposals, purging, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.attachments import ReadingRow
 from storage.audit import AuditRow
+from storage.columns import json_contains
 from storage.deliveries import DeliveryRow
 from storage.events import EventState
 from storage.memories import MemoryRow
@@ -58,7 +59,7 @@ class Eraser:
         forgotten = self._memories()
         for row, proposal in drafts:
             self._rewrite(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
-        self._cards(self._requests(), self._exchanges(), forgotten.keys())
+        self._cards(self._requests(), self._assistant_runs(), forgotten.keys())
         self._records()
         purging.blank_events(self._session, self._rows, EventState.ERASED)
         return len({(row.chat, row.message) for row in self._rows})
@@ -104,17 +105,17 @@ class Eraser:
                 row.request, row.answered = request, row.answered or row.sender in self._accounts
         return keys
 
-    def _exchanges(self) -> set[str]:
+    def _assistant_runs(self) -> set[str]:
         """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
         ended = set()
         for row in personal_data.of_team(self._session, AssistantRunRow, self._team):
-            exchange = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
+            run = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
             if row.asker in self._accounts:
-                exchange = replace(exchange, state=RunState.DONE, revision=exchange.revision + 1)
-            if exchange.state in (RunState.DONE, RunState.FAILED):
-                exchange = replace(exchange, steps=())
+                run = replace(run, state=RunState.DONE, revision=run.revision + 1)
+            if run.state in (RunState.DONE, RunState.FAILED):
+                run = replace(run, steps=())
                 ended.add(row.request)
-            row.exchange, row.state, row.revision = exchange, exchange.state, exchange.revision
+            row.exchange, row.state, row.revision = run, run.state, run.revision
         return ended
 
     def _without_them(self, request: Request) -> Request:
@@ -130,9 +131,10 @@ class Eraser:
         erased = notice(self._tx.say("reply_erased"))
         others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
         for row in personal_data.of_team(self._session, DeliveryRow, self._team, others):
-            request = row.key.removeprefix(f"{self._team}:reply:").rpartition(":")[0]
+            delivery = row.as_delivery()
+            request = outbox.request_key_of(delivery)
             if request in asked or self._shows_them(row.card, forgotten):
-                outbox.redraw(self._tx, row.as_delivery(), erased)
+                outbox.redraw(self._tx, delivery, erased)
             elif request in answered and _is_at_rest(row):
                 row.card = stored_cards.without_text(row.card)
 
@@ -156,7 +158,7 @@ class Eraser:
         for trace in personal_data.of_team(self._session, TraceRow, self._team):
             trace.root = Step(trace.kind, trace.root.elapsed_ms, trace.root.total)
         for act in personal_data.of_team(
-            self._session, AuditRow, self._team, purging.holds(AuditRow.altered, '"title"')
+            self._session, AuditRow, self._team, json_contains(AuditRow.altered, '"title"')
         ):
             if act.todo and todo_id(act.todo) in self._redaction.withdrawn:
                 act.altered = {name: values for name, values in act.altered.items() if name != "title"}

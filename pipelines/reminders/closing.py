@@ -30,7 +30,7 @@ def replied(tx: TeamTransaction, message: Delivery, request: Request) -> bool:
     """False when the reply says something else, or the message holds nothing open of its sender's."""
     if message.purpose not in CLOSABLE or request.sender is None or not _says_done(tx, request):
         return False
-    return _close(tx, message, request.sender, f"reply:{request.key}:0", request.thread)
+    return _close(tx, message, request.sender, outbox.reply_key(request), request.thread)
 
 
 def _says_done(tx: TeamTransaction, request: Request) -> bool:

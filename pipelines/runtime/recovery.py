@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from domain.proposals import ProposalState
+from pipelines.assistant import questions
 from pipelines.core.app import TERMINAL, App
 from pipelines.core.jobs import Job
 from pipelines.digest.schedule import queue_slot
@@ -20,9 +21,9 @@ def requeue(app: App, team: str) -> None:
             queue_slot(tx, tx.row.last_slot)
         for row in attachments.waiting(tx.session, team):
             storing.queue_reading(tx, row)
-        for exchange in assistant_runs.busy(tx.session, team):
-            if exchange.request.sender != TERMINAL:
-                tx.jobs.enqueue(tx.session, Job.THINK, exchange.request.chat.id, team, str(exchange.id))
+        for run in reversed(assistant_runs.busy(tx.session, team)):
+            if run.request.sender != TERMINAL:
+                questions.queue_job(tx, Job.THINK, run)
         tx.enqueue(Job.RECHECK)
 
 

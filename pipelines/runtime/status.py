@@ -7,6 +7,7 @@ from domain.deliveries import DeliveryState
 from domain.events import platform_of
 from pipelines.cards.digest import caveat_text
 from pipelines.core.app import App, TeamTransaction
+from pipelines.delivery import alerts
 from pipelines.runtime.engine import Engine
 from pipelines.runtime.worker_monitor import running
 from storage import chats, deliveries, events, proposals, runs, teams
@@ -70,7 +71,7 @@ def _team(tx: TeamTransaction) -> TeamStatus:
         trouble = caveat_text(tx.view, caveat) if caveat else None
         return ChatStatus(chat, tx.view.chat(chat), events.last_time(session, name, chat), trouble)
 
-    unsettled = deliveries.in_state(session, name, DeliveryState.UNCERTAIN, DeliveryState.FAILED)
+    unsettled = deliveries.in_state(session, name, *alerts.UNSETTLED)
     return TeamStatus(
         name,
         runs.last_finished(session, name),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from domain.cards import Card
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
@@ -33,12 +34,9 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, str]:
     for chat, assignments in by_chat.items():
         for number, some in enumerate(split_into_messages(view, assignments, ledger, dispatch_card)):
             key = f"dispatch:{released.id}:{chat}:{number}"
-            blank = outbox.post(
-                tx, key, Purpose.DISPATCH, Address(chat), Card(()), proposal=released.id, live=released.live
-            )
-            # Its buttons name the delivery, so the card is drawn once there is one.
-            deliveries.set_columns(session, blank, card=dispatch_card(view, blank.id, some, ledger))
-            deliveries.assign(session, team, blank.id, some)
+            draw = partial(dispatch_card, view, assignments=some, ledger=ledger)
+            sent = outbox.post(tx, key, Purpose.DISPATCH, Address(chat), draw, proposal=released.id, live=released.live)
+            deliveries.set_assignments(session, team, sent.id, some)
     return {assignment.todo: chat for chat, assignments in by_chat.items() for assignment in assignments}
 
 
@@ -53,24 +51,23 @@ def post(
     tx: TeamTransaction, key: str, purpose: Purpose, address: Address, assignments: Sequence[Assignment]
 ) -> Delivery:
     """A later message about dispatched todos. It is kept as true as the dispatch itself."""
-    blank = outbox.post(tx, key, purpose, address, Card(()))
-    deliveries.assign(tx.session, tx.team.name, blank.id, assignments)
-    deliveries.set_columns(tx.session, blank, card=_card(tx, blank))
-    return blank
+    sent = outbox.post(tx, key, purpose, address, partial(_card, tx, purpose, assignments))
+    deliveries.set_assignments(tx.session, tx.team.name, sent.id, assignments)
+    return sent
 
 
 def redraw(tx: TeamTransaction, delivery: Delivery) -> None:
-    outbox.redraw(tx, delivery, _card(tx, delivery))
-
-
-def _card(tx: TeamTransaction, delivery: Delivery) -> Card:
     assignments = deliveries.assignments_of(tx.session, delivery.id)
+    outbox.redraw(tx, delivery, _card(tx, delivery.purpose, assignments, delivery.id))
+
+
+def _card(tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int) -> Card:
     ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in assignments))
-    if delivery.purpose is Purpose.REMINDER and assignments:
+    if purpose is Purpose.REMINDER and assignments:
         quiet_until = reminders.quiet_until(tx.session, tx.team.name, tx.roster.accounts_of(assignments[0].owner))
-        return reminder_card(tx.view, delivery.id, assignments, ledger, muted=quiet_until == reminders.MUTED)
-    draw = closing_card if delivery.purpose is Purpose.CLOSING else dispatch_card
-    return draw(tx.view, delivery.id, assignments, ledger)
+        return reminder_card(tx.view, delivery, assignments, ledger, muted=quiet_until == reminders.MUTED)
+    draw = closing_card if purpose is Purpose.CLOSING else dispatch_card
+    return draw(tx.view, delivery, assignments, ledger)
 
 
 def _shown(released: Proposal) -> Iterator[tuple[Todo, Reason]]:

@@ -1,20 +1,17 @@
 """What became of a team's todos, and when."""
 
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
-from domain.proposals import Proposal
 from domain.todos import ChangeKind, todo_id
 from pipelines.core.app import TeamTransaction
-from storage import proposals, reviews
+from storage import audit, proposals
 from storage.audit import AuditRow
 
 
 def ledger_changes(tx: TeamTransaction) -> list[AuditRow]:
     """Every change that entered the ledger, oldest first."""
-    return reviews.acts(
-        tx.session, tx.team.name, ChangeKind.NEW, ChangeKind.UPDATED, ChangeKind.DONE, ChangeKind.CANCELLED
-    )
+    return audit.entries(tx.session, tx.team.name, *(kind for kind in ChangeKind if kind is not ChangeKind.NONE))
 
 
 def closing_times(tx: TeamTransaction) -> dict[str, datetime]:
@@ -22,13 +19,9 @@ def closing_times(tx: TeamTransaction) -> dict[str, datetime]:
 
     Nobody knows the day for a todo that was imported closed, so it is left out.
     """
-
-    @cache
-    def proposal(number: int) -> Proposal | None:
-        return proposals.get(tx.session, number)
-
+    proposal = cache(partial(proposals.get, tx.session))
     found = {}
-    for row in reviews.acts(tx.session, tx.team.name, ChangeKind.DONE, ChangeKind.CANCELLED):
+    for row in audit.entries(tx.session, tx.team.name, ChangeKind.DONE, ChangeKind.CANCELLED):
         todo = todo_id(row.todo or 0)
         if row.proposal and (approved := proposal(row.proposal)) and (change := approved.change(todo)):
             found[todo] = max((cited.time for cited in change.evidence), default=approved.as_of)

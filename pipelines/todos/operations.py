@@ -116,6 +116,12 @@ def duplicates_of(visibility: Visibility, draft: Todo) -> list[Todo]:
     return [todo for todo in alike if draft.due in (None, todo.due)]
 
 
+def unassign_departed(tx: TeamTransaction, todos: Iterable[Todo]) -> list[Change]:
+    """For each todo whose owner has left, the change that takes the owner off and asks an approver for another."""
+    departed = ((todo, owner) for todo in todos if (owner := tx.roster.get(todo.owner)) and owner.left)
+    return [Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", who.name)) for todo, who in departed]
+
+
 def with_owner(tx: TeamTransaction, todo: Todo, owner: str | None, actor: str | None) -> Todo:
     """The todo under a new owner, who has accepted it only if they took it themselves."""
     return replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), blocked=False)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.actions import Action
-from domain.cards import Button
 from domain.deliveries import Delivery, Purpose
 from domain.platforms import Address
 from domain.proposals import Proposal, ProposalState
@@ -31,7 +30,7 @@ def open_proposal(tx: TeamTransaction, proposal: Proposal) -> Proposal:
 def post_show_button(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
     """One line in the review chat, with a button that unfolds the waiting draft there."""
     if waiting.live and tx.team.review:
-        card = notice(text, Button(tx.say("button_show"), Action("page", waiting.id, waiting.revision, value="0")))
+        card = notice(text, tx.view.button(Action("page", waiting.id, waiting.revision, value="0"), "show"))
         outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=COLLAPSED)
 
 

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from agent.language.search_words import Query
 from domain.events import Chat, Event
+from domain.requests import Request
 from domain.todos import Change, Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
-from storage import search, todo_summaries, todos
-from storage.todo_summaries import TodoSummary
+from storage import search, todos
+from storage.todos import TodoSummary
 
 MAX_LISTED = 50
 MAX_FOUND = 200
@@ -78,8 +79,8 @@ class Visibility:
     def named(self, ids: Iterable[str]) -> list[Todo]:
         """The todos with these ids. Declines one that may not be seen as if it did not exist."""
         found = {name: self.todo(name) for name in ids}
-        for missing in (name for name, todo in found.items() if todo is None):
-            raise self._tx.decline("no_such_todo", todo=missing)
+        if missing := [name for name, todo in found.items() if todo is None]:
+            raise self._tx.decline("no_such_todo", todo=missing[0])
         return list(filter(None, found.values()))
 
     def approved(self, ids: Iterable[str]) -> list[Todo]:
@@ -92,9 +93,8 @@ class Visibility:
     def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> TodoMatches:
         """Everyone's, unless an owner is given. The soonest come first, and those that wait for approval last."""
         tx = self._tx
-        person, today = tx.roster.get(owner), tx.team.day_of(tx.now)
-        accounts = None if owner is None else person.accounts if person else (owner,)
-        found: list[Todo | TodoSummary] = [*todo_summaries.of_open(tx.session, tx.team.name, owners=accounts)]
+        accounts, today = None if owner is None else tx.roster.accounts_of(owner), tx.team.day_of(tx.now)
+        found: list[Todo | TodoSummary] = [*todos.open_summaries(tx.session, tx.team.name, owners=accounts)]
         found += [todo for todo in self._waiting.values() if todo.is_open and (not accounts or todo.owner in accounts)]
         if overdue:
             found = [todo for todo in found if todo.due and todo.due < today]
@@ -106,7 +106,7 @@ class Visibility:
     def todos_matching(self, query: Query) -> TodoMatches:
         """By their titles. Open ones come first, and then the newest."""
         tx = self._tx
-        recent = todo_summaries.of_open(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
+        recent = todos.open_summaries(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
         known: list[Todo | TodoSummary] = [*recent, *self._waiting.values()]
         found = [todo for todo in known if query and query.matches(todo.title)]
         return self._listed(sorted(found, key=lambda todo: (todo.status is not Status.OPEN, -todo_number(todo.id))))
@@ -131,3 +131,7 @@ class Visibility:
     @cached_property
     def _waiting(self) -> dict[str, Todo]:
         return {change.id: change.after for change in self._pending.values() if change.before is None}
+
+
+def visibility_for(tx: TeamTransaction, request: Request) -> Visibility:
+    return Visibility(tx, request.chat, request.sender)

@@ -17,7 +17,7 @@ from pipelines.cards.forms import todo_form
 from pipelines.cards.view import View
 from pipelines.privacy.redaction import Redaction
 from pipelines.todos.field_input import apply_fields
-from storage.todo_summaries import TodoSummary
+from storage.todos import TodoSummary
 
 NOW = datetime(2026, 3, 9, 12, tzinfo=UTC)
 ROSTER = Roster([Person(("slack:U1",), "Ana Ruiz"), Person(("slack:U2",), "Bo Chen")])
