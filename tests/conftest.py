@@ -10,7 +10,7 @@ settings.load_profile("seeded")
 pytest_plugins = [
     "tests.live.fixtures",
     "tests.support.cli",
-    "tests.support.fixtures",
+    "tests.support.harness",
     "tests.support.model.fixtures",
     "tests.support.postgres",
 ]

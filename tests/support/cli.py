@@ -32,6 +32,7 @@ def weekloop(database_url, monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
 
     def run(*arguments):
+        capsys.readouterr()  # what the test's own bot has logged
         monkeypatch.setattr(sys, "argv", ["weekloop", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             main()

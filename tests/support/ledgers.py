@@ -5,8 +5,8 @@ from datetime import timedelta
 from itertools import cycle, product
 
 from domain.todos import Evidence, Status
-from storage import teams
-from tests.support.office import DESIGN, LAUNCH, MONDAY, PRIYA, TEAM, TOM, WEI, new_todo, news_of
+from tests.support.changes import new_todo, news_of
+from tests.support.sample_team import DESIGN, LAUNCH, MONDAY, PRIYA, TOM, WEI
 
 WORK = {
     "en": (
@@ -34,36 +34,52 @@ HOSTILE = (
 )
 
 
-def speak(office, language, **settings):
-    with office.app.db.write() as session:
-        teams.save(session, replace(TEAM, language=language, **settings))
-
-
-def fill(office, count, weeks=2, language="en"):
+def fill(team, count, weeks=2, language="en"):
     """`count` todos raised evenly over some approved weeks. Each week closes a third of what was open."""
-    speak(office, language)
+    team.configure(language=language)
     verbs, things, promise = WORK[language[:2]]
     titles = cycle(verb + thing for thing, verb in product(things, verbs))
     for week in range(weeks if count else 0):
+        monday = MONDAY + timedelta(weeks=week)
+        team.wait_until(monday.date())
         changes = [
-            news_of(todo, office.hear(todo.owner or TOM, "✅", day=week * 7 + 1), status=Status.DONE)
-            for todo in [todo for todo in office.ledger().values() if todo.is_open][1::3]
+            news_of(todo, team.say(todo.owner or TOM, "✅", time=monday + timedelta(days=1)), status=Status.DONE)
+            for todo in [todo for todo in team.ledger().values() if todo.is_open][1::3]
         ]
         for number in range(week, count, weeks):
             title, speaker = f"{next(titles)} {number + 1}", (PRIYA, TOM, WEI)[number % 3]
-            event = office.hear(speaker, promise.format(title.lower()), week * 7, DESIGN if number % 4 else LAUNCH)
+            event = team.say(speaker, promise.format(title.lower()), chat=DESIGN if number % 4 else LAUNCH)
             due = (event.time + timedelta(days=3 + number % 5 * 4)).date() if number % 4 != 3 else None
             evidence = (replace(Evidence.of(event), link=f"https://example.invalid/archives/{event.message}"),)
             owner = None if number % 13 == 4 else speaker
             changes.append(new_todo(event, title, due=due, owner=owner, evidence=evidence))
-        office.approve(office.digest(*changes, until=week * 7 + 5))
+        team.wait_until(monday.date() + timedelta(days=5))
+        team.approve(team.draft(*changes, until=team.now))
 
 
-def fill_with(office, texts, link=None):
+def fill_with(team, texts, link=None):
     """One dated todo for each text, which is its title and its quotation."""
-    events = [office.hear(PRIYA, text) for text in texts]
+    events = [team.say(PRIYA, text) for text in texts]
     changes = [
         new_todo(event, event.text, due=MONDAY.date(), evidence=(replace(Evidence.of(event), link=link),))
         for event in events
     ]
-    office.approve(office.digest(*changes))
+    team.approve(team.draft(*changes))
+
+
+def week_of_promises(team, *titles, **fields):
+    """A waiting proposal with a new todo of Tom's for each title."""
+    return team.draft(*(new_todo(team.say(TOM, f"I'll {title}"), title, **fields) for title in titles))
+
+
+def busy_week(team):
+    """A digest that has a change of its own, and leaves nothing open."""
+    return week_of_promises(team, f"Ship build {len(team.ledger())}", status=Status.DONE)
+
+
+def silent_for_three_digests(team, *titles, **fields):
+    team.approve(week_of_promises(team, *titles, **fields))
+    for _ in range(3):
+        draft = busy_week(team)
+        assert not draft.stale
+        team.approve(draft)

@@ -3,14 +3,14 @@ import pytest
 from agent.perception.commands import read_command
 from config.catalogue import Catalogue
 from domain.commands import Verb
-from domain.events import Event
+from domain.events import Chat, Event
 from domain.people import Roster
 from domain.requests import Request
-from tests.support.room import ANA, LAUNCH, PEOPLE, TEAM, WEDNESDAY
+from tests.support.sample_team import ANA, LAUNCH, MONDAY, PEOPLE, TEAM
 
 
 def verb_of(text):
-    request = Request(LAUNCH, Event(LAUNCH.id, "1", ANA, WEDNESDAY, f"/{text}"), ANA, text)
+    request = Request(Chat(LAUNCH, "launch"), Event(LAUNCH, "1", ANA, MONDAY, f"/{text}"), ANA, text)
     command = read_command(request, TEAM, Roster(PEOPLE))
     return command and command.verb
 

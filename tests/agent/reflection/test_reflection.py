@@ -8,7 +8,8 @@ from domain.events import Event
 from domain.extraction import Week
 from domain.people import Roster
 from domain.todos import MAX_TITLE, Evidence, Status
-from tests.support.office import LAUNCH, MONDAY, PEOPLE, PRIYA, TEAM, TOM, WEI, Scripted, new_todo, news_of
+from tests.support.changes import ScriptedExtractor, new_todo, news_of
+from tests.support.sample_team import LAUNCH, MONDAY, PEOPLE, PRIYA, TEAM, TOM, WEI
 
 HEARD = Event(LAUNCH, "1", PRIYA, MONDAY, "I'll send the Q3 report, and book the venue.")
 EARLIER = replace(HEARD, message="0", text="Tom, can you order the cake?")
@@ -17,7 +18,9 @@ CANCELLED = replace(KNOWN, id="T-2", status=Status.CANCELLED)
 
 
 def checked(*changes, event=HEARD, todos=(KNOWN,), rejected=()):
-    return extract_and_check(Week(TEAM, Roster(PEOPLE), [event], (), todos), Scripted(changes), rejected).changes
+    return extract_and_check(
+        Week(TEAM, Roster(PEOPLE), [event], (), todos), ScriptedExtractor(changes), rejected
+    ).changes
 
 
 def citing(**fields):

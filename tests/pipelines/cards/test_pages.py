@@ -21,7 +21,7 @@ from domain.todos import MAX_QUOTE, MAX_TITLE, Change, Evidence, Finding, Status
 from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.view import View
-from tests.support.office import MONDAY, TEAM
+from tests.support.sample_team import MONDAY, TEAM
 
 WORDS = st.sampled_from(["😀", "<!channel> & *_`[x](y) ", "{n}{0}||", "预算\n", "\u202e\u0301"]) | st.text(min_size=1)
 LANGUAGES = st.sampled_from(get_args(Language))

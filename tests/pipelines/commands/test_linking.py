@@ -1,25 +1,21 @@
-from datetime import timedelta
-
 import pytest
 
-from domain.events import Chat, Modality
-from domain.people import Person
-from tests.support.room import ANA, LAUNCH, REVIEW, TOM
-from tests.support.team import direct, march
+from domain.events import Modality
+from tests.support.sample_team import ANA, LAUNCH, REVIEW, TOM, march
 
-OFFICE = Chat("slack:C1", "office")
+OFFICE = "slack:C1"
 MEI_ON_SLACK, MEI_ON_TELEGRAM, EVE = "slack:U7", "telegram:7", "slack:U9"
 
 
 @pytest.fixture(autouse=True)
 def on_both_platforms(team):
-    team.configure(watch=(LAUNCH.id, OFFICE.id))
-    team.inbox.meet(OFFICE, [Person((MEI_ON_SLACK,), "Mei Lin"), Person((EVE,), "Eve Stone")])
-    team.inbox.meet(LAUNCH, [Person((MEI_ON_TELEGRAM,), "林梅")])
+    team.configure(watch=(LAUNCH, OFFICE))
+    team.meet(OFFICE, "office", {MEI_ON_SLACK: "Mei Lin", EVE: "Eve Stone"})
+    team.meet(LAUNCH, "launch", {MEI_ON_TELEGRAM: "林梅"})
 
 
 def tell(team, account, text):
-    return team.ask(account, text, direct(account))
+    return team.ask(account, text, chat=account).text
 
 
 def link_mei(team):
@@ -33,11 +29,11 @@ def test_todos_of_both_accounts_are_one_persons_until_either_unlinks(team):
     team.dispatch(("Send the budget", MEI_ON_SLACK, None), chat=OFFICE)
     sent = team.dispatch(("Book the venue", MEI_ON_TELEGRAM, march(13)))
     link_mei(team)
-    assert "are now one person" in team.posted_in(REVIEW)[-1].text
+    assert "are now one person" in team.posts_in(REVIEW)[-1].text
     for account in (MEI_ON_SLACK, MEI_ON_TELEGRAM):
         assert all(todo in tell(team, account, "my todos") for todo in ("T-1", "T-2"))
-    assert list(team.reminders_until(13)) == ["Thu 12 09"]
-    team.tick(sent, MEI_ON_TELEGRAM)
+    assert list(team.reminders_until(march(13))) == ["Thu 12 09"]
+    team.react(sent, MEI_ON_TELEGRAM)
     assert team.todo("T-2").status == "done"
 
     assert "no longer linked" in tell(team, MEI_ON_TELEGRAM, "unlink")
@@ -47,13 +43,11 @@ def test_todos_of_both_accounts_are_one_persons_until_either_unlinks(team):
 
 def test_words_heard_on_telegram_close_a_promise_made_on_slack(team):
     link_mei(team)
-    team.say(MEI_ON_SLACK, "I'll send the budget to finance by Friday.", OFFICE)
-    team.ask(ANA, "digest", REVIEW)
-    team.press(team.posted_in(REVIEW)[-1], "Approve all", ANA)
-    team.jump_to(12, 15)
+    team.say(MEI_ON_SLACK, "I'll send the budget to finance by Friday.", chat=OFFICE)
+    team.press(team.digest(), "Approve all", ANA)
+    team.wait_until(march(12), hour=15)
     team.say(MEI_ON_TELEGRAM, "I've sent the budget to finance.", modality=Modality.VOICE)
-    team.ask(ANA, "digest", REVIEW)
-    team.press(team.posted_in(REVIEW)[-1], "Approve all", ANA)
+    team.press(team.digest(), "Approve all", ANA)
     assert (team.todo("T-1").owner, team.todo("T-1").status) == (MEI_ON_SLACK, "done")
 
 
@@ -65,10 +59,9 @@ def test_nobody_gains_an_approvers_rights_without_that_accounts_own_word(team):
     tell(team, EVE, f"link {ANA}")
     tell(team, TOM, "link slack:U9")
     tell(team, ANA, "link slack:U7")
-    team.say(ANA, "link slack:U9", direct(ANA), "link slack:U9", forwarded=True)
-    team.work()
+    team.say(ANA, "link slack:U9", forwarded=True, request="link slack:U9", chat=ANA)
     assert not eve_may_pause()
-    team.now += timedelta(hours=2)
+    team.wait(hours=2)
     assert "Not linked yet" in tell(team, ANA, "link slack:U9")  # Eve's word has expired
     tell(team, ANA, "unlink")
     assert "Not linked yet" in tell(team, EVE, f"link {ANA}")

@@ -5,13 +5,11 @@ from hypothesis import strategies as st
 from agent.language.names import Names
 from agent.memory.statements import read_statement
 from tests.commands.reading import ROSTER, read
-from tests.support import taught
-from tests.support.office import DESIGN, PRIYA, TOM, WEI, new_todo
-from tests.support.taught import REVIEW
-
-office = taught.office
+from tests.support.changes import new_todo
+from tests.support.sample_team import ANA, DESIGN, REVIEW, TOM, WEI
 
 NAMES = Names(ROSTER)
+NO_COMMAND = "no language model is set up"
 
 
 @pytest.mark.parametrize(
@@ -67,77 +65,77 @@ def test_a_subject_is_always_the_speakers_own_words(words):
     assert read_statement(text, NAMES, None).subject in text
 
 
-def test_an_alias_works_in_commands_until_it_is_forgotten(office):
-    office.approve(office.digest(new_todo(office.hear(TOM, "I'll fix the boiler."), "Fix the boiler")))
-    assert "told by Priya Nair in #launch" in office.tell("remember that Sparky is Tom")
-    assert "Fix the boiler" in office.tell("Sparky's todos")
-    assert "Forgotten" in office.tell("forget that Sparky is Tom")
-    assert office.tell("Sparky's todos") is None
+def test_an_alias_works_in_commands_until_it_is_forgotten(team):
+    team.approve(team.draft(new_todo(team.say(TOM, "I'll fix the boiler."), "Fix the boiler")))
+    assert "told by Ana Ruiz in launch" in team.ask(ANA, "remember that Sparky is Tom").text
+    assert "Fix the boiler" in team.ask(ANA, "Sparky's todos").text
+    assert "Forgotten" in team.ask(ANA, "forget that Sparky is Tom").text
+    assert NO_COMMAND in team.ask(ANA, "Sparky's todos").text
 
 
-def test_a_member_may_change_only_their_own_nickname(office):
-    office.tell("remember that Wei owns invoices")
+def test_a_member_may_change_only_their_own_nickname(team):
+    team.ask(ANA, "remember that Wei owns invoices")
     for words in ("never track invoices", "remember that Sparky is Wei", "remember the launch is off", "forget M-1"):
-        assert "Only an approver" in office.tell(words, TOM)
-    assert "who you are" in office.tell("remember that I go by Sparky", None)
-    assert "already names Wei Chen" in office.tell("remember that I go by Wei", TOM)
-    assert "Tom Becker" in office.tell("remember that I go by Sparky", TOM)
-    assert "already names Tom Becker" in office.tell("remember that I go by Sparky", WEI)
-    assert "Forgotten" in office.tell("forget Sparky", TOM)
-    assert office.memories() == ["Wei Chen owns invoices."]
+        assert "Only an approver" in team.ask(TOM, words).text
+    assert "who you are" in team.ask(None, "remember that I go by Sparky").text
+    assert "already names Wei Chen" in team.ask(TOM, "remember that I go by Wei").text
+    assert "Tom Becker" in team.ask(TOM, "remember that I go by Sparky").text
+    assert "already names Tom Becker" in team.ask(WEI, "remember that I go by Sparky").text
+    assert "Forgotten" in team.ask(TOM, "forget Sparky").text
+    assert team.memories() == ["Wei Chen owns invoices."]
 
 
-def test_an_entry_is_seen_and_forgotten_only_where_its_words_may_be(office):
-    office.tell("remember that the rebrand is confidential", PRIYA, DESIGN)
-    assert "rebrand" not in office.tell("what do you remember?")
-    assert "nothing like that" in office.tell("forget M-1")
-    assert "rebrand" in office.tell("你记得什么？", TOM, DESIGN)
-    assert "Forgotten" in office.tell("忘记 M-1", PRIYA, REVIEW)
+def test_an_entry_is_seen_and_forgotten_only_where_its_words_may_be(team):
+    team.ask(ANA, "remember that the rebrand is confidential", chat=DESIGN)
+    assert "rebrand" not in team.ask(ANA, "what do you remember?").text
+    assert "nothing like that" in team.ask(ANA, "forget M-1").text
+    assert "rebrand" in team.ask(TOM, "你记得什么？", chat=DESIGN).text
+    assert "Forgotten" in team.ask(ANA, "忘记 M-1", chat=REVIEW).text
 
 
-def test_loose_words_forget_nothing_and_a_number_is_never_used_again(office):
-    office.tell("remember that the launch is on Monday")
-    office.tell("remember that the launch party is on Friday")
-    assert "Several entries" in office.tell("forget the launch")
-    assert "Forgotten" in office.tell("forget the launch party")
-    assert "M-3" in office.tell("remember that Wei owns invoices")
-    assert "Forgotten" in office.tell("remember that Wei no longer owns invoices")
-    assert office.memories() == ["the launch is on Monday"]
+def test_loose_words_forget_nothing_and_a_number_is_never_used_again(team):
+    team.ask(ANA, "remember that the launch is on Monday")
+    team.ask(ANA, "remember that the launch party is on Friday")
+    assert "Several entries" in team.ask(ANA, "forget the launch").text
+    assert "Forgotten" in team.ask(ANA, "forget the launch party").text
+    assert "M-3" in team.ask(ANA, "remember that Wei owns invoices").text
+    assert "Forgotten" in team.ask(ANA, "remember that Wei no longer owns invoices").text
+    assert team.memories() == ["the launch is on Monday"]
 
 
-def test_the_gate_refuses_the_vague_the_long_and_the_secret(office):
-    assert "too little" in office.tell("remember that it is so")
-    assert "too little" in office.tell("never track things")
-    assert "too long" in office.tell("remember that " + "budget review " * 30)
-    assert "password" in office.tell("remember that the wifi password is tulip99")
-    assert office.memories() == []
+def test_the_gate_refuses_the_vague_the_long_and_the_secret(team):
+    assert "too little" in team.ask(ANA, "remember that it is so").text
+    assert "too little" in team.ask(ANA, "never track things").text
+    assert "too long" in team.ask(ANA, "remember that " + "budget review " * 30).text
+    assert "password" in team.ask(ANA, "remember that the wifi password is tulip99").text
+    assert team.memories() == []
 
 
-def test_a_newer_fact_replaces_an_older_but_not_a_preference(office):
-    office.tell("remember that Wei owns invoices")
-    assert "replaces M-1" in office.tell("remember that Tom handles the invoice")
-    office.tell("remember: always give invoices to Priya")
-    assert "forget M-3" in office.tell("remember that Wei owns invoices")
-    assert office.memories() == ["Always give invoices to Priya Nair."]
+def test_a_newer_fact_replaces_an_older_but_not_a_preference(team):
+    team.ask(ANA, "remember that Wei owns invoices")
+    assert "replaces M-1" in team.ask(ANA, "remember that Tom handles the invoice").text
+    team.ask(ANA, "remember: always give invoices to Priya")
+    assert "forget M-3" in team.ask(ANA, "remember that Wei owns invoices").text
+    assert team.memories() == ["Always give invoices to Priya Nair."]
 
 
-def test_an_entry_expires_unless_it_is_said_again(office):
-    office.tell("remember that Wei owns invoices")
-    office.tell("remember that Sparky is Tom")
-    office.wait(170)
-    assert "I knew that" in office.tell("remember that Wei looks after the invoices")
-    office.wait(20)
-    assert office.memories() == ["Wei Chen owns invoices."]
-    assert office.tell("Sparky's todos") is None
+def test_an_entry_expires_unless_it_is_said_again(team):
+    team.ask(ANA, "remember that Wei owns invoices")
+    team.ask(ANA, "remember that Sparky is Tom")
+    team.wait(days=170)
+    assert "I knew that" in team.ask(ANA, "remember that Wei looks after the invoices").text
+    team.wait(days=20)
+    assert team.memories() == ["Wei Chen owns invoices."]
+    assert NO_COMMAND in team.ask(ANA, "Sparky's todos").text
 
 
-def test_recall_finds_what_is_needed_in_either_language_with_preferences_first(office):
+def test_recall_finds_what_is_needed_in_either_language_with_preferences_first(team):
     for words in ("pricing goes up in May", "we never track pricing rumours", "the venue holds 80", "上線推遲到四月"):
-        office.tell(f"remember that {words}")
-    assert [memory.id for memory in office.recall("what did we decide about prices?")] == [2, 1]
-    assert [memory.id for memory in office.recall("上线为什么推迟了？")] == [4]
-    assert len(office.recall("pricing", limit=1)) == 1
-    assert office.recall("who has the keys?") == []
+        team.ask(ANA, f"remember that {words}")
+    assert [memory.id for memory in team.recall("what did we decide about prices?")] == [2, 1]
+    assert [memory.id for memory in team.recall("上线为什么推迟了？")] == [4]
+    assert len(team.recall("pricing", limit=1)) == 1
+    assert team.recall("who has the keys?") == []
 
 
 def test_the_running_bot_learns_a_name_from_a_mention(stage):

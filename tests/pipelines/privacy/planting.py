@@ -5,13 +5,13 @@ from dataclasses import replace
 from sqlmodel import select
 
 from domain.events import Attachment, Modality
-from domain.extraction import Extraction, Note, NoteKind
+from domain.extraction import Note, NoteKind
 from domain.models import Reply
 from domain.plans import AssistantRun, RunState
 from domain.todos import Evidence
 from storage import assistant_runs, model_cache, requests
-from tests.support.house import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
-from tests.support.office import new_todo
+from tests.pipelines.privacy.two_teams import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
+from tests.support.changes import new_todo
 
 MARKER = "zebrafinch"
 HOLDERS = {
@@ -20,60 +20,47 @@ HOLDERS = {
 }
 
 
-class Told:
-    def __init__(self, *changes, notes=()):
-        self.extraction = Extraction(changes, notes)
-
-    def extract(self, week):
-        return self.extraction
-
-
-def digest_of(house, *changes, notes=()):
-    house.app.extractor = lambda _: Told(*changes, notes=notes)
-    return house.digest()
-
-
-def plant(house):
-    """Return what was heard, and the place of the digest that is left waiting."""
+def plant(team):
+    """Return the messages, and the post of the digest that is left waiting."""
     voice = Attachment("F0", Modality.VOICE, transcript=f"spoken {MARKER}", recorded=True)
     heard = [
-        house.say(PRIYA, f"I'll send the budget, {MARKER} willing"),
-        house.say(PRIYA, f"We decided on {MARKER}"),
-        house.say(PRIYA, "", attachments=(voice,)),
-        house.upload(PRIYA, f"The minutes say {MARKER}."),
-        house.say(PRIYA, "look", shared=[(TOM, f"she shared {MARKER}")]),
-        house.say(TOM, "she wrote this", shared=[(PRIYA, f"he shared {MARKER}")]),
-        house.say(PRIYA_ON_TELEGRAM, f"in another team, {MARKER}", SALES),
-        house.say(PRIYA_ON_TELEGRAM, MARKER, SALES, speaker=None, forwarded=True, forwarded_by=PRIYA_ON_TELEGRAM),
-        house.say(PRIYA, f"deleted {MARKER}"),
+        team.say(PRIYA, f"I'll send the budget, {MARKER} willing"),
+        team.say(PRIYA, f"We decided on {MARKER}"),
+        team.say(PRIYA, "", attachments=(voice,)),
+        team.upload(PRIYA, f"The minutes say {MARKER}."),
+        team.say(PRIYA, "look", shared=[(TOM, f"she shared {MARKER}")]),
+        team.say(TOM, "she wrote this", shared=[(PRIYA, f"he shared {MARKER}")]),
+        team.say(PRIYA_ON_TELEGRAM, f"in another team, {MARKER}", chat=SALES),
+        team.say(PRIYA_ON_TELEGRAM, MARKER, speaker=None, forwarded=True, forwarded_by=PRIYA_ON_TELEGRAM, chat=SALES),
+        team.say(PRIYA, f"deleted {MARKER}"),
     ]
-    promise, decision = heard[0].event, heard[1].event
-    house.inbox.deleted(promise.chat, heard[-1].event.message)
+    promise, decision = heard[0], heard[1]
+    team.inbox.deleted(promise.chat, heard[-1].message)
     note = Note(NoteKind.DECISION, decision.text, (Evidence.of(decision),))
-    house.press(digest_of(house, new_todo(promise, "Send the budget"), notes=(note,)), "Approve all", ANA)
+    team.press(team.digest(new_todo(promise, "Send the budget"), notes=(note,)), "Approve all", ANA)
 
-    rejected = digest_of(house, new_todo(house.say(PRIYA, f"I'll feed the {MARKER}").event, f"Feed the {MARKER}"))
-    house.press(rejected, "Edit", ANA, values={"title": "Feed the birds"})
-    house.press(rejected, "Reject all", ANA)
-    hers, his = house.say(PRIYA, f"I'll ring the {MARKER}").event, house.say(TOM, "I'll book the venue").event
-    waiting = digest_of(house, new_todo(hers, f"Ring the {MARKER}"), new_todo(his, "Book the venue"))
+    rejected = team.digest(new_todo(team.say(PRIYA, f"I'll feed the {MARKER}"), f"Feed the {MARKER}"))
+    team.press(rejected, "Edit", ANA, values={"title": "Feed the birds"})
+    team.press(rejected, "Reject all", ANA)
+    hers, his = team.say(PRIYA, f"I'll ring the {MARKER}"), team.say(TOM, "I'll book the venue")
+    waiting = team.digest(new_todo(hers, f"Ring the {MARKER}"), new_todo(his, "Book the venue"))
 
-    house.ask(PRIYA, f"search {MARKER}s and nothing else")
-    house.ask(PRIYA, f"remember that {MARKER} is me")
-    house.ask(TOM, "why T-1")
-    house.ask(ANA, "search minutes", REVIEW)
-    house.ask(ANA, "search another team", SALES)
-    house.ask(ANA, "todos", REVIEW)
-    house.ask(ANA, "what do you remember?", REVIEW)
-    house.ask(TOM, "help", parent=decision, reply_to=decision.message)
-    _leave_an_answer(house, decision)
+    team.ask(PRIYA, f"search {MARKER}s and nothing else")
+    team.ask(PRIYA, f"remember that {MARKER} is me")
+    team.ask(TOM, "why T-1")
+    team.ask(ANA, "search minutes", chat=REVIEW)
+    team.ask(ANA, "search another team", chat=SALES)
+    team.ask(ANA, "todos", chat=REVIEW)
+    team.ask(ANA, "what do you remember?", chat=REVIEW)
+    team.ask(TOM, "help", parent=decision, reply_to=decision.message)
+    _leave_an_answer(team, decision)
     return heard, waiting
 
 
-def _leave_an_answer(house, decision):
+def _leave_an_answer(team, decision):
     """What a model's answer to Tom leaves behind."""
-    with house.app.db.write() as session:
+    with team.db.write() as session:
         asked = next(row.request for row in session.exec(select(requests.RequestRow)) if row.request.parent == decision)
-        exchange = AssistantRun("launch", asked, "1", house.now, answer=f"It was {MARKER}.")
+        exchange = AssistantRun("launch", asked, "1", team.now, answer=f"It was {MARKER}.")
         assistant_runs.add(session, replace(exchange, state=RunState.DONE))
-        model_cache.save_reply(session, "launch", "key", Reply(exchange.answer), house.now)
+        model_cache.save_reply(session, "launch", "key", Reply(exchange.answer), team.now)

@@ -7,13 +7,12 @@ from pathlib import Path
 import pytest
 
 from bot.cli.setup.config_writer import save_token
-from bot.wiring import wired
 from config.teams_file import load_teams
 from domain.errors import InputError
 from storage.backups import back_up_before_upgrade, back_up_sqlite
 from storage.database import Database
 from storage.serve_lock import serve_lock
-from tests.support.house import ANA, LAUNCH, PRIYA, SALES, TOM, House
+from tests.pipelines.privacy.two_teams import ANA, LAUNCH, PRIYA, SALES, TOM
 
 CONFIG = f"""
 team = [
@@ -34,24 +33,23 @@ def configured(text=CONFIG):
     return load_teams(None)
 
 
-def names(house, team):
-    with house.app.transaction(team, write=False) as tx:
+def names(team, name):
+    with team.app.transaction(name, write=False) as tx:
         return {person.name.split()[0] for person in tx.roster}
 
 
 @pytest.mark.both_databases
-def test_a_team_sees_its_own_people_and_those_whom_no_team_has_yet(database_url):
-    with wired(database_url) as (app, _):
-        house = House(app, configured())
-        assert (names(house, "launch"), names(house, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Priya"})
-        assert house.app.directory.taking_commands("telegram:-88") == ["sales"]
+def test_a_team_sees_its_own_people_and_those_whom_no_team_has_yet(team):
+    team.serve(*configured())
+    assert (names(team, "launch"), names(team, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Priya"})
+    assert team.app.directory.taking_commands("telegram:-88") == ["sales"]
 
-        house.say(PRIYA, "the merger is on")
-        house.say(ANA, "hello", SALES)
+    team.say(PRIYA, "the merger is on")
+    team.say(ANA, "hello", chat=SALES)
 
-        assert (names(house, "launch"), names(house, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Ana"})
-        assert "is on" in house.text(house.ask(TOM, "search merger"))
-        assert "is on" not in house.text(house.ask(TOM, "search merger", SALES))
+    assert (names(team, "launch"), names(team, "sales")) == ({"Ana", "Priya"}, {"Ben", "Wei", "Ana"})
+    assert "is on" in team.ask(TOM, "search merger").text
+    assert "is on" not in team.ask(TOM, "search merger", chat=SALES).text
 
 
 def test_a_person_in_an_unknown_team_is_refused():

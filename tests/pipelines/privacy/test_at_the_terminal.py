@@ -1,16 +1,14 @@
 from datetime import date
 
-from domain.events import Chat
-from domain.people import Person
 from domain.todos import Todo
 from storage import links, reminders
 from tests.pipelines.privacy.planting import MARKER, plant
-from tests.support.house import ANA, LAUNCH, PRIYA, PRIYA_ON_TELEGRAM, TOM
+from tests.pipelines.privacy.two_teams import ANA, LAUNCH, PRIYA, PRIYA_ON_TELEGRAM, TOM
+from tests.support.stored_text import tables_holding
 
 
-def test_export_person_shows_what_is_held_in_every_team(house, weekloop, capsys):
-    plant(house)
-    capsys.readouterr()  # the bot's log
+def test_export_person_shows_what_is_held_in_every_team(team, weekloop):
+    plant(team)
 
     held = weekloop("export-person", "priya", "nair").json
 
@@ -22,14 +20,13 @@ def test_export_person_shows_what_is_held_in_every_team(house, weekloop, capsys)
     assert "book the venue" not in str(held).lower()
 
 
-def test_an_export_holds_reminders_quiet_days_and_links(house, weekloop, capsys):
-    house.say(TOM, "Morning")
-    with house.app.db.write() as session:
-        todo = Todo("Book the venue", LAUNCH, house.now, id="T-7", owner=TOM, due=date(2026, 3, 12))
+def test_an_export_holds_reminders_quiet_days_and_links(team, weekloop):
+    team.say(TOM, "Morning")
+    with team.db.write() as session:
+        todo = Todo("Book the venue", LAUNCH, team.now, id="T-7", owner=TOM, due=date(2026, 3, 12))
         reminders.record(session, "launch", todo, date(2026, 3, 11), 1)
         reminders.set_quiet_until(session, "launch", [TOM], date(2026, 3, 16))
-        links.claim(session, "launch", TOM, "telegram:44", house.now, house.now)
-    capsys.readouterr()  # the bot's log
+        links.claim(session, "launch", TOM, "telegram:44", team.now, team.now)
 
     held = weekloop("export-person", TOM).json["teams"]["launch"]
 
@@ -38,8 +35,8 @@ def test_an_export_holds_reminders_quiet_days_and_links(house, weekloop, capsys)
     assert [(link["other"], link["confirmed"]) for link in held["links"]] == [("telegram:44", False)]
 
 
-def test_erase_guesses_nobody_and_needs_a_yes(house, weekloop):
-    house.say(PRIYA, MARKER)
+def test_erase_guesses_nobody_and_needs_a_yes(team, weekloop):
+    team.say(PRIYA, MARKER)
     refusals = {
         ("Priya Nair",): "add --yes",
         ("Priya", "--yes"): "Did you mean Priya Nair (slack:UPRIYA)?",
@@ -50,11 +47,11 @@ def test_erase_guesses_nobody_and_needs_a_yes(house, weekloop):
     for arguments, fix in refusals.items():
         ran = weekloop("erase", *arguments)
         assert (ran.status, fix in ran.err) == (2, True), ran.err
-    assert house.tables_holding(MARKER)
+    assert tables_holding(team.db, MARKER)
 
 
-def test_two_people_of_one_name_have_to_be_told_apart(house, weekloop):
-    house.inbox.meet(Chat(LAUNCH, "launch"), [Person((account,), "Sam Lee") for account in (ANA, TOM)])
+def test_two_people_of_one_name_have_to_be_told_apart(team, weekloop):
+    team.meet(LAUNCH, "launch", {ANA: "Sam Lee", TOM: "Sam Lee"})
 
     assert f"Sam Lee ({TOM}) or Sam Lee ({ANA})" in weekloop("erase", "Sam Lee", "--yes").err
 

@@ -6,91 +6,92 @@ from pipelines.privacy import audit_log, erasure
 from storage import opt_outs, traces
 from tests.commands.reading import meaning
 from tests.pipelines.privacy.planting import HOLDERS, MARKER, plant
-from tests.support.house import ANA, LAUNCH, PRIYA, PRIYA_ON_TELEGRAM, SALES, TOM, files_holding
+from tests.pipelines.privacy.two_teams import ANA, LAUNCH, PRIYA, PRIYA_ON_TELEGRAM, SALES, TOM
+from tests.support.stored_text import files_holding, tables_holding
 
 ERASE = "Erase my messages"
 
 
-def forget(house, account=PRIYA):
-    card = house.ask(account, "forget me")
-    house.press(card, ERASE, account)
+def forget(team, account=PRIYA):
+    card = team.ask(account, "forget me")
+    team.press(card, ERASE, account)
     return card
 
 
 @pytest.mark.both_databases
-def test_no_word_of_a_forgotten_person_is_left_anywhere_nor_comes_back(house):
-    heard, waiting = plant(house)
-    as_it_was = house.posted[waiting]
-    assert house.tables_holding(MARKER) >= HOLDERS
-    assert files_holding(house.app.db, MARKER) or not house.app.db.is_sqlite
+def test_no_word_of_a_forgotten_person_is_left_anywhere_nor_comes_back(team):
+    heard, waiting = plant(team)
+    as_it_was = waiting.snapshot()
+    assert tables_holding(team.db, MARKER) >= HOLDERS
+    assert files_holding(team.db, MARKER) or not team.db.is_sqlite
 
-    card = forget(house)
+    card = forget(team)
     for again in heard:
-        house.hear(again)
-    house.say(PRIYA_ON_TELEGRAM, f"a new {MARKER}", SALES)
-    house.say(TOM, "and this", shared=[(PRIYA, f"shared later {MARKER}")])
-    house.upload(TOM, f"WEBVTT\n\n00:01.000 --> 00:04.000\n<v Priya Nair>I'll call the {MARKER}.")
-    house.ask(TOM, "help", parent=heard[1].event, reply_to=heard[1].event.message)
-    shortcut.track(house.app, TOM, LAUNCH, heard[0])
+        team.redeliver(again)
+    team.say(PRIYA_ON_TELEGRAM, f"a new {MARKER}", chat=SALES)
+    team.say(TOM, "and this", shared=[(PRIYA, f"shared later {MARKER}")])
+    team.upload(TOM, f"WEBVTT\n\n00:01.000 --> 00:04.000\n<v Priya Nair>I'll call the {MARKER}.")
+    team.ask(TOM, "help", parent=heard[1], reply_to=heard[1].message)
+    shortcut.track(team.app, TOM, LAUNCH, team.heard[heard[0].message])
 
-    assert "I have erased" in house.text(card)
-    assert [place for place, posted in house.posted.items() if MARKER in posted.text] == []
-    assert (house.tables_holding(MARKER), files_holding(house.app.db, MARKER)) == (set(), set())
-    assert "events" in house.tables_holding("she wrote this")
+    assert "I have erased" in card.text
+    assert [post for post in team.posts if MARKER in post.text] == []
+    assert (tables_holding(team.db, MARKER), files_holding(team.db, MARKER)) == (set(), set())
+    assert "events" in tables_holding(team.db, "she wrote this")
 
-    budget = house.ledger()["Send the budget"]
+    budget = team.todo("T-1")
     assert (budget.owner, budget.evidence) == (PRIYA, ())
-    house.press(waiting, "Approve all", ANA, as_it_was)
-    assert list(house.ledger()) == ["Send the budget"]
-    house.press(waiting, "Approve all", ANA)
-    assert list(house.ledger()) == ["Send the budget", "Book the venue"]
+    team.press(as_it_was, "Approve all", ANA)
+    assert [todo.title for todo in team.ledger().values()] == ["Send the budget"]
+    team.press(waiting, "Approve all", ANA)
+    assert [todo.title for todo in team.ledger().values()] == ["Send the budget", "Book the venue"]
 
 
-def test_only_the_asker_can_confirm_and_only_once(house):
-    house.say(PRIYA, MARKER)
-    card = house.ask(PRIYA, "忘記我")
-    offered = house.posted[card]
+def test_only_the_asker_can_confirm_and_only_once(team):
+    team.say(PRIYA, MARKER)
+    card = team.ask(PRIYA, "忘記我")
+    offered = card.snapshot()
 
-    assert house.press(card, ERASE, ANA) == "Only Priya Nair can press this."
-    house.press(card, "Cancel", PRIYA)
-    house.press(card, ERASE, PRIYA, offered)
+    assert team.press(card, ERASE, ANA) == "Only Priya Nair can press this."
+    team.press(card, "Cancel", PRIYA)
+    team.press(offered, ERASE, PRIYA)
 
-    assert house.text(card) == "Nothing was erased."
-    assert "events" in house.tables_holding(MARKER)
+    assert card.text == "Nothing was erased."
+    assert "events" in tables_holding(team.db, MARKER)
 
 
-def test_a_forgotten_person_is_read_again_from_their_press_on(house):
-    forget(house)
-    meanwhile = house.say(PRIYA, f"meanwhile {MARKER}")
-    card = house.ask(PRIYA, f"search {MARKER}")
-    house.wait(minutes=1)
-    assert "Only Priya" in house.press(card, "Read my messages again", TOM)
-    house.press(card, "Read my messages again", PRIYA)
-    house.hear(meanwhile)
-    house.say(PRIYA_ON_TELEGRAM, "back again", SALES)
+def test_a_forgotten_person_is_read_again_from_their_press_on(team):
+    forget(team)
+    meanwhile = team.say(PRIYA, f"meanwhile {MARKER}")
+    card = team.ask(PRIYA, f"search {MARKER}")
+    team.wait(minutes=1)
+    assert "Only Priya" in team.press(card, "Read my messages again", TOM)
+    team.press(card, "Read my messages again", PRIYA)
+    team.redeliver(meanwhile)
+    team.say(PRIYA_ON_TELEGRAM, "back again", chat=SALES)
 
-    assert not house.tables_holding(MARKER)
-    assert "events" in house.tables_holding("back again")
-    with house.app.transaction("launch", write=False) as tx:
+    assert not tables_holding(team.db, MARKER)
+    assert "events" in tables_holding(team.db, "back again")
+    with team.transaction(write=False) as tx:
         assert [(e.name, e.act) for e in audit_log.entries(tx)] == [
             ("Priya Nair", "erased"),
             ("Priya Nair", "read_again"),
         ]
 
 
-def test_an_erasure_that_was_cut_short_is_finished_and_late_writes_are_swept_up(house):
-    house.say(PRIYA, MARKER)
-    with house.app.db.write() as session:
-        opt_outs.add(session, [PRIYA], PRIYA, house.now)
-    house.wait(minutes=10)
-    erasure.finish_pending(house.app)
-    assert not house.tables_holding(MARKER)
+def test_an_erasure_that_was_cut_short_is_finished_and_late_writes_are_swept_up(team):
+    team.say(PRIYA, MARKER)
+    with team.db.write() as session:
+        opt_outs.add(session, [PRIYA], PRIYA, team.now)
+    team.wait(minutes=10)
+    erasure.finish_pending(team.app)
+    assert not tables_holding(team.db, MARKER)
 
-    with house.app.db.write() as session:
-        traces.add(session, "launch", Step("digest", facts={"under way": MARKER}), house.now)
-    house.wait(hours=1)
-    erasure.finish_pending(house.app)
-    assert not house.tables_holding(MARKER)
+    with team.db.write() as session:
+        traces.add(session, "launch", Step("digest", facts={"under way": MARKER}), team.now)
+    team.wait(hours=1)
+    erasure.finish_pending(team.app)
+    assert not tables_holding(team.db, MARKER)
 
 
 @pytest.mark.parametrize(

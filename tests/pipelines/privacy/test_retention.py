@@ -1,30 +1,29 @@
-from dataclasses import replace
-
 import pytest
 
 from pipelines.privacy import erasure, retention
 from tests.pipelines.privacy.planting import HOLDERS, MARKER, plant
-from tests.support.house import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM, files_holding
+from tests.pipelines.privacy.two_teams import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
+from tests.support.stored_text import files_holding, tables_holding
 
 
-def after(house, days):
-    house.wait(days=days)
-    retention.apply(house.app)
-    house.work()
+def after(team, days):
+    team.wait(days=days)
+    retention.apply(team.app)
+    team.run_jobs()
 
 
 @pytest.mark.both_databases
-def test_after_ninety_days_only_todos_and_drafts_still_quote_and_the_draft_can_be_approved(house):
-    heard, waiting = plant(house)
-    after(house, 89)
-    assert house.tables_holding(MARKER) >= HOLDERS
+def test_after_ninety_days_only_todos_and_drafts_still_quote_and_the_draft_can_be_approved(team):
+    heard, waiting = plant(team)
+    after(team, 89)
+    assert tables_holding(team.db, MARKER) >= HOLDERS
 
-    after(house, 2)
+    after(team, 2)
     for again in heard:
-        house.hear(again)
+        team.redeliver(again)
 
     # The waiting digest's card, and the nickname, which has a lifetime of its own.
-    assert house.tables_holding(MARKER) == {
+    assert tables_holding(team.db, MARKER) == {
         "todos",
         "proposals",
         "changes_set_aside",
@@ -33,45 +32,43 @@ def test_after_ninety_days_only_todos_and_drafts_still_quote_and_the_draft_can_b
         "memories",
     }
     for words in (f"decided on {MARKER}", f"spoken {MARKER}", f"say {MARKER}", f"shared {MARKER}", f"team, {MARKER}"):
-        assert (house.tables_holding(words), files_holding(house.app.db, words)) == (set(), set())
-    assert "deliveries" not in house.tables_holding(f"{MARKER} willing")
-    house.press(waiting, "Approve all", ANA)
-    assert [todo.evidence[0].quote for todo in house.ledger().values()] == [
+        assert (tables_holding(team.db, words), files_holding(team.db, words)) == (set(), set())
+    assert "deliveries" not in tables_holding(team.db, f"{MARKER} willing")
+    team.press(waiting, "Approve all", ANA)
+    assert [todo.evidence[0].quote for todo in team.ledger().values()] == [
         f"I'll send the budget, {MARKER} willing",
         f"I'll ring the {MARKER}",
         "I'll book the venue",
     ]
 
 
-def test_each_team_has_its_own_period_counted_from_storage(house):
-    house.say(TOM, "an old import", time=house.now.replace(year=2020))
-    house.say(TOM, MARKER, SALES)
+def test_each_team_has_its_own_period_counted_from_storage(team):
+    team.say(TOM, "an old import", time=team.now.replace(year=2020))
+    team.say(TOM, MARKER, chat=SALES)
 
-    after(house, 31)
+    after(team, 31)
 
-    assert "events" in house.tables_holding("an old import")
-    assert (house.tables_holding(MARKER), files_holding(house.app.db, MARKER)) == (set(), set())
-    assert [card.text for card in house.posted.values()] == [
-        "1 message was cleared after 30 days before any digest had read it."
-    ]
+    assert "events" in tables_holding(team.db, "an old import")
+    assert (tables_holding(team.db, MARKER), files_holding(team.db, MARKER)) == (set(), set())
+    assert [post.text for post in team.posts] == ["1 message was cleared after 30 days before any digest had read it."]
 
 
-def test_a_purged_message_is_not_read_again_under_the_id_that_an_export_gives_it(house):
-    heard = house.say(PRIYA_ON_TELEGRAM, MARKER, SALES)
-    after(house, 31)
+def test_a_purged_message_is_not_read_again_under_the_id_that_an_export_gives_it(team):
+    heard = team.say(PRIYA_ON_TELEGRAM, MARKER, chat=SALES)
+    after(team, 31)
 
-    house.hear(replace(heard, event=replace(heard.event, message="90210")))
+    team.redeliver(heard, message="90210")
 
-    assert not house.tables_holding(MARKER)
+    assert not tables_holding(team.db, MARKER)
 
 
-def test_an_erasure_still_finds_the_quotations_of_purged_messages(house):
-    house.upload(PRIYA, f"The minutes say {MARKER}.")
-    found = house.ask(ANA, "search minutes", REVIEW)
-    after(house, 91)
-    assert MARKER in house.text(found)
+def test_an_erasure_still_finds_the_quotations_of_purged_messages(team):
+    team.upload(PRIYA, f"The minutes say {MARKER}.")
+    found = team.ask(ANA, "search minutes", chat=REVIEW)
+    after(team, 91)
+    assert MARKER in found.text
 
-    erasure.erase(house.app, [PRIYA], "terminal")
-    house.work()
+    erasure.erase(team.app, [PRIYA], "terminal")
+    team.run_jobs()
 
-    assert MARKER not in house.text(found)
+    assert MARKER not in found.text

@@ -3,27 +3,28 @@ import pytest
 from domain.events import Attachment, Chat, Event, Modality
 from domain.platforms import Heard
 from pipelines.inbox import shortcut
-from tests.support.house import ANA, LAUNCH, PRIYA, REVIEW, TOM, files_holding
+from tests.pipelines.privacy.two_teams import ANA, LAUNCH, PRIYA, REVIEW, TOM
+from tests.support.stored_text import files_holding, tables_holding
 
 SECRET = "hunter2zebra"
 WORDS = f"the password is {SECRET}"
 
 
 @pytest.mark.both_databases
-def test_no_door_lets_a_secret_into_the_database(house):
-    house.say(PRIYA, f"I'll move the server by Friday, {WORDS}", links=(f"https://root:{SECRET}@example.com",))
-    house.say(PRIYA, "", attachments=(Attachment("F0", Modality.VOICE, transcript=f"密码是{SECRET}"),))
-    house.say(PRIYA, "look", shared=[(TOM, WORDS)])
-    house.upload(PRIYA, f"From the minutes: {WORDS}.")
-    house.ask(ANA, f"search {WORDS}", REVIEW)
-    house.ask(TOM, "track this", parent=Event(LAUNCH, "old", PRIYA, house.now, f"Log in, {WORDS}"), reply_to="old")
-    unstored = Event(REVIEW, "elsewhere", PRIYA, house.now, f"I'll renew the domain, {WORDS}")
-    assert "domain" in shortcut.track(house.app, ANA, REVIEW, Heard(Chat(REVIEW, "review"), unstored, PRIYA)).notice
-    house.work()
-    digest = house.digest()
-    house.press(digest, "Edit", ANA, values={"title": f"Sign in, {WORDS}"})
-    house.press(digest, "Approve all", ANA)
+def test_no_door_lets_a_secret_into_the_database(team):
+    team.say(PRIYA, f"I'll move the server by Friday, {WORDS}", links=(f"https://root:{SECRET}@example.com",))
+    team.say(PRIYA, "", attachments=(Attachment("F0", Modality.VOICE, transcript=f"密码是{SECRET}"),))
+    team.say(PRIYA, "look", shared=[(TOM, WORDS)])
+    team.upload(PRIYA, f"From the minutes: {WORDS}.")
+    team.ask(ANA, f"search {WORDS}", chat=REVIEW)
+    team.ask(TOM, "track this", parent=Event(LAUNCH, "old", PRIYA, team.now, f"Log in, {WORDS}"), reply_to="old")
+    unstored = Event(REVIEW, "elsewhere", PRIYA, team.now, f"I'll renew the domain, {WORDS}")
+    assert "domain" in shortcut.track(team.app, ANA, REVIEW, Heard(Chat(REVIEW, "review"), unstored, PRIYA)).notice
+    team.run_jobs()
+    digest = team.digest()
+    team.press(digest, "Edit", ANA, values={"title": f"Sign in, {WORDS}"})
+    team.press(digest, "Approve all", ANA)
 
-    assert "Sign in, the password is •••••" in house.ledger()
-    assert house.tables_holding("•••••") >= {"events", "attachments", "readings", "requests", "todos"}
-    assert (house.tables_holding(SECRET), files_holding(house.app.db, SECRET)) == (set(), set())
+    assert "Sign in, the password is •••••" in [todo.title for todo in team.ledger().values()]
+    assert tables_holding(team.db, "•••••") >= {"events", "attachments", "readings", "requests", "todos"}
+    assert (tables_holding(team.db, SECRET), files_holding(team.db, SECRET)) == (set(), set())

@@ -5,18 +5,15 @@ import pytest
 from sqlalchemy import text
 
 from domain.actions import Action
-from domain.events import Chat
-from domain.people import Person
 from domain.todos import Change
 from pipelines.cards.forms import todo_form
 from pipelines.core.app import TERMINAL
-from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.todos.field_input import apply_fields
 from pipelines.todos.ledger import commit
-from storage import teams
 from tests.support import chats
-from tests.support.ledgers import HOSTILE, fill, fill_with, speak
-from tests.support.office import LAUNCH, PRIYA, TEAM, new_todo
+from tests.support.changes import new_todo
+from tests.support.ledgers import HOSTILE, fill, fill_with
+from tests.support.sample_team import LAUNCH, PRIYA, TOM
 from tests.support.terminal import typed_into
 
 FIELDS = ("title", "owner", "due", "status")
@@ -39,15 +36,15 @@ def dated(*days):
 
 
 @pytest.mark.both_databases
-def test_a_sheet_enters_the_ledger_once_and_nothing_is_sent(office, imported, ledger):
+def test_a_sheet_enters_the_ledger_once_and_nothing_is_sent(team, imported, ledger):
     assert "Imported 3 todos" in imported(SHEET, "--yes").out
     assert "3 rows are already listed" in imported(SHEET, "--yes").out
     assert ledger(*FIELDS) == TODOS
-    assert office.ledger()["T-1"].owner == PRIYA
-    assert office.read(lambda session: session.scalar(text("SELECT count(*) FROM deliveries"))) == 0
+    assert team.ledger()["T-1"].owner == PRIYA
+    assert team.read(lambda session: session.scalar(text("SELECT count(*) FROM deliveries"))) == 0
 
 
-def test_without_a_terminal_there_is_only_a_preview(office, imported, ledger):
+def test_without_a_terminal_there_is_only_a_preview(team, imported, ledger):
     ran = imported(SHEET)
     assert (ran.status, ledger("id")) == (0, [])
     for told in ("Send the budget to finance · Priya Nair · due 2026-03-12", "Priya → Priya Nair", "add --yes"):
@@ -72,7 +69,7 @@ def test_at_a_terminal_it_asks(ledger, tmp_path, answer, count):
     ],
     ids=["excel", "german", "unicode-text", "title-rows", "synonyms"],
 )
-def test_a_sheet_reads_the_same_however_it_was_saved(office, imported, ledger, saved):
+def test_a_sheet_reads_the_same_however_it_was_saved(team, imported, ledger, saved):
     imported(saved, "--yes")
     assert ledger(*FIELDS) == TODOS
 
@@ -83,17 +80,17 @@ def test_a_chinese_sheet_is_read(imported, ledger, encoding):
     assert ledger(*FIELDS) == [("整理預算表", "王小明", "2026-03-12", "done")]
 
 
-def test_a_sheet_in_an_unclear_encoding_is_refused(office, imported, ledger):
-    speak(office, "zh-Hans")
+def test_a_sheet_in_an_unclear_encoding_is_refused(team, imported, ledger):
+    team.configure(language="zh-Hans")
     ran = imported("Task,Owner\nОтправить отчёт,Иван\n", "--yes", encoding="cp1251")
     assert (ran.status, ledger("id")) == (2, [])
     assert "无法确定其编码" in ran.err
 
 
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
-def test_our_own_csv_adds_no_twins_and_starts_another_ledger(office, weekloop, imported, ledger, language):
-    fill(office, 5, language=language)
-    fill_with(office, HOSTILE)
+def test_our_own_csv_adds_no_twins_and_starts_another_ledger(team, weekloop, imported, ledger, language):
+    fill(team, 5, language=language)
+    fill_with(team, HOSTILE)
     before, ours = ledger(*FIELDS), weekloop("todos", "--all", "--format", "csv").out
     assert imported(ours, "--yes").status == 0
     assert ledger(*FIELDS) == before
@@ -101,17 +98,17 @@ def test_our_own_csv_adds_no_twins_and_starts_another_ledger(office, weekloop, i
     assert weekloop("todos", "--all", "--format", "json", "--db", "other.db").todos(*FIELDS) == before
 
 
-def test_what_was_corrected_since_is_not_imported_again(office, imported, ledger):
+def test_what_was_corrected_since_is_not_imported_again(team, imported, ledger):
     imported(SHEET, "--yes")
-    todo = office.ledger()["T-1"]
-    with office.app.transaction(TEAM.name) as tx:
-        commit(tx, [Change(todo, replace(todo, title="Send the plan", owner="slack:UTOM", due=None))], TERMINAL)
+    todo = team.ledger()["T-1"]
+    with team.transaction() as tx:
+        commit(tx, [Change(todo, replace(todo, title="Send the plan", owner=TOM, due=None))], TERMINAL)
     imported(SHEET, "--yes")
     assert ledger(*FIELDS) == [("Send the plan", "Tom Becker", None, "open"), *TODOS[1:]]
 
 
-def test_a_waiting_todo_gets_no_twin(office, imported, ledger):
-    office.digest(new_todo(office.hear(PRIYA, "I'll send the budget to finance."), "Send the budget to finance"))
+def test_a_waiting_todo_gets_no_twin(team, imported, ledger):
+    team.draft(new_todo(team.say(PRIYA, "I'll send the budget to finance."), "Send the budget to finance"))
     imported(SHEET, "--yes")
     assert ledger(*FIELDS) == TODOS[1:]
 
@@ -132,8 +129,8 @@ def test_the_same_work_for_another_person_or_week_is_no_twin(imported, ledger):
         (("3/4/2026",), ("--date-order", "month-first"), "day-first", "2026-03-04"),
     ],
 )
-def test_an_ambiguous_date_is_settled_and_the_preview_says_how(office, imported, ledger, days, options, setting, first):
-    speak(office, "en", date_order=setting)
+def test_an_ambiguous_date_is_settled_and_the_preview_says_how(team, imported, ledger, days, options, setting, first):
+    team.configure(date_order=setting)
     assert "Line 2: dates are read as" in imported(dated(*days), "--yes", *options).out
     assert ledger("due")[0] == (first,)
 
@@ -181,19 +178,16 @@ def test_an_owner_met_in_an_export_gets_the_todo_and_can_close_it(weekloop, impo
     assert ledger("owner", "status") == [("Priya Nair", "done")]
 
 
-def test_an_owner_met_in_a_chat_gets_the_todo_only_if_the_name_is_surely_theirs(office, imported):
+def test_an_owner_met_in_a_chat_gets_the_todo_only_if_the_name_is_surely_theirs(team, imported):
     imported("Task,Owner\nPaint,dana lee\nSand,Dan\nSweep,Sam\n", "--yes")
-    with office.app.db.write() as session:
-        teams.save(session, replace(TEAM, watch=(LAUNCH,), review=LAUNCH)).first_served = office.app.clock()
-    members = [Person((f"slack:U{n}",), name) for n, name in enumerate(("Dana Lee", "Sam Roy", "Sam Ito"))]
-    TeamInbox(office.app).meet(Chat(LAUNCH, "launch"), members)
-    assert [todo.owner for todo in office.ledger().values()] == ["slack:U0", "unmet:Dan", "unmet:Sam"]
+    team.meet(LAUNCH, "launch", {"telegram:10": "Dana Lee", "telegram:11": "Sam Roy", "telegram:12": "Sam Ito"})
+    assert [todo.owner for todo in team.ledger().values()] == ["telegram:10", "unmet:Dan", "unmet:Sam"]
 
 
-def test_editing_the_date_keeps_an_owner_who_is_not_met_yet(office, imported):
+def test_editing_the_date_keeps_an_owner_who_is_not_met_yet(team, imported):
     imported("Task,Owner\nPaint,Dana Lee\n", "--yes")
-    todo = office.ledger()["T-1"]
-    with office.app.transaction(TEAM.name) as tx:
+    todo = team.ledger()["T-1"]
+    with team.transaction() as tx:
         owner = todo_form(tx.view, Action("edit"), todo, ()).fields[1]
         edited = apply_fields(tx, todo, {"owner": owner.choices[0].value, "due": "2026-05-01"}, TERMINAL)
     assert edited == replace(todo, due=date(2026, 5, 1))

@@ -16,8 +16,10 @@ def browser(tmp_path_factory):
 
 
 @pytest.fixture
-def report(weekloop, tmp_path):
+def report(team, weekloop, tmp_path):
     def write():
+        with team.transaction() as tx:
+            tx.row.first_served = None  # known from exports alone, so the report is as of its last digest
         ran = weekloop("report")
         assert ran.status == 0, ran.err
         return tmp_path / "weekloop-report.html"

@@ -1,16 +1,16 @@
 """The report in a real browser."""
 
 import re
+from datetime import UTC, datetime
 
 import pytest
 
-from domain.people import Person
 from domain.todos import Status
 from pipelines.core.app import TERMINAL
 from pipelines.todos import operations
-from storage import people
+from tests.support.changes import new_todo, news_of
 from tests.support.ledgers import HOSTILE, fill, fill_with
-from tests.support.office import PRIYA, TEAM, TOM, new_todo, news_of
+from tests.support.sample_team import PRIYA, TOM, march
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 BACKGROUND = "getComputedStyle(document.body).backgroundColor"
@@ -21,8 +21,8 @@ def brightness(colour):
 
 
 @pytest.mark.parametrize(("count", "language"), [(0, "en"), (5, "zh-Hans"), (5, "zh-Hant"), (500, "en")])
-def test_any_number_of_todos_fits_a_small_phone(office, report, browser, count, language):
-    fill(office, count, language=language)
+def test_any_number_of_todos_fits_a_small_phone(team, report, browser, count, language):
+    fill(team, count, language=language)
     browser.open(report(), width=320)
     assert browser.value("document.querySelectorAll('.todo').length") == count
     assert browser.value("document.documentElement.lang") == language
@@ -31,8 +31,8 @@ def test_any_number_of_todos_fits_a_small_phone(office, report, browser, count, 
     assert browser.complaints() == []
 
 
-def test_the_filter_narrows_by_state_owner_and_words(office, report, browser):
-    fill(office, 5)
+def test_the_filter_narrows_by_state_owner_and_words(team, report, browser):
+    fill(team, 5)
     browser.open(report())
 
     def shown():
@@ -54,14 +54,14 @@ def test_the_filter_narrows_by_state_owner_and_words(office, report, browser):
     assert browser.texts("#no-match") == ["No todo matches."]
 
 
-def test_without_scripts_every_todo_shows_and_no_dead_filter(office, report, browser):
-    fill(office, 5)
+def test_without_scripts_every_todo_shows_and_no_dead_filter(team, report, browser):
+    fill(team, 5)
     browser.open(report(), scripts=False)
     assert (len(browser.texts(".todo")), browser.texts("#filter")) == (5, [])
 
 
-def test_it_is_dark_on_a_dark_screen_and_light_on_paper(office, report, browser):
-    fill(office, 5)
+def test_it_is_dark_on_a_dark_screen_and_light_on_paper(team, report, browser):
+    fill(team, 5)
     page = report()
     browser.open(page, scheme="dark")
     assert brightness(browser.value(BACKGROUND)) < 40
@@ -73,10 +73,9 @@ def test_it_is_dark_on_a_dark_screen_and_light_on_paper(office, report, browser)
 
 
 @pytest.mark.parametrize("link", ["javascript:document.title='taken'", " JaVa\tScript:1", "data:text/html,x", "//x"])
-def test_chat_text_stays_text_and_only_web_links_are_links(office, report, browser, link):
-    with office.app.db.write() as session:
-        people.save(session, TEAM.name, [Person((PRIYA,), HOSTILE[0])])
-    fill_with(office, HOSTILE, link)
+def test_chat_text_stays_text_and_only_web_links_are_links(team, report, browser, link):
+    team.configure_person(PRIYA, name=HOSTILE[0])
+    fill_with(team, HOSTILE, link)
     browser.open(report(), width=320)
     browser.click(".toggle")
     assert browser.texts(".title") == browser.texts("blockquote p") == list(HOSTILE)
@@ -86,8 +85,8 @@ def test_chat_text_stays_text_and_only_web_links_are_links(office, report, brows
     assert (browser.value(OVERFLOW), browser.complaints()) == (0, [])
 
 
-def test_the_policy_would_stop_markup_that_got_through(office, report, browser):
-    fill(office, 5)
+def test_the_policy_would_stop_markup_that_got_through(team, report, browser):
+    fill(team, 5)
     page = report()
     page.write_text(page.read_text().replace("<main>", f"<main>{HOSTILE[0]}{HOSTILE[1]}"))
     browser.open(page)
@@ -95,8 +94,8 @@ def test_the_policy_would_stop_markup_that_got_through(office, report, browser):
     assert any("image" in text and "Content Security Policy" in text for text in browser.complaints())
 
 
-def test_work_counts_in_the_week_when_it_was_said_not_approved(office, report, browser):
-    fill(office, 5)
+def test_work_counts_in_the_week_when_it_was_said_not_approved(team, report, browser):
+    fill(team, 5)
     browser.open(report())
     assert browser.texts(".headline dd") == ["4", "1", "2", "1"]
     assert browser.value("[...document.querySelectorAll('#flow title')].map(t => t.textContent)")[-2:] == [
@@ -107,10 +106,11 @@ def test_work_counts_in_the_week_when_it_was_said_not_approved(office, report, b
     assert browser.value("document.querySelector('blockquote a').href").startswith("https://example.invalid/")
 
 
-def test_a_reopened_todo_is_not_counted_as_closed_and_a_direct_act_is(office, report, browser):
-    fill(office, 5)
-    with office.app.transaction(TEAM.name) as tx:
-        ledger = office.ledger()
+def test_a_reopened_todo_is_not_counted_as_closed_and_a_direct_act_is(team, report, browser):
+    fill(team, 5)
+    team.now = datetime.now(UTC)  # the report goes by the real clock
+    with team.transaction() as tx:
+        ledger = team.ledger()
         operations.reopen(tx, ledger["T-2"], TERMINAL)
         operations.close(tx, ledger["T-1"], Status.CANCELLED, TERMINAL)
     browser.open(report())
@@ -118,10 +118,11 @@ def test_a_reopened_todo_is_not_counted_as_closed_and_a_direct_act_is(office, re
     assert browser.texts(".done_lately") == []
 
 
-def test_a_waiting_digest_is_marked_and_stays_out_of_the_list(office, report, browser):
-    fill(office, 5)
-    done = news_of(office.ledger()["T-1"], office.hear(PRIYA, "Sent.", day=14), status=Status.DONE)
-    office.digest(new_todo(office.hear(TOM, "I'll book the venue.", day=14), "Book the venue"), done)
+def test_a_waiting_digest_is_marked_and_stays_out_of_the_list(team, report, browser):
+    fill(team, 5)
+    team.wait_until(march(23))
+    done = news_of(team.ledger()["T-1"], team.say(PRIYA, "Sent."), status=Status.DONE)
+    team.draft(new_todo(team.say(TOM, "I'll book the venue."), "Book the venue"), done)
     browser.open(report())
     assert browser.texts(".waits")[0].startswith("Waiting for approval")
     assert browser.texts(".part.new strong") == ["Book the venue"]
