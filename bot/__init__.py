@@ -1,1 +1,1 @@
-"""The ways in and out: chat platforms, the command line, output files and the long-running service."""
+"""Weekloop's interfaces: the chat platforms, the command line, output files and the long-running service."""

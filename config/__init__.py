@@ -1,1 +1,1 @@
-"""Settings, the example file, the Slack manifest and the message catalogues."""
+"""Settings, the config file with its example, the Slack manifest and the message catalogues."""

@@ -1,8 +1,8 @@
-"""Everything the bot says, in each of its languages. The words are in messages/*.toml."""
+"""Looks up the bot's messages in a team's language. Their texts are in messages/*.toml."""
 
 import tomllib
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -13,10 +13,10 @@ from domain.teams import Language
 def entries() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     for file in sorted((files("config") / "messages").iterdir(), key=lambda file: file.name):
-        area = tomllib.loads(file.read_text(encoding="utf-8"))
-        if twice := found.keys() & area.keys():
-            raise ValueError(f"{file.name} repeats keys of another catalogue: {sorted(twice)}")
-        found |= area
+        in_file = tomllib.loads(file.read_text(encoding="utf-8"))
+        if repeated := found.keys() & in_file.keys():
+            raise ValueError(f"{file.name} repeats keys of another catalogue: {sorted(repeated)}")
+        found |= in_file
     return found
 
 
@@ -25,16 +25,19 @@ class Catalogue:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """An entry may hold a singular and a plural, parted by `||` and chosen by `n`."""
+        """Fill in the message with this key. It may hold a singular and a plural, split by `||` and chosen by `n`."""
         singular, _, plural = entries()[key][self.language].partition("||")
         return (plural if plural and values.get("n") != 1 else singular).format(**values)
 
     def day(self, day: date, today: date) -> str:
-        return _formatted(day, self("day_format" if day.year == today.year else "day_year_format"), self.language)
+        return _format_date(day, self("day_format" if day.year == today.year else "day_year_format"), self.language)
+
+    def weekday_and_time(self, moment: datetime) -> str:
+        return f"{_format_date(moment.date(), 'EEE', self.language)} {moment:%H:%M}"
 
 
 @lru_cache(maxsize=1024)
-def _formatted(day: date, pattern: str, language: Language) -> str:
+def _format_date(day: date, pattern: str, language: Language) -> str:
     from babel.dates import format_date
 
     return format_date(day, pattern, locale=language.replace("-", "_"))

@@ -8,7 +8,7 @@ from domain.traces import Usage
 
 
 class Settings(BaseSettings):
-    """Each field is the variable of the same name in capitals."""
+    """The settings. Each field is read from the variable of the same name in capitals."""
 
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
@@ -52,7 +52,7 @@ class Settings(BaseSettings):
         return (address if "://" in address else f"http://{address}").removesuffix("/chat/completions")
 
     def cost(self, usage: Usage) -> float | None:
-        """None unless a price was given."""
+        """What this use of the model costs. None unless a price is set."""
         if self.weekloop_prompt_price is None and self.weekloop_completion_price is None:
             return None
         prompts = usage.prompt_tokens * (self.weekloop_prompt_price or 0)

@@ -1,6 +1,6 @@
-"""The config file: teams, and the people whom it has to name."""
+"""Reads and validates the config file, weekloop.toml: its [[team]] and [[person]] tables."""
 
-import codecs
+import json
 import re
 import tomllib
 from collections import Counter
@@ -100,7 +100,7 @@ def load_teams(path: Path | None) -> tuple[Team, ...]:
         return ()
     path = path or DEFAULT_PATH
     try:
-        return _teams(TeamsFile.model_validate(tomllib.loads(_text(path))))
+        return _teams(TeamsFile.model_validate(tomllib.loads(_read_text(path))))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -113,13 +113,13 @@ def load_teams(path: Path | None) -> tuple[Team, ...]:
         raise InputError(f"{path}: {place}: {problem['msg']}. {fix}.") from None
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise InputError("it is over 5 MB, so it is not a config file. Check the path.")
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))  # any Unicode encoding, as Notepad offers several
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path, or write a config with `weekloop init`.") from None
     except UnicodeDecodeError:
@@ -136,12 +136,12 @@ def _teams(file: TeamsFile) -> tuple[Team, ...]:
     _require_unique("account", [account for person in file.person for account in person.accounts])
     people = {person.id: person.as_person() for person in file.person}
     teams = [_team(table, people) for table in file.team]
-    placed = {people[table.id].id: _teams_of(table, teams) for table in file.person}
-    return tuple(_apart(team, placed) for team in teams) if len(teams) > 1 else tuple(teams)
+    teams_by_person = {people[table.id].id: _teams_of(table, teams) for table in file.person}
+    return tuple(_with_membership(team, teams_by_person) for team in teams) if len(teams) > 1 else tuple(teams)
 
 
 def _teams_of(person: PersonTable, teams: list[Team]) -> set[str]:
-    """Those that the person names, approves for, or has a group in."""
+    """The names of a person's teams: those that they list, approve for, or have their group in."""
     names = [team.name for team in teams]
     for unknown in set(person.teams).difference(names):
         raise InputError(f'the person "{person.id}" names the team "{unknown}". The teams are: {", ".join(names)}.')
@@ -150,9 +150,11 @@ def _teams_of(person: PersonTable, teams: list[Team]) -> set[str]:
     return {*(person.teams or hosting), *approving}
 
 
-def _apart(team: Team, placed: dict[str, set[str]]) -> Team:
-    outsiders = tuple(person for person, names in placed.items() if names and team.name not in names)
-    return replace(team, outsiders=outsiders, unplaced=tuple(person for person, names in placed.items() if not names))
+def _with_membership(team: Team, teams_by_person: dict[str, set[str]]) -> Team:
+    outsiders = tuple(person for person, names in teams_by_person.items() if names and team.name not in names)
+    return replace(
+        team, outsiders=outsiders, unplaced=tuple(person for person, names in teams_by_person.items() if not names)
+    )
 
 
 def _team(table: TeamTable, people: dict[str, Person]) -> Team:

@@ -1,4 +1,4 @@
-"""Values that people type into the config file or on the command line."""
+"""Parses values that people type into the config file or on the command line. Each parser raises InputError."""
 
 import re
 from datetime import date, time
@@ -70,7 +70,7 @@ def read_working_hours(text: str) -> WorkingHours:
 
 
 def _weekdays(span: str) -> list[int]:
-    """One day, or a range, which may run over the weekend: "sun-thu". Empty when it is neither."""
+    """The weekday numbers of one day or of a range, which may span the weekend ("sun-thu"). Empty when invalid."""
     words = span.split("-")
     ends = [number for word in words for number, name in enumerate(WEEKDAYS) if name.startswith(word)]
     if len(ends) != len(words):

@@ -1,1 +1,1 @@
-"""The weekloop command. Commands import what they need when run, so that --help is quick."""
+"""The weekloop command. A command imports what it needs only when it runs, so that --help is quick."""

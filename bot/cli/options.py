@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The commands' options as annotated types, most of them shared by several commands."""
 
 from pathlib import Path
 from typing import Annotated

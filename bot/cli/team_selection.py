@@ -1,4 +1,4 @@
-"""Which team a command is about."""
+"""Opens the database and works out which team, or which person, a command is about."""
 
 import sys
 from collections.abc import Collection, Iterator, Sequence
@@ -7,11 +7,13 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from bot.wiring import wired
+from bot.wiring import existing_database, wired
 from config.teams_file import load_teams
 from domain.errors import InputError
+from domain.people import Person
 from domain.teams import Team
 from pipelines.core.app import App
+from pipelines.privacy import persons
 from storage import chats, teams
 
 EXPORTS_TEAM = "exports"  # where exports go when no config names a team
@@ -34,22 +36,17 @@ def choose_team(app: App, configured: Sequence[Team], name: str | None, exported
 
 
 def _in_use(session: Session) -> list[teams.TeamRow]:
-    """A look at an empty database leaves a team with nothing in it, which must not become a choice."""
+    """The stored teams that hold anything. A command run on an empty database leaves an empty one behind."""
     return [
         row for row in teams.every(session) if row.first_served or row.last_todo or chats.of_team(session, row.name)
     ]
-
-
-def is_served(app: App, team: str) -> bool:
-    with app.db.read() as session:
-        return any(row.name == team and row.first_served for row in teams.every(session))
 
 
 @contextmanager
 def open_team(
     db: str | None, config: Path | None, name: str | None, *, may_be_empty: bool = False
 ) -> Iterator[tuple[App, str]]:
-    """For commands that work on what is stored, and launch no workflows."""
+    """Open the database and yield the App and the team's name, for a command that runs no workflow."""
     configured = load_teams(config)
     with wired(db) as (app, _):
         team = choose_team(app, configured, name)
@@ -58,3 +55,13 @@ def open_team(
             if not may_be_empty and not _in_use(session):
                 print(f"weekloop: Nothing has been read into {app.db.name} yet. Is --db right?", file=sys.stderr)
         yield app, team.name
+
+
+@contextmanager
+def open_person(db: str | None, config: Path | None, words: Sequence[str]) -> Iterator[tuple[App, Person]]:
+    """Open an existing database and yield the App and the person whom the words name."""
+    configured = load_teams(config)
+    with wired(existing_database(db)) as (app, _):
+        with app.db.read() as session:
+            person = persons.find(session, " ".join(words), configured)
+        yield app, person

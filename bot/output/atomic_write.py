@@ -1,4 +1,4 @@
-"""Writes the report where only its owner can read it. An interruption leaves the old one."""
+"""Replaces a file in one step, so that an interruption leaves the old one."""
 
 import tempfile
 from pathlib import Path
@@ -6,15 +6,16 @@ from pathlib import Path
 from domain.errors import InputError
 
 
-def save(path: Path, page: str) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):  # a slip must not replace the database or the config
-        raise InputError(f"{path} is no name for a web page. Give --output a name that ends in .html.")
-    target = path.resolve()
+def write_atomically(path: Path, text: str, mode: int, *, fix: str, make_folders: bool = False) -> None:
+    """Write UTF-8 text with the given permissions. Raises InputError, whose message ends with `fix`."""
+    target = path.resolve()  # through a link, not over it
     try:
+        if make_folders:
+            target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as private:
             draft = Path(private, target.name)
-            draft.write_bytes(page.encode())
-            draft.chmod(0o600)
+            draft.write_text(text, encoding="utf-8")
+            draft.chmod(mode)
             draft.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Give --output another place.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror}. {fix}") from None

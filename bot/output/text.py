@@ -1,4 +1,4 @@
-"""What every format does to chat text and links before its own escaping."""
+"""Cleans chat text and links for any output, before that format's own escaping."""
 
 import re
 from urllib.parse import quote
@@ -9,7 +9,7 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 def without_controls(text: str) -> str:
-    """Chat text must not move the cursor, recolour the screen or reverse the line."""
+    """Remove control characters, with which chat text could move the cursor, recolour the screen or reverse a line."""
     return CONTROLS.sub("", text)
 
 
@@ -18,7 +18,7 @@ def one_line(text: str) -> str:
 
 
 def web_link(url: str | None) -> str | None:
-    """Only an address on the web, with nothing left in it that could end an attribute or a Markdown link."""
+    """Escape a web address so that it cannot end an attribute or a Markdown link. None for any other address."""
     if url and re.match(r"(?i)https?://[^/\s]", url):
         return quote(without_controls(url), safe="%/:?#=&@+,~")
     return None

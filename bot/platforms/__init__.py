@@ -1,1 +1,1 @@
-"""Adapters for Slack and Telegram, live and from exports. Vendor objects stop here."""
+"""One adapter folder for each chat platform, listed in registry.py. No SDK object leaves this package."""

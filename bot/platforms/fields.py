@@ -1,4 +1,4 @@
-"""Takes fields from platforms' JSON, in which any field may be missing or of another type."""
+"""Reads values from a platform's JSON, in which any field may be missing or of another type."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _INTEGER = re.compile(r"(-?[0-9]{1,18})(\.0+)?")
 
 
 class MalformedError(ValueError):
-    """A message lacks what every message has."""
+    """A message lacks a required field, such as its time or its id."""
 
 
 def as_text(value: object) -> str:
@@ -41,7 +41,7 @@ def as_integer(value: object) -> int | None:
 
 
 def as_time(seconds: object) -> datetime | None:
-    """A Unix time, as a number or a string. Zero is how platforms write "never"."""
+    """Parse a Unix time, given as a number or a string. Zero is how platforms write "never"."""
     if not isinstance(seconds, str | int | float | Decimal) or not _SECONDS.fullmatch(str(seconds)):
         return None
     return datetime.fromtimestamp(float(seconds), UTC) if 0 < float(seconds) < _LATEST else None

@@ -1,30 +1,23 @@
-"""Works out what a path holds: which exports, or why none."""
+"""Finds the chat exports under a path and opens them, or explains why there is none."""
 
-import re
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from pathlib import Path, PurePosixPath
-from typing import Protocol
 
-from bot.platforms.exports import WHAT_TO_GIVE
 from bot.platforms.exports.file_tree import ROOT, FileTree, FolderTree, ZipTree
+from bot.platforms.registry import PLATFORMS
+from bot.platforms.spec import NotAnExportError
 from domain.errors import InputError
 from domain.events import Attachment
 from domain.exports import Export, Record
 
 MAX_WRAPPING_FOLDERS = 4
 
-
-_SLACK_LISTS = frozenset({"channels.json", "groups.json", "dms.json", "mpims.json"})
-_SLACK_PIECE = re.compile(r"(\d{4}-\d\d-\d\d|users|org_users|channels|groups|dms|mpims)\.json")
-_TELEGRAM_JSON = re.compile(r"result( ?\(\d+\)| \d+)?\.json")  # with the number that a second download is given
-_TELEGRAM_HTML = re.compile(r"(messages\d*|export_results)\.html")
+_FORMATS = [spec.export for spec in PLATFORMS.values() if spec.export]
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
-
-
-class _Reader(Protocol):
-    def records(self) -> Iterator[Record]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,47 +25,55 @@ class _FoundExports:
     """Every export under one path, read as one. Attachments' sources are relative to that path."""
 
     tree: FileTree
-    readers: Sequence[_Reader]
+    readers: Sequence[Iterable[Record]]
 
     def records(self) -> Iterator[Record]:
         for reader in self.readers:
-            yield from reader.records()
+            yield from reader
 
     def download(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
         self.tree.copy(attachment, target, max_bytes)
 
 
-def open_export(path: Path, zone: tzinfo = UTC) -> Export:
-    """Open a ZIP, a folder or a Telegram JSON file. Raises InputError.
+def open_export(path: Path, zone: tzinfo = UTC, moves: Mapping[str, str] | None = None) -> Export:
+    """Open a ZIP, a folder or a JSON file. Raises InputError.
 
-    `zone` is the exporter's own, and matters only for old Telegram exports, whose times carry none.
+    `zone` is the exporter's own, for exports whose times carry none. `moves` has moved chats' new ids by their old.
     """
-    # The readers are built on this package, so they cannot be imported while it loads.
-    from bot.platforms.slack.export import SlackExport
-    from bot.platforms.telegram.export import TelegramExport
+    try:
+        tree, file = _tree_at(path)
+        return _open_file(tree, file, zone, moves or {}) if file else _search_folders(path, tree, zone, moves or {})
+    except NotAnExportError as error:
+        raise InputError(f"{error} Give {' or '.join(each.description for each in _FORMATS)}.") from None
 
-    tree, single_file = _tree_at(path)
-    if single_file:
-        return _FoundExports(tree, [TelegramExport(tree, single_file, zone)])
 
-    readers: list[_Reader] = []
-    others: list[PurePosixPath] = []
+def _open_file(tree: FileTree, file: PurePosixPath, zone: tzinfo, moves: Mapping[str, str]) -> Export:
+    *others, last = (each for each in _FORMATS if each.single_file)
+    for export_format in others:
+        with suppress(NotAnExportError):
+            return _FoundExports(tree, [export_format.reader(tree, file, zone, moves)])
+    return _FoundExports(tree, [last.reader(tree, file, zone, moves)])
+
+
+def _search_folders(path: Path, tree: FileTree, zone: tzinfo, moves: Mapping[str, str]) -> Export:
+    readers: list[Iterable[Record]] = []
+    seen_files: list[PurePosixPath] = []
     folders = [ROOT]
     while folders:
         folder = folders.pop()
-        files, inner = tree.files(folder), tree.folders(folder)
-        results = [file for file in files if _TELEGRAM_JSON.fullmatch(file.name.lower())]
-        if any(file.name.lower() in _SLACK_LISTS for file in files):
-            readers.append(SlackExport(tree, folder))
-            inner = [child for child in inner if child.name.lower() == "teams"]  # Enterprise Grid's workspaces
-        elif results:
-            readers += [TelegramExport(tree, file, zone) for file in results]
-            continue  # what lies below is media, which may itself be called result.json
-        others += files
+        files, children = tree.files(folder), tree.folders(folder)
+        for export_format in _FORMATS:
+            if markers := [file for file in files if export_format.marker.fullmatch(file.name.lower())]:
+                exports = markers if export_format.single_file else [folder]
+                readers += [export_format.reader(tree, export, zone, moves) for export in exports]
+                # The other folders hold messages or media, which may be named like a marker.
+                children = [child for child in children if child.name.lower() == export_format.nested_folder]
+                break
+        seen_files += files
         if len(folder.parts) < MAX_WRAPPING_FOLDERS:
-            folders += reversed(inner)
+            folders += reversed(children)
     if not readers:
-        raise _no_export(path, tree, others)
+        raise _no_export_error(path, tree, seen_files)
     return _FoundExports(tree, readers)
 
 
@@ -82,7 +83,7 @@ def _tree_at(path: Path) -> tuple[FileTree, PurePosixPath | None]:
         if path.is_dir():
             return FolderTree(path), None
         if not path.exists():
-            raise InputError(f"{path} does not exist. Check the path. {WHAT_TO_GIVE}")
+            raise NotAnExportError(f"{path} does not exist. Check the path.")
         if not path.is_file():
             raise InputError(f"{path} is not an ordinary file. Save the export to disk and give its path.")
         with path.open("rb") as file:
@@ -92,46 +93,33 @@ def _tree_at(path: Path) -> tuple[FileTree, PurePosixPath | None]:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path and its permissions.") from error
 
     name = path.name.lower()
-    first_mark = start.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1]  # past any BOM, in any Unicode encoding
+    first_character = start.decode(json.detect_encoding(start), "replace").lstrip()[:1]
     if not start:
         raise InputError(f"{path} is empty. Download or export it again.")
     if start.startswith(b"PK"):
         return ZipTree(path), None
-    if first_mark == b"<" and name.endswith((".html", ".htm", ".json")):
-        raise _html(str(path))
+    if mistake := _known_mistake(path, [path], first_character):
+        raise InputError(mistake)
     if name.endswith(".zip"):
         raise InputError(f"{path} is not a ZIP, whatever its name says. Sign in and download the export again.")
     if name.endswith(_OTHER_ARCHIVES):
         raise InputError(f"{path} is an archive, but not a ZIP. Unpack it and give the folder.")
-    if _SLACK_PIECE.fullmatch(name) and first_mark == b"[":
-        raise _piece_of_slack(path)
-    if first_mark != b"{" and not name.endswith(".json"):
-        raise InputError(f"{path} is not a chat export. {WHAT_TO_GIVE}")
+    if first_character != "{" and not name.endswith(".json"):
+        raise NotAnExportError(f"{path} is not a chat export.")
     return FolderTree(file_path.parent), PurePosixPath(file_path.name)
 
 
-def _no_export(path: Path, tree: FileTree, files: Sequence[PurePosixPath]) -> InputError:
+def _no_export_error(path: Path, tree: FileTree, files: Sequence[PurePosixPath]) -> InputError:
     if not files and not tree.folders(ROOT):
-        return InputError(f"{path} is empty. {WHAT_TO_GIVE}")
-    if page := next((file for file in files if _TELEGRAM_HTML.fullmatch(file.name.lower())), None):
-        return _html(tree.describe(page))
-    if any(_SLACK_PIECE.fullmatch(file.name.lower()) for file in files):
-        return _piece_of_slack(path)
+        return NotAnExportError(f"{path} is empty.")
+    if mistake := _known_mistake(path, [Path(tree.describe(file)) for file in files], None):
+        return InputError(mistake)
     if archive := next((file for file in files if file.suffix.lower() == ".zip"), None):
         return InputError(f"{path} holds no export, but it holds the ZIP {archive}. Give that ZIP itself.")
-    return InputError(
-        f"{path} holds no channels.json or result.json within {MAX_WRAPPING_FOLDERS} folders of its top. {WHAT_TO_GIVE}"
-    )
+    wanted = " or ".join(each.main_file for each in _FORMATS)
+    return NotAnExportError(f"{path} holds no {wanted} within {MAX_WRAPPING_FOLDERS} folders of its top.")
 
 
-def _html(where: str) -> InputError:
-    return InputError(
-        f"{where} is HTML, and Weekloop reads JSON. In Telegram Desktop, open the chat's menu, choose "
-        '"Export chat history", set Format to "Machine-readable JSON", and give the result.json that it writes.'
-    )
-
-
-def _piece_of_slack(path: Path) -> InputError:
-    return InputError(
-        f"{path} is only a part of a Slack export. Give the whole ZIP, or the folder that holds channels.json."
-    )
+def _known_mistake(path: Path, files: Sequence[Path], first_character: str | None) -> str | None:
+    explanations = (each.explain_mistake(path, file, first_character) for file in files for each in _FORMATS)
+    return next(filter(None, explanations), None)

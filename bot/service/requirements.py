@@ -1,12 +1,11 @@
-"""What a config needs before it can be served. `serve` refuses the first lack, and `doctor` lists them all."""
+"""Finds what a config lacks before it can be served. `serve` stops at the first problem, and `doctor` lists all."""
 
 from collections.abc import Iterable, Iterator
 
+from bot.platforms.registry import PLATFORMS
 from config.settings import Settings
 from domain.events import platform_of
 from domain.teams import Team
-
-TOKENS = {"slack": ("slack_bot_token", "slack_app_token"), "telegram": ("telegram_bot_token",)}
 
 
 def missing_team_settings(team: Team) -> Iterator[str]:
@@ -21,6 +20,5 @@ def missing_team_settings(team: Team) -> Iterator[str]:
 def missing_tokens(chats: Iterable[str | None], settings: Settings) -> Iterator[str]:
     one_of_each = {platform_of(chat): chat for chat in chats if chat}
     for platform, chat in one_of_each.items():
-        for name in TOKENS[platform]:
-            if getattr(settings, name) is None:
-                yield f"{chat} needs {name.upper()}. Set it in the environment or in .env."
+        for variable in PLATFORMS[platform].missing_tokens(settings):
+            yield f"{chat} needs {variable}. Set it in the environment or in .env."

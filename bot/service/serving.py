@@ -1,11 +1,11 @@
-"""The running bot: receivers, the clock and the workflows, until it is told to stop."""
+"""Runs the bot until it is told to stop: the platforms' receivers, the scheduler and the job queues."""
 
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 
@@ -14,15 +14,18 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
 
+from bot.platforms.registry import PLATFORMS
 from bot.service.logs import start_logging
 from bot.service.requirements import missing_team_settings, missing_tokens
-from bot.wiring import connected, wired
+from bot.wiring import wired
 from config.settings import Settings, load_settings
 from domain.errors import InputError
+from domain.platforms import Receiver
 from domain.teams import Team
 from pipelines.core.app import App
 from pipelines.digest import schedule
 from pipelines.inbox import pulling
+from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime import recovery
@@ -32,9 +35,9 @@ from pipelines.runtime.workflows import QUEUES, Queue
 from storage.serve_lock import serve_lock
 from storage.workers import Role
 
-Chore = Callable[[], object]
+PeriodicTask = Callable[[], object]
 
-ON_THE_MINUTE = 0  # in place of the seconds between a chore's runs
+ON_THE_MINUTE = 0  # in place of the seconds between a task's runs
 STANDBY_SECONDS = 1
 GRACE_SECONDS = 8  # a container is killed after ten
 
@@ -43,9 +46,13 @@ log = structlog.get_logger()
 
 def serve(db: str | None, teams: Sequence[Team], *, light: bool = False) -> None:
     settings = load_settings()
-    require_servable(teams, settings)
-    with _process(db, settings) as (app, engine, stopped), serve_lock(app.db) as take_lock:
-        if not _await_turn(take_lock, stopped):
+    if not teams:
+        raise InputError("serve needs a config file with a [[team]]. Write one with `weekloop init`, or give --config.")
+    for team in teams:
+        for fix in (*missing_team_settings(team), *missing_tokens((*team.watch, team.review), settings)):
+            raise InputError(fix)
+    with _long_running_process(db, settings) as (app, engine, stopped), serve_lock(app.db) as take_lock:
+        if not _wait_for_lock(take_lock, stopped):
             return
         with serving(app, engine, teams, [queue for queue in QUEUES if not (light and queue.heavy)]):
             log.info("serving", teams=len(teams), platforms=list(app.platforms))
@@ -53,28 +60,28 @@ def serve(db: str | None, teams: Sequence[Team], *, light: bool = False) -> None
                 while not stopped.wait(BEAT_SECONDS):
                     take_lock()  # raises once it is lost, and then another serve may be receiving
             finally:
-                _exit_soon(0 if stopped.is_set() else 1)
+                _exit_after_grace(0 if stopped.is_set() else 1)
 
 
 def work(db: str | None) -> None:
-    """Take jobs beside `serve`, which alone receives messages and keeps the schedule."""
-    with _process(db, load_settings()) as (app, engine, stopped):
+    """Run jobs beside `serve`, which alone receives messages and keeps the schedule."""
+    with _long_running_process(db, load_settings()) as (app, engine, stopped):
         if app.db.is_sqlite:
             raise InputError("Workers need PostgreSQL. Move there with: weekloop db copy postgresql://...")
         for team in app.directory.teams.values():
             for fix in missing_tokens((*team.watch, team.review), app.settings):
                 raise InputError(fix)
         monitor = WorkerMonitor(app, engine, Role.WORKER)
-        with connected(app, receiving=False), monitor.working(QUEUES), _clock(_own_chores(app, monitor)):
+        with _connected(app, receiving=False), monitor.working(QUEUES), _scheduler(_upkeep_tasks(app, monitor)):
             log.info("working", worker=monitor.id)
             stopped.wait()
-            _exit_soon(0)
+            _exit_after_grace(0)
 
 
 @contextmanager
 def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Queue] = QUEUES) -> Iterator[None]:
     monitor = WorkerMonitor(app, engine, Role.SERVE)
-    chores: dict[Chore, int] = {
+    tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
         partial(recovery.sweep, app): 30,
         partial(schedule.remind_approvers, app): 10 * 60,
@@ -84,23 +91,37 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         partial(erasure.finish_pending, app): 10 * 60,
         lambda: engine.prune(app.clock()): 60 * 60,
     }
-    with connected(app, receiving=True) as receivers, ExitStack() as running:
+    with _connected(app, receiving=True) as receivers, ExitStack() as running:
         schedule.register_teams(app, teams)
         running.enter_context(monitor.working(queues))
         for receiver in receivers:
             receiver.start()
             running.callback(receiver.stop)
-        running.enter_context(_clock(chores | _own_chores(app, monitor)))
+        running.enter_context(_scheduler(tasks | _upkeep_tasks(app, monitor)))
         yield
 
 
-def _own_chores(app: App, monitor: WorkerMonitor) -> dict[Chore, int]:
+@contextmanager
+def _connected(app: App, *, receiving: bool) -> Iterator[list[Receiver]]:
+    """Give the app each platform that has a token, and yield their receivers, not yet started. A worker has none."""
+    specs, inbox = [spec for spec in PLATFORMS.values() if spec.is_enabled(app.settings)], TeamInbox(app)
+    with ExitStack() as stack:
+        connections = {spec: stack.enter_context(closing(spec.connect(app.settings))) for spec in specs}
+        app.platforms = {spec.name: connection.platform for spec, connection in connections.items()}
+        yield [
+            connection.make_receiver(inbox, partial(pulling.pull_all, app, spec.name))
+            for spec, connection in connections.items()
+            if receiving and not spec.missing_tokens(app.settings)
+        ]
+
+
+def _upkeep_tasks(app: App, monitor: WorkerMonitor) -> dict[PeriodicTask, int]:
     return {monitor.beat: BEAT_SECONDS, app.release_speech_model: 10 * 60}
 
 
 @contextmanager
-def _process(db: str | None, settings: Settings) -> Iterator[tuple[App, Engine, threading.Event]]:
-    """What any long-running command needs around it. The event is set when it is told to stop."""
+def _long_running_process(db: str | None, settings: Settings) -> Iterator[tuple[App, Engine, threading.Event]]:
+    """Set up logging, signals, the App and the health endpoint. The event is set when the process is told to stop."""
     start_logging(settings.secrets)
     stopped = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -117,16 +138,8 @@ def _process(db: str | None, settings: Settings) -> Iterator[tuple[App, Engine, 
     log.info("stopped")
 
 
-def require_servable(teams: Sequence[Team], settings: Settings) -> None:
-    if not teams:
-        raise InputError("serve needs a config file with a [[team]]. Write one with `weekloop init`, or give --config.")
-    for team in teams:
-        for fix in (*missing_team_settings(team), *missing_tokens((*team.watch, team.review), settings)):
-            raise InputError(fix)
-
-
-def _await_turn(take_lock: Callable[[], bool], stopped: threading.Event) -> bool:
-    """A second bot would take over the first one's jobs and half its messages, so it waits. False when stopped."""
+def _wait_for_lock(take_lock: Callable[[], bool], stopped: threading.Event) -> bool:
+    """Wait until no other `serve` runs: two would share out the messages and jobs. False when stopped meanwhile."""
     if take_lock():
         return True
     log.warning("standing_by", reason="Another weekloop serve runs on this database. This one starts when that ends.")
@@ -136,8 +149,8 @@ def _await_turn(take_lock: Callable[[], bool], stopped: threading.Event) -> bool
     return False
 
 
-def _exit_soon(status: int) -> None:
-    """A call that hangs must not hold up the stop. Whatever is cut short resumes at the next start."""
+def _exit_after_grace(status: int) -> None:
+    """Force an exit in GRACE_SECONDS, in case a call hangs. Whatever is cut short resumes at the next start."""
     log.info("stopping")
     deadline = threading.Timer(GRACE_SECONDS, os._exit, [status])
     deadline.daemon = True
@@ -145,14 +158,14 @@ def _exit_soon(status: int) -> None:
 
 
 @contextmanager
-def _clock(chores: Mapping[Chore, int]) -> Iterator[None]:
-    """APScheduler only knocks. Which slot is due, and whether it has run, is in our own rows."""
-    clock = BackgroundScheduler(timezone="UTC", job_defaults={"misfire_grace_time": None})
-    for chore, seconds in chores.items():
+def _scheduler(tasks: Mapping[PeriodicTask, int]) -> Iterator[None]:
+    """Call each task at its interval. APScheduler keeps no state: what is due, and what has run, is in our rows."""
+    scheduler = BackgroundScheduler(timezone="UTC", job_defaults={"misfire_grace_time": None})
+    for task, seconds in tasks.items():
         trigger = IntervalTrigger(seconds=seconds, timezone="UTC") if seconds else CronTrigger(second=0, timezone="UTC")
-        clock.add_job(chore, trigger, next_run_time=datetime.now(UTC))  # at once, for what was missed while off
-    clock.start()
+        scheduler.add_job(task, trigger, next_run_time=datetime.now(UTC))  # at once, for what was missed while off
+    scheduler.start()
     try:
         yield
     finally:
-        clock.shutdown()
+        scheduler.shutdown()

@@ -1,5 +1,7 @@
 """Writes docs/reference/command-line.md from the commands' own help: python -m tests.docs.command_line"""
 
+from typing import Literal, get_args, get_origin
+
 import typer
 from typer.core import TyperArgument
 
@@ -44,15 +46,15 @@ def spelled(parameter):
 
 
 def meaning(parameter):
-    choices = ", ".join(f"`{choice.value}`" for choice in enum_of(parameter.type_descriptor.annotation))
+    choices = ", ".join(f"`{choice}`" for choice in choices_of(parameter.type_descriptor.annotation))
     words = [parameter.help, choices and f"One of {choices}."]
     if parameter.default and not parameter.is_flag:
         words.append(f"[default: {parameter.default}]")
     return " ".join(filter(None, words))
 
 
-def enum_of(annotation):
-    return getattr(annotation, "__members__", {}).values()
+def choices_of(annotation):
+    return get_args(annotation) if get_origin(annotation) is Literal else ()
 
 
 def table(parameters):

@@ -1,4 +1,4 @@
-"""weekloop digest: its options. The work is in digest_run, which is slow to import."""
+"""weekloop digest, review and import: from chat messages to approved todos."""
 
 import gc
 from pathlib import Path
@@ -8,12 +8,11 @@ import typer
 
 from bot.cli import options
 
+EXPORTS_HELP = "Slack exports (ZIP or folder) or Telegram exports (JSON)."
+
 
 def digest(
-    exports: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[EXPORT]...", help="Slack exports (ZIP or folder) or Telegram exports (JSON)."),
-    ] = None,
+    exports: Annotated[list[Path] | None, typer.Argument(metavar="[EXPORT]...", help=EXPORTS_HELP)] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="The first day to read, as 2026-03-09.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="The first day not to read.")] = None,
     timezone: options.Zone = None,
@@ -28,8 +27,38 @@ def digest(
     config: options.Config = None,
 ) -> None:
     """Read chat exports, propose todos and ask for approval."""
-    gc.set_threshold(50_000)  # nearly all that a run builds lives to its end, so frequent sweeps only cost time
+    gc.set_threshold(50_000)  # nearly all that a run builds lives to its end, so frequent collections only cost time
     from bot.cli.handlers.digest import DigestOptions, run_digest
 
-    reading = (exports or [], since, until, timezone, language, direct, fetch_files)
-    run_digest(DigestOptions(*reading, yes, json, estimate, team, db, config))
+    what_to_read = (exports or [], since, until, timezone, language, direct, fetch_files)
+    run_digest(DigestOptions(*what_to_read, yes, json, estimate, team, db, config))
+
+
+def review(
+    yes: options.Yes = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Bring back what was last rejected or dropped.")] = False,
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Reopen the proposal that waits for approval."""
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.review_prompt import restore_last, review_waiting
+    from bot.cli.terminal.screen import Screen
+
+    with open_team(db, config, team) as (app, name):
+        if restore:
+            restore_last(app, name)
+        review_waiting(app, Screen(), name, yes=yes)
+
+
+def import_(
+    exports: Annotated[list[Path], typer.Argument(metavar="EXPORT...", help=EXPORTS_HELP)],
+    team: Annotated[str | None, typer.Option("--team", metavar="NAME", help="Backfill only this team.")] = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Backfill the bot's watched chats from exports."""
+    from bot.cli.handlers.backfill import run_import
+
+    run_import(exports, team, db, config)

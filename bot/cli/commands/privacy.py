@@ -1,28 +1,22 @@
-"""weekloop erase, weekloop export-person and weekloop audit"""
+"""weekloop erase, export-person and audit: a person's data, and who changed what."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli import options
+from bot.output.text import CONTROLS
 from domain.errors import InputError
-from domain.people import Person
 
-if TYPE_CHECKING:
-    from pipelines.core.app import App
-
-Who = Annotated[
+PersonName = Annotated[
     list[str], typer.Argument(metavar="PERSON", help="A full name, an alias, or an account such as slack:U0123.")
 ]
 
 
 def erase(
-    who: Who,
+    who: PersonName,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
     read_again: Annotated[
         bool, typer.Option("--read-again", help="Erase nothing; read an erased person's new messages again.")
@@ -31,12 +25,13 @@ def erase(
     config: options.Config = None,
 ) -> None:
     """Remove a person's messages from every team, and stop reading them."""
+    from bot.cli.team_selection import open_person
     from bot.cli.terminal.screen import Screen
     from pipelines.core.app import TERMINAL
     from pipelines.privacy import erasure
 
     screen = Screen()
-    with _found(who, db, config) as (app, person):
+    with open_person(db, config, who) as (app, person):
         named = f"{person.name} ({', '.join(person.accounts)})"
         if read_again:
             resumed = erasure.resume_reading(app, person.accounts, TERMINAL)
@@ -53,11 +48,12 @@ def erase(
     screen.say("Approved todos stay, without the quotations. Backups and exports still hold the messages.")
 
 
-def export_person(who: Who, db: options.Db = None, config: options.Config = None) -> None:
+def export_person(who: PersonName, db: options.Db = None, config: options.Config = None) -> None:
     """Print what is held of a person, as JSON."""
+    from bot.cli.team_selection import open_person
     from pipelines.privacy.person_export import export_person
 
-    with _found(who, db, config) as (app, person):
+    with open_person(db, config, who) as (app, person):
         _print_json(export_person(app, person))
 
 
@@ -70,7 +66,7 @@ def audit(
 ) -> None:
     """Show who approved, edited or erased what."""
     from bot.cli.team_selection import open_team
-    from bot.cli.terminal.audit_table import print_audit
+    from bot.cli.terminal.tables import print_audit_table
     from config.values import read_day
     from pipelines.privacy import audit_log
 
@@ -80,28 +76,9 @@ def audit(
     if as_json:
         _print_json({"team": name, "entries": [asdict(entry) for entry in entries]})
     else:
-        print_audit(view, entries)
-
-
-@contextmanager
-def _found(who: list[str], db: str | None, config: Path | None) -> Iterator[tuple["App", Person]]:
-    from bot.wiring import wired
-    from config.settings import load_settings
-    from config.teams_file import load_teams
-    from pipelines.privacy import persons
-
-    configured, location = load_teams(config), db or load_settings().weekloop_db
-    # In a database made by a slip of the finger, an erasure would seem to succeed.
-    if "://" not in location and not Path(location).expanduser().is_file():
-        raise InputError(f"There is no database at {location}. Give --db its path.")
-    with wired(location) as (app, _):
-        with app.db.read() as session:
-            person = persons.find(session, " ".join(who), configured)
-        yield app, person
+        print_audit_table(view, entries)
 
 
 def _print_json(data: object) -> None:
-    from bot.output.text import CONTROLS
-
     text = json.dumps(data, ensure_ascii=False, indent=2, default=lambda moment: moment.isoformat())
     typer.echo(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

@@ -1,37 +1,23 @@
-"""weekloop todos"""
+"""weekloop todos, why and report: show the ledger."""
 
-import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from bot.cli import options
 from domain.errors import InputError
+from domain.todos import parse_todo_id
 
-if TYPE_CHECKING:
-    from domain.todos import Todo
-    from pipelines.core.app import TeamTransaction
+DEFAULT_REPORT = Path("weekloop-report.html")
 
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-    MD = "md"
-    ICS = "ics"
-
-
-class DateOrder(StrEnum):
-    DAY = "day-first"
-    MONTH = "month-first"
-    YEAR = "year-first"
+Format = Literal["table", "json", "csv", "md", "ics"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 def todos(
     closed_too: Annotated[bool, typer.Option("--all", help="Include done and cancelled todos.")] = False,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")] = Format.TABLE,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")] = "table",
     sheet: Annotated[
         Path | None, typer.Option("--import", metavar="FILE.csv", help="Add a spreadsheet's todos, after a preview.")
     ] = None,
@@ -45,11 +31,12 @@ def todos(
 ) -> None:
     """List the approved todos, or import some from a spreadsheet."""
     from bot.cli.team_selection import open_team
+    from bot.output.formats import ledger_json, markdown, spreadsheet
     from storage import todos as stored
 
     if sheet is None and (yes or date_order):
         raise InputError("--yes and --date-order belong to an import. Add --import FILE.csv.")
-    if sheet and output is not Format.TABLE:
+    if sheet and output != "table":
         raise InputError("--import prints a preview, not the list. Import first, then use --format.")
     with open_team(db, config, team, may_be_empty=sheet is not None) as (app, name):
         if sheet:
@@ -58,29 +45,53 @@ def todos(
             import_sheet(app, name, sheet, date_order, yes=yes)
             return
         with app.transaction(name, write=False) as tx:
-            _print(tx, (stored.every if closed_too else stored.still_open)(tx.session, name), output)
+            listed = (stored.every if closed_too else stored.still_open)(tx.session, name)
+            if output == "table":
+                from bot.cli.terminal.tables import print_ledger_table
+
+                print_ledger_table(tx, listed)
+            elif output == "json":
+                ledger_json.print_json({"todos": [ledger_json.todo_json(todo, tx.roster) for todo in listed]})
+            elif output == "ics":
+                from bot.output.formats.calendar import as_calendar
+
+                typer.echo(as_calendar(tx, listed), nl=False)
+            else:
+                typer.echo((spreadsheet.as_csv if output == "csv" else markdown.as_markdown)(tx.view, listed), nl=False)
 
 
-def _print(tx: "TeamTransaction", listed: "list[Todo]", output: Format) -> None:
-    match output:
-        case Format.TABLE:
-            from bot.cli.terminal.ledger_table import print_table
+def why(
+    todo: Annotated[str, typer.Argument(metavar="TODO", help="A todo's id, such as T-12.")],
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Show the messages that a todo rests on, and who did what to it."""
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.screen import Screen
+    from pipelines.commands.explaining import full_explanation
+    from pipelines.todos.visibility import Visibility
 
-            print_table(tx, listed)
-        case Format.JSON:
-            from bot.output.formats.ledger_json import print_json, todo_json
+    if (wanted := parse_todo_id(todo)) is None:
+        raise InputError(f'"{todo[:40]}" is not a todo\'s id. Write it as T-12.')
+    with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+        visibility = Visibility.of_everything(tx)
+        if (found := visibility.todo(wanted)) is None:
+            raise InputError(f"There is no {wanted}. `weekloop todos --all` lists the todos.")
+        Screen().blocks(full_explanation(tx, visibility, found))
 
-            print_json({"todos": [todo_json(todo, tx.roster) for todo in listed]})
-        case Format.CSV:
-            from bot.output.formats.spreadsheet import as_csv
 
-            sys.stdout.buffer.write(as_csv(tx.view, listed))
-        case Format.MD:
-            from bot.output.formats.markdown import as_markdown
+def report(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")] = DEFAULT_REPORT,
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Write the digest, the todos and their trends as one HTML page."""
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.screen import Screen
+    from bot.output.report.page import write_report
 
-            sys.stdout.buffer.write(as_markdown(tx.view, listed))
-        case Format.ICS:
-            from bot.output.formats.calendar import as_calendar
-
-            sys.stdout.buffer.write(as_calendar(tx, listed))
-    sys.stdout.flush()
+    with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
+        write_report(tx, output)
+        Screen().say(tx.say("report_written", path=output))

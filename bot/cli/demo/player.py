@@ -1,15 +1,14 @@
-"""Plays the demo in a database that is thrown away afterwards."""
+"""Runs `weekloop demo`: shows each scripted week and digests it, in a database that is deleted afterwards."""
 
 from datetime import datetime, timedelta
 from tempfile import TemporaryDirectory
 
-from babel.dates import format_datetime
-
 from bot.cli.demo.script import DemoWeek, demo_weeks
-from bot.cli.handlers.digest import import_and_digest
-from bot.cli.terminal.ledger_table import print_table
+from bot.cli.handlers.digest import draft_proposal
+from bot.cli.handlers.export_loading import store_exports
 from bot.cli.terminal.review_prompt import review_proposal
 from bot.cli.terminal.screen import Screen
+from bot.cli.terminal.tables import print_ledger_table
 from bot.wiring import wired
 from config.catalogue import Catalogue
 from domain.people import Roster
@@ -20,7 +19,7 @@ from pipelines.ingest.importing import summarise_exports
 from storage import teams, todos
 
 
-def play(language: Language, *, voice: bool) -> None:
+def play_demo(language: Language, *, voice: bool) -> None:
     screen, say, team = Screen(), Catalogue(language), Team("demo", language=language)
     screen.say(say("demo_opening"))
     with TemporaryDirectory() as folder, wired(f"{folder}/demo.db") as (app, _):
@@ -34,7 +33,7 @@ def play(language: Language, *, voice: bool) -> None:
             _digest(app, screen, team, week)
         _heading(screen, say("demo_ledger"))
         with app.transaction(team.name, write=False) as tx:
-            print_table(tx, todos.every(tx.session, team.name))
+            print_ledger_table(tx, todos.every(tx.session, team.name))
     screen.say()
     screen.say(say("demo_closing"))
 
@@ -45,18 +44,19 @@ def _heading(screen: Screen, text: str) -> None:
 
 
 def _show_chat(screen: Screen, team: Team, week: DemoWeek) -> None:
-    roster, chats = Roster(week.people), {chat.id: chat.name for chat in week.chats}
+    say, roster, chats = Catalogue(team.language), Roster(week.people), {chat.id: chat.name for chat in week.chats}
     for event in week.events:
-        when = format_datetime(event.time, "EEE HH:mm", locale=team.language.replace("-", "_"))
-        said = [event.text, *(Catalogue(team.language)(f"demo_{file.modality}") for file in event.attachments)]
-        screen.say(f"{when}  #{chats[event.chat]}  {roster.name_of(event.speaker)}: {' '.join(said).strip()}")
+        when = say.weekday_and_time(event.time)
+        parts = [event.text, *(say(f"demo_{file.modality}") for file in event.attachments)]
+        screen.say(f"{when}  #{chats[event.chat]}  {roster.name_of(event.speaker)}: {' '.join(parts).strip()}")
     screen.say()
 
 
 def _digest(app: App, screen: Screen, team: Team, week: DemoWeek) -> None:
-    found = summarise_exports([week], lambda _: None)
+    summary = summarise_exports([week], lambda _: None)
     since = team.midnight(week.monday)
     until = datetime.combine(week.monday + timedelta(days=team.digest_weekday), team.digest_time, team.zone)
     digest_request = DigestRequest(f"demo:{week.monday}", live=False, since=since, until=until)
-    proposal, _ = import_and_digest(app, screen, team.name, found, list(found.chats), digest_request)
+    store_exports(app, screen, team.name, summary, list(summary.chats), (since, until))
+    proposal, _ = draft_proposal(app, screen, team.name, digest_request)
     review_proposal(app, screen, proposal, yes=not screen.interactive)

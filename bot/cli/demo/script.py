@@ -1,4 +1,4 @@
-"""The demo's chats, offered to the pipeline as exports."""
+"""Loads the demo's scripted chats, and offers each week to the pipeline as an export."""
 
 import tomllib
 from collections.abc import Iterator

@@ -1,51 +1,47 @@
-"""weekloop import, from its options to its output. It only stores, so it takes no work from a running bot."""
+"""Runs `weekloop import`: stores the watched chats of exports. It runs no job, so it takes none from a running bot."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from bot.cli.handlers.digest import read_attachments
+from bot.cli.handlers.export_loading import check_exports, store_exports
 from bot.cli.terminal.screen import Screen
-from bot.platforms.opening_exports import open_export
-from bot.platforms.telegram.migrated_export import MigratedExport
 from bot.wiring import wired
 from config.teams_file import load_teams
 from domain.errors import InputError
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.ingest.importing import ExportSummary, import_chats, summarise_exports
+from pipelines.ingest.importing import ExportSummary
 from storage import chats, teams
 
 MAX_NAMED = 5
 
 
 def run_import(paths: Sequence[Path], name: str | None, db: str | None, config: Path | None) -> None:
-    screen = Screen()
-    screen.console.soft_wrap = True
+    screen = Screen(wrap=False)
     configured = load_teams(config)
     with wired(db) as (app, _):
-        wanted = _teams(configured or tuple(app.directory.teams.values()), name)
+        wanted = _watching_teams(configured or tuple(app.directory.teams.values()), name)
         with app.db.read() as session:
             moves = chats.moves(session)
         # Old Telegram exports carry no zone, so each team reads them in its own.
-        by_zone = {zone: _surveyed(screen, paths, zone, moves) for zone in {team.timezone for team in wanted}}
-        found = by_zone[wanted[0].timezone]
-        shares = [(team, taken) for team in wanted if (taken := _watched(team, found, moves))]
-        if not shares:
+        by_zone = {zone: check_exports(screen, paths, zone, moves) for zone in {team.timezone for team in wanted}}
+        summary = by_zone[wanted[0].timezone]
+        chats_by_team = [(team, chat_ids) for team in wanted if (chat_ids := _watched_chats(team, summary, moves))]
+        if not chats_by_team:
             watched = ", ".join(dict.fromkeys(chat for team in wanted for chat in team.watch))
             raise InputError(
                 f"No watched chat is in the export, so nothing was stored. "
-                f"It holds {_named(found, list(found.chats))}; the bot watches {watched}. "
+                f"It holds {_chat_names(summary, list(summary.chats))}; the bot watches {watched}. "
                 "Add the chat to watch in the config, or export a watched one."
             )
-        added = sum(_backfill(app, screen, team, by_zone[team.timezone], taken) for team, taken in shares)
-    _tell_skipped(screen, found, {chat for _, taken in shares for chat in taken})
+        added = sum(_backfill(app, screen, team, by_zone[team.timezone], chat_ids) for team, chat_ids in chats_by_team)
+    _print_skipped(screen, summary, {chat for _, chat_ids in chats_by_team for chat in chat_ids})
     if added:
         screen.say('The next digest reads them. To have it now, mention the bot with "digest".')
 
 
-def _teams(known: Sequence[Team], name: str | None) -> list[Team]:
+def _watching_teams(known: Sequence[Team], name: str | None) -> list[Team]:
     watching = [team for team in known if team.watch]
     if not watching:
         raise InputError(
@@ -57,51 +53,42 @@ def _teams(known: Sequence[Team], name: str | None) -> list[Team]:
     raise InputError(f'There is no team "{name}". The teams are: {", ".join(team.name for team in watching)}.')
 
 
-def _surveyed(screen: Screen, paths: Sequence[Path], zone: str, moves: Mapping[str, str]) -> ExportSummary:
-    with screen.progress("Checking the export") as advance:
-        return summarise_exports([MigratedExport(open_export(path, ZoneInfo(zone)), moves) for path in paths], advance)
-
-
-def _watched(team: Team, found: ExportSummary, moves: Mapping[str, str]) -> list[str]:
-    """The config and the export may each know a group by its id from before or after it became a supergroup."""
+def _watched_chats(team: Team, summary: ExportSummary, moves: Mapping[str, str]) -> list[str]:
+    """The exported chats that a team watches. Either side may know a moved chat by its old id or its new."""
     watched = {moves.get(chat, chat) for chat in team.watch}
-    return [chat for chat in found.chats if moves.get(chat, chat) in watched]
+    return [chat for chat in summary.chats if moves.get(chat, chat) in watched]
 
 
-def _backfill(app: App, screen: Screen, team: Team, found: ExportSummary, taken: Sequence[str]) -> int:
+def _backfill(app: App, screen: Screen, team: Team, summary: ExportSummary, chat_ids: Sequence[str]) -> int:
     with app.db.write() as session:
         teams.add(session, team)
-    total = sum(found.events.get(chat, 0) for chat in taken)
-    with screen.progress("Storing messages", total) as advance:
-        added = import_chats(app, team.name, _news_for(app, team, found, taken), taken, advance)
-    read_attachments(app, screen, team.name, found, taken)
-    known = sum(found.messages[chat] for chat in taken) - added
-    screen.say(
-        f"{team.name}: stored {_count(added, 'new message')} of {_named(found, taken)}; {known:,} already stored."
-    )
+    added = store_exports(app, screen, team.name, _keep_stored_names(app, team, summary, chat_ids), chat_ids)
+    known = sum(summary.messages[chat] for chat in chat_ids) - added
+    names = _chat_names(summary, chat_ids)
+    screen.say(f"{team.name}: stored {_count(added, 'new message')} of {names}; {known:,} already stored.")
     return added
 
 
-def _news_for(app: App, team: Team, found: ExportSummary, taken: Sequence[str]) -> ExportSummary:
-    """An export is older than what the bot knows of names and leavers, and may hold people of other chats."""
-    involved = {account for chat in taken for account in found.involved[chat]}
+def _keep_stored_names(app: App, team: Team, summary: ExportSummary, chat_ids: Sequence[str]) -> ExportSummary:
+    """Limit a summary to these chats' unknown people: what the bot has stored of names and leavers is newer."""
+    involved = {account for chat in chat_ids for account in summary.involved[chat]}
     with app.transaction(team.name, write=False) as tx:
-        strangers = {key: p for key, p in found.people.items() if key in involved and not tx.roster.get(key)}
-        return replace(found, people=strangers, chats=found.chats | chats.of_team(tx.session, team.name))
+        new_people = {key: p for key, p in summary.people.items() if key in involved and not tx.roster.get(key)}
+        return replace(summary, people=new_people, chats=summary.chats | chats.of_team(tx.session, team.name))
 
 
-def _tell_skipped(screen: Screen, found: ExportSummary, taken: set[str]) -> None:
-    skipped = [chat for chat in found.chats.values() if chat.id not in taken and found.messages[chat.id]]
+def _print_skipped(screen: Screen, summary: ExportSummary, chat_ids: set[str]) -> None:
+    skipped = [chat for chat in summary.chats.values() if chat.id not in chat_ids and summary.messages[chat.id]]
     if groups := [chat.id for chat in skipped if not chat.direct]:
-        screen.say(f"Skipped {_count(len(groups), 'unwatched chat')}: {_named(found, groups)}.")
+        screen.say(f"Skipped {_count(len(groups), 'unwatched chat')}: {_chat_names(summary, groups)}.")
     if direct := len(skipped) - len(groups):
         screen.say(f"Skipped {_count(direct, 'direct chat')}.")
-    if found.malformed:
-        screen.say(f"Skipped {_count(found.malformed, 'malformed message')}.")
+    if summary.malformed:
+        screen.say(f"Skipped {_count(summary.malformed, 'malformed message')}.")
 
 
-def _named(found: ExportSummary, ids: Sequence[str]) -> str:
-    names = ", ".join(f"{found.chats[chat].name} ({chat})" for chat in ids[:MAX_NAMED]) or "no chat"
+def _chat_names(summary: ExportSummary, ids: Sequence[str]) -> str:
+    names = ", ".join(f"{summary.chats[chat].name} ({chat})" for chat in ids[:MAX_NAMED]) or "no chat"
     return f"{names} and {len(ids) - MAX_NAMED:,} more" if len(ids) > MAX_NAMED else names
 
 

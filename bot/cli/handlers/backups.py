@@ -1,4 +1,4 @@
-"""What weekloop db does."""
+"""Backs a database up to a SQLite file, or copies it into another database, for `weekloop db`."""
 
 from contextlib import closing
 from datetime import UTC, datetime
@@ -6,8 +6,7 @@ from pathlib import Path
 
 from agent.language.search_words import index_words
 from bot.cli.terminal.screen import Screen
-from bot.wiring import wired
-from config.settings import load_settings
+from bot.wiring import existing_database, wired
 from domain.errors import InputError
 from pipelines.runtime import recovery
 from storage.backups import back_up_sqlite, create_backup_file
@@ -16,10 +15,10 @@ from storage.database import Database
 from storage.serve_lock import serve_lock
 
 
-def back_up(db: str | None, file: Path | None) -> None:
+def back_up_database(db: str | None, file: Path | None) -> None:
     screen = Screen()
     file = file or Path(f"weekloop-{datetime.now(UTC):%Y%m%d-%H%M%S}.backup.db")
-    with closing(_existing(db)) as source:
+    with closing(Database(existing_database(db))) as source:
         if source.is_sqlite:
             back_up_sqlite(source.name, file)
         else:
@@ -32,20 +31,13 @@ def back_up(db: str | None, file: Path | None) -> None:
     screen.say(f"Backed up to {file}. To restore, give it to --db, or to weekloop db copy as --db.")
 
 
-def copy_to(db: str | None, target: str) -> None:
+def copy_database(db: str | None, target: str) -> None:
     screen = Screen()
-    with closing(_existing(db)) as source, serve_lock(source) as take_lock:
+    with closing(Database(existing_database(db))) as source, serve_lock(source) as take_lock:
         if not take_lock():
             raise InputError("The bot is running on this database, and the copy would fall behind. Stop it first.")
         rows = _copy(screen, source, target)
     screen.say(f"Copied {rows:,} rows. Start the bot with the new --db, and never again with the old one.")
-
-
-def _existing(db: str | None) -> Database:
-    location = db or load_settings().weekloop_db
-    if "://" not in location and not Path(location).expanduser().is_file():
-        raise InputError(f"There is no database at {location}. Give --db its path.")
-    return Database(location)
 
 
 def _copy(screen: Screen, source: Database, location: str) -> int:

@@ -1,1 +1,1 @@
-"""A group chat in the terminal: one more platform, on the real pipeline."""
+"""The group chat of `weekloop chat`: the terminal acts as a chat platform, on the real pipeline."""

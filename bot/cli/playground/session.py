@@ -1,5 +1,6 @@
-"""The chat itself: who is speaking, what time it is, and what each typed line does."""
+"""Runs `weekloop chat`: keeps track of the speaker and the simulated time, and acts on each typed line."""
 
+import logging
 import mimetypes
 import re
 import shlex
@@ -8,86 +9,104 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from babel.dates import format_datetime
+import structlog
 
 from agent.language.names import Names
+from bot.cli.demo.script import invented_names
 from bot.cli.playground.platform import CHAT, TerminalPlatform
 from bot.cli.terminal.screen import Screen
 from bot.platforms.fields import modality_of
+from bot.wiring import wired
 from config.catalogue import Catalogue
 from domain.cards import Form
 from domain.events import Attachment, Event, Mention, Modality
 from domain.people import Person, Roster
-from domain.platforms import Heard, Press
-from domain.teams import Team
+from domain.platforms import Heard
+from domain.teams import Language, Team
 from pipelines.core.app import App
 from pipelines.digest import schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.engine import Engine
+from pipelines.runtime.workflows import QUEUES
 
-BOT = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
+BOT_MENTION = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
 SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*(.*)")
 
 
+def run_playground(language: Language) -> None:
+    """Open the chat of an invented team on a Monday morning, in a database that is deleted afterwards."""
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
+    screen, say, names = Screen(), Catalogue(language), invented_names(language)
+    people = [Person((f"terminal:{number}",), name) for number, name in enumerate(names, 1)]
+    team = Team("chat", language=language, watch=(CHAT.id,), review=CHAT.id, approvers=(people[0].id,))
+    screen.say(say("chat_opening", people=say("list_gap").join(names), approver=names[0]))
+    screen.say(say("chat_keys"), "dim")
+    with TemporaryDirectory() as folder, wired(f"{folder}/chat.db") as (app, engine):
+        session = ChatSession(app, engine, screen, team, people)
+        schedule.register_teams(app, [team])
+        with engine.running(app, queues=QUEUES):
+            session.run()
+
+
 class ChatSession:
-    def __init__(
-        self, app: App, engine: Engine, screen: Screen, team: Team, people: list[Person], now: datetime
-    ) -> None:
+    def __init__(self, app: App, engine: Engine, screen: Screen, team: Team, people: list[Person]) -> None:
         self._app, self._engine, self._screen, self._team = app, engine, screen, team
         self._say, self._inbox = Catalogue(team.language), TeamInbox(app)
         self._platform = TerminalPlatform(screen, self._say("chat_edited"))
         self._people, self._speaker = people, people[0]
         self._last: Event | None = None
-        self.now = now
+        today = team.day_of(app.clock())
+        self.now = team.midnight(today - timedelta(days=today.weekday())) + timedelta(hours=9)
         app.platforms, app.clock, app.announce = {"terminal": self._platform}, lambda: self.now, screen.warn
 
-    def converse(self) -> None:
+    def run(self) -> None:
         self._inbox.meet(CHAT, self._people)
-        while (line := self._screen.ask(f"{self._when()} {self._speaker.name}>")) not in (None, "/quit", "/exit"):
+        while (line := self._screen.ask(self._prompt())) not in (None, "/quit", "/exit"):
             if not self._screen.interactive:
                 self._screen.say(line)  # piped input is not echoed
             self.now += timedelta(minutes=1)
-            self._take(self._less_speaker(line))
-            self._settle()
+            self._handle_line(self._strip_speaker(line))
+            self._wait_and_draw()
 
-    def _when(self) -> str:
-        return format_datetime(self.now, "EEE HH:mm", locale=self._team.language.replace("-", "_"))
+    def _prompt(self) -> str:
+        return f"{self._say.weekday_and_time(self.now)} {self._speaker.name}>"
 
-    def _less_speaker(self, line: str) -> str:
-        """A line like "Tom: hello" makes Tom the speaker. "TODO: ..." is a message, since nobody has that name."""
+    def _strip_speaker(self, line: str) -> str:
+        """Switch to the speaker in "Tom: hello", and return the rest. "TODO: ..." stays whole: nobody has that name."""
         if (match := SPEAKER.fullmatch(line)) and (person := Names(Roster(self._people)).resolve(match[1].strip())):
             self._speaker = person
             return match[2]
         return line
 
-    def _take(self, line: str) -> None:
+    def _handle_line(self, line: str) -> None:
         command, _, rest = line.partition(" ")
         rest = rest.strip()
-        if line.isascii() and line.isdigit() and 0 < int(line[:9]) <= len(self._platform.buttons):
+        if line.isascii() and line.isdigit() and 0 < int(line[:9]) <= len(self._platform.presses):
             self._press(int(line))
         elif command == "/friday":
-            self._pass_time(schedule.last_slot(self._team, self.now + timedelta(weeks=1)))
+            self._advance_clock(schedule.last_slot(self._team, self.now + timedelta(weeks=1)))
         elif command == "/tomorrow":
-            self._pass_time((self.now + timedelta(days=1)).replace(hour=10, minute=0))
+            self._advance_clock((self.now + timedelta(days=1)).replace(hour=10, minute=0))
         elif command == "/as" and rest:
-            self._become(rest)
+            self._switch_speaker(rest)
         elif command == "/attach" and rest:
             self._attach(rest)
         elif command == "/reply" and rest:
-            self._speak(rest, reply_to=self._platform.last_message)
+            self._send_message(rest, reply_to=self._platform.last_message)
         elif command.startswith("/"):
             self._screen.say(self._say("chat_keys"), "dim")
         elif line:
-            self._speak(line)
+            self._send_message(line)
 
-    def _become(self, name: str) -> None:
+    def _switch_speaker(self, name: str) -> None:
         known = Names(Roster(self._people)).resolve(name)
         self._speaker = known or Person((f"terminal:{len(self._people) + 1}",), name)
         self._people += [] if known else [self._speaker]
 
-    def _speak(self, text: str, reply_to: str | None = None, attachments: tuple[Attachment, ...] = ()) -> None:
+    def _send_message(self, text: str, reply_to: str | None = None, attachments: tuple[Attachment, ...] = ()) -> None:
         named = Names(Roster(self._people)).find(text)
         mentions = tuple(Mention(text[m.start : m.end], m.person.id) for m in named if text[m.start] == "@")
         parent = self._last if self._last and self._last.message == reply_to else None
@@ -95,23 +114,23 @@ class ChatSession:
         self._last = Event(
             CHAT.id, message, sender.id, self.now, text, reply_to, None, mentions, attachments=attachments
         )
-        request = BOT.sub("", text).strip() if BOT.search(text) else None
+        request = BOT_MENTION.sub("", text).strip() if BOT_MENTION.search(text) else None
         self._inbox.hear([Heard(CHAT, self._last, sender.id, (sender,), request, parent)])
 
     def _attach(self, typed: str) -> None:
         samples = {"screenshot": f"screenshot_{self._team.language[:2]}.png", "voice": "voice_note.ogg"}
-        path = Path(str(files("bot.cli.demo") / samples[typed])) if typed in samples else _dropped_path(typed)
+        path = Path(str(files("bot.cli.demo") / samples[typed])) if typed in samples else _unquote_path(typed)
         if not path.is_file():
             self._screen.say(self._say("chat_no_file", path=path), "yellow")
             return
         mime = mimetypes.guess_type(path)[0] or ""
         modality = modality_of(mime)
         size, spoken = path.stat().st_size, modality is Modality.VOICE
-        self._speak("", attachments=(Attachment("file", modality, path.name, mime, size, str(path), recorded=spoken),))
+        attachment = Attachment("file", modality, path.name, mime, size, str(path), recorded=spoken)
+        self._send_message("", attachments=(attachment,))
 
     def _press(self, number: int) -> None:
-        key = self._platform.buttons[number - 1]
-        press = Press(key.button.action.encode(), self._speaker.id, key.chat, key.message, opens_forms=True)
+        press = replace(self._platform.presses[number - 1], account=self._speaker.id)
         outcome = self._inbox.press(press)
         if outcome.form and (values := self._fill_in(outcome.form)):
             outcome = self._inbox.press(replace(press, data=outcome.form.action.encode(), values=values))
@@ -129,20 +148,20 @@ class ChatSession:
             values[field.name] = answer or field.value
         return values
 
-    def _pass_time(self, until: datetime) -> None:
+    def _advance_clock(self, until: datetime) -> None:
         self.now = until
         schedule.tick(self._app)
         remind_owners(self._app)
 
-    def _settle(self) -> None:
+    def _wait_and_draw(self) -> None:
         with self._screen.progress(self._say("chat_working")):
             while any(self._engine.backlog().values()):
                 time.sleep(0.05)
         self._platform.draw()
 
 
-def _dropped_path(typed: str) -> Path:
-    """A file dropped on a terminal arrives quoted or escaped."""
+def _unquote_path(typed: str) -> Path:
+    """Parse a typed path. A file dropped on a terminal arrives quoted or escaped."""
     try:
         [unquoted] = shlex.split(typed)
     except ValueError:

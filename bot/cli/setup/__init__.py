@@ -1,1 +1,1 @@
-"""Getting a team ready to be served: the questions of `weekloop init` and the checks of `weekloop doctor`."""
+"""Sets a team up to be served: the questions of `weekloop init` and the checks of `weekloop doctor`."""

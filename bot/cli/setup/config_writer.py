@@ -1,13 +1,12 @@
-"""The two files that `weekloop init` writes. Each is replaced whole, so an interruption leaves the old one."""
+"""Writes the two files of `weekloop init`: the tokens to .env, and the team to the config file."""
 
 import json
 import re
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from bot.output.atomic_write import write_atomically
 from bot.output.text import without_controls
-from domain.errors import InputError
 
 ENV_FILE = Path(".env")
 PREAMBLE = "# Written by weekloop init. After a change, run weekloop doctor and restart the bot."
@@ -20,25 +19,25 @@ def env_names() -> set[str]:
 
 
 def save_token(variable: str, secret: str) -> None:
-    """The file's other lines stay as they are."""
+    """Set one variable in .env, and leave its other lines as they are."""
     kept = [line for line in _env_lines() if _name_in(line) != variable]
-    _replace(ENV_FILE, [*kept, f"{variable}={secret}"], 0o600)
+    _write_lines(ENV_FILE, [*kept, f"{variable}={secret}"], 0o600)
 
 
-def save_config(path: Path, team: Table, people: Sequence[Table], notes: Mapping[str, str]) -> None:
-    """`notes` holds the names behind the ids, which become comments."""
+def save_config(path: Path, team: Table, people: Sequence[Table], names_by_id: Mapping[str, str]) -> None:
+    """Write a config of one team. The names of the ids in it are added as comments."""
     lines = [PREAMBLE]
     for kind, table in (("team", team), *(("person", person) for person in people)):
-        lines += ["", f"[[{kind}]]", *(_entry(key, value, notes) for key, value in table.items() if value)]
-    _replace(path, lines, 0o644)
+        lines += ["", f"[[{kind}]]", *(_entry(key, value, names_by_id) for key, value in table.items() if value)]
+    _write_lines(path, lines, 0o644)
 
 
-def _entry(key: str, value: str | Sequence[str], notes: Mapping[str, str]) -> str:
-    names = ", ".join(notes[each] for each in ([value] if isinstance(value, str) else value) if each in notes)
+def _entry(key: str, value: str | Sequence[str], names_by_id: Mapping[str, str]) -> str:
+    values = [value] if isinstance(value, str) else value
+    names = ", ".join(names_by_id[each] for each in values if each in names_by_id)
     comment = f"  # {' '.join(names.split())}" if names else ""
-    return without_controls(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}{comment}"
-    )  # JSON's strings are TOML's too
+    toml_value = json.dumps(value, ensure_ascii=False)  # JSON's strings are TOML's too
+    return without_controls(f"{key} = {toml_value}{comment}")
 
 
 def _env_lines() -> list[str]:
@@ -50,14 +49,6 @@ def _name_in(line: str) -> str | None:
     return match[1].upper() if match else None
 
 
-def _replace(path: Path, lines: Sequence[str], mode: int) -> None:
-    target = path.resolve()  # through a link, not over it
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as private:
-            draft = Path(private, target.name)
-            draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-            draft.chmod(mode)
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Run weekloop init in a folder of your own.") from None
+def _write_lines(path: Path, lines: Sequence[str], mode: int) -> None:
+    fix = "Run weekloop init in a folder of your own."
+    write_atomically(path, "\n".join(lines) + "\n", mode, fix=fix, make_folders=True)

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from bot.platforms.registry import PLATFORMS
+from bot.platforms.spec import PlatformSpec
 from bot.service.requirements import missing_team_settings, missing_tokens
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH, load_teams
@@ -24,7 +27,7 @@ class Setup:
 
 
 def run_checks(db: str | None, config: Path | None) -> Iterator[Check]:
-    """Nothing is posted, and no waiting message is taken. One failure does not hide the others."""
+    """Run every check, also after one has failed. Nothing is posted, and no waiting message is taken."""
     settings = load_settings()
     teams: tuple[Team, ...] = ()
     subject = f"Config {config or DEFAULT_PATH}"
@@ -35,24 +38,24 @@ def run_checks(db: str | None, config: Path | None) -> Iterator[Check]:
     else:
         yield Check(subject, None if teams else "No team is set up here. Run weekloop init, or give --config.")
     setup = Setup(settings, teams, db or settings.weekloop_db)
-    for check in CHECKS:
+    for topic, check in CHECKS.items():
         try:
             yield from check(setup)
         except WeekloopError as error:
-            yield Check(check.__name__.capitalize(), str(error))
+            yield Check(topic, str(error))
 
 
 def routes(setup: Setup) -> Iterator[Check]:
     for team in setup.teams:
         chats = (*team.watch, team.review, *(person.group for person in team.people))
         fixes = [*missing_team_settings(team), *missing_tokens(chats, setup.settings)]
-        yield from _verdicts(f"{team.name}: chats and routes", fixes)
+        yield from _as_checks(f"{team.name}: chats and routes", fixes)
 
 
 def approvers(setup: Setup) -> Iterator[Check]:
     for team in setup.teams:
         if team.approvers:
-            yield from _verdicts(f"{team.name}: approvers", _approver_fixes(team))
+            yield from _as_checks(f"{team.name}: approvers", _approver_fixes(team))
 
 
 def media(setup: Setup) -> Iterator[Check]:
@@ -63,21 +66,10 @@ def media(setup: Setup) -> Iterator[Check]:
     yield Check("Screenshots: Tesseract", screenshots.problem(), essential=False)
 
 
-def slack(setup: Setup) -> Iterator[Check]:
-    if setup.settings.slack_bot_token:
-        from bot.platforms.slack.platform import SlackPlatform
-        from bot.platforms.slack.setup import checks
-
-        yield from checks(SlackPlatform(setup.settings), setup.teams)
-
-
-def telegram(setup: Setup) -> Iterator[Check]:
-    if setup.settings.telegram_bot_token:
-        from bot.platforms.telegram.platform import TelegramPlatform
-        from bot.platforms.telegram.setup import checks
-
-        with closing(TelegramPlatform(setup.settings)) as platform:
-            yield from checks(platform, setup.teams)
+def platform(spec: PlatformSpec, setup: Setup) -> Iterator[Check]:
+    if spec.is_enabled(setup.settings):
+        with closing(spec.connect(setup.settings)) as connection:
+            yield from connection.checks(setup.teams)
 
 
 def database(setup: Setup) -> Iterator[Check]:
@@ -94,18 +86,25 @@ def model(setup: Setup) -> Iterator[Check]:
             yield Check(f"Model {setup.settings.weekloop_model}", service.problem())
 
 
-CHECKS: tuple[Callable[[Setup], Iterable[Check]], ...] = (routes, approvers, slack, telegram, media, model, database)
+CHECKS: dict[str, Callable[[Setup], Iterable[Check]]] = {
+    "Routes": routes,
+    "Approvers": approvers,
+    **{spec.title: partial(platform, spec) for spec in PLATFORMS.values()},
+    "Media": media,
+    "Model": model,
+    "Database": database,
+}
 
 
 def _approver_fixes(team: Team) -> Iterator[str]:
     for account in team.approvers:
         if account.startswith("person:"):
             yield f'The approver "{account.removeprefix("person:")}" has no account. Add accounts to that [[person]].'
-        elif account.startswith(("telegram:-", "slack:C", "slack:G", "slack:D")):
+        elif any(account.startswith(spec.chat_prefixes) for spec in PLATFORMS.values()):
             yield f'The approver {account} is a chat, not a person. Mention the bot with "id" to learn your account.'
-    if team.review and (platform := platform_of(team.review)) not in map(platform_of, team.approvers):
-        yield f"No approver can press a button in {team.review}. Add an approver's {platform.capitalize()} account."
+    if team.review and (name := platform_of(team.review)) not in map(platform_of, team.approvers):
+        yield f"No approver can press a button in {team.review}. Add an approver's {PLATFORMS[name].title} account."
 
 
-def _verdicts(subject: str, fixes: Iterable[str]) -> list[Check]:
+def _as_checks(subject: str, fixes: Iterable[str]) -> list[Check]:
     return [Check(subject, fix) for fix in fixes] or [Check(subject)]

@@ -1,15 +1,18 @@
-"""`weekloop init`: from no tokens to a config that can be served."""
+"""The questions of `weekloop init`, which lead from no tokens to a config that can be served."""
 
 import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from bot.cli.setup.config_writer import Table, save_config
 from bot.cli.setup.prompts import Prompts
-from bot.cli.setup.tokens import Service, connect
+from bot.cli.setup.tokens import set_up_tokens
 from bot.cli.terminal.screen import Screen
+from bot.platforms.registry import PLATFORMS
+from bot.platforms.spec import PlatformSpec
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH
 from config.values import read_language, read_slot, read_zone
@@ -33,17 +36,17 @@ def run_wizard(config: Path | None) -> None:
         ask.screen.say("Nothing was changed. To check the config as it is, run weekloop doctor.")
         return
 
-    services, settings = connect(ask, load_settings())
-    chats, seen = _look_around(ask, services, settings)
+    platforms, settings = set_up_tokens(ask, load_settings())
+    chats, seen = _discover_chats(ask, platforms, settings)
     watch = ask.several("Which should it read? Numbers or names, with commas:", chats, "1" if len(chats) == 1 else "")
     ask.screen.say("The digest quotes every watched chat, so its chat should be one that may see them all.")
     only = chats.get(watch[0], watch[0]) if len(watch) == 1 else ""
     review = ask.one("Where should the digest go for approval?", chats, only)
 
     ask.heading("People")
-    roster = Roster(_linked(ask, seen))
-    approvers = _approvers(ask, roster, platform_of(review))
-    groups = _groups(ask, roster, chats)
+    roster = Roster(_link_accounts(ask, seen))
+    approvers = _ask_approvers(ask, roster, platform_of(review))
+    groups = _ask_groups(ask, roster, chats)
     named = [*approvers, *(_person(roster, a) for a in groups), *(p for p in roster if len(p.accounts) > 1)]
     ids = _config_ids(named)
 
@@ -60,22 +63,25 @@ def run_wizard(config: Path | None) -> None:
     }
     people = [{"id": key, "name": p.name, "accounts": p.accounts, "group": groups.get(p.id)} for p, key in ids.items()]
     save_config(path, team, people, chats)
-    _tell_next_steps(ask, path, watch)
+    _print_next_steps(ask, path, watch)
 
 
-def _look_around(ask: Prompts, services: Sequence[Service], settings: Settings) -> tuple[dict[str, str], list[Person]]:
-    """The names of the bot's chats by id, and the people whom it can see."""
+def _discover_chats(
+    ask: Prompts, platforms: Sequence[PlatformSpec], settings: Settings
+) -> tuple[dict[str, str], list[Person]]:
+    """List the names of the bot's chats by id, and the people whom it can see, until the user is content."""
     ask.heading("Chats")
-    for service in services:
-        ask.screen.say(service.invitation)
+    for spec in platforms:
+        ask.screen.say(spec.invite_steps)
     while True:
         chats: dict[str, str] = {}
         people: list[Person] = []
-        for service in services:
+        for spec in platforms:
             try:
-                its_chats, its_people = service.visible(settings)
+                with closing(spec.connect(settings)) as connection:
+                    its_chats, its_people = connection.list_chats_and_people()
             except PlatformError as error:
-                ask.screen.warn(f"{service.name}'s chats cannot be listed. {error}")
+                ask.screen.warn(f"{spec.title}'s chats cannot be listed. {error}")
                 continue
             chats |= {chat.id: chat.name for chat in its_chats}
             people += its_people
@@ -85,28 +91,28 @@ def _look_around(ask: Prompts, services: Sequence[Service], settings: Settings) 
             return chats, people
 
 
-def _linked(ask: Prompts, people: Sequence[Person]) -> list[Person]:
-    """Namesakes on the two platforms become one person, but only on the user's word: an account may approve."""
+def _link_accounts(ask: Prompts, people: Sequence[Person]) -> list[Person]:
+    """Merge namesakes on different platforms into one person, but only if the user agrees: an account may approve."""
     kept: dict[str, Person] = {}
     for person in people:
         namesakes = [other for other in kept.values() if other.name.casefold() == person.name.casefold()]
-        twin = namesakes[0] if len(namesakes) == 1 and not namesakes[0].account_on(platform_of(person.id)) else None
-        if twin and ask.yes(f"Are {twin.id} and {person.id} the same {person.name}?", default=True):
-            kept[twin.id] = replace(twin, accounts=twin.accounts + person.accounts)
+        match = namesakes[0] if len(namesakes) == 1 and not namesakes[0].account_on(platform_of(person.id)) else None
+        if match and ask.yes(f"Are {match.id} and {person.id} the same {person.name}?", default=True):
+            kept[match.id] = replace(match, accounts=match.accounts + person.accounts)
         else:
             kept[person.id] = person
     return list(kept.values())
 
 
-def _approvers(ask: Prompts, roster: Roster, platform: str) -> list[Person]:
-    able = {account: person.name for person in roster if (account := person.account_on(platform))}
-    ask.show(able)
-    accounts = ask.several("Who may approve a digest?", able, "1" if len(able) == 1 else "")
+def _ask_approvers(ask: Prompts, roster: Roster, platform: str) -> list[Person]:
+    candidates = {account: person.name for person in roster if (account := person.account_on(platform))}
+    ask.show(candidates)
+    accounts = ask.several("Who may approve a digest?", candidates, "1" if len(candidates) == 1 else "")
     return [_person(roster, account) for account in accounts]
 
 
-def _groups(ask: Prompts, roster: Roster, chats: Mapping[str, str]) -> dict[str, str]:
-    """Where some people's todos go, by their first account."""
+def _ask_groups(ask: Prompts, roster: Roster, chats: Mapping[str, str]) -> dict[str, str]:
+    """Ask whose todos go to a group of their own. Returns each group by its person's first account."""
     groups: dict[str, str] = {}
     everyone = {person.id: person.name for person in roster}
     ask.screen.say("An approved todo goes to the chat where it was raised, unless its owner has a group.")
@@ -123,7 +129,7 @@ def _person(roster: Roster, account: str) -> Person:
 
 
 def _config_ids(people: Sequence[Person]) -> dict[Person, str]:
-    """A first name in small letters, numbered where two share it."""
+    """Give each person an id for the config: the first name in lower case, numbered where two share it."""
     ids: dict[Person, str] = {}
     for person in dict.fromkeys(people):
         first = next(iter(re.findall(r"\w+", person.name.lower())), "person")
@@ -137,11 +143,12 @@ def _checked_slot(text: str) -> str:
     return text
 
 
-def _tell_next_steps(ask: Prompts, path: Path, watch: Collection[str]) -> None:
+def _print_next_steps(ask: Prompts, path: Path, watch: Collection[str]) -> None:
     option = "" if path == DEFAULT_PATH else f" --config {shlex.quote(str(path))}"
     steps = {"doctor": "checks the set-up, and names any fix", "serve": "runs the bot"}
-    if "telegram" in map(platform_of, watch):
-        steps["import EXPORT"] = "adds Telegram's history, which a bot cannot read"
+    watched = dict.fromkeys(PLATFORMS[platform_of(chat)] for chat in watch)
+    if titles := [f"{spec.title}'s" for spec in watched if spec.export and not spec.can_read_history]:
+        steps["import EXPORT"] = f"adds {' and '.join(titles)} history, which a bot cannot read"
     ask.heading(f"Wrote {path}. Next:")
     for command, purpose in steps.items():
         ask.screen.say(f"  weekloop {command + option:<{14 + len(option)}} {purpose}")

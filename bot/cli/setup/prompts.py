@@ -1,4 +1,4 @@
-"""Questions at the terminal, each asked until its answer can be used."""
+"""Terminal prompts for `weekloop init`, each repeated until its answer is valid."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -29,7 +29,7 @@ class Prompts:
         self.screen.say(text, "bold")
 
     def value(self, question: str, read: Callable[[str], Answer], default: str = "") -> Answer:
-        """`read` raises InputError to have the question asked again."""
+        """Ask a question and parse the answer with `read`, which raises InputError to have it asked again."""
         while True:
             typed = self.screen.ask(f"{question} [{default}]" if default else question)
             if typed is None:
@@ -75,24 +75,25 @@ class Prompts:
 
 
 def parse_choices(typed: str, names: Mapping[str, str]) -> list[str]:
-    """The ids meant by some numbers, names or ids. An id need not be among those listed."""
+    """The ids that typed numbers, names or ids refer to. An id need not be among those listed."""
     only_numbers = re.fullmatch(r"[\d\s,，、.]*", typed)
     parts = re.findall(r"\d+", typed) if only_numbers else [part.strip() for part in re.split("[,，、]", typed)]
     if not any(parts):
         raise InputError("Type a number from the list, a name, or an id such as slack:C0123.")
-    return list(dict.fromkeys(_meant(part, names) for part in parts if part))
+    return list(dict.fromkeys(_parse_choice(part, names) for part in parts if part))
 
 
-def _meant(part: str, names: Mapping[str, str]) -> str:
+def _parse_choice(part: str, names: Mapping[str, str]) -> str:
     if part.isdecimal() and len(part) < 6 and 1 <= int(part) <= len(names):
         return list(names)[int(part) - 1]
     if is_platform_id(part):
         return read_platform_id(part)
     wanted = part.lstrip("#@").casefold()
     exact = [key for key, name in names.items() if name.casefold() == wanted]
-    near = exact or [key for key, name in names.items() if wanted in name.casefold() and not wanted.isdecimal()]
-    if len(near) == 1:
-        return near[0]
-    if near:
-        raise InputError(f'"{part}" could be {" or ".join(f"{names[key]} ({key})" for key in near[:5])}. Type the id.')
+    matches = exact or [key for key, name in names.items() if wanted in name.casefold() and not wanted.isdecimal()]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        options = " or ".join(f"{names[key]} ({key})" for key in matches[:5])
+        raise InputError(f'"{part}" could be {options}. Type the id.')
     raise InputError(f'"{part}" is not in the list. Type a number, a name or an id, with commas between several.')

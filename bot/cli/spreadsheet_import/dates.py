@@ -1,4 +1,4 @@
-"""Dates as spreadsheets save them. Unlike a deadline in chat, one may lie in the past, and none is guessed."""
+"""Parses dates as spreadsheets save them. Unlike a deadline in chat, one may lie in the past, and none is guessed."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from datetime import date, datetime, time, tzinfo
 from agent.language.script import simplified
 from agent.perception.documents.task_tables import clean_due_date
 
-PossibleDates = Mapping[str, date]  # by the order in which the numbers are taken
+DatesByOrder = Mapping[str, date]  # by the order in which the numbers are taken
 
 ORDERS = ("day-first", "month-first", "year-first")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -24,10 +24,10 @@ _PARTS = re.compile(r"\d+|[^\W\d_年月日号]+")
 
 
 class ImpossibleDateError(ValueError):
-    """It is written as a date, but there is no such day."""
+    """A cell is written as a date, but there is no such day."""
 
 
-def possible_dates(cell: str, today: date, zone: tzinfo) -> PossibleDates:
+def possible_dates(cell: str, today: date, zone: tzinfo) -> DatesByOrder:
     """Every day that the cell could mean; none for words such as "next week", whose starting point is unknown."""
     if day := _timestamp(cell, zone):
         return dict.fromkeys(ORDERS, day)
@@ -46,13 +46,13 @@ def lacks_year(cell: str) -> bool:
     return len(_parts(cell)) == 2
 
 
-def common_orders(cells: Iterable[PossibleDates]) -> set[str]:
+def common_orders(cells: Iterable[DatesByOrder]) -> set[str]:
     """The orders in which every one of these cells can be read."""
-    return set(ORDERS).intersection(*(readings for readings in cells if readings))
+    return set(ORDERS).intersection(*(dates for dates in cells if dates))
 
 
 def _timestamp(cell: str, zone: tzinfo) -> date | None:
-    """Trackers export moments in UTC, and a plain day as its midnight."""
+    """The day of an ISO timestamp in the team's zone. Trackers export times in UTC, and a plain day as its midnight."""
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(cell)
         if 1970 <= moment.year < 3000:
@@ -85,7 +85,7 @@ def _orders(parts: list[str], *, is_chinese: bool) -> dict[str, tuple[str, str, 
 
 
 def _day(year: str, month: str, day: str, today: date) -> date | None:
-    """Without a year, the nearest such day."""
+    """The date with these parts, if it exists. Without a year, the one nearest to today."""
     if year:
         years = [int(year) + {4: 0, 3: TAIWAN_ERA}.get(len(year), 2000)]
     else:

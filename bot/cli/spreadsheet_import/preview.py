@@ -1,4 +1,4 @@
-"""The preview of a spreadsheet's todos, and the question whether to take them."""
+"""Previews the todos of a spreadsheet, asks for confirmation, and imports them."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -23,26 +23,26 @@ def import_sheet(app: App, team: str, path: Path, date_order: str | None, *, yes
     with app.transaction(team, write=False) as tx:
         view, say = tx.view, tx.say
         sheet = read_rows(path, view, date_order)
-        seeds = spreadsheet_import.preview_import(tx, sheet.rows)
-    _preview(screen, view, sheet, seeds)
-    if not seeds.new:
+        preview = spreadsheet_import.preview_import(tx, sheet.rows)
+    _print_preview(screen, view, sheet, preview)
+    if not preview.new:
         screen.say(say("seed_nothing_new"))
     elif not yes and not screen.interactive:
         screen.say(say("seed_only_preview"), "yellow")
-    elif yes or unicodedata.normalize("NFKC", screen.ask(say("seed_confirm", n=len(seeds.new))) or "").lower() in YES:
+    elif yes or unicodedata.normalize("NFKC", screen.ask(say("seed_confirm", n=len(preview.new))) or "").lower() in YES:
         with app.transaction(team) as tx:
-            planted = spreadsheet_import.import_todos(tx, sheet.rows)
-        screen.say(say("seed_done", n=len(planted)), "green")
+            imported = spreadsheet_import.import_todos(tx, sheet.rows)
+        screen.say(say("seed_done", n=len(imported)), "green")
     else:
         screen.say(say("seed_declined"))
 
 
-def _preview(screen: Screen, view: View, sheet: Sheet, seeds: ImportPreview) -> None:
+def _print_preview(screen: Screen, view: View, sheet: Sheet, preview: ImportPreview) -> None:
     screen.say(dotted(f"{field} ← “{heading}”" for field, heading in sheet.columns.items()), "dim")
-    screen.blocks(_block(view, todo) for todo in seeds.new[:MAX_PREVIEWED])
-    if len(seeds.new) > MAX_PREVIEWED:
-        screen.say(view.say("and_more", n=len(seeds.new) - MAX_PREVIEWED), "dim")
-    for remark in (*sheet.remarks[:MAX_REMARKS], *_remarks(view, seeds)):
+    screen.blocks(_block(view, todo) for todo in preview.new[:MAX_PREVIEWED])
+    if len(preview.new) > MAX_PREVIEWED:
+        screen.say(view.say("and_more", n=len(preview.new) - MAX_PREVIEWED), "dim")
+    for remark in (*sheet.remarks[:MAX_REMARKS], *_remarks(view, preview)):
         screen.say(remark, "yellow")
     if len(sheet.remarks) > MAX_REMARKS:
         screen.say(view.say("and_more", n=len(sheet.remarks) - MAX_REMARKS), "yellow")
@@ -54,13 +54,13 @@ def _block(view: View, todo: Todo) -> Block:
     return Block(((Span("+ ", "code"), Span(todo.title, "bold"), Span(f" · {facts}")),), tag="+")
 
 
-def _remarks(view: View, seeds: ImportPreview) -> Iterator[str]:
-    met = {name: view.roster.get(owner) for name, owner in seeds.owners.items()}
-    if taken := [f"{name} → {person.name}" for name, person in met.items() if person and person.name != name]:
-        yield view.say("seed_owners_taken", names=", ".join(taken))
-    if unmet := [name for name, person in met.items() if person is None]:
-        yield view.say("seed_owners_unmet", names=shortened(", ".join(unmet), 400))
-    if seeds.repeated:
-        yield view.say("seed_repeated", n=seeds.repeated)
-    if seeds.known:
-        yield view.say("seed_known", n=len(seeds.known), ids=shortened(", ".join(t.id for t in seeds.known), 200))
+def _remarks(view: View, preview: ImportPreview) -> Iterator[str]:
+    matches = {name: view.roster.get(owner) for name, owner in preview.owners.items()}
+    if renamed := [f"{name} → {person.name}" for name, person in matches.items() if person and person.name != name]:
+        yield view.say("seed_owners_taken", names=", ".join(renamed))
+    if unmatched := [name for name, person in matches.items() if person is None]:
+        yield view.say("seed_owners_unmet", names=shortened(", ".join(unmatched), 400))
+    if preview.repeated:
+        yield view.say("seed_repeated", n=preview.repeated)
+    if preview.known:
+        yield view.say("seed_known", n=len(preview.known), ids=shortened(", ".join(t.id for t in preview.known), 200))

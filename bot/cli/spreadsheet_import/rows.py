@@ -1,4 +1,4 @@
-"""A team's own spreadsheet, read into rows that can enter the ledger."""
+"""Parses a team's own spreadsheet into rows that can be imported as todos."""
 
 import re
 from collections import defaultdict
@@ -12,13 +12,7 @@ from agent.perception.documents import MAX_BYTES
 from agent.perception.documents.decoding import decode
 from agent.perception.documents.sheets import Table, find_table
 from agent.perception.documents.task_tables import cell_of, column_named
-from bot.cli.spreadsheet_import.dates import (
-    ImpossibleDateError,
-    PossibleDates,
-    common_orders,
-    lacks_year,
-    possible_dates,
-)
+from bot.cli.spreadsheet_import import dates
 from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
 from domain.errors import InputError, UnreadableError
@@ -40,12 +34,12 @@ OPEN = re.compile(
 class Sheet:
     rows: list[Row]
     columns: dict[str, str]  # each field's heading in the file
-    remarks: list[str]  # all that was not taken just as it stood
+    remarks: list[str]  # notes on whatever was skipped, changed or assumed
 
 
 def read_rows(path: Path, view: View, date_order: str | None = None) -> Sheet:
     try:
-        return _Reading(_table(path, view), view, date_order).sheet()
+        return _SheetParser(_table(path, view), view, date_order).sheet()
     except (InputError, UnreadableError) as error:
         raise InputError(f"{path}: {one_line(str(error))}") from None
 
@@ -72,9 +66,9 @@ def _table(path: Path, view: View) -> Table:
     return table
 
 
-class _Reading:
+class _SheetParser:
     def __init__(self, table: Table, view: View, date_order: str | None) -> None:
-        self._table, self._view, self._chosen = table, view, date_order
+        self._table, self._view, self._date_order = table, view, date_order
         self._id, self._created = column_named(table.header, ID), column_named(table.header, CREATED)
         self._remarks: dict[tuple[str, str], list[int]] = defaultdict(list)  # lines, by message and value
 
@@ -91,7 +85,7 @@ class _Reading:
             "column_created": self._created,
         }
         headings = {self._view.say(field): one_line(header[at]) for field, at in used.items() if at is not None}
-        return Sheet(rows, headings, [self._told(*remark, lines) for remark, lines in self._remarks.items()])
+        return Sheet(rows, headings, [self._message(*remark, lines) for remark, lines in self._remarks.items()])
 
     def _tasks(self) -> Iterator[tuple[int, list[str]]]:
         table = self._table
@@ -100,7 +94,7 @@ class _Reading:
             if not filled or cells == table.header:
                 continue
             if filled[-1] >= len(table.header):
-                raise InputError(self._told("sheet_ragged", cells[filled[-1]], [line]))
+                raise InputError(self._message("sheet_ragged", cells[filled[-1]], [line]))
             if table.columns.has_task(cells):
                 yield line, cells
             else:
@@ -121,39 +115,39 @@ class _Reading:
         )
 
     def _days(self, tasks: dict[int, list[str]], *columns: int | None) -> list[dict[int, date]]:
-        """Each column's days, by line. A sheet has one habit, so a date in any of them may settle the others."""
+        """Each column's days, by line. A sheet has one date order, so any column's date may decide it for all."""
         texts = [{line: text for line, cells in tasks.items() if (text := _text(cells, at))} for at in columns]
-        read = {text: self._readings(line, text) for column in texts for line, text in column.items()}
-        orders = common_orders(read.values())
+        parsed = {text: self._possible_dates(line, text) for column in texts for line, text in column.items()}
+        orders = dates.common_orders(parsed.values())
         return [
-            {line: self._settled(line, text, read[text], orders) for line, text in column.items() if read[text]}
+            {line: self._choose_date(line, text, parsed[text], orders) for line, text in column.items() if parsed[text]}
             for column in texts
         ]
 
-    def _readings(self, line: int, text: str) -> PossibleDates:
+    def _possible_dates(self, line: int, text: str) -> dates.DatesByOrder:
         try:
-            readings = possible_dates(text, self._view.today, self._view.team.zone)
-        except ImpossibleDateError:
-            raise InputError(self._told("sheet_impossible_date", text, [line])) from None
-        if not readings:
+            candidates = dates.possible_dates(text, self._view.today, self._view.team.zone)
+        except dates.ImpossibleDateError:
+            raise InputError(self._message("sheet_impossible_date", text, [line])) from None
+        if not candidates:
             self._remarks["sheet_no_date", text].append(line)
-        return readings
+        return candidates
 
-    def _settled(self, line: int, text: str, readings: PossibleDates, orders: set[str]) -> date:
-        if lacks_year(text):
+    def _choose_date(self, line: int, text: str, candidates: dates.DatesByOrder, orders: set[str]) -> date:
+        if dates.lacks_year(text):
             self._remarks["sheet_no_year", ""].append(line)
-        if len(days := set(readings.values())) == 1:
+        if len(days := set(candidates.values())) == 1:
             return days.pop()
-        # The team's habit cannot speak for a sheet that contradicts itself.
-        for allowed in ({self._chosen}, orders, orders & {self._view.team.date_order}):
-            taken = [order for order in readings if order in allowed]
-            if len({readings[order] for order in taken}) == 1:
-                self._remarks["sheet_date_order", self._view.say(f"order_{taken[0]}")].append(line)
-                return readings[taken[0]]
-        choices = ", ".join(f"--date-order {order} ({day})" for order, day in readings.items())
-        raise InputError(self._told("sheet_ambiguous_date", text, [line], choices=choices))
+        # The team's usual order is no help with a sheet that contradicts itself.
+        for allowed in ({self._date_order}, orders, orders & {self._view.team.date_order}):
+            fitting = [order for order in candidates if order in allowed]
+            if len({candidates[order] for order in fitting}) == 1:
+                self._remarks["sheet_date_order", self._view.say(f"order_{fitting[0]}")].append(line)
+                return candidates[fitting[0]]
+        choices = ", ".join(f"--date-order {order} ({day})" for order, day in candidates.items())
+        raise InputError(self._message("sheet_ambiguous_date", text, [line], choices=choices))
 
-    def _told(self, key: str, value: str, lines: list[int], **more: str) -> str:
+    def _message(self, key: str, value: str, lines: list[int], **more: str) -> str:
         lines = sorted(set(lines))
         numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
         what = self._view.say(key, value=shortened(value, MAX_NAME), **more)
@@ -161,5 +155,5 @@ class _Reading:
 
 
 def _text(cells: Sequence[str], column: int | None) -> str:
-    """As it was typed; empty for "TBD" and its like."""
+    """A cell's text as it was typed; empty for placeholders such as "TBD"."""
     return unescape_formula(one_line(cells[column])) if column is not None and cell_of(cells, column) else ""

@@ -1,1 +1,1 @@
-"""The terminal: cards drawn as text, and the reviewer's prompts."""
+"""Prints cards, tables and reports in the terminal, and runs the prompts for reviews and plans."""

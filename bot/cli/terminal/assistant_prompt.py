@@ -1,4 +1,4 @@
-"""A question at the terminal, and the prompt at which its plan is confirmed."""
+"""Answers a request typed with `weekloop ask`, and prompts for confirmation of the plan that it may lead to."""
 
 import unicodedata
 
@@ -25,52 +25,48 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
         cards = run_terminal_command(tx, request)
         if cards is None and app.model(team) is None:
             cards = [fallback.search_card(tx, request, "no_model")]
-        exchange = questions.start_run(tx, request) if cards is None else None
+        run = questions.start_run(tx, request) if cards is None else None
     for card in cards or ():
         screen.blocks(card.blocks)
-    if exchange:
-        _converse(app, screen, say, exchange)
+    if run:
+        _run_to_end(app, screen, say, run)
 
 
-def _converse(app: App, screen: Screen, say: Catalogue, exchange: AssistantRun) -> None:
-    while exchange.state not in (RunState.DONE, RunState.FAILED):
-        exchange = (
-            _thought(app, screen, say, exchange) if exchange.state.is_busy else _asked(app, screen, say, exchange)
-        )
-    if any(step.expects is StepOutput.PROPOSAL for step in exchange.steps_with(Progress.FINISHED)):
+def _run_to_end(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> None:
+    while run.state not in (RunState.DONE, RunState.FAILED):
+        if run.state.is_busy:
+            with screen.progress(say("working_on_it")):
+                run, cards = ModelRun(app, run).finish()
+            for card in reversed(cards):  # the plan last, next to its prompt
+                screen.blocks(card.blocks)
+        else:
+            run = _ask_to_confirm(app, screen, say, run)
+    if any(step.expects is StepOutput.PROPOSAL for step in run.steps_with(Progress.FINISHED)):
         screen.say(say("typed_waits"))
-    if exchange.state is RunState.FAILED:
+    if run.state is RunState.FAILED:
         raise WeekloopError(say("typed_see_trace"))
 
 
-def _thought(app: App, screen: Screen, say: Catalogue, exchange: AssistantRun) -> AssistantRun:
-    with screen.progress(say("working_on_it")):
-        exchange, cards = ModelRun(app, exchange).finish()
-    for card in reversed(cards):  # the plan last, next to its prompt
-        screen.blocks(card.blocks)
-    return exchange
-
-
-def _asked(app: App, screen: Screen, say: Catalogue, exchange: AssistantRun) -> AssistantRun:
+def _ask_to_confirm(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> AssistantRun:
     typed = screen.ask(say("typed_confirm")) if screen.interactive else None
     word = unicodedata.normalize("NFKC", typed or "").lower()
     try:
-        with transaction_for(app, exchange.team, exchange.request) as tx:
+        with transaction_for(app, run.team, run.request) as tx:
             if word in YES:
-                exchange = plan_decisions.confirm(tx, exchange)
+                run = plan_decisions.confirm(tx, run)
             elif word in NO:
-                exchange = plan_decisions.cancel(tx, exchange)
+                run = plan_decisions.cancel(tx, run)
             elif word.isdecimal() and len(word) < 3:
-                exchange = plan_decisions.strike(tx, exchange, int(word))
+                run = plan_decisions.strike(tx, run, int(word))
             else:
-                return exchange
-            card = plan_card(tx.view, exchange)
+                return run
+            card = plan_card(tx.view, run)
     except DeclinedError as refusal:
         screen.say(str(refusal), "yellow")
-        return exchange
+        return run
     screen.say()
     if screen.interactive:
         screen.blocks(card.blocks)
     else:
         screen.say(say("typed_no_terminal"), "yellow")
-    return exchange
+    return run

@@ -1,37 +1,28 @@
-"""What a reviewer types at the prompt."""
+"""Parses the commands that a reviewer types at the terminal's prompt."""
 
 import re
 import unicodedata
 
 from domain.todos import parse_todo_id
 
-SOME = -1
-TODOS_NAMED = {
-    "approve": 0,
-    "reject": 0,
-    "new": 0,
-    "list": 0,
-    "quit": 0,
-    "edit": 1,
-    "merge": 2,
-    "drop": SOME,
-    "keep": SOME,
-}
-OTHER_WORDS = {"add": "new", "y": "approve", "yes": "approve", "exit": "quit"}
+ONE_OR_MORE = -1
+BARE_VERBS = ("approve", "reject", "new", "list", "quit")
+TODO_COUNT_BY_VERB = dict.fromkeys(BARE_VERBS, 0) | {"edit": 1, "merge": 2, "drop": ONE_OR_MORE, "keep": ONE_OR_MORE}
+SYNONYMS = {"add": "new", "y": "approve", "yes": "approve", "exit": "quit"}
 
 
 def parse_review_command(line: str | None) -> tuple[str | None, list[str]]:
-    """Read "d 3 5", "drop T-3" or "a". The verb is None unless all of the line makes sense: "a moment" is no yes."""
+    """Parse "d 3 5", "drop T-3" or "a" into a verb and todo ids. No verb unless the whole line fits: not "a moment"."""
     if line is None:
         return "quit", []
     typed = unicodedata.normalize("NFKC", line).lower().strip()  # a Chinese keyboard types full-width letters
     word, *rest = re.split(r"[\s,、]+", re.sub(r"^([a-z]+)(?=[0-9])", r"\1 ", typed))
-    verb = OTHER_WORDS.get(word) or next((verb for verb in TODOS_NAMED if word and verb.startswith(word)), None)
+    verb = SYNONYMS.get(word) or next((verb for verb in TODO_COUNT_BY_VERB if word and verb.startswith(word)), None)
     if verb in ("approve", "reject") and rest == ["all"]:
         rest = []
     named = [parse_todo_id(part) for part in rest if part not in ("", "into")]
     todos = [todo for todo in named if todo]
-    wanted = TODOS_NAMED.get(verb or "")
-    if len(todos) == len(named) and (wanted == len(todos) or (wanted == SOME and todos)):
+    wanted = TODO_COUNT_BY_VERB.get(verb or "")
+    if len(todos) == len(named) and (wanted == len(todos) or (wanted == ONE_OR_MORE and todos)):
         return verb, todos
     return None, []

@@ -1,4 +1,4 @@
-"""A review at the terminal: show the proposal, take corrections, approve, and show what is sent."""
+"""Reviews a proposal in the terminal: shows it, takes corrections, approves it, and shows what is sent."""
 
 from collections.abc import Sequence
 
@@ -42,27 +42,26 @@ def restore_last(app: App, team: str) -> None:
         review.restore(tx, decided, TERMINAL)
 
 
-def review_after_digest(app: App, screen: Screen, proposal: Proposal, read: Coverage, *, yes: bool) -> list[Proposal]:
-    """A run with news takes along all that waited. One without merges nothing, so each is reviewed in its turn."""
-    with app.db.read() as session:
-        others = [other for other in proposals.waiting(session, proposal.team) if other.id != proposal.id]
-    own = review_proposal(app, screen, proposal, yes=yes, just_read=read)
-    return [own, *(review_proposal(app, screen, other, yes=yes) for other in others)]
+def review_digest(app: App, screen: Screen, proposal: Proposal, coverage: Coverage, *, yes: bool) -> list[Proposal]:
+    """Review a digest's proposal, then any others that wait: a digest without changes merges none into its own."""
+    with app.transaction(proposal.team, write=False) as tx:
+        others = [other for other in proposals.waiting(tx.session, proposal.team) if other.id != proposal.id]
+        # A run without changes leaves the waiting proposal as it is, and still has to say what it read.
+        if proposal.coverage != coverage:
+            screen.say(tx.say("this_run", coverage=digest.coverage_line(tx.view, coverage)), "dim")
+            screen.say()
+    return [review_proposal(app, screen, each, yes=yes) for each in (proposal, *others)]
 
 
-def review_proposal(
-    app: App, screen: Screen, proposal: Proposal, *, yes: bool, just_read: Coverage | None = None
-) -> Proposal:
-    """Return the proposal as it stands afterwards. With neither `yes` nor a person to ask, it goes on waiting."""
+def review_proposal(app: App, screen: Screen, proposal: Proposal, *, yes: bool) -> Proposal:
+    """Show a proposal, have it decided, and return it. With neither `yes` nor a person to ask, it goes on waiting."""
     reviewer = _Reviewer(app, screen, proposal)
-    if just_read:
-        reviewer.account_for(just_read)
     reviewer.show()
     if proposal.state is ProposalState.WAITING:
         if yes:
-            reviewer.approve_unasked()
+            reviewer.approve_without_asking()
         elif screen.interactive:
-            reviewer.converse()
+            reviewer.prompt_until_decided()
         reviewer.show_outcome()
     return reviewer.proposal
 
@@ -73,12 +72,6 @@ class _Reviewer:
         with app.transaction(proposal.team, write=False) as tx:
             self._view = tx.view
         self._say: Catalogue = self._view.say
-
-    def account_for(self, read: Coverage) -> None:
-        """A run that found nothing leaves the waiting proposal as it is, and still has to say what it read."""
-        if self.proposal.coverage != read:
-            self._screen.say(self._say("this_run", coverage=digest.coverage_line(self._view, read)), "dim")
-            self._screen.say()
 
     def show(self, *, unfolded: bool = False) -> None:
         screen, view, proposal = self._screen, self._view, self.proposal
@@ -99,7 +92,7 @@ class _Reviewer:
         if proposal.state is ProposalState.WAITING:
             screen.say(self._say("sentence_gap").join(digest.what_approval_does(view, proposal)))
 
-    def converse(self) -> None:
+    def prompt_until_decided(self) -> None:
         self._show_keys()
         while self.proposal.state is ProposalState.WAITING:
             verb, todos = parse_review_command(self._screen.ask(">"))
@@ -109,24 +102,24 @@ class _Reviewer:
                 if verb == "list":
                     self.show(unfolded=True)
                 elif verb:
-                    self.do(verb, todos)
+                    self.run_command(verb, todos)
                 else:
                     self._show_keys()
             except DeclinedError as error:
                 self._screen.say(str(error), "yellow")
                 self._reload()
 
-    def approve_unasked(self) -> None:
-        """Another run may have approved the same proposal meanwhile, which is all that was asked for."""
+    def approve_without_asking(self) -> None:
+        """Approve the proposal. It is no error if another run has approved it meanwhile."""
         try:
-            self.do("approve", [])
+            self.run_command("approve", [])
         except DeclinedError:
             release_approved(self._app, self.proposal.team)
             self._reload()
             if self.proposal.state is not ProposalState.RELEASED:
                 raise
 
-    def do(self, verb: str, todos: Sequence[str]) -> None:
+    def run_command(self, verb: str, todos: Sequence[str]) -> None:
         values = self._ask_fields(todos) if verb in ("edit", "new") else {}
         if values is None:
             return
@@ -155,8 +148,8 @@ class _Reviewer:
         if proposal.state is ProposalState.REJECTED:
             screen.say(self._say("how_to_restore"), "dim")
         if proposal.state is ProposalState.RELEASED:
-            told = "serve_will_send" if proposal.live else "would_be_sent"
-            screen.say(self._say(told if dispatches else "nobody_to_tell"))
+            message_key = "serve_will_send" if proposal.live else "would_be_sent"
+            screen.say(self._say(message_key if dispatches else "nobody_to_tell"))
         for delivery in dispatches:
             screen.card(view.chat(delivery.address.chat), delivery.card)
 
@@ -180,7 +173,7 @@ class _Reviewer:
         return values
 
     def _ask_field(self, name: str, hint: str, *, required: bool) -> str | None:
-        """Ask until the answer can be read, so that one slip does not cost the answers before it."""
+        """Ask for one field until the answer is valid, so that one typo does not lose the answers before it."""
         while answer := self._screen.ask(self._say(f"field_{name}") + (f" [{hint}]:" if hint else ":")):
             try:
                 with self._app.transaction(self.proposal.team, write=False) as tx:

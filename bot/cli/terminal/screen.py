@@ -1,4 +1,4 @@
-"""The terminal as a place to draw cards, show progress and ask."""
+"""Prints text and cards in the terminal, shows progress bars, and reads answers."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -23,12 +23,12 @@ MAX_WIDTH = 110
 
 
 class Screen:
-    def __init__(self, *, quiet: bool = False) -> None:
-        """A `quiet` screen leaves standard output to the JSON, and speaks only to a person at a terminal."""
+    def __init__(self, *, quiet: bool = False, wrap: bool = True) -> None:
+        """A `quiet` screen leaves standard output to the JSON, and prints only to a person at a terminal."""
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 shows "?" and goes on
         self._errors = Console(stderr=True, highlight=False)
-        self.console = Console(stderr=quiet, highlight=False)
+        self.console = Console(stderr=quiet, highlight=False, soft_wrap=not wrap)
         self.interactive = sys.stdin is not None and sys.stdin.isatty() and self.console.file.isatty()
         self.console.quiet = quiet and not self.interactive
         self.console.width = min(self.console.width, MAX_WIDTH) if self.console.is_terminal else MAX_WIDTH
@@ -40,18 +40,18 @@ class Screen:
         self._errors.print(Text(without_controls(text), "yellow"), soft_wrap=True)
 
     def side_by_side(self, items: Iterable[str], style: str) -> None:
-        """As many columns as the window has room for, so that no item is broken."""
+        """Print items in as many columns as fit the window, so that no item is broken."""
         self.console.print(Columns((Text(item, style) for item in items), padding=(0, 3)))
 
     def blocks(self, blocks: Iterable[Block]) -> None:
-        self.console.print(Group(*(drawn(block) for block in blocks if block.lines)))
+        self.console.print(Group(*(_render_block(block) for block in blocks if block.lines)))
 
     def card(self, title: str, card: Card) -> None:
-        body = Group(*(drawn(block, with_buttons=True) for block in card.blocks))
+        body = Group(*(_render_block(block, with_buttons=True) for block in card.blocks))
         self.console.print(Panel(body, title=Text(without_controls(title)), title_align="left", expand=False))
 
     def ask(self, question: str) -> str | None:
-        """None when the person ends the input or interrupts."""
+        """Read a line. None when the person ends the input or interrupts."""
         try:
             if self.console.stderr:
                 return without_controls(self.console.input(Text(f"{without_controls(question)} "))).strip()
@@ -63,30 +63,25 @@ class Screen:
             return None
 
     @contextmanager
-    def progress(self, doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-        columns = (SpinnerColumn(), TextColumn(doing), BarColumn(), TextColumn("{task.fields[n]}"), TimeElapsedColumn())
+    def progress(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        columns = (SpinnerColumn(), TextColumn(label), BarColumn(), TextColumn("{task.fields[n]}"), TimeElapsedColumn())
         with Progress(*columns, console=self._errors, transient=True, disable=not self._errors.is_terminal) as bar:
-            task, done = bar.add_task(doing, total=total, n=""), 0
-
-            def advance(steps: int) -> None:
-                nonlocal done
-                done += steps
-                bar.update(task, completed=done, n=f"{done:,}")
-
-            yield advance
+            bar.add_task(label, total=total, n="")
+            [task] = bar.tasks
+            yield lambda steps: bar.update(task.id, advance=steps, n=f"{task.completed + steps:,.0f}")
 
 
-def drawn(block: Block, *, with_buttons: bool = False) -> RenderableType:
+def _render_block(block: Block, *, with_buttons: bool = False) -> RenderableType:
     lines = [_line(line, ROLES[block.role]) for line in block.lines]
     if with_buttons and block.buttons:
         lines.append(Text(" ".join(f"[{without_controls(button.label)}]" for button in block.buttons), "blue"))
     if not block.tag:
         return Group(*lines)
-    return _Hanging(lines, len(block.tag) + 1)
+    return _HangingIndent(lines, len(block.tag) + 1)
 
 
 @dataclass(frozen=True, slots=True)
-class _Hanging:
+class _HangingIndent:
     """A todo's lines, wrapped so that its id stands alone in the margin."""
 
     lines: list[Text]

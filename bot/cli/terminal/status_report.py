@@ -1,4 +1,4 @@
-"""An installation's status at the terminal."""
+"""Prints the output of `weekloop status`."""
 
 from datetime import datetime
 
@@ -13,8 +13,7 @@ def print_status(status: InstallationStatus, *, as_json: bool) -> None:
     if as_json:
         print_json(TypeAdapter(InstallationStatus).dump_python(status, mode="json"))
         return
-    screen = Screen()
-    screen.console.soft_wrap = True
+    screen = Screen(wrap=False)
     screen.say(f"Running:    {', '.join(status.processes) or 'nothing'}")
     screen.say(f"Queues:     {_counts(status.queues) or 'empty'}")
     screen.say(f"Deliveries: {_counts(status.deliveries) or 'none'}")

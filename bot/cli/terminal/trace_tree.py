@@ -1,4 +1,4 @@
-"""A run's trace as a tree."""
+"""Prints the latest runs, or one run's steps as a tree, for `weekloop trace`."""
 
 from rich.text import Text
 from rich.tree import Tree
@@ -20,7 +20,7 @@ def print_runs(app: App, team: str) -> None:
         rows = traces.latest(tx.session, team, LISTED)
     for row in rows:
         when = row.finished.astimezone(tx.team.zone)
-        screen.say(f"{row.id:>5}  {when:%Y-%m-%d %H:%M}  {row.kind}  {_spent(row.root, app.settings)}")
+        screen.say(f"{row.id:>5}  {when:%Y-%m-%d %H:%M}  {row.kind}  {_time_and_cost(row.root, app.settings)}")
     if not rows:
         screen.say("No runs yet.")
 
@@ -36,7 +36,7 @@ def print_trace(app: App, team: str, run: int | None) -> None:
 
 
 def _tree(step: Step, settings: Settings) -> Tree:
-    label = Text.assemble((without_controls(step.name), "bold"), (f"  {_spent(step, settings)}", "dim"))
+    label = Text.assemble((without_controls(step.name), "bold"), (f"  {_time_and_cost(step, settings)}", "dim"))
     for name, value in step.facts.items():
         label.append(f"\n{name}: ", "cyan").append(without_controls(value))
     tree = Tree(label)
@@ -44,7 +44,7 @@ def _tree(step: Step, settings: Settings) -> Tree:
     return tree
 
 
-def _spent(step: Step, settings: Settings) -> str:
+def _time_and_cost(step: Step, settings: Settings) -> str:
     usage, parts = step.total, [f"{step.elapsed_ms:,} ms"] * bool(step.elapsed_ms)
     if usage.model_calls:
         calls = f"{usage.model_calls} model call" + "s" * (usage.model_calls > 1)

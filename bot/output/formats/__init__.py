@@ -1,1 +1,1 @@
-"""The ledger as files for other programs, and from a spreadsheet."""
+"""Writes todos in formats for other programs: JSON, CSV, Markdown and iCalendar."""

@@ -1,4 +1,4 @@
-"""The ledger as iCalendar: a task for each todo, and an all-day event too, since many calendars ignore tasks."""
+"""Writes todos as iCalendar: a task for each, and an all-day event too, since many calendars ignore tasks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
     for todo in todos:
         for entry in [_task(tx.view, todo), *([_event(tx.view, todo, todo.due)] if todo.due else [])]:
             _describe(tx.view, entry, todo)
-            entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar takes only a higher one as news
+            entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar updates only on a higher one
             calendar.add_component(entry)
     return bytes(calendar.to_ical())
 
@@ -56,7 +56,7 @@ def _summary(view: View, todo: Todo) -> str:
 
 
 def _describe(view: View, entry: icalendar.Component, todo: Todo) -> None:
-    """No quotations and no attendees: calendars are shared, and they send invitations."""
+    """Add the id, description and link. No quotations or attendees: calendars are shared, and send invitations."""
     # Two databases may each have a team "exports" with a T-1, but not raised at the same moment.
     identity = f"weekloop:{view.team.name}:{todo.id}:{todo.raised.timestamp()}:{entry.name}"
     entry.add("uid", str(uuid5(NAMESPACE_URL, identity)))

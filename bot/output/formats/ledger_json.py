@@ -1,4 +1,4 @@
-"""The ledger as JSON. Programs rely on these fields: they may be added to, never renamed."""
+"""Writes todos as JSON. Programs rely on these fields: they may be added to, never renamed."""
 
 import json
 import sys
@@ -29,9 +29,9 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
 
 
 def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Coverage) -> None:
-    """The whole ledger as it is, or would be after all that waits is approved."""
-    taken = (proposal for proposal in reviewed if proposal.state is not ProposalState.REJECTED)
-    kinds = {change.id: change.kind for proposal in taken for change in proposal.approvable}
+    """Print the whole ledger as it is, or as it would be once all that waits is approved."""
+    not_rejected = (proposal for proposal in reviewed if proposal.state is not ProposalState.REJECTED)
+    kinds = {change.id: change.kind for proposal in not_rejected for change in proposal.approvable}
     with app.transaction(team, write=False) as tx:
         undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
         ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
@@ -42,6 +42,6 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
 
 
 def print_json(value: object) -> None:
-    """Always UTF-8, whatever the locale says."""
+    """Print a value as JSON in UTF-8, whatever the locale says."""
     sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
     sys.stdout.flush()

@@ -1,4 +1,4 @@
-"""The ledger as a table in GitHub's Markdown."""
+"""Writes todos as a table in GitHub's Markdown."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from pipelines.cards.view import View
 HEADINGS = ("column_id", "field_title", "field_owner", "field_due", "field_status", "column_chat")
 WORD_JOINER = "\u2060"
 # GitHub finds mentions, issues, emoji, addresses and formulas after it has undone the escapes.
-_NOTICED = re.compile(r"(?i)([@#$]|:(?=[\w/+-])|www(?=\.)|\bgh(?=-\d))")
+_AUTO_LINKED = re.compile(r"(?i)([@#$]|:(?=[\w/+-])|www(?=\.)|\bgh(?=-\d))")
 
 
 def as_markdown(view: View, todos: Sequence[Todo]) -> bytes:
@@ -18,17 +18,17 @@ def as_markdown(view: View, todos: Sequence[Todo]) -> bytes:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows).encode()
 
 
-def escaped(text: str) -> str:
-    unnoticed = _NOTICED.sub(rf"\1{WORD_JOINER}", one_line(text))
-    return re.sub(r"[\\`*_\[\]<>~&$]", r"\\\g<0>", unnoticed).replace("|", "&#124;")
+def escape_markdown(text: str) -> str:
+    unlinked = _AUTO_LINKED.sub(rf"\1{WORD_JOINER}", one_line(text))
+    return re.sub(r"[\\`*_\[\]<>~&$]", r"\\\g<0>", unlinked).replace("|", "&#124;")
 
 
 def _cells(view: View, todo: Todo) -> Iterable[str]:
-    chat, link = escaped(view.chat(todo.chat)), source_link(todo)
+    chat, link = escape_markdown(view.chat(todo.chat)), source_link(todo)
     return (
         todo.id,
-        escaped(todo.title),
-        escaped(view.roster.name_of(todo.owner) or ""),
+        escape_markdown(todo.title),
+        escape_markdown(view.roster.name_of(todo.owner) or ""),
         todo.due.isoformat() if todo.due else "",
         view.say("blocked" if todo.blocked and todo.is_open else f"status_{todo.status}"),
         f"[{chat}]({link})" if link else chat,

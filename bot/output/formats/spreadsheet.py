@@ -1,4 +1,4 @@
-"""The ledger as CSV for Excel and its relatives."""
+"""Writes todos as CSV for Excel and other spreadsheets."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
 
 
 def as_csv(view: View, todos: Sequence[Todo]) -> bytes:
-    """Without the byte order mark, Excel takes UTF-8 for the local code page."""
+    """The todos in UTF-8 with a byte order mark, without which Excel assumes the local code page."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(view.say, HEADINGS))

@@ -1,1 +1,1 @@
-"""The report: one HTML page that needs nothing but a browser."""
+"""The report of `weekloop report`: one self-contained HTML page."""

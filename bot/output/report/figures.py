@@ -1,4 +1,4 @@
-"""The report's numbers. They are about the work, and never about a person."""
+"""Computes the report's numbers. They are about the work, and never about a person."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -33,7 +33,7 @@ def headline(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) 
 
 
 def weeks(view: View, todos: Sequence[Todo], closed: Mapping[str, datetime]) -> list[WeekFigures]:
-    """A todo that was imported closed counts on neither side."""
+    """Count the todos opened and closed in each recent week. One that was imported closed counts as neither."""
 
     def monday(moment: datetime) -> date:
         day = view.team.day_of(moment)

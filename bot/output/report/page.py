@@ -1,4 +1,4 @@
-"""Gathers a team's digest, todos and figures, and fills the template with them."""
+"""Writes the HTML report: gathers a team's digest, todos and figures, and fills the template with them."""
 
 from base64 import b64encode
 from collections import defaultdict
@@ -6,14 +6,17 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import Path
 
 from babel.dates import format_date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from bot.output.atomic_write import write_atomically
 from bot.output.report import figures
 from bot.output.text import web_link, without_controls
 from domain.deliveries import Purpose
+from domain.errors import InputError
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
@@ -24,7 +27,14 @@ from pipelines.todos.history import closing_times
 from storage import deliveries, runs, todos
 
 
-def render(tx: TeamTransaction) -> str:
+def write_report(tx: TeamTransaction, path: Path) -> None:
+    """Save the report as a file that only its owner can read."""
+    if path.suffix.lower() not in (".html", ".htm"):  # a typo must not replace the database or the config
+        raise InputError(f"{path} is no name for a web page. Give --output a name that ends in .html.")
+    write_atomically(path, _render(tx), 0o600, fix="Give --output another place.")
+
+
+def _render(tx: TeamTransaction) -> str:
     ledger, closed = todos.every(tx.session, tx.team.name), closing_times(tx)
     latest = runs.latest_digest(tx.session, tx.team.name)
     view = tx.view.at(_as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
@@ -45,11 +55,11 @@ def render(tx: TeamTransaction) -> str:
     )
 
 
-def _as_of(tx: TeamTransaction, latest: Proposal | None, happenings: Iterable[datetime]) -> datetime:
-    """A team that is known from exports stands still at the last thing that is known of it."""
+def _as_of(tx: TeamTransaction, latest: Proposal | None, activity: Iterable[datetime]) -> datetime:
+    """The moment that the report shows: now, or for a team known only from exports, its last known activity."""
     if latest is None or latest.live or tx.row.first_served:
         return tx.now
-    return max([latest.as_of - timedelta(microseconds=1), *happenings])  # a period's end is exclusive
+    return max([latest.as_of - timedelta(microseconds=1), *activity])  # a period's end is exclusive
 
 
 def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, object] | None:
@@ -66,7 +76,7 @@ def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, ob
 
 
 def _by_owner(view: View, ledger: Sequence[Todo]) -> list[tuple[str, list[Todo]]]:
-    """People in the order of their names, which says nothing about them. What nobody has taken comes first."""
+    """Group todos by owner, the unowned first. Owners are in alphabetical order, so that nobody is ranked."""
     groups = defaultdict(list)
     for todo in sorted(ledger, key=lambda todo: (not todo.is_open, todo.due or date.max, todo.number)):
         groups[view.roster.id_of(todo.owner)].append(todo)

@@ -1,3 +1,1 @@
-"""What the readers of all platforms' exports share."""
-
-WHAT_TO_GIVE = "Give a Slack workspace export (its ZIP or folder) or Telegram Desktop's result.json (or its folder)."
+"""Reads the files of a chat export, for any platform: from a folder or a ZIP, and as streamed JSON."""

@@ -1,4 +1,4 @@
-"""The files of an export, the same whether they lie in a folder or in a ZIP."""
+"""Lists and reads the files of an export, the same way in a folder as in a ZIP."""
 
 import re
 import stat
@@ -8,7 +8,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -27,23 +27,23 @@ _HARMLESS_BYTES = 64 * 1024**2
 _MAX_LISTED_DEPTH = 16
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # a ZIP entry's flags
 # zipfile has no single error for damage: it lets through whatever its decompressors raise.
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, OverflowError, zipfile.BadZipFile, zlib.error)
+_READ_ERRORS = (OSError, EOFError, ValueError, RuntimeError, OverflowError, zipfile.BadZipFile, zlib.error)
 
 
 def path_inside_export(name: str) -> PurePosixPath | None:
-    """A path as an export writes it, or None when it points outside the export."""
+    """Parse a relative path that an export names. None when it points outside the export."""
     path = PurePosixPath(name.replace("\\", "/"))
     leaves = path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:[/\\]|\w+://", name)
     return None if leaves else path
 
 
 def normalised_name(name: str) -> str:
-    """A name without what file systems change: letter case, and how accents are composed."""
+    """A file name without what file systems may change: letter case, and how accents are composed."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 class FileTree(ABC):
-    """Paths are relative to the top. Listings are sorted, and leave out what operating systems scatter about."""
+    """An export's files, by paths relative to its top. Listings are sorted and omit hidden system files."""
 
     def __init__(self, top: Path) -> None:
         self._top = top
@@ -64,17 +64,12 @@ class FileTree(ABC):
     def describe(self, file: PurePosixPath) -> str:
         return as_text(str(self._top / file))
 
-    @contextmanager
-    def open(self, file: PurePosixPath) -> Iterator[Iterator[bytes]]:
-        """A file's bytes, in chunks. Reading them raises InputError."""
-        chunks = self._chunks(file)
-        try:
-            yield chunks
-        finally:
-            chunks.close()
+    def open(self, file: PurePosixPath) -> AbstractContextManager[Iterator[bytes]]:
+        """Open a file as an iterator of chunks. Reading them raises InputError."""
+        return closing(self._chunks(file))
 
     def copy(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
-        """Raises UnreadableError, and then leaves no partial copy."""
+        """Copy an attachment out of the export. Raises UnreadableError, and then leaves no partial copy."""
         label = attachment.name or "The attachment"
         file = path_inside_export(attachment.source) if attachment.source else None
         if file is None:
@@ -94,17 +89,17 @@ class FileTree(ABC):
             with self._open(file) as stream:
                 while chunk := stream.read(_CHUNK_BYTES):
                     yield chunk
-        except _DAMAGE as error:
-            raise self._unreadable(file, error) from error
+        except _READ_ERRORS as error:
+            raise self._unreadable_error(file, error) from error
 
     def _listing(self, folder: PurePosixPath, want_folders: bool) -> list[PurePosixPath]:
         try:
             names = [name for name, is_folder in self._entries(folder) if is_folder == want_folders]
         except OSError as error:
-            raise self._unreadable(folder, error) from error
+            raise self._unreadable_error(folder, error) from error
         return [folder / name for name in sorted(names) if not name.startswith(".") and name.upper() != "__MACOSX"]
 
-    def _unreadable(self, path: PurePosixPath, error: Exception) -> InputError:
+    def _unreadable_error(self, path: PurePosixPath, error: Exception) -> InputError:
         cause = getattr(error, "strerror", None) or str(error) or "it is damaged"
         fix = "Check its permissions." if isinstance(error, PermissionError) else "Download or export it again."
         return InputError(f"{self.describe(path)} cannot be read: {cause}. {fix}")
@@ -128,13 +123,13 @@ class FolderTree(FileTree):
 
 
 class ZipTree(FileTree):
-    """Reads in place: nothing is ever unpacked to disk."""
+    """A ZIP's files, read in place: nothing is unpacked to disk."""
 
     def __init__(self, top: Path) -> None:
         super().__init__(top)
         try:
             self._zip = zipfile.ZipFile(top)  # closes itself when this tree is dropped
-        except _DAMAGE as error:
+        except _READ_ERRORS as error:
             raise InputError(f"{top} is a ZIP that is cut off or damaged. Download it again.") from error
         self._members: dict[PurePosixPath, zipfile.ZipInfo] = {}
         self._children: dict[tuple[str, ...], set[tuple[str, bool]]] = defaultdict(set)
@@ -187,7 +182,7 @@ class ZipTree(FileTree):
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """Slack and macOS write UTF-8 names without the flag that says so, and zipfile then takes them for CP437."""
+    """A ZIP entry's name. Slack and macOS write UTF-8 without the flag that says so, which zipfile reads as CP437."""
     if not member.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()

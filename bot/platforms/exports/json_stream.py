@@ -1,4 +1,4 @@
-"""Walks a JSON file of any size, holding one record at a time."""
+"""Streams a JSON file of any size, holding one record in memory at a time."""
 
 import codecs
 import json
@@ -39,16 +39,12 @@ class JsonStream:
         self._kind, self._content = next(self._tokens)
 
     @property
-    def at_object(self) -> bool:
-        return self._kind == "start_map"
-
-    @property
     def at_array(self) -> bool:
         return self._kind == "start_array"
 
     def fields(self) -> Iterator[str]:
         """Step to each value of an object, giving its key. Anything else has no fields."""
-        if self.at_object:
+        if self._kind == "start_map":
             for kind, key in self._tokens:
                 if kind == "end_map":
                     break
@@ -107,17 +103,17 @@ class JsonStream:
         tokens = ijson.sendable_list()
         parser = ijson.basic_parse_coro(tokens)
         depth, blank = 0, True
-        for piece in self._utf8(chunks):
+        for piece in self._utf8_chunks(chunks):
             blank = blank and not piece.strip()
             try:
                 parser.send(piece)
             except (ijson.JSONError, ValueError, ArithmeticError) as error:
-                raise self._broken("is not valid JSON") from error
+                raise self._error("is not valid JSON") from error
             for token in tokens:
                 if token[0] in _OPENING:
                     depth += 1
                     if depth > MAX_DEPTH:
-                        raise self._broken(f"is nested deeper than the limit of {MAX_DEPTH} levels, as no export is")
+                        raise self._error(f"is nested deeper than the limit of {MAX_DEPTH} levels, as no export is")
                 elif token[0] in _CLOSING:
                     depth -= 1
                 yield token
@@ -125,30 +121,30 @@ class JsonStream:
         try:
             parser.close()
         except (ijson.JSONError, ValueError, ArithmeticError) as error:
-            raise self._broken("is empty" if blank else "is cut off before its end") from error
+            raise self._error("is empty" if blank else "is cut off before its end") from error
         yield from tokens
 
-    def _utf8(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        """The file as well-formed UTF-8, whichever Unicode encoding it was saved in."""
+    def _utf8_chunks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Yield the file as well-formed UTF-8, whichever Unicode encoding it was saved in."""
         first = next(chunks, b"")
         decoder = codecs.getincrementaldecoder(json.detect_encoding(first))("surrogatepass")
         text = ""
         for chunk in chain([first], chunks):
             self._record_bytes += len(chunk)
             if self._record_bytes > MAX_RECORD_BYTES:
-                raise self._broken(f"holds a single record past the limit of {MAX_RECORD_BYTES // 1024**2} MB")
+                raise self._error(f"holds a single record past the limit of {MAX_RECORD_BYTES // 1024**2} MB")
             try:
                 text += decoder.decode(chunk)
             except UnicodeError as error:
-                raise self._broken("is not UTF-8 or UTF-16 text") from error
+                raise self._error("is not UTF-8 or UTF-16 text") from error
             cut = max(map(text.rfind, '"[]{}')) + 1  # no escape runs on past one of these
             if cut:
-                yield _fit_to_parse(text[:cut])
+                yield _sanitise(text[:cut])
                 text = text[cut:]
         if text:
-            yield _fit_to_parse(text)
+            yield _sanitise(text)
 
-    def _broken(self, cause: str) -> InputError:
+    def _error(self, cause: str) -> InputError:
         return InputError(f"{self._where} {cause}. Export or download it again, let that finish, and do not edit it.")
 
 
@@ -160,6 +156,6 @@ def open_json(tree: FileTree, file: PurePosixPath) -> Iterator[JsonStream]:
         stream.finish()
 
 
-def _fit_to_parse(text: str) -> bytes:
+def _sanitise(text: str) -> bytes:
     text = _TOO_MANY_DIGITS.sub(r"\1", text)
     return _SURROGATE_ESCAPE.sub(lambda match: match[1] or "\ufffd", text).encode(errors="replace")

@@ -1,1 +1,1 @@
-"""Slack: its exports, its live events and its drawing of cards."""
+"""The Slack adapter: reads its exports, receives its live events, and posts cards to it."""

@@ -1,4 +1,4 @@
-"""Calls to Slack's Web API, each sent once, with failures as the domain's errors."""
+"""A client for Slack's Web API. It sends each call once, and raises failures as PlatformErrors."""
 
 import logging
 import time
@@ -24,7 +24,7 @@ BAD_TOKEN = frozenset(
 NOT_INVITED = frozenset({"not_in_channel", "channel_not_found"})  # a private channel is "not found" from outside
 
 _THROTTLED = frozenset({"ratelimited", "rate_limited"})
-_SLACK_AT_FAULT = frozenset({"internal_error", "fatal_error", "request_timeout", "service_unavailable"})
+_SERVER_ERRORS = frozenset({"internal_error", "fatal_error", "request_timeout", "service_unavailable"})
 _WRITES = frozenset({"chat.postMessage", "chat.update"})
 _INVITE = "The bot is not in this channel. Check the channel's id, and type /invite @weekloop there."
 _FIXES = {
@@ -57,7 +57,7 @@ class SlackRefusedError(RefusedError):
 
 
 def sdk_logger() -> logging.Logger:
-    """Silent: failures are reported by whoever catches them, and the SDK's debug lines hold chat text."""
+    """A silent logger for the SDK: its debug lines hold chat text, and whoever catches a failure reports it."""
     logger = logging.getLogger("weekloop.slack_sdk")
     logger.setLevel(logging.CRITICAL)
     return logger
@@ -69,33 +69,33 @@ class SlackApi:
         self.client = WebClient(token, url.rstrip("/") + "/", timeout, retry_handlers=[], logger=sdk_logger())
 
     def get(self, method: str, **arguments: object) -> Fields:
-        return as_fields(self.respond(method, params=arguments).data)
+        return as_fields(self.request(method, params=arguments).data)
 
     def send(self, method: str, **arguments: object) -> Fields:
-        """For the methods that take nested arguments."""
+        """Call a method with a JSON body, as nested arguments require."""
         body = {name: value for name, value in arguments.items() if value is not None}
-        return as_fields(self.respond(method, body=body).data)
+        return as_fields(self.request(method, body=body).data)
 
-    def pages(self, method: str, *, patient: bool = True, **arguments: object) -> Iterator[Fields]:
-        """Every page: a short or an empty one is not the end. When `patient`, wait as long as Slack asks."""
-        cursor = None
+    def pages(self, method: str, *, wait_if_throttled: bool = True, **arguments: object) -> Iterator[Fields]:
+        """Yield every page of a listing, waiting out rate limits if asked to. A short or empty page is not the end."""
+        cursor, waits = None, MAX_WAITS if wait_if_throttled else 0
         while True:
-            page = self._page(method, {**arguments, "limit": PAGE_SIZE, "cursor": cursor}, MAX_WAITS if patient else 0)
+            page = self._page(method, {**arguments, "limit": PAGE_SIZE, "cursor": cursor}, waits)
             yield page
             if not (cursor := as_name(as_fields(page.get("response_metadata")).get("next_cursor"))):
                 return
 
-    def respond(
+    def request(
         self, method: str, params: Mapping[str, object] | None = None, body: Mapping[str, object] | None = None
     ) -> SlackResponse:
         try:
             return self.client.api_call(method, params=dict(params or {}), json=dict(body) if body else None)
         except SlackApiError as error:
-            raise error_of(method, error.response) from None
+            raise to_platform_error(method, error.response) from None
         except URLError as error:  # urllib raises this only before the whole request has gone out
             raise UnreachableError(f"Slack cannot be reached: {error.reason}. Check the network.") from None
         except (OSError, HTTPException, UnicodeDecodeError) as error:
-            raise _unanswered(method, type(error).__name__) from None
+            raise _no_answer_error(method, type(error).__name__) from None
 
     def _page(self, method: str, arguments: Mapping[str, object], waits: int) -> Fields:
         for _ in range(waits):
@@ -108,24 +108,24 @@ class SlackApi:
         return self.get(method, **arguments)
 
 
-def error_of(method: str, response: SlackResponse) -> PlatformError:
+def to_platform_error(method: str, response: SlackResponse) -> PlatformError:
     reply = as_fields(response.data)
     code = as_name(reply.get("error"))
     if response.status_code == 429 or code in _THROTTLED:
         return ThrottledError(as_integer(header(response, "retry-after")) or 1)
-    if response.status_code >= 500 or code in _SLACK_AT_FAULT:
-        return _unanswered(method, code if code.isidentifier() else f"HTTP {response.status_code}")
+    if response.status_code >= 500 or code in _SERVER_ERRORS:
+        return _no_answer_error(method, code if code.isidentifier() else f"HTTP {response.status_code}")
     if code.isidentifier():
         return SlackRefusedError(method, reply)
     if response.status_code >= 400:
         return SlackRefusedError(method, {"error": f"HTTP {response.status_code}"})
-    return _unanswered(method, "the reply was not JSON")
+    return _no_answer_error(method, "the reply was not JSON")
 
 
 def header(response: SlackResponse, name: str) -> str | None:
     return next((str(value) for key, value in response.headers.items() if key.lower() == name), None)
 
 
-def _unanswered(method: str, cause: str) -> PlatformError:
+def _no_answer_error(method: str, cause: str) -> PlatformError:
     kind = UnconfirmedError if method in _WRITES else UnreachableError
     return kind(f"Slack did not answer {method} ({cause}).")

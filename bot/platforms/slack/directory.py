@@ -1,6 +1,6 @@
-"""Who is who and which channel is which, asked of Slack once and remembered.
+"""A cache of Slack's users and channels, filled by look-ups as they are needed.
 
-A name that cannot be looked up never costs a message: the id stands in for it.
+A failed look-up never loses a message: the id is used in place of the name.
 """
 
 import time
@@ -39,7 +39,7 @@ def chat_of(channel: Fields) -> Chat:
 
 
 class SlackDirectory:
-    """Takes bare ids. Threads may race to the same look-up, which is harmless."""
+    """Looks users and channels up by their bare ids. Threads may race to the same look-up, which is harmless."""
 
     def __init__(self, api: SlackApi) -> None:
         self._api = api
@@ -69,67 +69,67 @@ class SlackDirectory:
 
     def chat(self, channel: str, *, fresh: bool = False) -> Chat | None:
         if fresh or channel not in self._chats:
-            self._look_up("conversations.info", channel, partial(self._ask_channel, channel))
+            self._look_up("conversations.info", channel, partial(self._fetch_channel, channel))
         if channel not in self._chats:
             self._look_up("conversations.list", "", self._list_channels, FRESH_SECONDS)
         return self._chats.get(channel)
 
-    def learn(self, user: Fields) -> None:
+    def update_user(self, user: Fields) -> None:
         self._users[as_name(user.get("id"))] = user
 
-    def expect(self, users: Collection[str]) -> None:
-        """Get ready to be asked about all of these."""
+    def preload_users(self, users: Collection[str]) -> None:
+        """List all users at once if many of these are not cached yet."""
         if sum(user not in self._users for user in users) > FEW_USERS:
-            self._look_up("users.list", "", partial(self._list_users, patient=True), FRESH_SECONDS)
+            self._look_up("users.list", "", partial(self._list_users, wait_if_throttled=True), FRESH_SECONDS)
 
-    def ask_again(self, user: str) -> None:
-        self._look_up("users.info", user, partial(self._ask_user, user))
+    def refresh_user(self, user: str) -> None:
+        self._look_up("users.info", user, partial(self._fetch_user, user))
 
-    def forget(self) -> None:
-        """After time offline, when changes may have gone unheard."""
+    def clear(self) -> None:
+        """Drop the cached users, whose changes may have been missed while offline."""
         self._users, self._paused_until = {}, {}
 
     def _user(self, user: str) -> Fields:
         if user and user not in self._users:
-            self.ask_again(user)
+            self.refresh_user(user)
         if user and user not in self._users:
-            self._look_up("users.list", "", partial(self._list_users, patient=False), FRESH_SECONDS)
+            self._look_up("users.list", "", partial(self._list_users, wait_if_throttled=False), FRESH_SECONDS)
         return self._users.get(user, {})
 
     def _user_name(self, user: str) -> str | None:
         return full_name(self._user(user)) or None
 
     def _channel_name(self, channel: str) -> str | None:
-        """A private channel's name is not for readers of another channel."""
+        """A public channel's name. A private one's is withheld from readers of other channels."""
         chat = self.chat(channel)
         return chat.name if chat and not chat.private else None
 
-    def _look_up(self, method: str, subject: str, ask: Callable[[], None], rest_seconds: float = 0) -> None:
+    def _look_up(self, method: str, subject: str, fetch: Callable[[], None], pause_seconds: float = 0) -> None:
         key = f"{method} {subject}"
         if time.monotonic() < max(self._paused_until.get(method, 0), self._paused_until.get(key, 0)):
             return
         try:
-            ask()
+            fetch()
         except PlatformError as error:
             log.info("slack look-up failed", method=method, error=str(error))
             only_this = isinstance(error, SlackRefusedError) and error.code.endswith(("_not_found", "_not_visible"))
             key = key if only_this else method
-            rest_seconds = error.seconds if isinstance(error, ThrottledError) else PAUSE_SECONDS
-        if rest_seconds:
-            self._paused_until[key] = time.monotonic() + rest_seconds
+            pause_seconds = error.seconds if isinstance(error, ThrottledError) else PAUSE_SECONDS
+        if pause_seconds:
+            self._paused_until[key] = time.monotonic() + pause_seconds
 
-    def _ask_user(self, user: str) -> None:
+    def _fetch_user(self, user: str) -> None:
         self._users[user] = as_fields(self._api.get("users.info", user=user).get("user"))
 
-    def _list_users(self, *, patient: bool) -> None:
-        for page in self._api.pages("users.list", patient=patient):
+    def _list_users(self, *, wait_if_throttled: bool) -> None:
+        for page in self._api.pages("users.list", wait_if_throttled=wait_if_throttled):
             for user in as_rows(page.get("members")):
-                self.learn(user)
+                self.update_user(user)
 
-    def _ask_channel(self, channel: str) -> None:
+    def _fetch_channel(self, channel: str) -> None:
         row = as_fields(self._api.get("conversations.info", channel=channel).get("channel"))
         self._chats[channel] = chat_of({**row, "id": channel})
 
     def _list_channels(self) -> None:
-        for page in self._api.pages("conversations.list", patient=False, types=CHANNEL_TYPES):
+        for page in self._api.pages("conversations.list", wait_if_throttled=False, types=CHANNEL_TYPES):
             self._chats |= {as_name(row.get("id")): chat_of(row) for row in as_rows(page.get("channels"))}

@@ -11,7 +11,7 @@ from domain.errors import ThrottledError, UnreachableError, UnreadableError
 from domain.events import Attachment
 
 MAX_REDIRECTS = 5
-SILENCE_SECONDS = 20
+TIMEOUT_SECONDS = 20
 MAX_SECONDS = 120
 
 _HTML_FILES = ("text/html", "application/vnd.slack-docs")  # a canvas downloads as a genuine page
@@ -22,10 +22,10 @@ def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str,
     if not attachment.source:
         raise UnreadableError("Slack gives no address for this file.")
     if (attachment.size or 0) > max_bytes:
-        raise _too_big(max_bytes)
+        raise _too_big_error(max_bytes)
     try:
         with (
-            httpx.Client(timeout=SILENCE_SECONDS) as client,
+            httpx.Client(timeout=TIMEOUT_SECONDS) as client,
             closing(_open(client, httpx.URL(attachment.source), httpx.URL(api_url), token)) as response,
         ):
             content = _read(response, max_bytes)
@@ -73,14 +73,14 @@ def _read(response: httpx.Response, max_bytes: int) -> bytearray:
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > max_bytes:
-            raise _too_big(max_bytes)
+            raise _too_big_error(max_bytes)
         if time.monotonic() > deadline:
             raise UnreachableError(f"The file did not arrive within {MAX_SECONDS} s.")
     return content
 
 
 def _is_sign_in_page(content: bytearray, content_type: str, attachment: Attachment) -> bool:
-    """Slack answers a token that it does not accept with a page, and status 200."""
+    """Whether Slack sent its sign-in page, as it does with status 200 for a token that it does not accept."""
     if attachment.mime in _HTML_FILES:
         page = content.lower()
         return b"slack" in page and b"<form" in page and any(mark in page for mark in _SIGN_IN_MARKS)
@@ -88,5 +88,5 @@ def _is_sign_in_page(content: bytearray, content_type: str, attachment: Attachme
     return content_type.startswith("text/html") or (looks_like_a_page and not attachment.mime.startswith("text/"))
 
 
-def _too_big(max_bytes: int) -> UnreadableError:
+def _too_big_error(max_bytes: int) -> UnreadableError:
     return UnreadableError(f"The file is larger than {max_bytes / 1e6:g} MB.")

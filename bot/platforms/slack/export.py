@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from bot.platforms.exports.file_tree import FileTree, normalised_name
 from bot.platforms.exports.json_stream import open_json
 from bot.platforms.fields import Fields, MalformedError, as_fields, as_name
 from bot.platforms.slack.messages import Workspace, events_of, full_name, is_bot, person_of, sender_of
+from bot.platforms.spec import ExportFormat
 from domain.errors import InputError
 from domain.events import Chat, native_id
 from domain.exports import Malformed, Record
@@ -19,8 +20,9 @@ _DIRECT_LISTS = ("dms.json", "mpims.json")
 _CHAT_LISTS = ("channels.json", "groups.json", *_DIRECT_LISTS)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d.*\.json", re.I)
 _DIRECT_FOLDER = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
-# Archivers write a name in one encoding and read it in another: the usual slips, as (written, read).
-_MISREADINGS = (
+_PART_OF_EXPORT = re.compile(r"(\d{4}-\d\d-\d\d|users|org_users|channels|groups|dms|mpims)\.json")
+# Archivers garble a folder's name by writing it in one encoding and reading it in another: the usual pairs.
+_ENCODING_MIX_UPS = (
     *((written, "cp437") for written in ("utf-8", "gbk", "big5", "shift_jis", "cp949", "cp866", "cp850")),
     ("utf-8", "mac_roman"),
     ("utf-8", "cp866"),
@@ -40,7 +42,7 @@ class SlackExport:
         self._read_users()
         self._read_chats()
 
-    def records(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[Record]:
         yield from self._people
         for folder in self._tree.folders(self._top):
             days = [file for file in self._tree.files(folder) if _DAY.fullmatch(file.name)]
@@ -56,7 +58,7 @@ class SlackExport:
             if sender not in self._user_names and row.get("user_profile") and not row.get("bot_id"):
                 # People from other organisations are in no list, but their messages say who they are.
                 profile = as_fields(row["user_profile"])
-                if guest := self._meet({"id": sender, "name": profile.get("name"), "profile": profile}):
+                if guest := self._register_user({"id": sender, "name": profile.get("name"), "profile": profile}):
                     yield guest
             if sender in self._bots:
                 continue
@@ -67,17 +69,17 @@ class SlackExport:
 
     def _read_users(self) -> None:
         # On Enterprise Grid a workspace lies in teams/NAME, and the organisation's users two folders up.
-        homes = [self._top.parent.parent, self._top] if self._top.parent.name.lower() == "teams" else [self._top]
-        lists = [file for home in homes for file in self._tree.files(home) if file.name.lower() in _USER_LISTS]
+        folders = [self._top.parent.parent, self._top] if self._top.parent.name.lower() == "teams" else [self._top]
+        lists = [file for folder in folders for file in self._tree.files(folder) if file.name.lower() in _USER_LISTS]
         if not lists:
             raise InputError(
                 f"{self._tree.describe(self._top)} is a Slack export without users.json, so nobody in it has a name. "
                 "Give the whole export, as Slack made it."
             )
         for file in lists:
-            self._people += filter(None, map(self._meet, self._rows(file)))
+            self._people += filter(None, map(self._register_user, self._rows(file)))
 
-    def _meet(self, user: Fields) -> Person | None:
+    def _register_user(self, user: Fields) -> Person | None:
         user_id = as_name(user.get("id"))
         if user_id:
             self._user_names[user_id] = full_name(user)
@@ -97,11 +99,11 @@ class SlackExport:
         direct = kind in _DIRECT_LISTS or bool(row.get("is_im") or row.get("is_mpim"))
         private = direct or kind != "channels.json" or bool(row.get("is_private"))
         members = row.get("members")
-        between = [self._user_names.get(as_name(user)) for user in members] if isinstance(members, list) else []
-        title = ", ".join(filter(None, between)) if direct else name
+        member_names = [self._user_names.get(as_name(user)) for user in members] if isinstance(members, list) else []
+        title = ", ".join(filter(None, member_names)) if direct else name
         chat = Chat(f"slack:{channel}", title or name or channel, private=private, direct=direct)
         self._channel_names[channel] = chat.name
-        for spelling in (channel, *_misread_spellings(name)):
+        for spelling in (channel, *_garbled_spellings(name)):
             self._chat_by_folder.setdefault(normalised_name(spelling), chat)
         self._chat_by_folder[normalised_name(name)] = chat
 
@@ -116,12 +118,30 @@ class SlackExport:
 
 
 def _unlisted_chat(folder: str) -> Chat:
-    """A folder that no list names is still read, and taken to be private."""
+    """The chat for a folder that no list names. It is still read, and taken to be private."""
     name = as_name(folder)
     return Chat(f"slack:{name}", name, private=True, direct=bool(_DIRECT_FOLDER.fullmatch(name)))
 
 
-def _misread_spellings(name: str) -> Iterator[str]:
-    for written, read in () if name.isascii() else _MISREADINGS:
+def _garbled_spellings(name: str) -> Iterator[str]:
+    for written, read in () if name.isascii() else _ENCODING_MIX_UPS:
         with suppress(UnicodeError):
             yield name.encode(written).decode(read)
+
+
+def _explain_partial_export(given: Path, file: Path, first_character: str | None) -> str | None:
+    if _PART_OF_EXPORT.fullmatch(file.name.lower()) and first_character in ("[", None):
+        return f"{given} is only a part of a Slack export. Give the whole ZIP, or the folder that holds channels.json."
+    return None
+
+
+EXPORT_FORMAT = ExportFormat(
+    description="a Slack workspace export (its ZIP or folder)",
+    main_file="channels.json",
+    marker=re.compile("|".join(map(re.escape, _CHAT_LISTS))),
+    single_file=False,
+    reader=lambda tree, folder, _zone, _moves: SlackExport(tree, folder),
+    explain_mistake=_explain_partial_export,
+    nested_folder="teams",  # Enterprise Grid's workspaces
+    links_to_files=True,
+)

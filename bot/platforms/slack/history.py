@@ -1,7 +1,7 @@
-"""Catches up on a watched channel.
+"""Fetches the messages of a watched channel that were posted since the last fetch.
 
-History omits thread replies and has no "changed since". So a pull scans the parents of a whole look-back, and
-reads a thread again only when its parent shows other replies than it did last time.
+History omits thread replies and has no "changed since". So each pull scans the parents of the whole look-back period,
+and reads a thread again only when its parent shows other replies than it did last time.
 """
 
 import json
@@ -27,16 +27,14 @@ LOOK_BACK = timedelta(days=30)  # counted from the newest message of the pull be
 class HistoryCursor:
     start: str  # the ts at which reading began; nothing older is ever taken
     newest: str
-    threads: Mapping[str, str] = field(default_factory=dict)  # by parent: how its replies stood
-    readers: Sequence[str] = ()  # the teams that have all of it
+    threads: Mapping[str, str] = field(default_factory=dict)  # by parent: the count and the latest of its replies
+    readers: Sequence[str] = ()  # the teams that have all messages since `start`
 
-    def for_readers(self, readers: Sequence[str], backfill: str) -> "HistoryCursor":
-        """Wound back for a team that is new to the channel. The others hear some twice, which is harmless."""
+    def for_readers(self, readers: Sequence[str], since: str) -> "HistoryCursor":
+        """The cursor for these teams, rewound if one is new. The others get some messages twice, which is harmless."""
         if set(readers) <= set(self.readers):
             return replace(self, readers=readers)
-        return HistoryCursor(
-            min(self.start, backfill, key=Decimal), min(self.newest, backfill, key=Decimal), {}, readers
-        )
+        return HistoryCursor(min(self.start, since, key=Decimal), min(self.newest, since, key=Decimal), {}, readers)
 
 
 def pull(api: SlackApi, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
@@ -44,18 +42,18 @@ def pull(api: SlackApi, directory: SlackDirectory, inbox: Inbox, name: str) -> N
     if since is None:
         return
     saved, start = inbox.cursor(f"{name}/history"), f"{since.timestamp():.6f}"
-    position = HistoryCursor(**json.loads(saved)) if saved else HistoryCursor(start, start)
-    position = position.for_readers(inbox.readers(name), start)
+    cursor = HistoryCursor(**json.loads(saved)) if saved else HistoryCursor(start, start)
+    cursor = cursor.for_readers(inbox.readers(name), start)
     if named := directory.chat(native_id(name), fresh=True):
         inbox.meet(named, ())  # now, so that trouble can be reported by name
     chat = named or Chat(name, native_id(name), private=True)
     try:
-        position = _Scan(api, directory, inbox, chat, position).run()
+        cursor = _HistoryScan(api, directory, inbox, chat, cursor).run()
     except PlatformError as error:
         inbox.trouble(name, caveat_for(error, name))
         raise
-    inbox.advance(f"{name}/history", json.dumps(asdict(position)))
-    MemberTracker(api, directory, inbox).count(chat)
+    inbox.advance(f"{name}/history", json.dumps(asdict(cursor)))
+    MemberTracker(api, directory, inbox).sync(chat)
     inbox.trouble(name, None)
 
 
@@ -70,49 +68,47 @@ def caveat_for(error: PlatformError, chat: str) -> Caveat:
 
 
 @dataclass(frozen=True, slots=True)
-class _Scan:
+class _HistoryScan:
     api: SlackApi
     directory: SlackDirectory
     inbox: Inbox
     chat: Chat
-    before: HistoryCursor
+    previous: HistoryCursor
 
     def run(self) -> HistoryCursor:
-        """Pages come newest first, so the position that this returns holds only once the last is stored."""
-        newest, threads = Decimal(self.before.newest), {}
+        """Store what is new, and return the next cursor. Pages come newest first, so it holds only after the last."""
+        newest, threads = Decimal(self.previous.newest), {}
         oldest = f"{max(newest - int(LOOK_BACK.total_seconds()), Decimal(0)):.6f}"
         for page in self.api.pages("conversations.history", channel=native_id(self.chat.id), oldest=oldest):
             messages = _messages(page)[::-1]
-            self._hear([m for m in messages if _ts(m) > Decimal(self.before.newest) or m.get("edited")], {})
+            self._store([m for m in messages if _ts(m) > Decimal(self.previous.newest) or m.get("edited")], {})
             for message in messages:
                 newest = max(newest, _ts(message))
                 if message.get("subtype") == "tombstone":
                     self.inbox.deleted(self.chat.id, str(message["ts"]))
                 if message.get("reply_count") or message.get("latest_reply"):
-                    threads[str(message["ts"])] = self._follow(message)
-        return replace(self.before, newest=str(newest), threads=threads)
+                    threads[str(message["ts"])] = self._read_thread(message)
+        return replace(self.previous, newest=str(newest), threads=threads)
 
-    def _follow(self, parent: Fields) -> str:
+    def _read_thread(self, parent: Fields) -> str:
         ts, latest = str(parent["ts"]), parent.get("latest_reply")
         state = f"{parent.get('reply_count')}@{latest}"
-        is_too_old = as_time(latest) is not None and Decimal(str(latest)) < Decimal(self.before.start)
-        if state != self.before.threads.get(ts) and not is_too_old:
+        is_too_old = as_time(latest) is not None and Decimal(str(latest)) < Decimal(self.previous.start)
+        if state != self.previous.threads.get(ts) and not is_too_old:
             try:
                 for page in self.api.pages("conversations.replies", channel=native_id(self.chat.id), ts=ts):
-                    self._hear([message for message in _messages(page) if message["ts"] != ts], parent)
+                    self._store([message for message in _messages(page) if message["ts"] != ts], parent)
             except SlackRefusedError as error:
                 if error.code != "thread_not_found":  # deleted since its page was read
                     raise
         return state
 
-    def _hear(self, messages: Sequence[Fields], parent: Fields) -> None:
-        heard = [
-            parse_incoming(message, native_id(self.chat.id), self.chat, self.directory, lambda _: parent)
-            for message in messages
-            if _ts(message) >= Decimal(self.before.start)
-        ]
-        if any(heard):
-            self.inbox.hear([each for each in heard if each])
+    def _store(self, messages: Sequence[Fields], parent: Fields) -> None:
+        recent = (message for message in messages if _ts(message) >= Decimal(self.previous.start))
+        channel = native_id(self.chat.id)
+        parsed = (parse_incoming(message, channel, self.chat, self.directory, lambda _: parent) for message in recent)
+        if incoming := [each for each in parsed if each]:
+            self.inbox.hear(incoming)
 
 
 def _messages(page: Fields) -> list[Fields]:

@@ -1,4 +1,4 @@
-"""A live or pulled Slack message as the inbox takes it."""
+"""Converts a Slack message, received live or fetched from history, into the record that the inbox takes."""
 
 import re
 from collections.abc import Callable
@@ -18,12 +18,12 @@ log = structlog.get_logger()
 def parse_incoming(
     message: Fields, channel: str, chat: Chat, directory: SlackDirectory, parent_of: Callable[[str], Fields]
 ) -> Heard | None:
-    """None for a notice or a bot's message. `parent_of` gives a thread's first message, and only requests need it."""
+    """Convert a message; None for a notice or a bot's. `parent_of` fetches a thread's first message, for requests."""
     events = _events(message, channel, chat, directory)
     if not events:
         return None
     event, *shared = events
-    request = _request(message, channel, directory)
+    request = _request_text(message, channel, directory)
     if request is None and chat.direct:
         request = event.text
     is_threaded_request = request is not None and event.reply_to is not None
@@ -53,7 +53,7 @@ def _events(message: Fields, channel: str, chat: Chat, directory: SlackDirectory
     return [replace(e, chat=chat.id, mentions=tuple(m for m in e.mentions if m.account != bot)) for e in events]
 
 
-def _request(message: Fields, channel: str, directory: SlackDirectory) -> str | None:
+def _request_text(message: Fields, channel: str, directory: SlackDirectory) -> str | None:
     mention = rf"<@{re.escape(directory.identity().user)}(?:\|[^<>]*)?>[ \xa0]*[:,：，]?[ \xa0]*"
-    words, found = re.subn(mention, "", as_text(message.get("text")))
-    return events_of({**message, "text": words}, channel, directory.workspace())[0].text if found else None
+    text, mention_count = re.subn(mention, "", as_text(message.get("text")))
+    return events_of({**message, "text": text}, channel, directory.workspace())[0].text if mention_count else None

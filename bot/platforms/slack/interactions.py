@@ -1,4 +1,4 @@
-"""Button presses, submitted forms and shortcuts: from Slack to the inbox, and the outcome back to the presser."""
+"""Passes button presses, forms and shortcuts to the inbox, shows their outcome, and publishes the App Home tab."""
 
 import json
 import re
@@ -9,8 +9,7 @@ from slack_bolt import App
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows, as_text
-from bot.platforms.slack.api import SlackRefusedError, sdk_logger
-from bot.platforms.slack.home import publish_home
+from bot.platforms.slack.api import SlackApi, SlackRefusedError, sdk_logger
 from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.platform import SlackPlatform
 from bot.platforms.slack.rendering import fallback_text, render_blocks, render_modal, submitted_values
@@ -24,7 +23,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True, slots=True)
 class ButtonOrigin:
-    """Where a button stood. A modal carries this, so that its submission outlives a restart."""
+    """Where a pressed button was. A modal carries this, so that it can be submitted after a restart."""
 
     data: str
     channel: str
@@ -39,7 +38,7 @@ class InteractionHandler:
         self._inbox = inbox
 
     def bolt_app(self) -> App:
-        """An app that runs its listeners in the caller's thread, and asks Slack nothing by itself."""
+        """Build a Bolt app that runs its listeners in the caller's thread, and makes no API call by itself."""
         app = App(
             name="weekloop",
             client=self._api.client,
@@ -48,35 +47,32 @@ class InteractionHandler:
             process_before_response=True,
             request_verification_enabled=False,  # the socket is authenticated, and its payloads are not signed
         )
-        app.action(re.compile(""))(self._pressed)
-        app.view("form")(self._submitted)
-        app.message_shortcut("track")(self._tracked)
-        app.error(_log_failure)
+        app.action(re.compile(""))(self._on_press)
+        app.view("form")(self._on_submit)
+        app.message_shortcut("track")(self._on_track_shortcut)
+        app.error(lambda error: log.error("a press failed", exc_info=error))
         return app
 
-    def _pressed(self, body: Fields) -> None:
+    def _on_press(self, body: Fields) -> None:
         container, message = as_fields(body.get("container")), as_fields(body.get("message"))
-        ts, thread = as_name(container.get("message_ts") or message.get("ts")), as_name(message.get("thread_ts"))
+        ts = as_name(container.get("message_ts") or message.get("ts"))
         channel = as_name(as_fields(body.get("channel")).get("id") or container.get("channel_id"))
         for action in as_rows(body.get("actions")):
-            self._handle(
-                body, ButtonOrigin(as_text(action.get("value")), channel, ts, "" if thread == ts else thread), None
-            )
+            self._handle(body, _origin(as_text(action.get("value")), channel, ts, message), None)
 
-    def _submitted(self, body: Fields) -> None:
+    def _on_submit(self, body: Fields) -> None:
         view = as_fields(body.get("view"))
         self._handle(body, ButtonOrigin(**json.loads(as_text(view.get("private_metadata")))), submitted_values(view))
 
-    def _tracked(self, body: Fields) -> None:
+    def _on_track_shortcut(self, body: Fields) -> None:
         user, channel = (as_name(as_fields(body.get(name)).get("id")) for name in ("user", "channel"))
         message = as_fields(body.get("message"))
         chat = self._directory.chat(channel) or Chat(f"slack:{channel}", channel, private=True)
-        if heard := parse_incoming(message, channel, chat, self._directory, lambda _: {}):
-            heard = replace(heard, people=(*heard.people, *self._directory.people([user])))
-        outcome = self._inbox.track(f"slack:{user}", chat.id, heard)
-        ts, thread = as_name(message.get("ts")), as_name(message.get("thread_ts"))
+        if incoming := parse_incoming(message, channel, chat, self._directory, lambda _: {}):
+            incoming = replace(incoming, people=(*incoming.people, *self._directory.people([user])))
+        outcome = self._inbox.track(f"slack:{user}", chat.id, incoming)
         try:
-            self._show(outcome, ButtonOrigin("", channel, ts, "" if thread == ts else thread), user, "")
+            self._show(outcome, _origin("", channel, as_name(message.get("ts")), message), user, "")
         except SlackRefusedError:  # the shortcut is offered everywhere, also where the bot is not
             self._show(outcome, ButtonOrigin("", "", "", ""), user, "")
 
@@ -91,15 +87,15 @@ class InteractionHandler:
             outcome = self._inbox.not_saved(press.chat)
         try:
             self._show(outcome, origin, user, as_name(body.get("trigger_id")))
-        except PlatformError as error:  # the decision stands
+        except PlatformError as error:  # the press has taken effect all the same
             log.warning("the presser could not be answered", chat=press.chat, error=str(error))
         if not origin.channel and not outcome.form:  # pressed on the home page
             publish_home(self._api, self._inbox, user)
 
     def _show(self, outcome: Outcome, origin: ButtonOrigin, user: str, trigger: str) -> None:
         if outcome.form:  # first, because the trigger lasts three seconds
-            carried = json.dumps(asdict(origin) | {"data": outcome.form.action.encode()})
-            self._api.send("views.open", trigger_id=trigger, view=render_modal(outcome.form, carried))
+            metadata = json.dumps(asdict(origin) | {"data": outcome.form.action.encode()})
+            self._api.send("views.open", trigger_id=trigger, view=render_modal(outcome.form, metadata))
         if outcome.notice:
             card = Card((Block(((Span(outcome.notice),),)),))
             self._api.send(
@@ -112,5 +108,15 @@ class InteractionHandler:
             )
 
 
-def _log_failure(error: Exception) -> None:
-    log.error("a press failed", exc_info=error)
+def publish_home(api: SlackApi, inbox: Inbox, user: str) -> None:
+    """Publish a person's App Home tab. A failure is only logged: the next visit publishes it again."""
+    view = {"type": "home", "blocks": render_blocks(inbox.home(f"slack:{user}"))}
+    try:
+        api.send("views.publish", user_id=user, view=view)
+    except PlatformError as error:
+        log.warning("the home page was not published", error=str(error))
+
+
+def _origin(data: str, channel: str, ts: str, message: Fields) -> ButtonOrigin:
+    thread = as_name(message.get("thread_ts"))
+    return ButtonOrigin(data, channel, ts, "" if thread == ts else thread)

@@ -1,7 +1,7 @@
-"""Who is in a watched channel. Slack lists only those present, so leavers are found by comparing with the last list."""
+"""Tracks who is in each watched channel. Slack lists only those present, so leavers are found from the last list."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import structlog
@@ -21,40 +21,38 @@ class MemberTracker:
     directory: SlackDirectory
     inbox: Inbox
 
-    def count(self, chat: Chat) -> None:
-        """Report everyone. A list that cannot be had whole changes nothing."""
+    def sync(self, chat: Chat) -> None:
+        """Fetch the channel's members and report them to the inbox. If the list is incomplete, nothing changes."""
         try:
             pages = list(self.api.pages("conversations.members", channel=native_id(chat.id)))
         except PlatformError as error:
             log.info("members not listed", chat=chat.id, error=str(error))
             return
         present = {str(user) for page in pages if isinstance(users := page.get("members"), list) for user in users}
-        before = self._roll(chat.id)
-        self.directory.expect(present)
+        before = self._known_members(chat.id)
+        self.directory.preload_users(present)
         for user, was_present in before.items():
             if was_present and user not in present:
-                self.directory.ask_again(user)  # perhaps deactivated
+                self.directory.refresh_user(user)  # perhaps deactivated
         self._report(chat, dict.fromkeys(before, False) | dict.fromkeys(sorted(present), True))
 
-    def note(self, chat: Chat, user: str, *, present: bool) -> None:
+    def record_presence(self, chat: Chat, user: str, *, present: bool) -> None:
         if chat.id in self.inbox.watched("slack"):
             self._report(chat, {user: present})
 
     def chats_of(self, user: str) -> list[str]:
-        return [chat for chat in self.inbox.watched("slack") if self._roll(chat).get(user)]
+        return [chat for chat in self.inbox.watched("slack") if self._known_members(chat).get(user)]
 
     def _report(self, chat: Chat, changes: Mapping[str, bool]) -> None:
-        """Somebody who is still in another watched channel has not left."""
+        """Tell the inbox who joined or left. Somebody who is still in another watched channel has not left."""
         gone = {user for user, present in changes.items() if not present}
         if gone:
-            gone -= self._present_in(other for other in self.inbox.watched("slack") if other != chat.id)
+            others = [other for other in self.inbox.watched("slack") if other != chat.id]
+            gone -= {user for other in others for user, present in self._known_members(other).items() if present}
         people = self.directory.people(changes)
         self.inbox.meet(chat, [replace(p, left=True) if native_id(p.id) in gone else p for p in people])
-        self.inbox.advance(f"{chat.id}/members", json.dumps({**self._roll(chat.id), **changes}))
+        self.inbox.advance(f"{chat.id}/members", json.dumps({**self._known_members(chat.id), **changes}))
 
-    def _present_in(self, chats: Iterable[str]) -> set[str]:
-        return {user for chat in chats for user, present in self._roll(chat).items() if present}
-
-    def _roll(self, chat: str) -> dict[str, bool]:
+    def _known_members(self, chat: str) -> dict[str, bool]:
         """Everyone ever seen in the channel, and whether they still are."""
         return dict(json.loads(self.inbox.cursor(f"{chat}/members") or "{}"))

@@ -1,4 +1,4 @@
-"""Slack's messages and users as events and people, the same from an export as from the API."""
+"""Converts Slack's messages and users into events and people, for exports and for the API alike."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ from domain.people import Person
 
 ANY_WORKSPACE = "https://slack.com"  # for links, when the workspace's own address is not known
 
-_SPOKEN_SUBTYPES = frozenset({"", "file_share", "file_comment", "me_message", "thread_broadcast", "reply_broadcast"})
+_PERSON_SUBTYPES = frozenset({"", "file_share", "file_comment", "me_message", "thread_broadcast", "reply_broadcast"})
 _SLACKBOT = frozenset({"USLACKBOT", "USLACK"})  # Slack's own accounts, which it does not mark as bots
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S")
@@ -30,17 +30,12 @@ _QUOTE_TO_THE_END = re.compile(r"^(?:&gt;){3}\s*", re.M)
 _OLD_UPLOAD = re.compile(r"<@[^<>]+> (uploaded|shared) a file: ")
 
 
-def _unknown(_id: str) -> None:
-    return None
-
-
 @dataclass(frozen=True, slots=True)
 class Workspace:
-    """What a message refers to but does not hold. Look-ups take Slack's bare ids and give None when unknown."""
+    """Looks up the names that a message refers to, by Slack's bare ids. A look-up gives None when it finds nothing."""
 
-    user_name: Callable[[str], str | None] = _unknown
-    channel_name: Callable[[str], str | None] = _unknown
-    group_name: Callable[[str], str | None] = _unknown
+    user_name: Callable[[str], str | None]
+    channel_name: Callable[[str], str | None]
     url: str = ANY_WORKSPACE
 
 
@@ -57,7 +52,7 @@ def full_name(user: Fields) -> str:
 
 
 def person_of(user: Fields) -> Person | None:
-    """None for a bot, and for a row without an id."""
+    """Convert a Slack user. None for a bot, and for a row without an id."""
     user_id = as_name(user.get("id"))
     if not user_id or is_bot(user):
         return None
@@ -78,12 +73,12 @@ def sender_of(message: Fields) -> str:
 
 
 def events_of(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
-    """A person's message in `channel` (a bare id), then each message that it shares.
+    """The events of a message in `channel` (a bare id): its own, then one for each message that it shares.
 
     A notice or a bot's message gives none. Raises MalformedError.
     """
     sender = sender_of(message)
-    if as_text(message.get("subtype")) not in _SPOKEN_SUBTYPES or message.get("bot_id") or sender in _SLACKBOT:
+    if as_text(message.get("subtype")) not in _PERSON_SUBTYPES or message.get("bot_id") or sender in _SLACKBOT:
         return []
     ts = str(message.get("ts"))
     time = as_time(ts)
@@ -103,7 +98,7 @@ def events_of(message: Fields, channel: str, workspace: Workspace) -> list[Event
         edited=as_time(as_fields(message.get("edited")).get("ts")),
     )
     own = replace(event, attachments=_attachments(message))
-    return [_Words(workspace).fill(own, _markup_of(message)), *_shared(message, event, workspace)]
+    return [_MarkupParser(workspace).fill(own, _markup_of(message)), *_shared_events(message, event, workspace)]
 
 
 def permalink(workspace_url: str, channel: str, ts: str, parent: str | None = None) -> str:
@@ -112,7 +107,7 @@ def permalink(workspace_url: str, channel: str, ts: str, parent: str | None = No
 
 
 def _markup_of(message: Fields) -> str:
-    """Before 2018 Slack wrapped a comment on a file in a sentence of its own: "@ana uploaded a file: ..."."""
+    """A message's text with its markup, less the "@ana uploaded a file: ..." that Slack added before 2018."""
     text = as_text(message.get("text"))
     if message.get("subtype") == "file_comment" and message.get("comment"):
         return as_text(as_fields(message["comment"]).get("comment"))
@@ -121,22 +116,22 @@ def _markup_of(message: Fields) -> str:
     return text
 
 
-def _shared(message: Fields, carrier: Event, workspace: Workspace) -> Iterator[Event]:
-    """Shared messages sit among link previews. They take the time of sharing, to be digested with their carrier."""
+def _shared_events(message: Fields, outer: Event, workspace: Workspace) -> Iterator[Event]:
+    """The messages shared in one, found among its link previews. They take its time, to be digested with it."""
     shares = [row for row in as_rows(message.get("attachments")) if row.get("is_share") or row.get("is_msg_unfurl")]
     for number, share in enumerate(shares, 1):
         author = as_name(share.get("author_id"))
         known = author not in _SLACKBOT and author.startswith(("U", "W"))
         event = replace(
-            carrier,
+            outer,
             part=f"shared-{number}",
             forwarded=True,
-            forwarded_by=carrier.speaker,
+            forwarded_by=outer.speaker,
             speaker=f"slack:{author}" if known else None,
             speaker_name=None if known else as_name(share.get("author_name") or share.get("author_subname")) or None,
             attachments=_attachments(share),
         )
-        event = _Words(workspace).fill(event, as_text(share.get("text")))
+        event = _MarkupParser(workspace).fill(event, as_text(share.get("text")))
         if event.text or event.attachments:
             yield event
 
@@ -172,15 +167,15 @@ def _attachment(file: Fields, number: int) -> Attachment:
 
 
 @dataclass(slots=True)
-class _Words:
-    """Undoes one text's markup, collecting its mentions and links."""
+class _MarkupParser:
+    """Turns one message's markup into plain text, collecting its mentions and links."""
 
     workspace: Workspace
     mentions: list[Mention] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
 
     def fill(self, event: Event, markup: str) -> Event:
-        text = _unescape(_MARKUP.sub(self._plain, _with_even_quotes(markup))).strip()
+        text = _unescape(_MARKUP.sub(self._plain, _normalise_quotes(markup))).strip()
         mentions, links = tuple(dict.fromkeys(self.mentions)), tuple(dict.fromkeys(self.links))
         return replace(event, text=text, mentions=mentions, links=links)
 
@@ -195,8 +190,7 @@ class _Words:
         if target.startswith("#"):
             return "#" + (_escape(self.workspace.channel_name(name) or "") or label or name)
         if target.startswith("!subteam^"):
-            group = name.partition("^")[2]
-            return "@" + (label.lstrip("@") or _escape(self.workspace.group_name(group) or group))
+            return "@" + (label.lstrip("@") or _escape(name.partition("^")[2]))
         if target.startswith("!date^"):
             return label
         if target.startswith("!"):
@@ -208,7 +202,7 @@ class _Words:
         return label or target.removeprefix("mailto:")
 
 
-def _with_even_quotes(markup: str) -> str:
+def _normalise_quotes(markup: str) -> str:
     """Start every quoted line with "> ", however it was typed. Code is left alone."""
     pieces = markup.split("```")
     for index in range(0, len(pieces), 2):
@@ -227,5 +221,5 @@ def _escape(text: str) -> str:
 
 
 def _unescape(text: str) -> str:
-    """Slack escapes these three and no others: "&copy;" in a message is what somebody typed."""
+    """Undo the only three escapes that Slack makes. "&copy;" in a message is what somebody typed."""
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

@@ -1,4 +1,4 @@
-"""Slack as a Platform."""
+"""The Platform interface for Slack: posts, edits and finds messages, downloads files and fetches history."""
 
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -28,7 +28,7 @@ class SlackPlatform:
         self.api = SlackApi(self._url, self._token)
         self.quick_api = SlackApi(self._url, self._token, LOOK_UP_SECONDS)
         self.directory = SlackDirectory(self.quick_api)
-        self.direct_channels: dict[str, str] = {}  # by user: heard in their messages, or else asked for
+        self.direct_channels: dict[str, str] = {}  # by user: learned from their messages, or else looked up
 
     def socket_api(self) -> SlackApi:
         if self.settings.slack_app_token is None:
@@ -94,7 +94,7 @@ class SlackPlatform:
     def _search(self, method: str, key: str, since: datetime, **where: str) -> str | None:
         oldest = f"{(since - CLOCK_SKEW).timestamp():.6f}"
         keys = set()
-        for page in self.api.pages(method, patient=False, oldest=oldest, include_all_metadata=True, **where):
+        for page in self.api.pages(method, wait_if_throttled=False, oldest=oldest, include_all_metadata=True, **where):
             for post in filter(self._is_own_post, as_rows(page.get("messages"))):
                 keys.add(_key_of(post))
                 if key in keys:
@@ -104,7 +104,7 @@ class SlackPlatform:
         return None
 
     def _is_own_post(self, message: Fields) -> bool:
-        """Another Weekloop in the same channel numbers its posts as this one does."""
+        """Whether this bot posted the message. Another Weekloop in the same channel uses the same keys."""
         if message.get("subtype") not in (None, "bot_message", "thread_broadcast"):  # such as its joining
             return False
         identity = self.directory.identity()

@@ -1,11 +1,12 @@
-"""Slack as a Receiver.
+"""Receives Slack's events and interactions over Socket Mode.
 
 Left to itself, Bolt acknowledges an event before it is stored, and a press only once a listener's thread is free.
-Here it is the other way round.
+Here an event is acknowledged after it is stored, and a press at once.
 """
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 
@@ -23,7 +24,7 @@ from domain.errors import PlatformError, ThrottledError
 from domain.extraction import Caveat
 from domain.platforms import Inbox
 
-WATCH_SECONDS = 0.25
+CHECK_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 30
 STOP_SECONDS = 5
 MAX_BATCH = 200
@@ -42,34 +43,34 @@ class SlackReceiver:
         self._app = InteractionHandler(platform, inbox).bolt_app()
         self._connection: SocketConnection | None = None
         self._unstored: SimpleQueue[SocketModeRequest | None] = SimpleQueue()
-        self._pressing = ThreadPoolExecutor(PRESS_THREADS, "slack-press")
+        self._press_pool = ThreadPoolExecutor(PRESS_THREADS, "slack-press")
         self._threads: list[Thread] = []
         self._stopping = Event()
 
     def start(self) -> None:
         self._connection = SocketConnection(self._app, self._socket_api, self._receive)
-        for work in (self._keep_storing, self._stay_connected):
+        for work in (self._store_loop, self._reconnect_loop):
             self._threads.append(Thread(target=work, args=[self._connection], name="slack-receiver", daemon=True))
             self._threads[-1].start()
 
     def stop(self) -> None:
-        """Presses that were acknowledged are finished. Events that were not will come again, or be pulled."""
+        """Stop receiving. Acknowledged presses are finished; unacknowledged events will come again, or be pulled."""
         self._stopping.set()
         self._unstored.put(None)
         for thread in self._threads:
             thread.join(STOP_SECONDS)
         if self._connection:
             self._connection.close()
-        self._pressing.shutdown()
+        self._press_pool.shutdown()
 
     def _receive(self, envelope: SocketModeRequest) -> None:
         if envelope.type == "events_api":
             self._unstored.put(envelope)
         elif self._connection:
             self._connection.acknowledge(envelope)
-            self._pressing.submit(self._app.dispatch, BoltRequest(body=envelope.payload, mode="socket_mode"))
+            self._press_pool.submit(self._app.dispatch, BoltRequest(body=envelope.payload, mode="socket_mode"))
 
-    def _keep_storing(self, connection: SocketConnection) -> None:
+    def _store_loop(self, connection: SocketConnection) -> None:
         while batch := self._next_batch():
             try:
                 self._events.store([as_fields(envelope.payload.get("event")) for envelope in batch])
@@ -80,37 +81,35 @@ class SlackReceiver:
                 connection.acknowledge(envelope)
 
     def _next_batch(self) -> list[SocketModeRequest]:
-        """All that have piled up, after waiting for the first. Empty when stopping."""
+        """Wait for an event, and return all that are queued. Empty when stopping."""
         batch: list[SocketModeRequest] = []
-        try:
+        with suppress(Empty):
             while len(batch) < MAX_BATCH and (envelope := self._unstored.get(block=not batch)):
                 batch.append(envelope)
-        except Empty:
-            pass
         return [] if self._stopping.is_set() else batch
 
-    def _stay_connected(self, connection: SocketConnection) -> None:
-        announced, pause = None, 0.0
+    def _reconnect_loop(self, connection: SocketConnection) -> None:
+        last_session, pause = None, 0.0
         while not self._stopping.wait(pause):
             try:
-                announced = self._connect(connection, announced)
-                pause = WATCH_SECONDS
+                last_session = self._connect(connection, last_session)
+                pause = CHECK_SECONDS
             except Exception as error:
-                pause = min(max(2 * pause, WATCH_SECONDS), LONGEST_PAUSE_SECONDS)
+                pause = min(max(2 * pause, CHECK_SECONDS), LONGEST_PAUSE_SECONDS)
                 pause = max(pause, error.seconds) if isinstance(error, ThrottledError) else pause
                 is_expected = isinstance(error, PlatformError)
                 log.warning("not connected to Slack", error=str(error), retry_seconds=pause, exc_info=not is_expected)
 
-    def _connect(self, connection: SocketConnection, announced: str | None) -> str | None:
+    def _connect(self, connection: SocketConnection, last_session: str | None) -> str | None:
         self._directory.identity()  # without it, a mention cannot be told from any other message
         try:
-            session = connection.session()
+            session = connection.ensure_connected()
         except SlackRefusedError as error:
             self._inbox.trouble("slack", Caveat("slack_app_token", error.code))
             raise
-        if session != announced:
-            if announced:
-                self._directory.forget()
+        if session != last_session:
+            if last_session:
+                self._directory.clear()
             log.info("connected to Slack")
             self._inbox.trouble("slack", None)
             self._on_connect()

@@ -1,13 +1,13 @@
-"""What `weekloop init` and `weekloop doctor` ask of Slack."""
+"""Slack's part of `weekloop init` and `weekloop doctor`: tries tokens, lists chats, and checks scopes and channels."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from importlib.resources import files
 
 from bot.platforms.fields import as_fields, as_rows
 from bot.platforms.slack.api import SlackApi, header
 from bot.platforms.slack.directory import CHANNEL_TYPES, chat_of
+from bot.platforms.slack.manifest import manifest
 from bot.platforms.slack.messages import person_of
 from bot.platforms.slack.platform import SlackPlatform
 from domain.errors import WeekloopError
@@ -15,10 +15,6 @@ from domain.events import Chat, native_id, platform_of
 from domain.people import Person
 from domain.platforms import Check
 from domain.teams import Team
-
-
-def manifest() -> str:
-    return (files("config") / "slack_manifest.json").read_text(encoding="utf-8")
 
 
 def list_chats_and_people(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
@@ -30,10 +26,17 @@ def list_chats_and_people(platform: SlackPlatform) -> tuple[list[Chat], list[Per
     return sorted(chats, key=lambda chat: chat.name), sorted(people, key=lambda person: person.name.casefold())
 
 
+def try_token(platform: SlackPlatform, variable: str) -> None:
+    if variable == "SLACK_APP_TOKEN":
+        platform.socket_api().get("apps.connections.open")
+    else:
+        platform.api.get("auth.test")
+
+
 def checks(platform: SlackPlatform, teams: Sequence[Team]) -> Iterator[Check]:
     api = platform.api
-    yield (bot_token := _check("Slack bot token", partial(_token_fix, lambda: api, "auth.test")))
-    yield _check("Slack app token", partial(_token_fix, platform.socket_api, "apps.connections.open"))
+    yield (bot_token := _check("Slack bot token", partial(try_token, platform, "SLACK_BOT_TOKEN")))
+    yield _check("Slack app token", partial(try_token, platform, "SLACK_APP_TOKEN"))
     if bot_token.fix:
         return
     yield _check("Slack scopes", partial(_scopes_fix, api))
@@ -45,13 +48,9 @@ def checks(platform: SlackPlatform, teams: Sequence[Team]) -> Iterator[Check]:
             "approver": team.approvers,
         }
         for role, names in roles.items():
-            for name in _on_slack(names):
+            for name in dict.fromkeys(name for name in names if name and platform_of(name) == "slack"):
                 fix = _account_fix if native_id(name).startswith(("U", "W")) else _channel_fix
                 yield _check(f"{team.name}: {role} {name}", partial(fix, api, native_id(name)))
-
-
-def _on_slack(names: Iterable[str | None]) -> list[str]:
-    return [name for name in dict.fromkeys(names) if name and platform_of(name) == "slack"]
 
 
 def _check(subject: str, find_fix: Callable[[], str | None]) -> Check:
@@ -61,12 +60,8 @@ def _check(subject: str, find_fix: Callable[[], str | None]) -> Check:
         return Check(subject, str(error))
 
 
-def _token_fix(api: Callable[[], SlackApi], method: str) -> None:
-    api().get(method)
-
-
 def _scopes_fix(api: SlackApi) -> str | None:
-    granted = header(api.respond("auth.test"), "x-oauth-scopes")
+    granted = header(api.request("auth.test"), "x-oauth-scopes")
     if granted is None:
         return "The reply named no scopes, so they were not checked. Let any proxy pass the x-oauth-scopes header."
     needed = json.loads(manifest())["oauth_config"]["scopes"]["bot"]

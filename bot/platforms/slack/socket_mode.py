@@ -1,4 +1,4 @@
-"""One Socket Mode connection, made again whenever it is lost."""
+"""The Socket Mode connection over which Slack sends events. It is reopened whenever it is lost."""
 
 import socket
 from collections.abc import Callable
@@ -14,15 +14,14 @@ from bot.platforms.fields import as_name
 from bot.platforms.slack.api import SlackApi
 from domain.errors import UnreachableError
 
-HANDOVER_SECONDS = 0.1
+OLD_SOCKET_TIMEOUT_SECONDS = 0.1
 PING_SECONDS = 3  # the SDK gives up on a socket after four pings without an answer
-RECEIVE_BYTES = (
-    1 << 20
-)  # the SDK's reader recurses until a read ends with a frame, which in a burst a small one never does
+# The SDK's reader recurses until a read ends with a frame, which in a burst a small read never does.
+RECEIVE_BYTES = 1 << 20
 
 
 class SocketConnection(SocketModeHandler):
-    """Hands over envelopes one at a time, in order and unacknowledged."""
+    """Passes envelopes to `on_envelope` one at a time, in order and without acknowledging them."""
 
     def __init__(self, app: App, api: SlackApi, on_envelope: Callable[[SocketModeRequest], None]) -> None:
         self._api = api
@@ -36,12 +35,12 @@ class SocketConnection(SocketModeHandler):
             receive_buffer_size=RECEIVE_BYTES,
             concurrency=1,
         )
-        self.client.on_message_listeners.append(self._hurry_handover)
+        self.client.on_message_listeners.append(self._speed_up_reconnect)
 
     def handle(self, client: object, req: SocketModeRequest) -> None:
         self._on_envelope(req)
 
-    def session(self) -> str | None:
+    def ensure_connected(self) -> str | None:
         """Connect unless connected, and return an id that changes with each connection. Raises PlatformError."""
         with self.client.connect_operation_lock:
             if not self.client.is_connected():
@@ -52,11 +51,11 @@ class SocketConnection(SocketModeHandler):
             return self.client.session_id()
 
     def acknowledge(self, envelope: SocketModeRequest) -> None:
-        with suppress(SlackClientError):  # Slack sends an event again, and hearing it twice is harmless
+        with suppress(SlackClientError):  # Slack sends an event again, and storing it twice is harmless
             self.client.send_socket_mode_response(SocketModeResponse(envelope.envelope_id))
 
     def close(self) -> None:
-        """Wake the SDK's threads first, or they sit out their time-outs."""
+        """Close the socket, waking the SDK's threads first so that they do not wait out their time-outs."""
         self.client.closed = True
         self.client.message_queue.put(None)
         if open_socket := self._socket():
@@ -64,11 +63,12 @@ class SocketConnection(SocketModeHandler):
                 open_socket.shutdown(socket.SHUT_RDWR)
         self.client.close()
 
-    def _hurry_handover(self, frame: str) -> None:
-        """The SDK reads a new socket only after a read of the old one has timed out: too late for a press."""
-        if '"disconnect"' in frame and '"envelope_id"' not in frame and (retiring := self._socket()):
+    def _speed_up_reconnect(self, frame: str) -> None:
+        """Shorten the old socket's time-out when Slack announces that it will disconnect it."""
+        # The SDK reads the new socket only after a read of the old one has timed out: too late for a press.
+        if '"disconnect"' in frame and '"envelope_id"' not in frame and (old_socket := self._socket()):
             with suppress(OSError):
-                retiring.settimeout(HANDOVER_SECONDS)
+                old_socket.settimeout(OLD_SOCKET_TIMEOUT_SECONDS)
 
     def _socket(self) -> socket.socket | None:
         return self.client.current_session.sock if self.client.current_session else None

@@ -1,1 +1,1 @@
-"""Telegram: its exports, its live updates and its drawing of cards."""
+"""The Telegram adapter: reads its exports, polls its live updates, and posts cards to it."""

@@ -1,4 +1,4 @@
-"""The Bot API behind blocking calls: python-telegram-bot on an event loop of its own."""
+"""A blocking client for the Bot API, which runs python-telegram-bot on an event loop of its own."""
 
 import asyncio
 import logging
@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 
+import structlog
 from telegram import Bot
 from telegram.error import TelegramError
 from telegram.request import HTTPXRequest
@@ -20,6 +21,8 @@ _REPLY_SECONDS = 20
 _CLOSING_SECONDS = 1
 _TOKEN_IN_URL = re.compile(r"/bot[^/\s:]+(:|%3A)[^/\s]+")
 
+log = structlog.get_logger()
+
 
 @dataclass(frozen=True, slots=True)
 class TelegramIdentity:
@@ -29,13 +32,13 @@ class TelegramIdentity:
 
 
 class _PlainBot(Bot):
-    async def ask(self, method: str, parameters: dict[str, object], seconds: float) -> object:
-        """Answers stay plain JSON: the library's parser fails a whole batch of updates for one that it dislikes."""
+    async def call_raw(self, method: str, parameters: dict[str, object], seconds: float) -> object:
+        """Call a method and return plain JSON: the library's parser fails a whole batch for one update it dislikes."""
         return await self._post(method, parameters, read_timeout=seconds)
 
 
 class BotApi:
-    """Safe from any thread. It sends each call once, and raises only PlatformError."""
+    """Calls the Bot API from any thread. It sends each call once, and raises only PlatformError."""
 
     def __init__(self, url: str, token: str) -> None:
         for name in ("httpx", "telegram.Bot"):  # both log URLs, which hold the token
@@ -49,11 +52,11 @@ class BotApi:
 
     def call(self, method: str, **parameters: object) -> object:
         try:
-            return self.begin(method, **parameters).result()
+            return self.submit(method, **parameters).result()
         except CancelledError:
             raise UnconfirmedError("Weekloop stopped before Telegram answered.") from None
 
-    def begin(self, method: str, **parameters: object) -> Future[object]:
+    def submit(self, method: str, **parameters: object) -> Future[object]:
         with self._lock:
             if self._closed:
                 raise UnreachableError("Weekloop is stopping.")
@@ -61,7 +64,16 @@ class BotApi:
                 loop = asyncio.new_event_loop()
                 self._running = loop, threading.Thread(target=loop.run_forever, name="telegram-api", daemon=True)
                 self._running[1].start()
-            return asyncio.run_coroutine_threadsafe(self._ask(method, parameters), self._running[0])
+            return asyncio.run_coroutine_threadsafe(self._call(method, parameters), self._running[0])
+
+    def call_in_background(self, method: str, *, on_failure: str, **parameters: object) -> None:
+        """Start a call without waiting for it. If it fails, `on_failure` is logged."""
+
+        def log_failure(call: Future[object]) -> None:
+            if not call.cancelled() and (error := call.exception()):
+                log.info(on_failure, reason=str(error))
+
+        self.submit(method, **parameters).add_done_callback(log_failure)
 
     def identity(self) -> TelegramIdentity:
         me = as_fields(self.call("getMe"))
@@ -76,20 +88,20 @@ class BotApi:
             running, self._running, self._closed = self._running, None, True
         if running:
             loop, thread = running
-            asyncio.run_coroutine_threadsafe(self._wind_down(), loop).result()
+            asyncio.run_coroutine_threadsafe(self._shut_down(), loop).result()
             loop.call_soon_threadsafe(loop.stop)
             thread.join()
             loop.close()
 
-    async def _ask(self, method: str, parameters: dict[str, object]) -> object:
+    async def _call(self, method: str, parameters: dict[str, object]) -> object:
         seconds = _REPLY_SECONDS + (as_integer(parameters.get("timeout")) or 0)
         try:
-            return await self._bot.ask(method, parameters, seconds)
+            return await self._bot.call_raw(method, parameters, seconds)
         except TelegramError as error:
             failure = to_platform_error(error, self._token, repeatable=method != "sendMessage")
         raise failure  # outside the handler, so that no traceback leads back to the token
 
-    async def _wind_down(self) -> None:
+    async def _shut_down(self) -> None:
         if calls := asyncio.all_tasks() - {asyncio.current_task()}:
             await asyncio.wait(calls, timeout=_CLOSING_SECONDS)
             for call in calls:

@@ -1,4 +1,4 @@
-"""How the bot stands in a chat: whether it is there, can read, and can write."""
+"""Looks up the bot's access to a chat: whether it is a member, can read, and can write."""
 
 from dataclasses import dataclass
 
@@ -16,18 +16,18 @@ _NOT_THERE = (RefusalReason.ABSENT, RefusalReason.NOT_STARTED)
 class ChatAccess:
     chat: Chat | None = None
     present: bool = True
-    reads: bool = True
-    writes: bool = True
+    can_read: bool = True
+    can_write: bool = True
 
 
 def fetch_chat_access(api: BotApi, me: TelegramIdentity, chat: str) -> ChatAccess:
-    """What a server cannot look up is taken to be well. Raises PlatformError."""
+    """Ask Telegram about the bot's access. What a server cannot look up is assumed allowed. Raises PlatformError."""
     try:
-        details = _looked_up(api, "getChat", chat_id=native_id(chat))
+        details = _look_up(api, "getChat", chat_id=native_id(chat))
         known = chat_of(details) if "id" in details else None
         if not native_id(chat).startswith(("-", "@")):  # a direct chat has no members and no privacy mode
             return ChatAccess(known)
-        member = _looked_up(api, "getChatMember", chat_id=native_id(chat), user_id=me.id)
+        member = _look_up(api, "getChatMember", chat_id=native_id(chat), user_id=me.id)
     except TelegramRefusedError as refusal:
         if refusal.reason not in _NOT_THERE:
             raise
@@ -38,8 +38,8 @@ def fetch_chat_access(api: BotApi, me: TelegramIdentity, chat: str) -> ChatAcces
     return ChatAccess(
         known,
         present=not has_left(member),
-        reads=admin or not me.in_privacy_mode,
-        writes=admin or rights.get("can_send_messages") is not False,
+        can_read=admin or not me.in_privacy_mode,
+        can_write=admin or rights.get("can_send_messages") is not False,
     )
 
 
@@ -48,7 +48,7 @@ def has_left(member: Fields) -> bool:
 
 
 def may_be_member(api: BotApi, chat: str, account: str) -> bool:
-    """True also when Telegram cannot be asked: taking someone for gone takes their todos away."""
+    """Whether a person is in a chat. True also when Telegram cannot be asked, since leavers lose their todos."""
     try:
         member = as_fields(api.call("getChatMember", chat_id=native_id(chat), user_id=int(native_id(account))))
     except TelegramRefusedError:  # a stranger to the chat, or a chat that the bot is not in
@@ -58,7 +58,7 @@ def may_be_member(api: BotApi, chat: str, account: str) -> bool:
     return not has_left(member)
 
 
-def _looked_up(api: BotApi, method: str, **parameters: object) -> Fields:
+def _look_up(api: BotApi, method: str, **parameters: object) -> Fields:
     try:
         return as_fields(api.call(method, **parameters))
     except TelegramRefusedError as refusal:

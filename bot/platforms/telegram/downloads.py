@@ -1,4 +1,4 @@
-"""Fetches a file to disk, within a size and a time."""
+"""Downloads an attachment from Telegram, within limits of size and time."""
 
 import time
 from pathlib import Path
@@ -11,7 +11,7 @@ from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from domain.errors import UnreachableError, UnreadableError
 from domain.events import Attachment, Modality
 
-_SILENCE_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 _TOTAL_SECONDS = 120
 
 
@@ -34,10 +34,10 @@ def download(api: BotApi, attachment: Attachment, target: Path, max_bytes: int) 
 
 
 def _fetch(url: str, attachment: Attachment, target: Path, max_bytes: int) -> None:
-    """Streams by itself, since python-telegram-bot holds a whole file in memory before its size is known."""
+    """Stream a file to disk. python-telegram-bot would hold it whole in memory before its size is known."""
     deadline = time.monotonic() + _TOTAL_SECONDS
     try:
-        with httpx.stream("GET", url, timeout=_SILENCE_SECONDS) as response, target.open("wb") as file:
+        with httpx.stream("GET", url, timeout=_TIMEOUT_SECONDS) as response, target.open("wb") as file:
             _check_response(response, attachment)
             for chunk in response.iter_bytes():
                 _check_size(file.tell() + len(chunk), max_bytes)

@@ -1,4 +1,4 @@
-"""Telegram's errors as the domain's: whether the call took effect, and what a person should do about it."""
+"""Converts Telegram's errors into PlatformErrors, which say whether the call took effect and how to fix the cause."""
 
 from datetime import timedelta
 from enum import Enum, auto
@@ -23,7 +23,7 @@ _NEVER_SENT = (
     httpx.UnsupportedProtocol,
     httpx.InvalidURL,
 )
-_UNSTATED_PAUSE = 5
+_DEFAULT_PAUSE_SECONDS = 5
 
 
 class RefusalReason(Enum):
@@ -34,7 +34,7 @@ class RefusalReason(Enum):
     ABSENT = auto()
     MUTED = auto()
     NOT_STARTED = auto()
-    PLACE_GONE = auto()
+    THREAD_GONE = auto()
     UNCHANGED = auto()
     OTHER = auto()
 
@@ -50,9 +50,9 @@ FIXES = {
 }
 
 # Telegram tells its refusals apart only in words. The first match counts.
-_WORDS = {
+_PHRASES = {
     RefusalReason.UNCHANGED: ("not modified",),
-    RefusalReason.PLACE_GONE: (
+    RefusalReason.THREAD_GONE: (
         "thread not found",
         "topic_closed",
         "topic_deleted",
@@ -66,33 +66,33 @@ _WORDS = {
 
 
 class TelegramRefusedError(RefusedError):
-    def __init__(self, reason: RefusalReason, said: str) -> None:
-        super().__init__(f"Telegram refused ({said}). {FIXES.get(reason, '')}".strip())
+    def __init__(self, reason: RefusalReason, description: str) -> None:
+        super().__init__(f"Telegram refused ({description}). {FIXES.get(reason, '')}".strip())
         self.reason = reason
 
 
 def to_platform_error(error: TelegramError, token: str, *, repeatable: bool) -> PlatformError:
-    """A call that is harmless to repeat is never unconfirmed: it can simply be made again."""
-    said = error.message.replace(token, "<token>")[:200].rstrip(": ")
+    """Convert an SDK error. A `repeatable` call is never reported as unconfirmed: it can simply be made again."""
+    description = error.message.replace(token, "<token>")[:200].rstrip(": ")
     if isinstance(error, ChatMigrated):
         return ChatMovedError(f"telegram:{error.new_chat_id}")
     if isinstance(error, RetryAfter):
         pause = error.retry_after
         return ThrottledError(pause.total_seconds() if isinstance(pause, timedelta) else pause)
     if isinstance(error, BadRequest | Forbidden | InvalidToken | Conflict):
-        return TelegramRefusedError(_reason(error), said)
-    if said.lower().startswith("too many requests"):
-        return ThrottledError(_UNSTATED_PAUSE)
+        return TelegramRefusedError(_reason(error), description)
+    if description.lower().startswith("too many requests"):
+        return ThrottledError(_DEFAULT_PAUSE_SECONDS)
     if repeatable or isinstance(error.__cause__, _NEVER_SENT):
-        return UnreachableError(f"Telegram cannot be reached ({said}).")
-    return UnconfirmedError(f"Telegram did not say whether it took the message ({said}).")
+        return UnreachableError(f"Telegram cannot be reached ({description}).")
+    return UnconfirmedError(f"Telegram did not say whether it took the message ({description}).")
 
 
 def _reason(error: TelegramError) -> RefusalReason:
-    said = error.message.lower()
+    description = error.message.lower()
     if isinstance(error, InvalidToken):  # which stands for both 401 and 404
-        return RefusalReason.TOKEN if "unauthorized" in said else RefusalReason.NO_METHOD
+        return RefusalReason.TOKEN if "unauthorized" in description else RefusalReason.NO_METHOD
     if isinstance(error, Conflict):
-        return RefusalReason.WEBHOOK if "webhook" in said else RefusalReason.OTHER_POLLER
-    otherwise = RefusalReason.ABSENT if isinstance(error, Forbidden) else RefusalReason.OTHER
-    return next((reason for reason, words in _WORDS.items() if any(word in said for word in words)), otherwise)
+        return RefusalReason.WEBHOOK if "webhook" in description else RefusalReason.OTHER_POLLER
+    matches = (reason for reason, phrases in _PHRASES.items() if any(phrase in description for phrase in phrases))
+    return next(matches, RefusalReason.ABSENT if isinstance(error, Forbidden) else RefusalReason.OTHER)

@@ -6,25 +6,25 @@ so the first pass learns these from the messages, and the second makes the event
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from pathlib import Path, PurePosixPath
 
-from bot.platforms.exports import WHAT_TO_GIVE
 from bot.platforms.exports.file_tree import FileTree
 from bot.platforms.exports.json_stream import JsonStream, open_json
 from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
-from bot.platforms.telegram.export_content import attachments_of, text_of
-from bot.platforms.telegram.ids import account_id, chat_id, message_link
+from bot.platforms.spec import ExportFormat, NotAnExportError
+from bot.platforms.telegram.export_content import attachments_of, build_event, text_of
+from bot.platforms.telegram.ids import SERVICE_ACCOUNT, account_id, chat_id
 from domain.errors import InputError
 from domain.events import Chat, Event
 from domain.exports import Malformed, Record
 from domain.people import Person
 
-_TELEGRAM_ITSELF = 777000
+_HTML_EXPORT = re.compile(r"(messages\d*|export_results)\.html")
 _BOT_NAME = re.compile(r"(\b|_)[Bb]ot$|[a-z]Bot$")  # "Deploy Bot" and "DeployBot", but not "Talbot"
-_ANSWERS_OF_A_TOPIC = 10
+_REPLIES_THAT_IMPLY_A_TOPIC = 10
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class _ChatFacts:
     header: dict[str, object] = field(default_factory=dict)
     topics: set[int] = field(default_factory=set)
     first_message: int | None = None
-    answers_to_earlier: Counter[int] = field(default_factory=Counter)
+    replies_to_earlier: Counter[int] = field(default_factory=Counter)
 
     @property
     def kind(self) -> str:
@@ -47,33 +47,33 @@ class _ChatFacts:
             direct=not self.kind.endswith(("group", "channel")),
         )
 
-    def note(self, row: Fields) -> None:
-        number, answered = as_integer(row.get("id")), _answered(row)
+    def scan(self, row: Fields) -> None:
+        number, parent = as_integer(row.get("id")), _parent_id(row)
         if number is None:
             return
         if self.first_message is None:
             self.first_message = number
         if row.get("action") == "topic_created":
             self.topics.add(number)
-        elif answered is not None and answered < self.first_message and self.kind.endswith("supergroup"):
-            # An export of a date range lacks the creation of older topics, but their messages all "answer" it.
-            self.answers_to_earlier[answered] += 1
-            if self.answers_to_earlier[answered] >= _ANSWERS_OF_A_TOPIC:
-                self.topics.add(answered)
+        elif parent is not None and parent < self.first_message and self.kind.endswith("supergroup"):
+            # An export of a date range lacks the creation of older topics, but their messages all reply to it.
+            self.replies_to_earlier[parent] += 1
+            if self.replies_to_earlier[parent] >= _REPLIES_THAT_IMPLY_A_TOPIC:
+                self.topics.add(parent)
 
 
 @dataclass(slots=True)
 class _Members:
     names: dict[int, str] = field(default_factory=dict)  # an empty name is a deleted account
-    bots: set[int] = field(default_factory=lambda: {_TELEGRAM_ITSELF})
+    bots: set[int] = field(default_factory=lambda: {SERVICE_ACCOUNT})
     exporter: Fields = field(default_factory=dict)
 
-    def note(self, row: Fields) -> None:
+    def scan(self, row: Fields) -> None:
         for entity in as_rows(row.get("text")):
             if entity.get("type") == "mention_name" and (mentioned := as_integer(entity.get("user_id"))):
                 self.names.setdefault(mentioned, as_name(entity.get("text")).lstrip("@"))
         role = "actor" if "actor_id" in row else "from"
-        user = _user(row.get(f"{role}_id"))
+        user = _user_id(row.get(f"{role}_id"))
         if user is None:
             return
         self.names[user] = name = as_name(row.get(role)) or self.names.get(user, "")
@@ -97,14 +97,16 @@ class _Members:
 
 
 class TelegramExport:
-    def __init__(self, tree: FileTree, file: PurePosixPath, zone: tzinfo = UTC) -> None:
+    def __init__(self, tree: FileTree, file: PurePosixPath, zone: tzinfo, moves: Mapping[str, str]) -> None:
         self._tree = tree
         self._file = file
+        self._where = tree.describe(file)
         self._zone = zone
+        self._former_ids = {new: old for old, new in moves.items()}
         self._chats: list[_ChatFacts] = []
-        self._people = self._survey()
+        self._people = self._first_pass()
 
-    def records(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[Record]:
         yield from self._people.values()
         with open_json(self._tree, self._file) as stream:
             for index, (_, rows) in enumerate(_chats_in(stream, {})):
@@ -112,66 +114,59 @@ class TelegramExport:
                     raise InputError(f"{self._where} changed while it was read. Let the export finish, and try again.")
                 yield from self._read_chat(self._chats[index], rows)
 
-    @property
-    def _where(self) -> str:
-        return self._tree.describe(self._file)
-
-    def _survey(self) -> dict[int, Person]:
+    def _first_pass(self) -> dict[int, Person]:
         members = _Members()
         top: dict[str, object] = {}
         with open_json(self._tree, self._file) as stream:
             for header, rows in _chats_in(stream, top):
                 self._chats.append(facts := _ChatFacts(header))
                 for row in rows:
-                    facts.note(row)
-                    members.note(row)
+                    facts.scan(row)
+                    members.scan(row)
         if not self._chats and "personal_information" in top:
             raise InputError(f"{self._where} holds no chats. Export again, with the kinds of group you need ticked.")
         if not any(facts.kind for facts in self._chats):
-            raise InputError(f"{self._where} is JSON, but not a chat export. {WHAT_TO_GIVE}")
+            raise NotAnExportError(f"{self._where} is JSON, but not a chat export.")
         members.exporter = as_fields(top.get("personal_information"))
         members.bots |= {as_integer(facts.header.get("id")) or 0 for facts in self._chats if facts.kind == "bot_chat"}
         return members.people()
 
     def _read_chat(self, facts: _ChatFacts, rows: Iterator[Fields]) -> Iterator[Record]:
         chat = facts.chat()
+        if former_id := self._former_ids.get(chat.id):
+            yield replace(chat, id=former_id)
         yield chat
-        # A topic's messages answer its creation, unless they are real replies, which take their parent's topic.
+        # A topic's messages reply to its creation, unless they are real replies, which take their parent's topic.
         topic_of = {topic: topic for topic in facts.topics}
         for position, row in enumerate(rows, 1):
-            number, answered = as_integer(row.get("id")), _answered(row)
-            topic = topic_of.get(answered) if answered else None
+            number, parent = as_integer(row.get("id")), _parent_id(row)
+            topic = topic_of.get(parent) if parent else None
             if topic and number:
                 topic_of.setdefault(number, topic)
-            sender = _user(row.get("from_id"))
+            sender = _user_id(row.get("from_id"))
             if row.get("type") == "service" or (sender is not None and sender not in self._people):
                 continue
+            # A supergroup's export holds its old group's messages under negative ids. They are stored in that group.
+            posted_in = former_id if former_id and (number or 0) < 0 else chat.id
             try:
-                yield self._event(row, chat.id, None if answered == topic else answered, topic)
+                yield self._event(row, posted_in, None if parent == topic else parent, topic)
             except MalformedError:
                 yield Malformed(f"{self._where}, message {position} of {chat.name}")
 
     def _event(self, row: Fields, chat: str, parent: int | None, topic: int | None) -> Event:
-        number, time = as_integer(row.get("id")), self._time(row, "date")
-        if number is None or time is None:
-            raise MalformedError("A Telegram message needs an id and a time.")
         forwarded = "forwarded_from" in row or "forwarded_from_id" in row
-        author = _user(row.get("forwarded_from_id" if forwarded else "from_id"))
+        author = _user_id(row.get("forwarded_from_id" if forwarded else "from_id"))
         speaker = self._people.get(author) if author else None
         shown_name = row.get("forwarded_from") if forwarded else row.get("author") or row.get("from")
-        poster = _user(row.get("from_id")) if forwarded else None
-        words = text_of(row, self._people)
-        return Event(
-            chat=chat,
-            message=str(number),
+        poster = _user_id(row.get("from_id")) if forwarded else None
+        return build_event(
+            chat,
+            as_integer(row.get("id")),
+            parent,
+            topic,
+            text_of(row, self._people),
             speaker=speaker.id if speaker else None,
-            time=time,
-            text=words.text,
-            reply_to=str(parent) if parent else None,
-            topic=str(topic) if topic else None,
-            mentions=words.mentions,
-            links=words.links,
-            link=message_link(chat, str(number), str(topic) if topic else None),
+            time=self._time(row, "date"),
             edited=self._time(row, "edited"),
             forwarded=forwarded,
             forwarded_by=account_id(poster) if poster else None,
@@ -192,7 +187,7 @@ class TelegramExport:
 
 
 def _chats_in(stream: JsonStream, header: dict[str, object]) -> Iterator[tuple[dict[str, object], Iterator[Fields]]]:
-    """Each chat's header and messages. Keys may come in any order, so a header is whole only once the walk ends."""
+    """Yield each chat's header and messages. Keys come in any order, so a header is whole only after the last."""
     for key in stream.fields():
         if key == "messages" and stream.at_array:
             yield header, (as_fields(stream.value()) for _ in stream.items())
@@ -204,11 +199,32 @@ def _chats_in(stream: JsonStream, header: dict[str, object]) -> Iterator[tuple[d
             header[key] = stream.value()
 
 
-def _user(peer: object) -> int | None:
+def _user_id(peer: object) -> int | None:
     """The id in "user42", or in the bare 42 of older exports. None for a channel or a group speaking as itself."""
     return as_integer(peer.removeprefix("user") if isinstance(peer, str) else peer) or None
 
 
-def _answered(row: Fields) -> int | None:
-    """A reply to a message in another chat answers nothing here."""
+def _parent_id(row: Fields) -> int | None:
+    """The id of the message that a row replies to. None when that is in another chat."""
     return None if "reply_to_peer_id" in row else as_integer(row.get("reply_to_message_id"))
+
+
+def _explain_html_export(_given: Path, file: Path, first_character: str | None) -> str | None:
+    name = file.name.lower()
+    is_page = first_character == "<" and name.endswith((".html", ".htm", ".json"))
+    if is_page or (first_character is None and _HTML_EXPORT.fullmatch(name)):
+        return (
+            f"{file} is HTML, and Weekloop reads JSON. In Telegram Desktop, open the chat's menu, choose "
+            '"Export chat history", set Format to "Machine-readable JSON", and give the result.json that it writes.'
+        )
+    return None
+
+
+EXPORT_FORMAT = ExportFormat(
+    description="Telegram Desktop's result.json (or its folder)",
+    main_file="result.json",
+    marker=re.compile(r"result( ?\(\d+\)| \d+)?\.json"),  # with the number that a second download is given
+    single_file=True,
+    reader=TelegramExport,
+    explain_mistake=_explain_html_export,
+)

@@ -1,17 +1,18 @@
-"""What one message of a Telegram Desktop export says and carries."""
+"""Parses the text and attachments of a message in Telegram Desktop's export format, and builds its event."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any
 
 from bot.platforms.exports.file_tree import path_inside_export
 from bot.platforms.fields import Fields, MalformedError, as_fields, as_integer, as_name, as_rows, as_text, modality_of
-from bot.platforms.telegram.ids import account_id
-from domain.events import Attachment, Mention, Modality
+from bot.platforms.telegram.ids import account_id, message_link
+from domain.events import Attachment, Event, Mention, Modality
 from domain.people import Person
 
-_SPOKEN_MEDIA = ("voice_message", "audio_file", "video_message")
-_DECORATIONS = ("sticker", "animation")
+_VOICE_MEDIA = ("voice_message", "audio_file", "video_message")
+_IGNORED_MEDIA = ("sticker", "animation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +22,28 @@ class MessageText:
     links: tuple[str, ...]
 
 
+def build_event(
+    chat: str, number: int | None, parent: int | None, topic: int | None, text: MessageText, **fields: Any
+) -> Event:
+    """The event of a live or an exported message. `fields` are the rest of Event's. Raises MalformedError."""
+    if number is None or fields["time"] is None:
+        raise MalformedError("A Telegram message needs an id and a time.")
+    topic_id = str(topic) if topic else None
+    return Event(
+        chat=chat,
+        message=str(number),
+        text=text.text,
+        reply_to=str(parent) if parent else None,
+        topic=topic_id,
+        mentions=text.mentions,
+        links=text.links,
+        link=message_link(chat, str(number), topic_id),
+        **fields,
+    )
+
+
 def text_of(row: Fields, people: Mapping[int, Person]) -> MessageText:
-    """Raises MalformedError."""
+    """A message's plain text, with its mentions and links. Raises MalformedError."""
     pieces: list[str] = []
     mentions: list[Mention] = []
     links: list[str] = []
@@ -54,21 +75,20 @@ def text_of(row: Fields, people: Mapping[int, Person]) -> MessageText:
 
 
 def attachments_of(row: Fields, folder: PurePosixPath) -> tuple[Attachment, ...]:
-    """A message has one at most. `folder` holds the result.json."""
+    """A message's attachment, of which it has at most one. `folder` holds the result.json."""
     key = "photo" if "photo" in row else "file"
-    if key not in row or row.get("media_type") in _DECORATIONS:
+    if key not in row or row.get("media_type") in _IGNORED_MEDIA:
         return ()
     written = as_text(row[key])
-    path = (
-        path_inside_export(written) if written and not written.startswith("(File ") else None
-    )  # else a notice of why not
+    is_included = written and not written.startswith("(File ")  # otherwise it is a notice of why the file is not
+    path = path_inside_export(written) if is_included else None
     name = as_name(row.get("file_name")) or (path.name if path else "")
     mime = as_name(row.get("mime_type")) or ("image/jpeg" if key == "photo" else "")
     if mime == "image/gif":
         return ()
     attachment = Attachment(
         id=key,
-        modality=Modality.VOICE if row.get("media_type") in _SPOKEN_MEDIA else modality_of(mime),
+        modality=Modality.VOICE if row.get("media_type") in _VOICE_MEDIA else modality_of(mime),
         name=name,
         mime=mime,
         size=as_integer(row.get("photo_file_size" if key == "photo" else "file_size")),
@@ -79,7 +99,7 @@ def attachments_of(row: Fields, folder: PurePosixPath) -> tuple[Attachment, ...]
 
 
 def _entities(text: object) -> list[Fields]:
-    """Text is a string, or a list that mixes strings and entities."""
+    """A message's text as a list of entities. Telegram writes a string, or a list that mixes strings and entities."""
     parts = text if isinstance(text, list) else [] if text is None else [text]
     entities = [part if isinstance(part, dict) else {"text": part} for part in parts]
     if not all(isinstance(entity.get("text"), str) for entity in entities):

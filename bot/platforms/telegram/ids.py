@@ -1,7 +1,8 @@
-"""Telegram's ids as the Bot API gives them, so that a message has one name whether it was imported or heard live."""
+"""Builds Telegram's ids in the Bot API's form, so that a message has the same id whether imported or received live."""
 
 from domain.events import native_id
 
+SERVICE_ACCOUNT = 777000  # Telegram itself
 _CHANNEL_BASE = -1_000_000_000_000  # the "-100 prefix" is this subtraction, which shows on ids under ten digits
 
 

@@ -1,4 +1,4 @@
-"""What a live message says and carries. It is put in an export's terms, so that one reader makes the text of both."""
+"""Converts a live message's text and attachments to the format of an export, so that one parser reads both."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +10,7 @@ from domain.events import Attachment
 
 _ENTITY_NAMES = {"url": "link", "text_mention": "mention_name", "expandable_blockquote": "blockquote"}
 _RICH_NAMES = _ENTITY_NAMES | {"url": "text_link"}
-# An animation also comes as a document, so it has to be met first.
+# An animation also comes as a document, so it has to be looked for first.
 _MEDIA_TYPES = {
     "animation": "animation",
     "sticker": "sticker",
@@ -24,15 +24,15 @@ _CONTENT = {*_MEDIA_TYPES, "text", "photo", "rich_message", "checklist", "poll",
 
 
 def has_content(message: Fields) -> bool:
-    """False for a service message, such as a pin or a new member."""
+    """Whether a message has text or media, unlike a service message such as a pin or a new member."""
     return not _CONTENT.isdisjoint(message)
 
 
-def export_row(message: Fields) -> Fields:
+def as_export_row(message: Fields) -> Fields:
     checklist = as_fields(message.get("checklist"))
     rich = list(_rich_blocks(as_fields(message.get("rich_message")).get("blocks")))
     return {
-        "text": list(_pieces(message)) or rich,
+        "text": list(_text_pieces(message)) or rich,
         "todo_list": {"title": checklist.get("title"), "answers": checklist.get("tasks")},
         "sticker_emoji": as_fields(message.get("sticker")).get("emoji"),
         "poll": message.get("poll"),
@@ -47,7 +47,7 @@ def entities_of(message: Fields) -> Iterator[tuple[int, int, Fields]]:
     for (offset, length), entity in sorted(zip(bounds, entities, strict=True), key=lambda one: (one[0][0], -one[0][1])):
         start, end = 2 * offset, 2 * (offset + length)
         if 0 <= start < end <= len(text):
-            yield start, end, _piece(entity, _decoded(text[start:end]), _ENTITY_NAMES)
+            yield start, end, _export_entity(entity, _decoded(text[start:end]), _ENTITY_NAMES)
 
 
 def live_attachments(message: Fields) -> tuple[Attachment, ...]:
@@ -65,8 +65,8 @@ def live_attachments(message: Fields) -> tuple[Attachment, ...]:
     return tuple(replace(attachment, source=source) for attachment in attachments_of(row, PurePosixPath()))
 
 
-def _pieces(message: Fields) -> Iterator[Fields]:
-    """As in an export, an entity inside another leaves no mark on the text."""
+def _text_pieces(message: Fields) -> Iterator[Fields]:
+    """Split the text at its entities. As in an export, an entity inside another is ignored."""
     text, done = _utf16(message), 0
     for start, end, entity in entities_of(message):
         if start >= done:
@@ -77,7 +77,7 @@ def _pieces(message: Fields) -> Iterator[Fields]:
         yield {"text": _decoded(text[done:])}
 
 
-def _piece(entity: Fields, text: str, names: dict[str, str]) -> Fields:
+def _export_entity(entity: Fields, text: str, names: dict[str, str]) -> Fields:
     kind, user = as_text(entity.get("type")), as_fields(entity.get("user"))
     return {
         "type": names.get(kind, kind),
@@ -130,7 +130,7 @@ def _rich_text(text: object) -> Iterator[Fields]:
     elif isinstance(text, dict):
         inner = list(_rich_text(text.get("text") or text.get("alternative_text") or text.get("expression")))
         if text.get("type") in ("mention", "text_mention", "url", "strikethrough", "code"):
-            yield _piece(text, _joined(inner), _RICH_NAMES)
+            yield _export_entity(text, _joined(inner), _RICH_NAMES)
         else:
             yield from inner
 

@@ -1,23 +1,22 @@
-"""Turns the Bot API's messages, chats and users into the domain's records."""
+"""Converts the Bot API's messages, chats and users into the domain's records."""
 
 import re
 
 from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.export_content import MessageText, text_of
-from bot.platforms.telegram.ids import account_id, message_link
-from bot.platforms.telegram.live_content import entities_of, export_row, has_content, live_attachments
+from bot.platforms.telegram.export_content import MessageText, build_event, text_of
+from bot.platforms.telegram.ids import SERVICE_ACCOUNT, account_id
+from bot.platforms.telegram.live_content import as_export_row, entities_of, has_content, live_attachments
 from domain.events import Chat, Event, Mention
 from domain.people import Person
 from domain.platforms import Heard
 
-_TELEGRAM_ITSELF = 777000
 _COMMAND = re.compile(r"/(\w+)(?:@([A-Za-z0-9_]+))?(?=\s|$)")
 _QUOTING = ("blockquote", "pre", "code")
 
 
 def chat_of(chat: object) -> Chat:
-    """Raises MalformedError."""
+    """Convert a Bot API chat. Raises MalformedError."""
     fields = as_fields(chat)
     number, direct = as_integer(fields.get("id")), fields.get("type") == "private"
     if number is None:
@@ -27,23 +26,23 @@ def chat_of(chat: object) -> Chat:
 
 
 def person_of(user: object, *, left: bool = False) -> Person | None:
-    """None for a bot, which includes the stand-ins for anonymous admins and channels."""
+    """Convert a Bot API user. None for a bot, which includes the stand-ins for anonymous admins and channels."""
     fields = as_fields(user)
     number, handle = as_integer(fields.get("id")), as_name(fields.get("username"))
-    if not number or number == _TELEGRAM_ITSELF or fields.get("is_bot"):
+    if not number or number == SERVICE_ACCOUNT or fields.get("is_bot"):
         return None
     name = _full_name(fields) or handle or "Deleted Account"
     return Person((account_id(number),), name, aliases_for(name, handle), left=left)
 
 
 def parse_incoming(message: Fields, me: TelegramIdentity) -> Heard | None:
-    """None for what no person said. Raises MalformedError."""
+    """Convert a message for the inbox. None when no person wrote it. Raises MalformedError."""
     event = _event(message)
     if event is None:
         return None
     chat, sender, parent = chat_of(message.get("chat")), _sender(message), _parent(message)
-    answers_bot = as_integer(as_fields(parent.get("from")).get("id")) == me.id
-    request = _request(message, event, me, implied=chat.direct or answers_bot)
+    replies_to_bot = as_integer(as_fields(parent.get("from")).get("id")) == me.id
+    request = _request_text(message, event, me, implied=chat.direct or replies_to_bot)
     return Heard(
         chat=chat,
         event=event,
@@ -58,25 +57,16 @@ def _event(message: Fields) -> Event | None:
     sender, posting_chat = _sender(message), as_fields(message.get("sender_chat"))
     if not has_content(message) or not (sender or posting_chat):
         return None
-    chat = chat_of(message.get("chat")).id
-    number, time = as_integer(message.get("message_id")), as_time(message.get("date"))
-    if not number or time is None:
-        raise MalformedError("A Telegram message needs an id and a time.")
     origin = as_fields(message.get("forward_origin"))
     speaker = person_of(origin.get("sender_user")) if origin else sender
-    topic, parent = _topic(message), as_integer(_parent(message).get("message_id"))
-    words = _words(message)
-    return Event(
-        chat=chat,
-        message=str(number),
+    return build_event(
+        chat_of(message.get("chat")).id,
+        as_integer(message.get("message_id")) or None,
+        as_integer(_parent(message).get("message_id")),
+        _topic(message),
+        _text(message),
         speaker=speaker.id if speaker else None,
-        time=time,
-        text=words.text,
-        reply_to=str(parent) if parent else None,
-        topic=str(topic) if topic else None,
-        mentions=words.mentions,
-        links=words.links,
-        link=message_link(chat, str(number), str(topic) if topic else None),
+        time=as_time(message.get("date")),
         edited=as_time(message.get("edit_date")),
         forwarded=bool(origin),
         forwarded_by=sender.id if origin and sender else None,
@@ -86,10 +76,10 @@ def _event(message: Fields) -> Event | None:
     )
 
 
-def _words(message: Fields) -> MessageText:
-    """The export's text, with the mentions and links that an export loses inside bold or italic words."""
-    words = text_of(export_row(message), _mentioned(message))
-    mentions, links = list(words.mentions), list(words.links)
+def _text(message: Fields) -> MessageText:
+    """A message's text as in an export, plus the mentions and links that an export loses inside bold or italics."""
+    parsed = text_of(as_export_row(message), _mentioned(message))
+    mentions, links = list(parsed.mentions), list(parsed.links)
     for _, _, entity in entities_of(message):
         inner = text_of({"text": [entity]}, {})
         links += inner.links
@@ -97,23 +87,23 @@ def _words(message: Fields) -> MessageText:
             text = as_name(entity["text"])
             if not mention.account or all(known.account != mention.account for known in mentions):
                 mentions.append(Mention(text, mention.account))
-    return MessageText(words.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
+    return MessageText(parsed.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
 
 
-def _request(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:
-    """Forwarded and quoted words are someone else's, and do not address the bot."""
+def _request_text(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:
+    """What a message asks of the bot, or None. Forwarded and quoted text does not address the bot."""
     if event.forwarded:
         return event.text if implied else None
     if command := _COMMAND.match(event.text):
-        meant = (command[2] or me.username).lower() == me.username.lower()
-        return (command[1] + event.text[command.end() :]) if meant else None
-    own_words = " ".join(
-        as_name(piece["text"]) for piece in as_rows(export_row(message)["text"]) if piece.get("type") not in _QUOTING
+        is_for_this_bot = (command[2] or me.username).lower() == me.username.lower()
+        return (command[1] + event.text[command.end() :]) if is_for_this_bot else None
+    own_text = " ".join(
+        as_name(piece["text"]) for piece in as_rows(as_export_row(message)["text"]) if piece.get("type") not in _QUOTING
     )
     names = [f"@{me.username}", *(mention.text for mention in event.mentions if mention.account == account_id(me.id))]
-    called = re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9_])[,:，：]? *", re.I)
-    if implied or len(names) > 1 or called.search(own_words):
-        return called.sub("", event.text).strip()
+    addressing = re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9_])[,:，：]? *", re.I)
+    if implied or len(names) > 1 or addressing.search(own_text):
+        return addressing.sub("", event.text).strip()
     return None
 
 
@@ -122,19 +112,19 @@ def _sender(message: Fields) -> Person | None:
 
 
 def _mentioned(message: Fields) -> dict[int, Person]:
-    pieces = [*as_rows(export_row(message)["text"]), *(entity for _, _, entity in entities_of(message))]
+    pieces = [*as_rows(as_export_row(message)["text"]), *(entity for _, _, entity in entities_of(message))]
     return {
         as_integer(piece.get("user_id")) or 0: person for piece in pieces if (person := person_of(piece.get("user")))
     }
 
 
 def _topic(message: Fields) -> int | None:
-    """Ordinary reply threads have a thread id too."""
+    """The message's forum topic. An ordinary reply thread has a thread id too, but is no topic."""
     return as_integer(message.get("message_thread_id")) if message.get("is_topic_message") else None
 
 
 def _parent(message: Fields) -> Fields:
-    """A topic's messages all seem to reply to its creation."""
+    """The message replied to, if any. A topic's messages all seem to reply to its creation, which does not count."""
     parent = as_fields(message.get("reply_to_message"))
     return {} if "forum_topic_created" in parent or parent.get("message_id") == _topic(message) else parent
 

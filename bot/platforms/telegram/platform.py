@@ -1,4 +1,4 @@
-"""What Weekloop asks of Telegram."""
+"""The Platform interface for Telegram: posts and edits messages, downloads files and checks access to chats."""
 
 import threading
 from datetime import datetime
@@ -35,18 +35,18 @@ class TelegramPlatform:
         self.api.close()
 
     def post(self, address: Address, card: Card, key: str) -> str:
-        drawing = render(card)
+        rendered = render(card)
         try:
-            return self._send(address, drawing)
+            return self._send(address, rendered)
         except TelegramRefusedError as refusal:
-            if refusal.reason is not RefusalReason.PLACE_GONE:
+            if refusal.reason is not RefusalReason.THREAD_GONE:
                 raise
-        return self._send(Address(address.chat), drawing)  # the refusal proves that nothing was posted
+        return self._send(Address(address.chat), rendered)  # the refusal proves that nothing was posted
 
     def edit(self, address: Address, message: str, card: Card) -> None:
-        drawing = render(card)
+        rendered = render(card)
         try:
-            self._write("editMessageText", address, drawing, message_id=int(message), reply_markup=drawing.keyboard)
+            self._write("editMessageText", address, rendered, message_id=int(message), reply_markup=rendered.keyboard)
         except TelegramRefusedError as refusal:
             if refusal.reason is not RefusalReason.UNCHANGED:
                 raise
@@ -61,50 +61,51 @@ class TelegramPlatform:
         return fetch_chat_access(self.api, self.api.identity(), chat).chat
 
     def pull(self, inbox: Inbox, chat: str) -> None:
-        """There is no history to read. But a digest that is due at start-up must not overtake the waiting updates."""
+        """Check access to the chat, since a bot cannot read history."""
+        # A digest that is due at start-up must not overtake the waiting updates.
         self.backlog_read.wait(_BACKLOG_SECONDS)
-        self.look_in(inbox, chat)
+        self.report_access(inbox, chat)
 
-    def look_in(self, inbox: Inbox, chat: str) -> None:
-        """Find out whether the chat is being heard."""
+    def report_access(self, inbox: Inbox, chat: str) -> None:
+        """Find out whether the bot can read the chat, and report or clear the problem in the inbox."""
         try:
             me = self.api.identity()
-            standing = fetch_chat_access(self.api, me, chat)
+            access = fetch_chat_access(self.api, me, chat)
         except ChatMovedError as move:
             inbox.moved(chat, move.new_chat)
             inbox.trouble(chat, None)
-            self.look_in(inbox, move.new_chat)
+            self.report_access(inbox, move.new_chat)
             return
         except TelegramRefusedError as refusal:
             if refusal.reason not in (RefusalReason.TOKEN, RefusalReason.NO_METHOD):
                 raise
             inbox.trouble(chat, Caveat("telegram_token", chat=chat))
             return
-        if standing.chat:
-            inbox.meet(standing.chat, ())
-        code = "telegram_absent" if not standing.present else None if standing.reads else "telegram_privacy"
+        if access.chat:
+            inbox.meet(access.chat, ())
+        code = "telegram_absent" if not access.present else None if access.can_read else "telegram_privacy"
         inbox.trouble(chat, Caveat(code, f"@{me.username}", chat) if code else None)
 
-    def _send(self, address: Address, drawing: RenderedMessage) -> str:
+    def _send(self, address: Address, rendered: RenderedMessage) -> str:
         parent = max(as_integer(address.reply_to) or 0, 0)  # exports give negative ids to what a migration left behind
         sent = self._write(
             "sendMessage",
             address,
-            drawing,
+            rendered,
             message_thread_id=as_integer(address.topic),
             reply_parameters=ReplyParameters(parent, allow_sending_without_reply=True) if parent else None,
-            reply_markup=drawing.markup,
+            reply_markup=rendered.markup,
         )
         if message := as_integer(as_fields(sent).get("message_id")):
             return str(message)
         raise UnconfirmedError("Telegram's answer did not name the message.")
 
-    def _write(self, method: str, address: Address, drawing: RenderedMessage, **more: object) -> object:
+    def _write(self, method: str, address: Address, rendered: RenderedMessage, **more: object) -> object:
         return self.api.call(
             method,
             chat_id=native_id(address.chat),
-            text=drawing.text,
-            entities=drawing.entities or None,
+            text=rendered.text,
+            entities=rendered.entities or None,
             link_preview_options=LinkPreviewOptions(is_disabled=True),
             **more,
         )

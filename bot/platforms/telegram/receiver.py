@@ -1,4 +1,4 @@
-"""Long-polls Telegram: fetch, commit through the inbox, and only then confirm."""
+"""Receives Telegram's updates by long polling. A batch is confirmed only after the inbox has stored it."""
 
 import threading
 import time
@@ -7,15 +7,18 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import structlog
+from telegram import BotCommand
 
 from bot.platforms.fields import Fields, as_integer, as_rows, as_time
-from bot.platforms.telegram.command_menu import publish_menu
+from bot.platforms.telegram.api import BotApi
 from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.platform import TelegramPlatform
 from bot.platforms.telegram.updates import UPDATE_KINDS, UpdateHandler
+from config.catalogue import Catalogue
 from domain.errors import StorageError, ThrottledError, UnreachableError, WeekloopError
 from domain.extraction import Caveat
 from domain.platforms import Inbox
+from domain.teams import Language
 
 LAST_POLL_CURSOR = "telegram:polled"  # the cursor that holds the Unix time of a recent successful poll
 
@@ -24,13 +27,15 @@ _HEARTBEAT = timedelta(minutes=5)
 _POLL_SECONDS = 25
 _PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15)  # the last is well inside a press's life of 150 s
 _STOP_SECONDS = 10
-_RIVAL_AFTER = 3  # conflicts; one may be only `weekloop doctor` looking in
+# Telegram picks by the reader's own language, in two letters, so one menu serves both Chinese scripts.
+_MENUS: dict[str | None, Language] = {None: "en", "zh": "zh-Hans"}
+_CONFLICTS_TO_REPORT = 3  # a single one may be only `weekloop doctor`
 
 log = structlog.get_logger()
 
 
 class TelegramReceiver:
-    """The offset is sent once, to confirm a batch, and is never stored.
+    """Polls in a thread of its own. The offset is sent once, to confirm a batch, and is never stored.
 
     Telegram itself remembers what is unconfirmed. A kept offset would swallow the lower ids that follow an idle week.
     """
@@ -43,12 +48,12 @@ class TelegramReceiver:
         self._call: Future[object] | None = None
         self._updates: UpdateHandler | None = None
         self._offset: int | None = None
-        self._polled: datetime | None = None
+        self._last_poll: datetime | None = None
         self._failures = 0
-        self._complaint: str | None = None
+        self._last_error: str | None = None
         self._healthy = False
         self._has_menu = False
-        self._has_rival = False
+        self._has_other_poller = False
         platform.backlog_read.clear()
 
     def start(self) -> None:
@@ -65,43 +70,43 @@ class TelegramReceiver:
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                self._turn()
+                self._poll_once()
             except CancelledError:
                 return
             except Exception as error:
                 self._platform.backlog_read.set()  # no more is to be had for now
-                self._stopping.wait(self._pause_after(error))
+                self._stopping.wait(self._handle_failure(error))
 
-    def _turn(self) -> None:
-        # Only a poll that has nothing to confirm and nothing to prove may wait.
+    def _poll_once(self) -> None:
+        # A poll that confirms a batch, or tests the connection after a failure, must return at once.
         waits = self._healthy and self._offset is None
         batch = self._fetch(_POLL_SECONDS if waits else 0)
         if batch:
             self._updates = self._updates or UpdateHandler(self._platform, self._inbox, self._platform.api.identity())
             self._updates.commit(batch)
             self._offset = (as_integer(batch[-1].get("update_id")) or 0) + 1
-        self._note_poll()
+        self._record_poll()
         if not self._healthy:
-            if not self._has_rival:
+            if not self._has_other_poller:
                 self._inbox.trouble("telegram", None)
             if not self._has_menu:
-                publish_menu(self._platform.api)
+                _publish_command_menu(self._platform.api)
                 self._has_menu = True
             self._healthy = True
         if not batch:
             self._platform.backlog_read.set()
-        if batch or waits:  # a short empty poll succeeds even beside a rival
-            if self._complaint:
+        if batch or waits:  # a short empty poll succeeds even beside another poller
+            if self._last_error:
                 log.info("Telegram is heard again")
-            if self._has_rival:
+            if self._has_other_poller:
                 self._inbox.trouble("telegram", None)
-            self._failures, self._complaint, self._has_rival = 0, None, False
+            self._failures, self._last_error, self._has_other_poller = 0, None, False
 
     def _fetch(self, seconds: int) -> list[Fields]:
         # If this call fails, the batch comes again, which is harmless.
         offset, self._offset = self._offset, None
         began = time.monotonic()
-        self._call = self._platform.api.begin(
+        self._call = self._platform.api.submit(
             "getUpdates", offset=offset, timeout=seconds, allowed_updates=UPDATE_KINDS
         )
         if self._stopping.is_set():
@@ -111,37 +116,43 @@ class TelegramReceiver:
             self._stopping.wait(began + _PAUSES[0] - time.monotonic())
         return batch
 
-    def _note_poll(self) -> None:
+    def _record_poll(self) -> None:
         now = datetime.now(UTC)
-        if self._polled and abs(now - self._polled) < _HEARTBEAT:
+        if self._last_poll and abs(now - self._last_poll) < _HEARTBEAT:
             return
         last = as_time(self._inbox.cursor(LAST_POLL_CURSOR))
         if last and now - last > _KEPT_BY_TELEGRAM:
             self._inbox.gap("telegram", last, now - _KEPT_BY_TELEGRAM)
         self._inbox.advance(LAST_POLL_CURSOR, str(int(now.timestamp())))
-        self._polled = now
+        self._last_poll = now
 
-    def _pause_after(self, error: Exception) -> float:
+    def _handle_failure(self, error: Exception) -> float:
+        """Log and report a failed poll, and return the seconds to wait before the next."""
         self._healthy = False
         self._failures += 1
         reason = error.reason if isinstance(error, TelegramRefusedError) else None
-        if str(error) != self._complaint:
-            self._complaint = str(error)
-            what = (
-                "Standing by"
-                if reason in (RefusalReason.OTHER_POLLER, RefusalReason.WEBHOOK)
-                else "Telegram is not being heard"
-            )
-            log.warning(
-                f"{what}, and will keep trying", reason=str(error), exc_info=not isinstance(error, WeekloopError)
-            )
-        self._has_rival = reason is RefusalReason.OTHER_POLLER and self._failures >= _RIVAL_AFTER
-        troubles = {
+        if str(error) != self._last_error:
+            self._last_error = str(error)
+            is_conflict = reason in (RefusalReason.OTHER_POLLER, RefusalReason.WEBHOOK)
+            state = "Standing by" if is_conflict else "Telegram is not being heard"
+            is_expected = isinstance(error, WeekloopError)
+            log.warning(f"{state}, and will keep trying", reason=str(error), exc_info=not is_expected)
+        self._has_other_poller = reason is RefusalReason.OTHER_POLLER and self._failures >= _CONFLICTS_TO_REPORT
+        problems = {
             "telegram_unreachable": isinstance(error, UnreachableError) and self._failures >= len(_PAUSES),
             "telegram_webhook": reason is RefusalReason.WEBHOOK,
-            "telegram_rival": self._has_rival,
+            "telegram_rival": self._has_other_poller,
         }
-        if code := next((code for code, holds in troubles.items() if holds), None):
+        if code := next((code for code, holds in problems.items() if holds), None):
             with suppress(StorageError):  # the next failure reports it again
                 self._inbox.trouble("telegram", Caveat(code))
         return error.seconds if isinstance(error, ThrottledError) else _PAUSES[min(self._failures, len(_PAUSES)) - 1]
+
+
+def _publish_command_menu(api: BotApi) -> None:
+    """Set the commands that Telegram offers after a slash. Nothing waits for it: they work without their menu."""
+    for code, language in _MENUS.items():
+        commands = [BotCommand(*line.split(" — ")) for line in Catalogue(language)("command_menu").splitlines()]
+        api.call_in_background(
+            "setMyCommands", on_failure="The command menu was not set", commands=commands, language_code=code
+        )

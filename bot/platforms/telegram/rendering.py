@@ -1,4 +1,4 @@
-"""Draws a card as plain text with entities, so that nothing in the text is ever read as markup."""
+"""Renders a card as plain text with entities, so that nothing in the text is ever read as markup."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 
 from telegram import ForceReply, InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity, User
 
+from bot.platforms.utf16 import truncate, utf16_length
 from domain.cards import Block, Card, Span
 from domain.events import native_id, platform_of
 
@@ -19,7 +20,7 @@ _ADDRESS = re.compile(r"https?://[^\s/]+\.[^\s/]+(/\S*)?")
 _UNSENDABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\u2028-\u202e]")
 
 # What Telegram would turn into a ping, a command or a link by itself, anywhere but in code.
-_LIVE = re.compile(
+_AUTO_LINKED = re.compile(
     r"""
       (?:(?<![\w.+-]) [\w.+-]+)? @ \w+ (?:[.-]\w+)*                     # a handle or an email address
     | (?<![a-z]) [a-z]+ :// [!-~]*
@@ -38,21 +39,21 @@ class RenderedMessage:
     text: str
     entities: Sequence[MessageEntity]
     keyboard: InlineKeyboardMarkup | None
-    asks: bool
+    expects_reply: bool
 
     @property
     def markup(self) -> InlineKeyboardMarkup | ForceReply | None:
-        """A message has buttons or opens the reply box, never both. Pings limit the box to those pinged."""
-        if self.keyboard or not self.asks:
+        """The buttons, or else a prompt to reply: never both. If anyone is pinged, only they are prompted."""
+        if self.keyboard or not self.expects_reply:
             return self.keyboard
         return ForceReply(selective=any(entity.user for entity in self.entities))
 
 
 def render(card: Card) -> RenderedMessage:
-    spans = list(_live_words_as_code(list(_spans(card))))
+    spans = list(_auto_links_as_code(list(_spans(card))))
     if len(_entities(spans)) > _MAX_ENTITIES:
         spans = [_without_style(span) for span in spans]
-    # What is still over the limit costs links, not pings.
+    # If there are still too many, links are dropped before pings.
     entities = sorted(_entities(spans), key=lambda entity: entity.user is None)[:_MAX_ENTITIES]
     rows = [row for block in card.blocks for row in _rows(block)]
     text = "".join(span.text for span in spans)
@@ -60,15 +61,12 @@ def render(card: Card) -> RenderedMessage:
         text if text.strip() else "…",
         sorted(entities, key=lambda entity: entity.offset),
         InlineKeyboardMarkup(rows) if rows else None,
-        asks=card.asks is not None,
+        expects_reply=card.asks is not None,
     )
 
 
-def sendable_text(text: str, units: int) -> str:
-    text = _UNSENDABLE.sub(" ", text)
-    if _length(text) <= units:
-        return text
-    return text.encode("utf-16-le")[: 2 * (units - 1)].decode("utf-16-le", "ignore") + "…"
+def sendable_text(text: str, max_units: int) -> str:
+    return truncate(_UNSENDABLE.sub(" ", text), max_units)
 
 
 def _spans(card: Card) -> Iterator[Span]:
@@ -87,15 +85,15 @@ def _is_user(account: str) -> bool:
     return platform_of(account) == "telegram" and native_id(account).isdecimal()
 
 
-def _live_words_as_code(spans: Sequence[Span]) -> Iterator[Span]:
-    """The whole text is searched, since a word may lie across two spans."""
+def _auto_links_as_code(spans: Sequence[Span]) -> Iterator[Span]:
+    """Style as code whatever Telegram would link by itself. A match may lie across two spans."""
     text = "".join(span.text for span in spans)
-    live = [match.span() for match in _LIVE.finditer(text)]
+    matches = [match.span() for match in _AUTO_LINKED.finditer(text)]
     end = 0
     for span in spans:
         start, end = end, end + len(span.text)
         if not (span.url or span.ping or span.style == "code"):
-            for first, last in live:
+            for first, last in matches:
                 if first < end and last > start:
                     first, last = max(first, start), min(last, end)
                     yield replace(span, text=text[start:first])
@@ -105,8 +103,8 @@ def _live_words_as_code(spans: Sequence[Span]) -> Iterator[Span]:
 
 
 def _without_style(span: Span) -> Span:
-    """With no entities to spare, look-alike signs keep live words harmless."""
-    text = _LIVE.sub(lambda word: word.group().translate(_LOOKALIKES), span.text)
+    """Drop a span's style to save entities. Look-alike signs then keep Telegram from linking its text."""
+    text = _AUTO_LINKED.sub(lambda word: word.group().translate(_LOOKALIKES), span.text)
     return replace(span, text=text.translate(_LOOKALIKES) if span.style == "code" else text, style="plain")
 
 
@@ -114,7 +112,7 @@ def _entities(spans: Sequence[Span]) -> list[MessageEntity]:
     entities: list[MessageEntity] = []
     end = 0
     for span in spans:
-        length = _length(span.text)
+        length = utf16_length(span.text)
         start, end = end, end + length
         if not span.text.strip():
             continue
@@ -129,12 +127,12 @@ def _entities(spans: Sequence[Span]) -> list[MessageEntity]:
 
 
 def _rows(block: Block) -> Iterator[list[InlineKeyboardButton]]:
-    """One row, unless a phone could not show it. All buttons stand under the text, so a row starts with its tag."""
+    """Lay a block's buttons out in rows that fit a phone. All stand under the text, so a row starts with its tag."""
     if not block.buttons:
         return
     widest = max(_width(button.label) for button in block.buttons)
-    across = _ROW_BUTTONS if block.tag else max(1, min(_ROW_BUTTONS, _ROW_WIDTH // (widest + 1)))
-    for start in range(0, len(block.buttons), across):
+    per_row = _ROW_BUTTONS if block.tag else max(1, min(_ROW_BUTTONS, _ROW_WIDTH // (widest + 1)))
+    for start in range(0, len(block.buttons), per_row):
         yield [
             InlineKeyboardButton(
                 sendable_text(f"{block.tag}: {button.label}" if block.tag and not index else button.label, 64).strip()
@@ -142,12 +140,8 @@ def _rows(block: Block) -> Iterator[list[InlineKeyboardButton]]:
                 callback_data=button.action.encode(),
                 style=_COLOURS.get(button.style),
             )
-            for index, button in enumerate(block.buttons[start : start + across])
+            for index, button in enumerate(block.buttons[start : start + per_row])
         ]
-
-
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _width(text: str) -> int:

@@ -1,4 +1,4 @@
-"""What `weekloop doctor` and `weekloop init` ask of Telegram. Nothing here posts or confirms an update."""
+"""Telegram's part of `weekloop init` and `weekloop doctor`. Nothing here posts a message or confirms an update."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -31,8 +31,8 @@ def checks(platform: TelegramPlatform, teams: Sequence[Team]) -> Iterator[Check]
     yield Check(f"Telegram token (@{me.username})")
     yield Check("Telegram webhook", _webhook_fix(platform))
     watched = [chat for team in teams for chat in team.watch]
-    written = [chat for team in teams for chat in (team.review, *(person.group for person in team.people)) if chat]
-    for chat in dict.fromkeys([*watched, *written]):
+    posted_to = [chat for team in teams for chat in (team.review, *(person.group for person in team.people)) if chat]
+    for chat in dict.fromkeys([*watched, *posted_to]):
         if platform_of(chat) == "telegram":
             yield _chat_check(platform, me, chat, watched=chat in watched)
 
@@ -42,15 +42,15 @@ def list_chats_and_people(platform: TelegramPlatform) -> tuple[list[Chat], list[
     chats: dict[str, Chat] = {}
     people: dict[str, Person] = {}
     for update in as_rows(platform.api.call("getUpdates", timeout=0, allowed_updates=UPDATE_KINDS)):
-        news = message_in(update) or as_fields(update.get("my_chat_member"))
-        for person in filter(None, map(person_of, [news.get("from"), *as_rows(news.get("new_chat_members"))])):
+        change = message_in(update) or as_fields(update.get("my_chat_member"))
+        for person in filter(None, map(person_of, [change.get("from"), *as_rows(change.get("new_chat_members"))])):
             people[person.id] = person
         with suppress(MalformedError):
-            chat = chat_of(news.get("chat"))
-            removed = as_fields(news.get("new_chat_member")).get("status") in ("left", "kicked")
-            if removed or "migrate_to_chat_id" in news:
+            chat = chat_of(change.get("chat"))
+            removed = as_fields(change.get("new_chat_member")).get("status") in ("left", "kicked")
+            if removed or "migrate_to_chat_id" in change:
                 chats.pop(chat.id, None)
-            elif not chat.direct and "left_chat_member" not in news:
+            elif not chat.direct and "left_chat_member" not in change:
                 chats[chat.id] = chat
     return list(chats.values()), list(people.values())
 
@@ -66,17 +66,17 @@ def _webhook_fix(platform: TelegramPlatform) -> str | None:
 
 def _chat_check(platform: TelegramPlatform, me: TelegramIdentity, chat: str, *, watched: bool) -> Check:
     try:
-        standing = fetch_chat_access(platform.api, me, chat)
+        access = fetch_chat_access(platform.api, me, chat)
     except ChatMovedError as move:
         return Check(f"Chat {chat}", f"It has become a supergroup. Write {move.new_chat} in the config.")
     except PlatformError as error:
         return Check(f"Chat {chat}", _fix_for(error))
-    subject = f"Chat {standing.chat.name} ({chat})" if standing.chat else f"Chat {chat}"
-    if not standing.present:
+    subject = f"Chat {access.chat.name} ({chat})" if access.chat else f"Chat {chat}"
+    if not access.present:
         return Check(subject, f"Add @{me.username} to the chat, or correct the chat's id in the config.")
-    if watched and not standing.reads:
+    if watched and not access.can_read:
         return Check(subject, _PRIVACY_FIX)
-    return Check(subject, None if standing.writes else FIXES[RefusalReason.MUTED])
+    return Check(subject, None if access.can_write else FIXES[RefusalReason.MUTED])
 
 
 def _fix_for(error: PlatformError) -> str:

@@ -1,7 +1,6 @@
-"""Hands a batch of Telegram's updates to the inbox, in order."""
+"""Passes a batch of Telegram's updates to the inbox, in order."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -21,11 +20,11 @@ from domain.platforms import Heard, Inbox, Outcome, Press, Tick
 MESSAGE_KINDS = ("message", "edited_message", "channel_post", "edited_channel_post")
 UPDATE_KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
 # ✅ is not among Telegram's reactions. 👍 and 👌 are, but under a new todo they mean "will do".
-TICKS = {"💯", "🏆", "✅"}
+DONE_REACTIONS = {"💯", "🏆", "✅"}
 
-_PRESSED = "telegram:pressed"
+_PRESSES_CURSOR = "telegram:pressed"
 _MAX_NOTICE = 200
-_TOAST = 60  # a longer notice would fade before it is read, so it comes as an alert
+_MAX_TOAST = 60  # a longer notice would fade before it is read, so it comes as an alert
 
 log = structlog.get_logger()
 
@@ -35,87 +34,90 @@ class UpdateHandler:
         self._platform = platform
         self._inbox = inbox
         self._me = me
-        self._answered: set[str] = set()  # presses of this batch, for when the database cannot note them
+        self._answered: set[str] = set()  # presses of this batch, for when the database cannot record them
 
     def commit(self, updates: Sequence[Fields]) -> None:
-        """Skips an update that cannot be handled. Raises StorageError, after which the batch may be given again."""
+        """Store a batch, skipping an update that cannot be handled. After a StorageError it may be given again."""
         self._answered &= set(map(_press_id, updates))
         try:
             self._commit(updates)
         except StorageError:
-            self._turn_down_presses(updates)
+            self._answer_not_saved(updates)
             raise
 
     def _commit(self, updates: Sequence[Fields]) -> None:
-        run: list[Heard] = []
+        messages: list[Heard] = []
         for update in updates:
             message = message_in(update)
-            with _skipping(update.get("update_id")):
-                if message and (heard := parse_incoming(message, self._me)):
-                    run.append(heard)
+            with _skip_on_error(update.get("update_id")):
+                if message and (incoming := parse_incoming(message, self._me)):
+                    messages.append(incoming)
                     continue
-                self._hear(run)
-                run = []
+                self._store_messages(messages)
+                messages = []
                 if "callback_query" in update:
-                    self._press(update, updates)
+                    self._handle_press(update, updates)
                 elif "message_reaction" in update:
-                    self._reaction(as_fields(update["message_reaction"]), update.get("update_id"))
+                    self._handle_reaction(as_fields(update["message_reaction"]), update.get("update_id"))
                 elif message:
-                    self._service(message)
+                    self._handle_service_message(message)
                 else:
-                    self._membership(update)
-        self._hear(run)
+                    self._handle_membership(update)
+        self._store_messages(messages)
 
-    def _hear(self, run: Sequence[Heard]) -> None:
-        if not run:
+    def _store_messages(self, messages: Sequence[Heard]) -> None:
+        if not messages:
             return
-        with _skipping([heard.event.key for heard in run]):
-            self._inbox.hear(run)
+        with _skip_on_error([incoming.event.key for incoming in messages]):
+            self._inbox.hear(messages)
             return
-        if len(run) > 1:  # find the one at fault, and keep the others
-            for heard in run:
-                self._hear([heard])
+        if len(messages) > 1:  # find the one at fault, and keep the others
+            for incoming in messages:
+                self._store_messages([incoming])
 
-    def _press(self, update: Fields, batch: Sequence[Fields]) -> None:
-        """Hearing a message twice is harmless, but a press should count once, though its batch comes again."""
-        pressed = (self._inbox.cursor(_PRESSED) or "").split()
-        if _press_id(update) in {*pressed, *self._answered}:
+    def _handle_press(self, update: Fields, batch: Sequence[Fields]) -> None:
+        """Handle a press once, even if its batch comes again. Only messages are harmless to handle twice."""
+        handled = (self._inbox.cursor(_PRESSES_CURSOR) or "").split()
+        if _press_id(update) in {*handled, *self._answered}:
             return
         query, outcome = as_fields(update["callback_query"]), Outcome()
-        with _skipping(update.get("update_id")):
+        with _skip_on_error(update.get("update_id")):
             outcome = self._inbox.press(_press_of(query))
         self._answer(update, outcome)
-        unconfirmed = [press for press in map(_press_id, batch) if press in pressed]
-        self._inbox.advance(_PRESSED, " ".join([*unconfirmed, _press_id(update)]))
+        unconfirmed = [press for press in map(_press_id, batch) if press in handled]
+        self._inbox.advance(_PRESSES_CURSOR, " ".join([*unconfirmed, _press_id(update)]))
 
-    def _turn_down_presses(self, batch: Sequence[Fields]) -> None:
-        """Messages can wait for the database. Somebody who has pressed a button is watching it spin."""
+    def _answer_not_saved(self, batch: Sequence[Fields]) -> None:
+        """Tell pressers that the database is down. Messages can wait for it, but they are watching a button spin."""
         for update in batch:
             if "callback_query" in update and _press_id(update) not in self._answered:
-                with _skipping(update.get("update_id")):
+                with _skip_on_error(update.get("update_id")):
                     self._answer(update, self._inbox.not_saved(_press_of(as_fields(update["callback_query"])).chat))
 
     def _answer(self, update: Fields, outcome: Outcome) -> None:
-        """Nothing waits for the answer, so a slow one holds up no later update."""
+        """Answer a press in the background, so that a slow answer holds up no later update."""
         self._answered.add(_press_id(update))
         query, notice = as_fields(update["callback_query"]).get("id"), sendable_text(outcome.notice, _MAX_NOTICE)
         if query is None:
             return
-        answer = self._platform.api.begin(
-            "answerCallbackQuery", callback_query_id=query, text=notice or None, show_alert=len(notice) > _TOAST or None
+        self._platform.api.call_in_background(
+            "answerCallbackQuery",
+            on_failure="A press stands, but its answer was not shown",
+            callback_query_id=query,
+            text=notice or None,
+            show_alert=len(notice) > _MAX_TOAST or None,
         )
-        answer.add_done_callback(_note_unanswered)
 
-    def _reaction(self, change: Fields, update: object) -> None:
+    def _handle_reaction(self, change: Fields, update: object) -> None:
         before, after = (
-            TICKS & {as_text(reaction.get("emoji")) for reaction in as_rows(change.get(name))}
+            DONE_REACTIONS & {as_text(reaction.get("emoji")) for reaction in as_rows(change.get(name))}
             for name in ("old_reaction", "new_reaction")
         )
         if after and not before and (person := person_of(change.get("user"))):
             message, stamp = str(as_integer(change.get("message_id"))), f"{change.get('date')}:{update}"
             self._inbox.ticked(Tick(chat_of(change.get("chat")).id, message, person.id, stamp))
 
-    def _service(self, message: Fields) -> None:
+    def _handle_service_message(self, message: Fields) -> None:
         chat = chat_of(message.get("chat"))
         if new := as_integer(message.get("migrate_to_chat_id")):
             self._inbox.moved(chat.id, f"telegram:{new}")
@@ -124,24 +126,22 @@ class UpdateHandler:
         joined = map(person_of, as_rows(message.get("new_chat_members")))
         people = list(filter(None, [*joined, person_of(message.get("left_chat_member"), left=True)]))
         if people or "new_chat_title" in message:
-            self._meet(chat, people)
+            self._report_members(chat, people)
 
-    def _membership(self, update: Fields) -> None:
+    def _handle_membership(self, update: Fields) -> None:
         if own := as_fields(update.get("my_chat_member")):
             chat = chat_of(own.get("chat"))
             if chat.id in self._inbox.watched("telegram"):
-                self._platform.look_in(self._inbox, chat.id)
+                self._platform.report_access(self._inbox, chat.id)
         elif change := as_fields(update.get("chat_member")):  # large groups announce no leavers, but admins get this
             member = as_fields(change.get("new_chat_member"))
             if person := person_of(member.get("user"), left=has_left(member)):
-                self._meet(chat_of(change.get("chat")), [person])
+                self._report_members(chat_of(change.get("chat")), [person])
 
-    def _meet(self, chat: Chat, people: Sequence[Person]) -> None:
-        """Somebody who is still in another watched chat has not left."""
+    def _report_members(self, chat: Chat, people: Sequence[Person]) -> None:
+        """Tell the inbox who joined or left. Somebody who is still in another watched chat has not left."""
         others = [other for other in self._inbox.watched("telegram") if other != chat.id]
-        stay = {
-            p.id for p in people if p.left and any(may_be_member(self._platform.api, other, p.id) for other in others)
-        }
+        stay = {p.id for p in people if p.left and any(may_be_member(self._platform.api, o, p.id) for o in others)}
         self._inbox.meet(chat, [replace(person, left=False) if person.id in stay else person for person in people])
 
 
@@ -164,13 +164,8 @@ def _press_id(update: Fields) -> str:
     return f"{update.get('update_id')}:{as_fields(update.get('callback_query')).get('id')}"
 
 
-def _note_unanswered(answer: Future[object]) -> None:
-    if not answer.cancelled() and (error := answer.exception()):
-        log.info("A press stands, but its answer was not shown", reason=str(error))
-
-
 @contextmanager
-def _skipping(what: object) -> Iterator[None]:
+def _skip_on_error(what: object) -> Iterator[None]:
     try:
         yield
     except StorageError:

@@ -8,7 +8,7 @@ from domain.exports import Malformed
 from domain.people import Person
 from tests.support.exports import NOON, USERS, events, read, slack_export, slack_message, write
 
-WORKSPACE = Workspace({"U1": "Priya Nair", "U3": "R&amp;D"}.get, {"C1": "general"}.get, {"S1": "design"}.get)
+WORKSPACE = Workspace({"U1": "Priya Nair", "U3": "R&amp;D"}.get, {"C1": "general"}.get)
 
 
 def heard(text="", **fields):
@@ -21,7 +21,7 @@ def heard(text="", **fields):
         ("<@U1> and <@U1|priya>", "@Priya Nair and @Priya Nair"),
         ("<@U7|sam> <@U8> <@U3>", "@sam @U8 @R&amp;D"),
         ("<#C1> <#C2|random> <#C1|>", "#general #random #general"),
-        ("<!here> <!channel|@channel> <!subteam^S1> <!subteam^S2|@ops>", "@here @channel @design @ops"),
+        ("<!here> <!channel|@channel> <!subteam^S1> <!subteam^S2|@ops>", "@here @channel @S1 @ops"),
         ("by <!date^1773057600^{date}|March 9>", "by March 9"),
         ("<https://a.example/?x=1&amp;y=2> <https://b.example|the plan>", "https://a.example/?x=1&y=2 the plan"),
         ("<mailto:a@b.example>", "a@b.example"),

@@ -1,4 +1,4 @@
-"""weekloop memory"""
+"""weekloop ask and memory: put questions to the bot, and see what it remembers."""
 
 from typing import Annotated
 
@@ -7,6 +7,24 @@ import typer
 from bot.cli import options
 from domain.errors import InputError
 from domain.memories import memory_number
+
+
+def ask(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A question or a request, as in chat.")],
+    team: options.TeamName = None,
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Ask about the team's todos and chats, or ask for changes."""
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.assistant_prompt import answer_request
+    from bot.cli.terminal.screen import Screen
+    from bot.output.text import without_controls
+
+    if not (text := without_controls(" ".join(question)).strip()):
+        raise InputError('The question is empty. Try: weekloop ask "what is overdue?"')
+    with open_team(db, config, team) as (app, name):
+        answer_request(app, Screen(), name, text)
 
 
 def memory(
@@ -30,7 +48,7 @@ def memory(
 
     if about and forget:
         raise InputError("Give either words to look for, or --forget before each entry: --forget M-3 --forget M-4.")
-    numbers = list(dict.fromkeys(map(_number, forget or ())))
+    numbers = list(dict.fromkeys(map(_parse_entry_id, forget or ())))
     with open_team(db, config, team) as (app, name), app.transaction(name, write=bool(numbers)) as tx:
         known = {entry.id: entry for entry in team_memory.remembered(tx)}
         if unknown := [number for number in numbers if number not in known]:
@@ -53,7 +71,7 @@ def memory(
     screen.blocks(memory_block(view, entry) for entry in entries)
 
 
-def _number(label: str) -> int:
+def _parse_entry_id(label: str) -> int:
     if (number := memory_number(f"M-{label}" if label.isdecimal() else label)) is None:
         raise InputError(f'"{label[:40]}" is not an entry\'s id. Write it as M-3.')
     return number

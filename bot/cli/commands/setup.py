@@ -1,8 +1,26 @@
-"""weekloop doctor"""
+"""weekloop init and doctor: write the config, and check it."""
+
+from typing import Annotated
 
 import typer
 
 from bot.cli import options
+
+
+def init(
+    manifest: Annotated[bool, typer.Option("--manifest", help="Print the Slack app manifest, and stop.")] = False,
+    config: options.Config = None,
+) -> None:
+    """Connect Slack or Telegram, and write the config."""
+    if manifest:
+        from bot.platforms.slack.manifest import manifest as slack_manifest
+
+        print(slack_manifest(), end="")
+        return
+
+    from bot.cli.setup.init_wizard import run_wizard
+
+    run_wizard(config)
 
 
 def doctor(db: options.Db = None, config: options.Config = None) -> None:
@@ -10,8 +28,7 @@ def doctor(db: options.Db = None, config: options.Config = None) -> None:
     from bot.cli.setup.doctor import run_checks
     from bot.cli.terminal.screen import Screen
 
-    screen, problems = Screen(), 0
-    screen.console.soft_wrap = True  # a fix stays on one line, to be copied or searched for
+    screen, problems = Screen(wrap=False), 0  # a fix stays on one line, to be copied or searched for
     for check in run_checks(db, config):
         if check.fix is None:
             screen.say(f"ok    {check.subject}", "green")
