@@ -13,6 +13,8 @@ MAX_QUOTE = 240
 SURE = 0.6  # below this confidence a change needs a decision
 TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"  # as people type one, in lower case
 
+Differences = dict[str, tuple[str | None, str | None]]  # each altered field's old and new value, as text
+
 
 class Status(StrEnum):
     OPEN = "open"
@@ -121,8 +123,8 @@ def parse_todo_id(text: str) -> str | None:
 
 
 def find_todo_ids(text: str) -> list[str]:
-    """The ids in running text. There "#12" is left alone, since it may be a pull request."""
-    return [todo_id(int(number)) for number in re.findall(rf"(?<![0-9a-z])(?!#){TODO_ID}", text.lower())]
+    """The ids in running text. Not "#12", which may be a pull request, nor "t 12", as in "isn't 12 enough"."""
+    return [todo_id(int(number)) for number in re.findall(rf"(?<![0-9a-z])(?!#|t ){TODO_ID}", text.lower())]
 
 
 class ChangeKind(StrEnum):
@@ -170,8 +172,7 @@ class Change:
         return tuple(name for name in CHANGEABLE if getattr(self.before, name) != getattr(self.after, name))
 
     @property
-    def differences(self) -> dict[str, tuple[str | None, str | None]]:
-        """Each altered field's old and new value, as text."""
+    def differences(self) -> Differences:
         values = {name: (getattr(self.before, name, None), getattr(self.after, name)) for name in self.altered}
         return {name: (old and str(old), new and str(new)) for name, (old, new) in values.items()}
 

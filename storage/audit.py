@@ -5,7 +5,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from domain.todos import todo_number
+from domain.todos import Differences, todo_number
 from storage.columns import json_column
 
 
@@ -19,10 +19,7 @@ class AuditRow(SQLModel, table=True):
     act: str
     proposal: int | None = None
     todo: int | None = None
-    # Each altered field with its old and its new value.
-    altered: dict[str, tuple[str | None, str | None]] = Field(
-        default_factory=dict, sa_column=json_column(dict[str, tuple[str | None, str | None]])
-    )
+    altered: Differences = Field(default_factory=dict, sa_column=json_column(Differences))
 
 
 def entries(session: Session, team: str, *acts: str, since: datetime | None = None) -> list[AuditRow]:

@@ -16,8 +16,12 @@ def batched(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
         yield batch
 
 
+def is_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
+
+
 def insert_new(session: Session, table: type[SQLModel], rows: list[dict[str, Any]]) -> None:
     """Insert rows, passing over any that are there already, also when another process races us."""
     if rows:
-        dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+        dialect = sqlite if is_sqlite(session) else postgresql
         session.connection().execute(dialect.insert(table).on_conflict_do_nothing(), rows)

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select, update
 
-from domain.events import Event, event_key
+from domain.events import Event
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
 from storage.columns import json_column
@@ -44,6 +44,7 @@ class EventRow(SQLModel, table=True):
     stored: datetime
 
 
+_COPIED = ("chat", "message", "part", "speaker", "time")  # the fields of an Event that have a column too
 PRESENT_STATES = (EventState.NEW, EventState.DIGESTED)  # still in the chat, and stored with their text
 PRESENT = col(EventRow.state).in_(PRESENT_STATES)
 
@@ -90,18 +91,8 @@ def _is_edit(known: Event, heard: Event) -> bool:
 
 
 def _columns(team: str, event: Event, now: datetime) -> dict[str, Any]:
-    return {
-        "team": team,
-        "chat": event.chat,
-        "message": event.message,
-        "part": event.part,
-        "speaker": event.speaker,
-        "time": event.time,
-        "event": event,
-        "state": EventState.NEW,
-        "version": 0,
-        "stored": now,
-    }
+    copies = {name: getattr(event, name) for name in _COPIED}
+    return {"team": team, "event": event, "state": EventState.NEW, "version": 0, "stored": now, **copies}
 
 
 def with_stored_ids(session: Session, team: str, events: Sequence[Event]) -> list[Event]:
@@ -158,12 +149,12 @@ def of_messages(session: Session, team: str, messages: Iterable[tuple[str, str]]
     return [row.event for row in sorted(rows, key=lambda row: (row.time, row.id))]
 
 
-def mark_deleted(session: Session, team: str, chat: str, message: str) -> list[str]:
-    """Return the keys of the events that went."""
+def mark_deleted(session: Session, team: str, chat: str, message: str) -> list[EventRow]:
+    """Mark every part of a message as deleted in the chat, and return the rows that changed."""
     rows = [row for row in rows_of(session, team, [(chat, message)]) if row.state in PRESENT_STATES]
     for row in rows:
         row.state, row.version = EventState.DELETED, row.version + 1
-    return [event_key(chat, message, row.part) for row in rows]
+    return rows
 
 
 def _within(team: str, since: datetime | None, until: datetime | None) -> list[sa.ColumnElement[bool]]:

@@ -26,12 +26,13 @@ def claim(session: Session, team: str, account: str, other: str, now: datetime, 
     return False
 
 
-def pairs(session: Session, team: str) -> list[tuple[str, str]]:
-    query = select(LinkRow.account, LinkRow.other).where(LinkRow.team == team, col(LinkRow.confirmed))
-    return list(session.exec(query.order_by(col(LinkRow.account))))
+def pairs(session: Session, team: str | None = None) -> list[tuple[str, str]]:
+    """The confirmed links of one team, or of all."""
+    query = select(LinkRow.account, LinkRow.other).where(col(LinkRow.confirmed)).order_by(col(LinkRow.account))
+    return list(session.exec(query if team is None else query.where(LinkRow.team == team)))
 
 
-def remove(session: Session, team: str, accounts: Collection[str]) -> None:
-    """Both links and claims that still wait."""
+def involving(session: Session, team: str, accounts: Collection[str]) -> list[LinkRow]:
+    """The links with one of these accounts on either side, confirmed or not."""
     theirs = or_(col(LinkRow.account).in_(accounts), col(LinkRow.other).in_(accounts))
-    session.exec(delete(LinkRow).where(col(LinkRow.team) == team, theirs))
+    return list(session.exec(select(LinkRow).where(LinkRow.team == team, theirs)))

@@ -25,9 +25,8 @@ def save(session: Session, team: str, people: Iterable[Person]) -> None:
     for batch in batched({person.id: person for person in people}.values()):
         query = select(AccountRow).where(AccountRow.team == team, col(AccountRow.account).in_(p.id for p in batch))
         rows = {row.account: row for row in session.exec(query)}
-        insert_new(
-            session, AccountRow, [{"team": team, "account": p.id, "person": p} for p in batch if p.id not in rows]
-        )
+        new = [{"team": team, "account": person.id, "person": person} for person in batch if person.id not in rows]
+        insert_new(session, AccountRow, new)
         for person in batch:
             if row := rows.get(person.id):
                 aliases = tuple(dict.fromkeys(row.person.aliases + person.aliases))

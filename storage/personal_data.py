@@ -12,7 +12,6 @@ from domain.people import Person
 from storage.audit import AuditRow
 from storage.columns import json_contains
 from storage.events import EventRow, EventState, rows_of
-from storage.links import LinkRow
 from storage.people import AccountRow
 from storage.purging import Row
 from storage.requests import RequestRow
@@ -20,10 +19,6 @@ from storage.requests import RequestRow
 
 def everyone_met(session: Session) -> list[Person]:
     return list(session.exec(select(col(AccountRow.person)).order_by(col(AccountRow.account))))
-
-
-def linked_in_chat(session: Session) -> list[tuple[str, str]]:
-    return list(session.exec(select(LinkRow.account, LinkRow.other).where(col(LinkRow.confirmed))))
 
 
 def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
@@ -62,10 +57,6 @@ def requests_naming(session: Session, team: str, accounts: Collection[str]) -> l
     """A shortlist: their own, and those that reply to them or mention them."""
     query = select(RequestRow).where(RequestRow.team == team, _naming(RequestRow.request, accounts))
     return list(session.exec(query.order_by(col(RequestRow.heard))))
-
-
-def links_of(session: Session, team: str, accounts: Collection[str]) -> list[LinkRow]:
-    return of_team(session, LinkRow, team, col(LinkRow.account).in_(accounts) | col(LinkRow.other).in_(accounts))
 
 
 def of_team(session: Session, table: type[Row], team: str, *conditions: Any) -> list[Row]:

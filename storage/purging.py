@@ -74,9 +74,8 @@ def old_events(session: Session, team: str, before: datetime) -> list[int]:
 
 def old_assistant_runs(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     old = (col(AssistantRunRow.team).in_(teams), AssistantRunRow.began < before)
-    return _numbers(
-        session, AssistantRunRow.id, *old, ~json_contains(AssistantRunRow.exchange, '"text":"","parent":null')
-    )
+    is_cleared = json_contains(AssistantRunRow.exchange, '"text":"","parent":null')
+    return _numbers(session, AssistantRunRow.id, *old, ~is_cleared)
 
 
 def old_decisions(session: Session, teams: Collection[str], before: datetime) -> list[int]:

@@ -23,18 +23,17 @@ class RequestRow(SQLModel, table=True):
 
 
 def add(session: Session, team: str, request: Request, now: datetime) -> bool:
-    """False when it has been heard before."""
+    """Store a request. False when it is stored already."""
     if session.get(RequestRow, request.key):
         return False
-    row = RequestRow(
-        key=request.key, team=team, chat=request.chat.id, sender=request.sender, heard=now, request=request
-    )
-    insert_new(session, RequestRow, [dict(row)])
+    copies = {"key": request.key, "chat": request.chat.id, "sender": request.sender}
+    insert_new(session, RequestRow, [{"team": team, "heard": now, "request": request, "answered": False, **copies}])
     return True
 
 
-def get(session: Session, key: str) -> RequestRow:
-    return session.get_one(RequestRow, key)
+def get(session: Session, key: str) -> tuple[str, Request]:
+    """A request's team, and the request."""
+    return session.exec(select(RequestRow.team, col(RequestRow.request)).where(RequestRow.key == key)).one()
 
 
 def claim(session: Session, key: str) -> bool:

@@ -11,8 +11,8 @@ from hashlib import blake2b
 import sqlalchemy as sa
 from sqlmodel import Session, col, select
 
-from domain.events import Event, event_key
-from storage.batches import batched
+from domain.events import Event
+from storage.batches import batched, is_sqlite
 from storage.events import PRESENT, EventRow, message_batches
 from storage.requests import RequestRow
 
@@ -26,9 +26,11 @@ _PUT_POSTGRESQL = """INSERT INTO event_words (rowid, words) VALUES (%s, array_to
 
 def index(session: Session, team: str, events: Sequence[Event], tokenize: Tokenizer) -> None:
     """Index stored events, new or edited."""
-    by_key = {event.key: event for event in events}
-    ids = _ids(session, team, ((event.chat, event.message) for event in events))
-    _insert(session, [(number, team, by_key[key]) for key, number in ids.items() if key in by_key], tokenize)
+    by_place = {(event.chat, event.message, event.part): event for event in events}
+    query = select(EventRow.id, EventRow.chat, EventRow.message, EventRow.part)
+    batches = message_batches(team, ((event.chat, event.message) for event in events))
+    ids = {row[1:]: row[0] for batch in batches for row in session.connection().execute(query.where(batch))}
+    _insert(session, [(ids[place], team, event) for place, event in by_place.items() if place in ids], tokenize)
 
 
 def remove(session: Session, event_ids: Iterable[int]) -> None:
@@ -37,13 +39,9 @@ def remove(session: Session, event_ids: Iterable[int]) -> None:
         session.connection().execute(sa.delete(_INDEX).where(_INDEX.c.rowid.in_(batch)))
 
 
-def remove_message(session: Session, team: str, chat: str, message: str) -> None:
-    remove(session, _ids(session, team, [(chat, message)]).values())
-
-
-def compact(session: Session) -> None:
+def optimize(session: Session) -> None:
     """FTS5 only marks removed words as gone. After an erasure, this rewrites the index without them."""
-    if _is_sqlite(session):
+    if is_sqlite(session):
         session.connection().execute(sa.text("INSERT INTO event_words (event_words) VALUES ('optimize')"))
 
 
@@ -55,7 +53,7 @@ def rebuild(session: Session, tokenize: Tokenizer) -> None:
     while rows := session.exec(query.where(col(EventRow.id) > last).limit(2000)).all():
         _insert(session, [(number or 0, team, event) for number, team, event in rows], tokenize)
         last = rows[-1][0] or 0
-    compact(session)
+    optimize(session)
 
 
 def find(
@@ -70,7 +68,7 @@ def find(
     scopes = [_scope(team)] if chats is None else [_scope(team, chat) for chat in chats]
     if not scopes:
         return []
-    if _is_sqlite(session):
+    if is_sqlite(session):
         terms = [*(f'"{word}"' for word in words), *(f'"{start}"*' for start in beginnings)]
         matching, wanted = "event_words MATCH :wanted", " AND ".join([*terms, f"({' OR '.join(scopes)})"])
     else:
@@ -97,21 +95,9 @@ def _insert(session: Session, events: Sequence[tuple[int, str, Event]], tokenize
         for number, team, event in sorted(events, key=lambda row: row[0])  # FTS5 flushes when an id goes backwards
     ]
     if rows:
-        session.connection().exec_driver_sql(_PUT_SQLITE if _is_sqlite(session) else _PUT_POSTGRESQL, rows)
-
-
-def _ids(session: Session, team: str, messages: Iterable[tuple[str, str]]) -> dict[str, int]:
-    """The row id of each part of these (chat, message) pairs, by its event's key."""
-    query = select(EventRow.id, EventRow.chat, EventRow.message, EventRow.part)
-    connection = session.connection()
-    rows = (row for batch in message_batches(team, messages) for row in connection.execute(query.where(batch)))
-    return {event_key(chat, message, part): number or 0 for number, chat, message, part in rows}
+        session.connection().exec_driver_sql(_PUT_SQLITE if is_sqlite(session) else _PUT_POSTGRESQL, rows)
 
 
 @lru_cache(maxsize=4096)
 def _scope(team: str, chat: str = "") -> str:
     return "in" + blake2b(f"{team}\n{chat}".encode(), digest_size=6).hexdigest()
-
-
-def _is_sqlite(session: Session) -> bool:
-    return session.get_bind().dialect.name == "sqlite"

@@ -28,7 +28,7 @@ def rewrite_file(db: Database) -> None:
     if not db.is_sqlite:
         return
     with db.write() as session:
-        search.compact(session)
+        search.optimize(session)
     try:
         with closing(sqlite3.connect(db.name, timeout=BUSY_TIMEOUT_SECONDS, isolation_level=None)) as file:
             file.execute("VACUUM")

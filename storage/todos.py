@@ -60,9 +60,8 @@ def get(session: Session, team: str, todo: str) -> Todo | None:
 
 def by_id(session: Session, team: str, ids: Iterable[str]) -> dict[str, Todo]:
     numbers = [number for todo in ids if (number := todo_number(todo)) < 2**31]
-    return {
-        todo.id: todo for batch in batched(numbers) for todo in _find(session, team, col(TodoRow.number).in_(batch))
-    }
+    found = (todo for batch in batched(numbers) for todo in _find(session, team, col(TodoRow.number).in_(batch)))
+    return {todo.id: todo for todo in found}
 
 
 def every(session: Session, team: str) -> list[Todo]:

@@ -25,9 +25,8 @@ def add(session: Session, team: str, root: Step, now: datetime) -> None:
 
 
 def latest(session: Session, team: str, limit: int) -> list[TraceRow]:
-    return list(
-        session.exec(select(TraceRow).where(TraceRow.team == team).order_by(col(TraceRow.id).desc()).limit(limit))
-    )
+    query = select(TraceRow).where(TraceRow.team == team)
+    return list(session.exec(query.order_by(col(TraceRow.id).desc()).limit(limit)))
 
 
 def get(session: Session, team: str, number: int) -> TraceRow | None:
@@ -35,7 +34,5 @@ def get(session: Session, team: str, number: int) -> TraceRow | None:
 
 
 def tokens_since(session: Session, team: str, kind: str, since: datetime) -> int:
-    query = select(func.sum(TraceRow.tokens)).where(
-        TraceRow.team == team, TraceRow.kind == kind, TraceRow.finished >= since
-    )
-    return session.exec(query).one() or 0
+    wanted = (TraceRow.team == team, TraceRow.kind == kind, TraceRow.finished >= since)
+    return session.exec(select(func.sum(TraceRow.tokens)).where(*wanted)).one() or 0

@@ -18,11 +18,9 @@ def search_card(tx: TeamTransaction, request: Request, why: str) -> Card:
     view, visibility, text = tx.view, visibility_for(tx, request), request.text[:MAX_SEARCHED]
     if not (words := ranked_search.keywords(text)):
         return Card((paragraph(view.say("not_understood")),))
-    found = [todo_block(view, visibility, todo) for todo in ranked_search.todos_about(visibility, text)[:TODOS_SHOWN]]
-    found += [
-        Block((view.dated_quotation(Evidence.of(e)),))
-        for e in ranked_search.messages_about(visibility, text)[:MESSAGES_SHOWN]
-    ]
+    todos, messages = ranked_search.todos_about(visibility, text), ranked_search.messages_about(visibility, text)
+    found = [todo_block(view, visibility, todo) for todo in todos[:TODOS_SHOWN]]
+    found += [Block((view.dated_quotation(Evidence.of(event)),)) for event in messages[:MESSAGES_SHOWN]]
     outcome = view.say("searched_instead" if found else "searched_in_vain", words=shortened(", ".join(words), 80))
     opening = paragraph(view.say("sentence_gap").join([view.say(why), outcome]))
     return Card(tuple(fit_blocks(view, [opening, aside(plain(view.say("see_help")))], found, len(found))))

@@ -7,7 +7,6 @@ from agent.execution.plan_steps import run_plan
 from agent.planning.plans import is_full, with_step
 from agent.tools.catalogue import DraftDispatch, ProposeChange
 from domain.answers import ErrorCode, ToolData, ToolError
-from domain.errors import DeclinedError
 from domain.plans import PlanStep, Progress, StepKind, StepOutput, Target
 from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
@@ -62,11 +61,8 @@ def _valued(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanS
         raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} takes no {min(spare)}. Make that a step of its own.")
     if bool(tool.todos) == (act is StepKind.CREATE):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "Every action but create needs todos.")
-    try:
-        title = read_title(tx, tool.title) if tool.title else ""
-        owner, due = read_owner(tx, tool.owner, request.sender or ""), read_due(tx, tool.due, request.event.time)
-    except DeclinedError as refusal:
-        raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
+    title = read_title(tx, tool.title) if tool.title else ""
+    owner, due = read_owner(tx, tool.owner, request.sender or ""), read_due(tx, tool.due, request.event.time)
     return PlanStep(act, title=title, owner=owner, due=due)
 
 

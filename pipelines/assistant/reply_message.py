@@ -2,11 +2,9 @@
 
 from domain.cards import Card
 from domain.deliveries import Delivery, Purpose
-from domain.plans import AssistantRun
 from domain.requests import Request
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
-from storage import assistant_runs
 
 
 def show(tx: TeamTransaction, request: Request, card: Card, number: int = 0) -> None:
@@ -20,8 +18,3 @@ def show(tx: TeamTransaction, request: Request, card: Card, number: int = 0) -> 
 
 def shown(tx: TeamTransaction, request: Request, number: int = 0) -> Delivery | None:
     return outbox.posted(tx, outbox.reply_key(request, number))
-
-
-def run_of(tx: TeamTransaction, delivery: Delivery) -> AssistantRun | None:
-    """The team's run whose answer a delivery is."""
-    return assistant_runs.of_request(tx.session, tx.team.name, outbox.request_key_of(delivery))

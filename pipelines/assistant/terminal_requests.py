@@ -5,9 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from uuid import uuid4
 
+from agent.perception.commands import read_command
+from domain.cards import Card
+from domain.commands import Verb
 from domain.events import Chat, Event
 from domain.requests import Request
+from pipelines.cards.view import notice
+from pipelines.commands.route import run_command
 from pipelines.core.app import TERMINAL, App, TeamTransaction
+from pipelines.todos.extractor_input import pending_changes
+
+PERSONAL = (Verb.SNOOZE, Verb.MUTE, Verb.UNMUTE, Verb.LINK, Verb.UNLINK)
 
 
 def terminal_request(tx: TeamTransaction, text: str) -> Request:
@@ -21,3 +29,16 @@ def transaction_for(app: App, team: str, request: Request, *, write: bool = True
         if request.sender == TERMINAL and tx.team.review is None:  # a team of exports: the terminal stands in for one
             tx.team = replace(tx.team, review=request.chat.id)
         yield tx
+
+
+def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
+    """None when the words are no command. Raises DeclinedError."""
+    if (command := read_command(request, tx.team, tx.roster)) is None:
+        return None
+    if command.about_asker or command.owner == TERMINAL or command.verb in PERSONAL:
+        raise tx.decline("typed_no_me")
+    if command.verb in (Verb.DIGEST, Verb.ID, Verb.TRACK, Verb.ERASE):
+        raise tx.decline("typed_only_in_chat")
+    waiting = pending_changes(tx)
+    cards = run_command(tx, request) or []
+    return cards if pending_changes(tx) == waiting else [*cards, notice(tx.say("typed_waits"))]

@@ -6,8 +6,8 @@ from domain.plans import AssistantRun
 from domain.platform_traits import traits_of
 from domain.requests import Request
 from pipelines.assistant.cards import step_text
-from pipelines.assistant.reply_message import run_of
 from pipelines.cards.view import shortened
+from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import visibility_for
 from storage import assistant_runs, deliveries
@@ -20,7 +20,7 @@ MAX_RECALLED = 700  # characters of one message
 def replied_to(tx: TeamTransaction, request: Request) -> AssistantRun | None:
     """The run whose answer this replies to."""
     answered = deliveries.replied_to(tx.session, request.event)
-    return run_of(tx, answered) if answered else None
+    return answered and assistant_runs.of_request(tx.session, tx.team.name, outbox.request_key_of(answered))
 
 
 def thread_of(tx: TeamTransaction, request: Request) -> str:
@@ -52,7 +52,7 @@ def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:
 def _listed_earlier(tx: TeamTransaction, request: Request) -> list[str]:
     """Under a list or a digest, "these" are its todos. The model is told their ids, and has to look them up."""
     answered = deliveries.replied_to(tx.session, request.event)
-    if answered is None or answered.team != tx.team.name or run_of(tx, answered):
+    if answered is None or answered.team != tx.team.name or replied_to(tx, request):
         return []
     visibility = visibility_for(tx, request)
     listed = [block.tag for block in answered.card.blocks if block.tag.startswith("T-") and visibility.todo(block.tag)]

@@ -34,10 +34,13 @@ class Toolbox:
         self._refs: dict[str, str] = {}
 
     def __call__(self, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
-        with transaction_for(self._app, self._team, self._request, write=tool.kind == "draft") as tx:
-            if isinstance(tool, ProposeChange | DraftDispatch):
-                return plan_drafting.draft(tx, self._request, tool, plan)
-            data = self._looked_up(tx, visibility_for(tx, self._request), tool)
+        try:
+            with transaction_for(self._app, self._team, self._request, write=tool.kind == "draft") as tx:
+                if isinstance(tool, ProposeChange | DraftDispatch):
+                    return plan_drafting.draft(tx, self._request, tool, plan)
+                data = self._looked_up(tx, visibility_for(tx, self._request), tool)
+        except DeclinedError as refusal:  # a title, an owner or a date could not be read
+            raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
         if not data.sources:
             raise ToolError(ErrorCode.NOT_FOUND, "Nothing that may be shown here matches.")
         return data
@@ -50,17 +53,12 @@ class Toolbox:
                 return self._messages(tx, visibility, tool.words)
             case Recall():
                 recalled = team_memory.recall(tx, tool.about, 4 * MEMORIES_RETURNED)
-                heard = [memory for memory in recalled if all(map(visibility.may_quote, memory.chats))][
-                    :MEMORIES_RETURNED
-                ]
-                return ToolData(tuple(Source(memory.label, memory.text, link=memory.link) for memory in heard))
+                shown = list(filter(visibility.may_show, recalled))[:MEMORIES_RETURNED]
+                return ToolData(tuple(Source(memory.label, memory.text, link=memory.link) for memory in shown))
         raise ToolError(ErrorCode.UNKNOWN_TOOL, tool.name)
 
     def _todos(self, tx: TeamTransaction, visibility: Visibility, tool: FindTodos) -> ToolData:
-        try:
-            owner = read_owner(tx, tool.owner, self._request.sender or "")
-        except DeclinedError as refusal:
-            raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
+        owner = read_owner(tx, tool.owner, self._request.sender or "")
         if named := find_todo_ids(tool.words):
             found = list(filter(None, map(visibility.todo, named)))
             return ToolData(tuple(_todo_source(tx, visibility, todo) for todo in found))
@@ -70,8 +68,8 @@ class Toolbox:
         found, total, note = listed.todos, listed.total, ""
         if tool.words:
             about = [todo for todo in ranked_search.todos_about(visibility, tool.words) if _fits(tx, todo, tool, owner)]
-            # "The launch items" may mean a chat, and not a word of their titles.
-            about += [todo for todo in found if todo not in about and _is_from(tx, visibility, todo, tool)]
+            if tool.status != "closed":  # "the launch items" may mean a chat, and not a word of their titles
+                about += [todo for todo in found if todo not in about and _is_from(tx, visibility, todo, tool.words)]
             found, total = about, len(about)
         if total > TODOS_RETURNED:
             note = f"These are {TODOS_RETURNED} of {total}."
@@ -99,12 +97,9 @@ def _fits(tx: TeamTransaction, todo: Todo, tool: FindTodos, owner: str | None) -
     return status[tool.status] and (owner is None or tx.roster.same(todo.owner, owner))
 
 
-def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, tool: FindTodos) -> bool:
-    return (
-        tool.status != "closed"
-        and visibility.may_quote(todo.chat)
-        and Query.of(tool.words).matches(tx.view.chat(todo.chat))
-    )
+def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, words: str) -> bool:
+    """Whether the words name the chat where the todo was raised."""
+    return visibility.may_quote(todo.chat) and Query.of(words).matches(tx.view.chat(todo.chat))
 
 
 def _todo_source(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Source:

@@ -9,8 +9,7 @@ from domain.cards import Block, Span
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.todos import Change, ChangeKind
-from pipelines.cards.digest_items import carried_block, change_block, overdue_block
-from pipelines.cards.looking_back import remark_block, stale_block
+from pipelines.cards.digest_items import carried_block, change_block, overdue_block, remark_block, stale_block
 from pipelines.cards.view import View, aside, heading, plain, shortened
 
 SECTIONS = ("decide", "new", "changed", "done", "stale", "overdue", "carried", *NoteKind, "look_back", "old")
@@ -107,9 +106,8 @@ def _section_of(proposal: Proposal, change: Change) -> str:
 
 
 def _note_block(view: View, note: Note) -> Block:
-    sources = (
-        span for cited in note.evidence[:3] for span in (Span(" "), Span(f"[{view.chat(cited.chat)}]", url=cited.link))
-    )
+    links = (Span(f"[{view.chat(cited.chat)}]", url=cited.link) for cited in note.evidence[:3])
+    sources = (span for link in links for span in (Span(" "), link))
     return Block(((Span(f"• {shortened(' '.join(note.text.split()), 300)}"), *sources),))
 
 

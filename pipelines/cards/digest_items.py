@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from domain.actions import Action
-from domain.cards import Block, Button, Line, Span
-from domain.proposals import Proposal, ProposalState
+from domain.cards import Block, Button, Span
+from domain.proposals import Proposal, ProposalState, Remark
 from domain.todos import Change, ChangeKind, Evidence, Todo
-from pipelines.cards.view import View, dotted, plain, shortened
+from pipelines.cards.view import View, dotted, plain, shortened, todo_title
+
+MAX_EXAMPLE = 70  # characters
 
 
 def change_block(view: View, proposal: Proposal, change: Change) -> Block:
@@ -14,13 +16,13 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
     lines = (
-        _title(todo),
+        todo_title(todo),
         plain(dotted([*_facts(view, change), _route(view, proposal, todo)])),
         *map(view.quotation, _telling_evidence(change)),
         *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
     )
     verbs = ("edit", "drop") if change.before else ("edit", "drop", "merge")
-    return Block(lines, item_buttons(view, proposal, todo, *verbs), tag=todo.id)
+    return Block(lines, _buttons(view, proposal, todo, *verbs), tag=todo.id)
 
 
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
@@ -28,8 +30,8 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
         return _dropped(view, proposal, todo)
     blocked = view.say("blocked") if todo.blocked else None
     facts = dotted([view.owner(todo.owner), view.due(todo.due), blocked, _route(view, proposal, todo)])
-    lines = (_title(todo), plain(facts), *(plain(f"⚠ {warning}") for warning in _exposure(view, proposal, todo)))
-    return Block(lines, item_buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
+    lines = (todo_title(todo), plain(facts), *(plain(f"⚠ {warning}") for warning in _exposure(view, proposal, todo)))
+    return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
 
 def carried_block(view: View, todo: Todo) -> Block:
@@ -38,13 +40,23 @@ def carried_block(view: View, todo: Todo) -> Block:
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
 
 
-def _title(todo: Todo) -> Line:
-    return Span(todo.id, "code"), Span(" "), Span(todo.title or "?", "bold")
+def stale_block(view: View, proposal: Proposal, todo: Todo) -> Block:
+    """An overdue one still shows where its reminder would go."""
+    block = overdue_block(view, proposal, todo) if todo in proposal.overdue else carried_block(view, todo)
+    buttons = _buttons(view, proposal, todo, "keep", "drop", prefix="stale_")
+    return Block((*block.lines, plain(view.say("stale_silent", n=todo.carried))), buttons, tag=todo.id)
+
+
+def remark_block(view: View, remark: Remark) -> Block:
+    examples = [shortened(example, MAX_EXAMPLE) for example in remark.examples]
+    examples += ["…"] * (remark.count > len(examples))
+    label = Span(view.say(f"look_back_{remark.kind}", n=remark.count), "bold")
+    return Block(((label, Span(f" {' · '.join(examples)}")),))
 
 
 def _dropped(view: View, proposal: Proposal, todo: Todo) -> Block:
-    line = (Span(todo.id, "code"), Span(" "), Span(todo.title or "?", "struck"), Span(f" · {view.say('dropped')}"))
-    return Block((line,), item_buttons(view, proposal, todo, "keep"), tag=todo.id)
+    line = (*todo_title(todo, struck=True), Span(f" · {view.say('dropped')}"))
+    return Block((line,), _buttons(view, proposal, todo, "keep"), tag=todo.id)
 
 
 def _facts(view: View, change: Change) -> Iterator[str]:
@@ -101,7 +113,7 @@ def _exposure(view: View, proposal: Proposal, todo: Todo) -> Iterator[str]:
         yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
 
 
-def item_buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:
+def _buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:
     """The buttons beside one todo of a waiting proposal. `prefix` selects other labels for the same verbs."""
     if proposal.state is not ProposalState.WAITING:
         return ()

@@ -11,16 +11,12 @@ from domain.events import Chat
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
-from domain.todos import Evidence
+from domain.todos import Evidence, Todo
 
 MAX_NAME = 40
 MAX_SHOWN_QUOTE = 140
-STYLES: dict[str, ButtonStyle] = {
-    "approve": "primary",
-    "plan_confirm": "primary",
-    "reject": "danger",
-    "forget_me": "danger",
-}
+PRIMARY_VERBS = ("approve", "plan_confirm")
+DANGER_VERBS = ("reject", "forget_me")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +76,9 @@ class View:
 
     def button(self, action: Action, label: str = "", **values: object) -> Button:
         """A button with the catalogue's text `button_<label>`. The label is by default the action's verb."""
-        return Button(self.say(f"button_{label or action.verb}", **values), action, STYLES.get(action.verb, "plain"))
+        verb = action.verb
+        style: ButtonStyle = "primary" if verb in PRIMARY_VERBS else "danger" if verb in DANGER_VERBS else "plain"
+        return Button(self.say(f"button_{label or verb}", **values), action, style)
 
 
 def shortened(text: str, limit: int) -> str:
@@ -97,6 +95,10 @@ def plain(text: str) -> Line:
 
 def paragraph(text: str) -> Block:
     return Block((plain(text),))
+
+
+def todo_title(todo: Todo, *, struck: bool = False) -> Line:
+    return Span(todo.id, "code"), Span(" "), Span(todo.title or "?", "struck" if struck else "bold")
 
 
 def heading(text: str) -> Block:

@@ -24,9 +24,6 @@ class CommandContext:
     def actor(self) -> str:
         return self.tx.require_identified(self.request.sender)
 
-    def todos(self) -> list[Todo]:
-        return self.visibility.named(self.command.todos)
-
     def approved_todos(self) -> list[Todo]:
         return self.visibility.approved(self.command.todos)
 

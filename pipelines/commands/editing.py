@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.cards import Card
+from domain.commands import Verb
 from domain.todos import Status, Todo
 from pipelines.cards.view import paragraph
 from pipelines.commands.context import CommandContext
@@ -11,14 +12,10 @@ from pipelines.todos import operations, proposing
 from pipelines.todos.visibility import visibility_for
 
 
-def done(context: CommandContext) -> list[Card]:
-    closed = [operations.close(context.tx, todo, Status.DONE, context.actor) for todo in context.approved_todos()]
-    return confirmation(context, "now_done", closed)
-
-
-def drop(context: CommandContext) -> list[Card]:
-    closed = [operations.close(context.tx, todo, Status.CANCELLED, context.actor) for todo in context.approved_todos()]
-    return confirmation(context, "now_dropped", closed)
+def close(context: CommandContext) -> list[Card]:
+    status, key = (Status.DONE, "now_done") if context.command.verb is Verb.DONE else (Status.CANCELLED, "now_dropped")
+    closed = [operations.close(context.tx, todo, status, context.actor) for todo in context.approved_todos()]
+    return confirmation(context, key, closed)
 
 
 def reopen(context: CommandContext) -> list[Card]:

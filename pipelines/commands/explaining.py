@@ -19,16 +19,16 @@ DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged")  # what happened i
 
 def show(context: CommandContext) -> list[Card]:
     view, visibility = context.tx.view, context.visibility
-    first, *others = context.todos()
+    first, *others = visibility.named(context.command.todos)
     if others:
         return [todos_card(view, visibility, todo_block(view, visibility, first), others)]
-    return [
-        Card((todo_block(view, visibility, first), *(aside(view.quotation(c)) for c in visibility.evidence(first)[:1])))
-    ]
+    quotation = [aside(view.quotation(cited)) for cited in visibility.evidence(first)[:1]]
+    return [Card((todo_block(view, visibility, first), *quotation))]
 
 
 def why(context: CommandContext) -> list[Card]:
-    return [_why_card(context.tx, context.visibility, todo) for todo in context.todos()[:3]]
+    todos = context.visibility.named(context.command.todos)
+    return [_why_card(context.tx, context.visibility, todo) for todo in todos[:3]]
 
 
 def _why_card(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Card:

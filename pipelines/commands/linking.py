@@ -37,7 +37,8 @@ def unlink(context: CommandContext) -> list[Card]:
     tx = context.tx
     accounts = tx.roster.accounts_of(context.actor)
     linked = [pair for pair in links.pairs(tx.session, tx.team.name) if pair[0] in accounts]
-    links.remove(tx.session, tx.team.name, accounts)
+    for row in links.involving(tx.session, tx.team.name, accounts):
+        tx.session.delete(row)
     if not linked:
         return [notice(tx.say("linked_in_config" if len(accounts) > 1 else "not_linked"))]
     return context.announce("unlinked", "unlinked", one=linked[0][0], other=linked[0][1])

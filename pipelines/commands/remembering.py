@@ -17,6 +17,7 @@ from pipelines.cards.view import aside, heading, notice, paragraph, plain
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks
 from pipelines.core import team_memory
+from pipelines.privacy import consent
 from pipelines.todos.operations import require_on_team
 
 
@@ -35,7 +36,7 @@ def remember(context: CommandContext) -> list[Card]:
     if verdict.existing:
         remarks.append(tx.say("memory_replaces", entry=verdict.existing.label))
     # Said again, an entry keeps its first source, which may be a chat that this one does not hear.
-    shown = [memory_block(tx.view, verdict.entry)] if _is_visible(context, verdict.entry) else []
+    shown = [memory_block(tx.view, verdict.entry)] if context.visibility.may_show(verdict.entry) else []
     return [Card((paragraph(tx.say(f"memory_{verdict.outcome}")), *shown, aside(*map(plain, remarks))))]
 
 
@@ -46,6 +47,13 @@ def forget(context: CommandContext) -> list[Card]:
     query = Query.of(words)
     matching = [memory for memory in visible if query and query.matches(memory.text)]
     return _forgotten(context, _saying_the_same(context, _stated(context)[0]) or matching)
+
+
+def forget_me(context: CommandContext) -> list[Card]:
+    """Ask the sender to confirm the erasure of all their messages."""
+    key = f"forget:{context.request.key}"
+    consent.post_question(context.tx, key, context.request, context.actor, "forget_question", "forget_me", "forget_not")
+    return []
 
 
 def list_memories(context: CommandContext) -> list[Card]:
@@ -111,11 +119,7 @@ def _refusal(context: CommandContext, candidate: Memory, verdict: GateDecision) 
 
 
 def _visible(context: CommandContext) -> list[Memory]:
-    return [memory for memory in team_memory.remembered(context.tx) if _is_visible(context, memory)]
-
-
-def _is_visible(context: CommandContext, memory: Memory) -> bool:
-    return all(map(context.visibility.may_quote, memory.chats))
+    return list(filter(context.visibility.may_show, team_memory.remembered(context.tx)))
 
 
 def _card(context: CommandContext, opening: Block, entries: Sequence[Memory]) -> Card:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from domain.cards import Block, Card, Span
+from domain.cards import Block, Card
 from domain.todos import Todo
-from pipelines.cards.view import View, and_more, dotted, plain
+from pipelines.cards.view import View, and_more, dotted, plain, todo_title
 from pipelines.todos.visibility import Visibility
 
 
 def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
-    title = Span(todo.title or "?", "bold" if todo.is_open else "struck")
-    return Block(((Span(todo.id, "code"), Span(" "), title), plain(_facts(view, visibility, todo))), tag=todo.id)
+    return Block((todo_title(todo, struck=not todo.is_open), plain(_facts(view, visibility, todo))), tag=todo.id)
 
 
 def _facts(view: View, visibility: Visibility, todo: Todo) -> str:

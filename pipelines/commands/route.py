@@ -7,17 +7,7 @@ from domain.cards import Block, Card, Line, Span
 from domain.commands import Verb
 from domain.requests import Request
 from pipelines.cards.view import aside, heading, notice, plain
-from pipelines.commands import (
-    adding,
-    editing,
-    explaining,
-    forgetting,
-    linking,
-    listing,
-    pausing,
-    remembering,
-    searching,
-)
+from pipelines.commands import adding, editing, explaining, linking, listing, pausing, remembering, searching
 from pipelines.commands.context import CommandContext
 from pipelines.commands.identity import ids_card
 from pipelines.core.app import TeamTransaction
@@ -67,9 +57,9 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.SHOW: explaining.show,
     Verb.WHY: explaining.why,
     Verb.SEARCH: searching.search,
-    Verb.DONE: editing.done,
+    Verb.DONE: editing.close,
     Verb.REOPEN: editing.reopen,
-    Verb.DROP: editing.drop,
+    Verb.DROP: editing.close,
     Verb.ASSIGN: editing.assign,
     Verb.DUE: editing.move,
     Verb.ADD: adding.add,
@@ -84,5 +74,5 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.RESUME: pausing.resume,
     Verb.LINK: linking.link,
     Verb.UNLINK: linking.unlink,
-    Verb.ERASE: forgetting.ask_to_forget,
+    Verb.ERASE: remembering.forget_me,
 }

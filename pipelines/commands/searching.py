@@ -22,9 +22,8 @@ def search(context: CommandContext) -> list[Card]:
     blocks: list[Block] = []
     if listed.total:
         title = heading(view.say("found_todos", n=f"{listed.total:,}"))
-        blocks = fit_blocks(
-            view, [title], (todo_block(view, visibility, t) for t in listed.todos[:TODOS_SHOWN]), listed.total
-        )
+        shown = (todo_block(view, visibility, todo) for todo in listed.todos[:TODOS_SHOWN])
+        blocks = fit_blocks(view, [title], shown, listed.total)
     if found.events:
         title = heading(view.say("found_messages", n=f"{len(found.events)}{'+' if found.more else ''}"))
         shown = (Block((view.dated_quotation(_excerpt(event, query)),)) for event in found.events[:MESSAGES_SHOWN])

@@ -1,4 +1,4 @@
-"""A digest job's argument."""
+"""What one digest run is asked to do. It is stored as the argument of the digest job."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,8 +10,6 @@ from domain.extraction import Caveat
 
 @dataclass(frozen=True, slots=True)
 class DigestRequest:
-    """What a run is asked to do."""
-
     key: str  # one run for each key
     live: bool
     since: datetime | None = None

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from domain.teams import Team
 from storage import chats, people, teams
@@ -12,14 +12,12 @@ from storage.database import Database
 FRESH_SECONDS = 30  # another process may have learned that a chat moved
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
 class _Snapshot:
-    teams: dict[str, Team] = field(default_factory=dict)
-    watchers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    command_teams: dict[str, list[str]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # of commands; reviewers first
-    moves: dict[str, str] = field(default_factory=dict)
+    teams: dict[str, Team]
+    watching: dict[str, list[str]]  # the names of teams, by chat
+    taking_commands: dict[str, list[str]]  # likewise; first the teams whose review chat it is
+    moves: dict[str, str]
 
 
 class TeamDirectory:
@@ -30,20 +28,20 @@ class TeamDirectory:
     @property
     def teams(self) -> Mapping[str, Team]:
         """The teams that the bot serves."""
-        return self._listing().teams
+        return self._snapshot().teams
 
     def watching(self, chat: str) -> list[str]:
-        listing = self._listing()
-        return listing.watchers.get(listing.moves.get(chat, chat), [])
+        snapshot = self._snapshot()
+        return snapshot.watching.get(snapshot.moves.get(chat, chat), [])
 
     def taking_commands(self, chat: str) -> list[str]:
-        listing = self._listing()
-        return listing.command_teams.get(listing.moves.get(chat, chat), [])
+        snapshot = self._snapshot()
+        return snapshot.taking_commands.get(snapshot.moves.get(chat, chat), [])
 
     def refresh(self) -> None:
         self._cached = None
 
-    def _listing(self) -> _Snapshot:
+    def _snapshot(self) -> _Snapshot:
         cached = self._cached
         if cached is None or time.monotonic() - cached[0] > FRESH_SECONDS:
             cached = self._cached = time.monotonic(), self._load()
@@ -51,18 +49,18 @@ class TeamDirectory:
 
     def _load(self) -> _Snapshot:
         with self._db.read() as session:
-            listing = _Snapshot(moves=chats.moves(session))
-            rows = [row for row in teams.every(session) if row.first_served and row.settings.review]
-            served = [replace(row.settings, people=people.visible_people(session, row.settings)) for row in rows]
-        listing.teams = {team.name: with_moves(team, listing.moves) for team in served}
-        for team in listing.teams.values():
-            listing.command_teams[team.review or ""].append(team.name)
-        for team in listing.teams.values():
+            moves = chats.moves(session)
+            found = [row.settings for row in teams.every(session) if row.first_served and row.settings.review]
+            served = [with_moves(replace(team, people=people.visible_people(session, team)), moves) for team in found]
+        watching, taking_commands = defaultdict(list), defaultdict(list)
+        for team in served:
+            taking_commands[team.review or ""].append(team.name)
+        for team in served:
             for chat in team.watch:
-                listing.watchers[chat].append(team.name)
+                watching[chat].append(team.name)
             for chat in {*team.watch, *(person.group for person in team.people if person.group)} - {team.review}:
-                listing.command_teams[chat].append(team.name)
-        return listing
+                taking_commands[chat].append(team.name)
+        return _Snapshot({team.name: team for team in served}, watching, taking_commands, moves)
 
 
 def with_moves(team: Team, moves: Mapping[str, str]) -> Team:

@@ -46,9 +46,8 @@ def _post_next(app: App, chat: str) -> bool:
         _look_for(app, delivery)
         return True
     with app.db.write() as session:
-        ours = deliveries.set_state(
-            session, delivery, DeliveryState.SENDING, attempts=delivery.attempts + 1, attempted=app.clock()
-        )
+        attempts = delivery.attempts + 1
+        ours = deliveries.set_state(session, delivery, DeliveryState.SENDING, attempts=attempts, attempted=app.clock())
         claimed = deliveries.get(session, delivery.id)
     if ours and claimed:
         _post(app, claimed)

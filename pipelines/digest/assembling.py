@@ -26,9 +26,8 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_owner_left(tx, ledger)]
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
     if digests and not news and not held:
-        proposing.post_show_button(
-            tx, digests[-1], request.key, f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
-        )
+        text = f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
+        proposing.post_show_button(tx, digests[-1], request.key, text)
         return digests[-1]
 
     proposals.clear_set_aside(session, team, SetAside.HELD)

@@ -45,9 +45,8 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
             return
         coverage = mark_read(tx, reading, live=request.live)
         proposal = propose(tx, request, reading.extraction, coverage)
-        tx.session.add(
-            runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
-        )
+        run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
+        tx.session.add(run)
         facts = {"read": coverage_line(tx.view, coverage), "proposal": f"{proposal.id}, {proposal.state}"}
         elapsed = round((time.monotonic() - started) * 1000)
         traces.add(tx.session, team, Step("digest", elapsed, facts=facts, children=reading.extraction.steps), tx.now)

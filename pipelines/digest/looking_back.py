@@ -54,9 +54,8 @@ def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
         RemarkKind.REOPENED: _reopened(tx, last),
     }
     items = {kind: [f"{todo.id} {todo.title}" for todo in listed] for kind, listed in found.items()}
-    items[RemarkKind.LEARNED] = [
-        f"{memory.label} {memory.text}" for memory in remembered(tx) if memory.learned_in == last.id
-    ]
+    learned = (memory for memory in remembered(tx) if memory.learned_in == last.id)
+    items[RemarkKind.LEARNED] = [f"{memory.label} {memory.text}" for memory in learned]
     return tuple(Remark(kind, len(listed), tuple(listed[:EXAMPLES])) for kind, listed in items.items() if listed)
 
 

@@ -21,7 +21,8 @@ RECORDED_WITHIN = timedelta(seconds=20)
 
 
 def answer(app: App, chat: str, key: str) -> None:
-    team, request = _stored(app, key)
+    with app.db.read() as session:
+        team, request = requests.get(session, key)
     with app.transaction(team) as tx:
         if _is_early(tx, request):
             tx.enqueue(Job.ANSWER, key, lane=chat, delay=1)
@@ -42,16 +43,11 @@ def answer(app: App, chat: str, key: str) -> None:
 
 
 def apologise(app: App, chat: str, key: str, cause: Exception) -> None:
-    team, request = _stored(app, key)
+    with app.db.read() as session:
+        team, request = requests.get(session, key)
     with app.transaction(team) as tx:
         if requests.claim(tx.session, key) and request.addressed:
             show(tx, request, notice(tx.say("answer_failed")))
-
-
-def _stored(app: App, key: str) -> tuple[str, Request]:
-    with app.db.read() as session:
-        row = requests.get(session, key)
-        return row.team, row.request
 
 
 def _is_early(tx: TeamTransaction, request: Request) -> bool:

@@ -26,8 +26,6 @@ TERMS = 20
 
 @dataclass(frozen=True, slots=True)
 class AttachmentLocation:
-    """Where an attachment is."""
-
     team: str
     chat: str
     message: str

@@ -21,12 +21,8 @@ SOURCE_WITHDRAWN = Finding("source_withdrawn")
 def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
     """At once, old buttons go stale and the change cannot be approved. The card follows when it has been read again."""
     for proposal in proposals.waiting(tx.session, tx.team.name) if keys else ():
-        changes = tuple(
-            replace(change, findings=(SOURCE_CHANGED,))
-            if any(cited.key in keys for cited in change.evidence)
-            else change
-            for change in proposal.changes
-        )
+        citing = {change.id for change in proposal.changes if any(cited.key in keys for cited in change.evidence)}
+        changes = tuple(replace(c, findings=(SOURCE_CHANGED,)) if c.id in citing else c for c in proposal.changes)
         if any(SOURCE_CHANGED in change.findings for change in changes):
             proposals.save(tx.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
             if proposal.live:
@@ -35,14 +31,12 @@ def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
 
 def read_again(app: App, team: str) -> None:
     with app.transaction(team, write=False) as tx:
-        waiting = proposals.waiting(tx.session, team)
-        doubted = [
-            (c, _sources(tx, c)) for proposal in waiting for c in proposal.changes if SOURCE_CHANGED in c.findings
-        ]
-    verdicts = [(change, week, _verdict(app, change, week)) for change, week in doubted]
+        waiting = [change for proposal in proposals.waiting(tx.session, team) for change in proposal.changes]
+        flagged = [(change, _sources(tx, change)) for change in waiting if SOURCE_CHANGED in change.findings]
+    rechecked = [(change, week, _rechecked(app, change, week)) for change, week in flagged]
     with app.transaction(team) as tx:
         # An edit that came meanwhile has queued another of these jobs.
-        settled = {old: new for old, week, new in verdicts if _sources(tx, old).events == week.events}
+        settled = {old: new for old, week, new in rechecked if _sources(tx, old).events == week.events}
         for proposal in proposals.waiting(tx.session, team):
             changes = tuple(settled.get(change, change) for change in proposal.changes)
             if changes != proposal.changes:
@@ -54,12 +48,9 @@ def _sources(tx: TeamTransaction, change: Change) -> Week:
     return week_of(tx, cited, [change.before] if change.before else [])
 
 
-def _verdict(app: App, old: Change, week: Week) -> Change:
-    found = [
-        change
-        for change in extract_and_check(week, app.extractor(week.team.name)).changes
-        if change.id == (old.id if old.before else "")
-    ]
+def _rechecked(app: App, old: Change, week: Week) -> Change:
+    extracted = extract_and_check(week, app.extractor(week.team.name)).changes
+    found = [change for change in extracted if change.id == (old.id if old.before else "")]
     if not found:
         texts = {event.key: event.text for event in week.events}
         gone = [cited for cited in old.evidence if cited.quote not in texts.get(cited.key, "")]

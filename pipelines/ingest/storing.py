@@ -30,5 +30,6 @@ def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> 
 
 
 def mark_deleted(tx: TeamTransaction, chat: str, message: str) -> None:
-    search.remove_message(tx.session, tx.team.name, chat, message)
-    recheck.flag_changes(tx, set(events.mark_deleted(tx.session, tx.team.name, chat, message)))
+    rows = events.mark_deleted(tx.session, tx.team.name, chat, message)
+    search.remove(tx.session, (row.id or 0 for row in rows))
+    recheck.flag_changes(tx, {row.event.key for row in rows})

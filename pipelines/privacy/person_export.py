@@ -10,7 +10,7 @@ from domain.todos import Evidence, Todo, todo_id
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
-from storage import personal_data, reminders, todos
+from storage import links, personal_data, reminders, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.events import EventState
 from storage.memories import MemoryRow
@@ -66,7 +66,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             if row.owner in accounts
         ],
         "no_reminders_before": quiet_until if quiet_until > date.min else None,
-        "links": [row.model_dump(exclude={"team"}) for row in personal_data.links_of(session, team, accounts)],
+        "links": [row.model_dump(exclude={"team"}) for row in links.involving(session, team, accounts)],
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
         "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }

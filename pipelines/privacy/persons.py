@@ -9,12 +9,12 @@ from domain.errors import InputError
 from domain.people import Person
 from domain.platform_traits import is_platform_id
 from domain.teams import Team
-from storage import opt_outs, personal_data, teams
+from storage import links, opt_outs, personal_data, teams
 
 
 def linked_accounts(session: Session, account: str, configured: Sequence[Team] = ()) -> tuple[str, ...]:
     """This account, and those that any team knows to be the same person's: from the config, or as linked in chat."""
-    groups = [*(person.accounts for person in _named(session, configured)), *personal_data.linked_in_chat(session)]
+    groups = [*(person.accounts for person in _named(session, configured)), *links.pairs(session)]
     accounts = [account]
     for known in accounts:  # it grows meanwhile
         accounts += {other for group in groups if known in group for other in group if other not in accounts}
@@ -29,22 +29,14 @@ def find(session: Session, typed: str, configured: Sequence[Team] = ()) -> Perso
         accounts = [read_platform_id(typed)]
     else:
         accounts = [person.id for person in known if wanted and wanted in map(_plain, (person.name, *person.aliases))]
-    found = {
-        frozenset(group): group
-        for group in (linked_accounts(session, account, configured) for account in accounts[::-1])
-    }
-    people = [
-        Person(group, next((p.name for p in known if p.id in group and p.name), group[0])) for group in found.values()
-    ]
+    groups = (linked_accounts(session, account, configured) for account in accounts[::-1])
+    distinct = {frozenset(group): group for group in groups}.values()
+    people = [Person(group, next((p.name for p in known if p.id in group and p.name), group[0])) for group in distinct]
     if len(people) > 1:
         raise InputError(f'"{typed}" may be {_listed(people)}. Give the account.')
     if not people:
-        near = {person.id: person for person in known if wanted and wanted in _plain(person.name)}
-        fix = (
-            f"Did you mean {_listed(near.values())}?"
-            if near
-            else "Give a full name, or an account such as slack:U0123."
-        )
+        near = {person.id: person for person in known if wanted and wanted in _plain(person.name)}.values()
+        fix = f"Did you mean {_listed(near)}?" if near else "Give a full name, or an account such as slack:U0123."
         raise InputError(f'Nobody is called "{typed[:60]}". {fix}')
     return people[0]
 

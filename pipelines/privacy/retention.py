@@ -1,12 +1,12 @@
 """Clears what a team has kept for longer than its `retention_days`. Todos keep their quotations."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 import structlog
-from sqlmodel import Session
+from sqlmodel import SQLModel
 
 from pipelines.cards.view import notice
 from pipelines.core import outbox
@@ -30,10 +30,10 @@ def apply(app: App) -> None:
         for row in teams.every(session):
             by_days[row.settings.retention_days].append(row.name)
     messages = others = 0
-    for days, alike in by_days.items():
+    for days, names in by_days.items():
         before = app.clock() - timedelta(days=days)
-        messages += sum(_purge_messages(app, team, before) for team in alike)
-        others += sum(_purge_the_rest(app, some, before) for some in batched(alike))
+        messages += sum(_purge_messages(app, team, before) for team in names)
+        others += sum(_purge_the_rest(app, some, before) for some in batched(names))
     if messages or others:
         secure_delete.compact(app.db)
         log.info("retention", messages=messages, other_rows=others)
@@ -54,41 +54,36 @@ def _purge_messages(app: App, team: str, before: datetime) -> int:
     return len(old)
 
 
-def _purge_the_rest(app: App, alike: Collection[str], before: datetime) -> int:
+def _purge_the_rest(app: App, names: Collection[str], before: datetime) -> int:
     with app.db.read() as session:
-        expired = {table: purging.expired_keys(session, table, alike, before) for table in purging.EXPIRING}
-        quoting: dict[Callable[[Session, Sequence[int]], None], list[int]] = {
-            _clear_assistant_runs: purging.old_assistant_runs(session, alike, before),
-            _clear_decisions: purging.old_decisions(session, alike, before),
-            _clear_cards: purging.old_cards(session, alike, before),
+        expired = {table: purging.expired_keys(session, table, names, before) for table in purging.EXPIRING}
+        quoting: dict[type[SQLModel], list[int]] = {
+            AssistantRunRow: purging.old_assistant_runs(session, names, before),
+            ProposalRow: purging.old_decisions(session, names, before),
+            DeliveryRow: purging.old_cards(session, names, before),
         }
     for table, keys in expired.items():
         for some in batched(keys, ROWS_AT_ONCE):
             with app.db.write() as session:
                 purging.delete_rows(session, table, some)
-    for clear, old in quoting.items():
+    for table, old in quoting.items():
         for numbers in batched(old, ROWS_AT_ONCE):
             with app.db.write() as session:
-                clear(session, numbers)
+                for row in purging.lock_rows(session, table, numbers):
+                    _remove_text(row)
     with app.db.write() as session:
-        for team in alike:
+        for team in names:
             memories.remove_expired(session, team, app.clock())
     return sum(map(len, expired.values())) + sum(map(len, quoting.values()))
 
 
-def _clear_assistant_runs(session: Session, numbers: Sequence[int]) -> None:
-    for row in purging.lock_rows(session, AssistantRunRow, numbers):
-        row.exchange = purging.run_without_text(row.exchange)
-
-
-def _clear_decisions(session: Session, numbers: Sequence[int]) -> None:
-    for row in purging.lock_rows(session, ProposalRow, numbers):
-        held = tuple(replace(item, because=None) for item in row.proposal.held)
-        row.proposal = replace(row.proposal, notes=(), held=held)
-
-
-def _clear_cards(session: Session, numbers: Sequence[int]) -> None:
-    """Only our copy: the posted message is the chat's to keep."""
-    for row in purging.lock_rows(session, DeliveryRow, numbers):
-        if row.version == row.shown_version or row.message is None:  # or else it was redrawn just now
+def _remove_text(row: SQLModel) -> None:
+    """Take the chat's words out of a row that stays. Of a card only our copy changes: the posted one is the chat's."""
+    match row:
+        case AssistantRunRow():
+            row.exchange = purging.run_without_text(row.exchange)
+        case ProposalRow():
+            held = tuple(replace(item, because=None) for item in row.proposal.held)
+            row.proposal = replace(row.proposal, notes=(), held=held)
+        case DeliveryRow() if row.version == row.shown_version or row.message is None:  # not redrawn just now
             row.card = stored_cards.without_text(row.card)

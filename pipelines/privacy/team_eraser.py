@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from sqlmodel import col
 
 from domain.cards import Card
 from domain.deliveries import DeliveryState, Purpose
-from domain.events import Event
 from domain.memories import Memory
 from domain.plans import RunState
 from domain.proposals import Proposal, ProposalState
@@ -36,8 +36,8 @@ from storage.traces import TraceRow
 class Eraser:
     def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
         self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
-        self._rows = personal_data.events_of(self._session, self._team, accounts)
-        said = [row.event for row in self._rows]
+        self._events = personal_data.events_of(self._session, self._team, accounts)
+        said = [row.event for row in self._events]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
         self._names = {tx.view.owner(account) for account in accounts}
@@ -51,27 +51,27 @@ class Eraser:
         """Return the number of their messages."""
         redaction = self._redaction
         ledger.redact(self._tx, redaction.todo)
-        self._set_aside_changes()
-        drafts = [
-            (row, redaction.proposal(row.proposal))
-            for row in personal_data.of_team(self._session, ProposalRow, self._team)
-        ]
-        forgotten = self._memories()
+        self._redact_set_aside()
+        drafts = [(row, redaction.proposal(row.proposal)) for row in self._rows(ProposalRow)]
+        forgotten = self._delete_memories()
         for row, proposal in drafts:
-            self._rewrite(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
-        self._cards(self._requests(), self._assistant_runs(), forgotten.keys())
-        self._records()
-        purging.blank_events(self._session, self._rows, EventState.ERASED)
-        return len({(row.chat, row.message) for row in self._rows})
+            self._save_proposal(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
+        self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
+        self._clear_caches_and_logs()
+        purging.blank_events(self._session, self._events, EventState.ERASED)
+        return len({(row.chat, row.message) for row in self._events})
 
-    def _set_aside_changes(self) -> None:
-        for row in personal_data.of_team(self._session, SetAsideRow, self._team):
+    def _rows(self, table: type[purging.Row], *conditions: Any) -> list[purging.Row]:
+        return personal_data.of_team(self._session, table, self._team, *conditions)
+
+    def _redact_set_aside(self) -> None:
+        for row in self._rows(SetAsideRow):
             if change := self._redaction.draft(row.change):
                 row.change = change
             else:
                 self._session.delete(row)
 
-    def _rewrite(self, row: ProposalRow, new: Proposal) -> None:
+    def _save_proposal(self, row: ProposalRow, new: Proposal) -> None:
         old = row.proposal
         if new == old:
             return
@@ -80,15 +80,15 @@ class Eraser:
         row.proposal, row.revision = new, new.revision
         proposing.redraw(self._tx, new)
 
-    def _memories(self) -> dict[str, Memory]:
+    def _delete_memories(self) -> dict[str, Memory]:
         gone = {}
-        for row in personal_data.of_team(self._session, MemoryRow, self._team):
-            if self._rests_on_them(row.memory):
+        for row in self._rows(MemoryRow):
+            if self._comes_from_them(row.memory):
                 gone[replace(row.memory, id=row.id or 0).label] = row.memory
                 self._session.delete(row)
         return gone
 
-    def _rests_on_them(self, memory: Memory) -> bool:
+    def _comes_from_them(self, memory: Memory) -> bool:
         if memory.teacher in self._accounts or memory.person in self._accounts or memory.link in self._links:
             return True
         if memory.learned_in:
@@ -96,7 +96,7 @@ class Eraser:
         summary = memory.text.removesuffix("…")
         return any(" ".join(note.text.split()).startswith(summary) for note in self._redaction.lost_notes)
 
-    def _requests(self) -> set[str]:
+    def _blank_requests(self) -> set[str]:
         """Return the keys of their own, and of those that were about a message of theirs."""
         keys = set()
         for row in personal_data.requests_naming(self._session, self._team, self._accounts):
@@ -105,10 +105,10 @@ class Eraser:
                 row.request, row.answered = request, row.answered or row.sender in self._accounts
         return keys
 
-    def _assistant_runs(self) -> set[str]:
+    def _blank_answers(self) -> set[str]:
         """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
         ended = set()
-        for row in personal_data.of_team(self._session, AssistantRunRow, self._team):
+        for row in self._rows(AssistantRunRow):
             run = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
             if row.asker in self._accounts:
                 run = replace(run, state=RunState.DONE, revision=run.revision + 1)
@@ -121,21 +121,19 @@ class Eraser:
     def _without_them(self, request: Request) -> Request:
         if request.sender in self._accounts:
             return purging.request_without_text(request)
-        return replace(request, parent=None) if request.parent and self._is_theirs(request.parent) else request
+        authors = (request.parent.speaker, request.parent.forwarded_by) if request.parent else ()
+        return replace(request, parent=None) if any(author in self._accounts for author in authors) else request
 
-    def _is_theirs(self, event: Event) -> bool:
-        return event.speaker in self._accounts or event.forwarded_by in self._accounts
-
-    def _cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
+    def _blank_cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
         """Digests follow their proposals, and what is sent to owners quotes nobody."""
         erased = notice(self._tx.say("reply_erased"))
         others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
-        for row in personal_data.of_team(self._session, DeliveryRow, self._team, others):
+        for row in self._rows(DeliveryRow, others):
             delivery = row.as_delivery()
             request = outbox.request_key_of(delivery)
             if request in asked or self._shows_them(row.card, forgotten):
                 outbox.redraw(self._tx, delivery, erased)
-            elif request in answered and _is_at_rest(row):
+            elif request in answered and _will_not_be_sent(row):
                 row.card = stored_cards.without_text(row.card)
 
     def _shows_them(self, card: Card, forgotten: Collection[str]) -> bool:
@@ -150,21 +148,19 @@ class Eraser:
             or (card.asks is not None and any(title in text for titles in withdrawn.values() for title in titles))
         )
 
-    def _records(self) -> None:
+    def _clear_caches_and_logs(self) -> None:
         """Nothing says whose words are in a trace or a cache, so all go. A trace keeps its cost, for the daily cap."""
         model_cache.delete_replies(self._session, self._team)
-        for reading in personal_data.of_team(self._session, ReadingRow, self._team):
+        for reading in self._rows(ReadingRow):
             self._session.delete(reading)
-        for trace in personal_data.of_team(self._session, TraceRow, self._team):
+        for trace in self._rows(TraceRow):
             trace.root = Step(trace.kind, trace.root.elapsed_ms, trace.root.total)
-        for act in personal_data.of_team(
-            self._session, AuditRow, self._team, json_contains(AuditRow.altered, '"title"')
-        ):
+        for act in self._rows(AuditRow, json_contains(AuditRow.altered, '"title"')):
             if act.todo and todo_id(act.todo) in self._redaction.withdrawn:
                 act.altered = {name: values for name, values in act.altered.items() if name != "title"}
 
 
-def _is_at_rest(row: DeliveryRow) -> bool:
+def _will_not_be_sent(row: DeliveryRow) -> bool:
     """Whether the stored card will never be sent, as a post or as an edit."""
     is_unsent = row.state in (DeliveryState.PENDING, DeliveryState.SENDING)
     return not is_unsent and (row.message is None or row.version == row.shown_version)

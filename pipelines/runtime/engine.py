@@ -83,9 +83,8 @@ class Engine:
     def backlog(self) -> dict[str, int]:
         """How many jobs wait or run in each queue."""
         with self._db.read() as session:
-            if not sa.inspect(session.connection()).has_table(
-                "workflow_status", None if self._db.is_sqlite else "dbos"
-            ):
+            schema = None if self._db.is_sqlite else "dbos"
+            if not sa.inspect(session.connection()).has_table("workflow_status", schema):
                 return {}
         queued = Counter(job.queue_name for job in self._client.list_queued_workflows(load_input=False))
         return {queue.name: queued[queue.name] for queue in QUEUES}

@@ -73,9 +73,8 @@ def disown(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     """Take the owner off a todo at once, and ask the approvers for a new one."""
     require_owner_or_approver(tx, todo, actor)
     unowned = _commit(tx, todo, with_owner(tx, todo, None, actor), actor)
-    proposing.propose_changes(
-        tx, [Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))], actor
-    )
+    question = Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))
+    proposing.propose_changes(tx, [question], actor)
     return unowned
 
 

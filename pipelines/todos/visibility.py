@@ -7,6 +7,7 @@ from functools import cached_property
 
 from agent.language.search_words import Query
 from domain.events import Chat, Event
+from domain.memories import Memory
 from domain.requests import Request
 from domain.todos import Change, Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
@@ -59,6 +60,9 @@ class Visibility:
     def may_quote(self, chat: str) -> bool:
         """Whether that chat's words may be shown here."""
         return self.sees_all or chat in self._here
+
+    def may_show(self, memory: Memory) -> bool:
+        return all(map(self.may_quote, memory.chats))
 
     def evidence(self, todo: Todo) -> list[Evidence]:
         return [cited for cited in todo.evidence if self.may_quote(cited.chat)]

@@ -10,8 +10,7 @@ from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from pipelines.assistant import fallback, plan_decisions, questions
 from pipelines.assistant.cards import plan_card
 from pipelines.assistant.model_run import ModelRun
-from pipelines.assistant.terminal_commands import run_terminal_command
-from pipelines.assistant.terminal_requests import terminal_request, transaction_for
+from pipelines.assistant.terminal_requests import run_terminal_command, terminal_request, transaction_for
 from pipelines.core.app import App
 
 YES = ("y", "yes", "是", "确认", "確認")
