@@ -1,4 +1,4 @@
-"""What a button carries. Posted buttons outlive releases, so this encoding only ever grows."""
+"""The data that a button carries. Posted buttons outlive releases, so the encoding may only be extended."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class Action:
 
     @classmethod
     def decode(cls, data: str) -> "Action | None":
-        """Return None for data that no button of ours ever held."""
+        """Parse a button's data. None when it is not in our format."""
         verb, subject, revision, todo, field, value = [*data.split("|", 5), "", "", "", "", ""][:6]
         if not all(number.isascii() and number.isdigit() and len(number) < 10 for number in (subject, revision, todo)):
             return None

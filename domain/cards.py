@@ -1,4 +1,4 @@
-"""Messages as the bot means them, before a platform draws them.
+"""Cards and forms: the bot's messages in a platform-neutral shape, which each platform draws in its own way.
 
 Every string in a card is data. A platform has to draw it so that it cannot format, link or ping.
 """

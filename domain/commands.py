@@ -1,4 +1,4 @@
-"""A request that is simple enough to need no model."""
+"""A chat command, parsed from a request that is simple enough to need no model."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -1,4 +1,4 @@
-"""One outgoing message, and the states that keep it from going out twice."""
+"""A delivery is one outgoing message. Its states keep it from being sent twice."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Errors carry what recovery needs, and their text names the cause and the fix."""
+"""The errors of all packages. Each carries what recovery needs, and its text names the cause and the fix."""
 
 
 class WeekloopError(Exception):

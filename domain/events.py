@@ -1,4 +1,4 @@
-"""One shape for every message, whatever it came as.
+"""An event is one chat message, or the text of one of its attachments, in the same shape for every platform.
 
 Chats and accounts are named `platform:id`, such as `slack:C0123` or `telegram:42`.
 """

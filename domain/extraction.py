@@ -1,4 +1,4 @@
-"""What an extractor is given and what it gives back."""
+"""The input and the output of an extractor, which finds changes to todos in chat messages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,7 +40,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Caveat:
-    """Something the coverage line has to admit. The code is a key of the message catalogue."""
+    """A reason why a digest is incomplete, shown in its coverage line. The code is a key of the message catalogue."""
 
     code: str
     value: str = ""

@@ -1,4 +1,4 @@
-"""What is read out of an attachment."""
+"""The text that is read out of an attachment, and the hints that help to recognise it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Hints:
-    """What a team is likely to be talking about."""
+    """Names and terms that a team is likely to use, to help speech and text recognition."""
 
     language: Language = "en"
     names: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Long-term memory: what a team has taught the bot, or shown it often enough."""
+"""Entries of long-term memory: what a team has told the bot, or what the bot has learned from its reviews."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Layer(StrEnum):
-    """In order of rank: where two entries disagree, the earlier layer wins."""
+    """The kinds of entry, in order of rank: where two entries disagree, the earlier layer wins."""
 
     PREFERENCE = "preference"
     FACT = "fact"

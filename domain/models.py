@@ -1,4 +1,4 @@
-"""A language model, as the agent sees it: messages in, one reply out."""
+"""The interface to a language model: a list of messages goes in, and one reply comes out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -62,7 +62,7 @@ class Allowance:
 class Model(Protocol):
     @property
     def context(self) -> int:
-        """The window, in tokens."""
+        """The size of the context window, in tokens."""
 
     def ask(
         self,
@@ -73,4 +73,4 @@ class Model(Protocol):
         schema: JsonSchema | None = None,
         tools: Sequence[ToolSpec] = (),
     ) -> Reply:
-        """Blocks, and is safe from any thread. A `schema` is a request, so check the reply. Raises ModelError."""
+        """Get one reply. It blocks, is thread-safe and raises ModelError. A server may ignore `schema`: check it."""

@@ -1,11 +1,11 @@
-"""Who is on a team, across platforms."""
+"""The people of a team, each with their accounts on one or more platforms."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from domain.working_hours import WorkingHours
 
-UNMATCHED = "unmet:"  # with a name, it stands in for the account of an owner whom only a spreadsheet knows
+UNMATCHED = "unmet:"  # with a name, it stands in for the account of an imported owner who matches nobody
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A run is one open request and what came of it. Its plan is the steps that wait for the asker's word."""
+"""An assistant run is one open-ended request with its answer, or with a plan that the asker has to confirm."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -63,7 +63,7 @@ class Progress(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A step's object, as the asker was shown it."""
+    """A todo that a step acts on, as the asker was shown it."""
 
     todo: str
     title: str
@@ -125,7 +125,7 @@ class AssistantRun:
     request: Request
     thread: str  # the message that opened the conversation
     began: datetime
-    sees_all: bool = False  # whether it was answered with the review chat's sight
+    sees_all: bool = False  # whether it was answered in the review chat, which sees everything
     answer: str = ""  # kept for follow-ups
     todos: tuple[str, ...] = ()  # that the answer or the plan names
     refusals: tuple[str, ...] = ()
@@ -136,7 +136,7 @@ class AssistantRun:
     state: RunState = RunState.IDLE
 
     def with_state(self, state: RunState) -> "AssistantRun":
-        """Every move makes a new revision, and so makes older buttons stale."""
+        """The run in another state and under the next revision, which makes older buttons stale."""
         if state not in RUN_TRANSITIONS.get(self.state, ()):
             raise ValueError(f"A run cannot go from {self.state} to {state}.")
         return replace(self, state=state, revision=self.revision + 1)

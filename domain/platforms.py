@@ -21,7 +21,7 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """A person's message, new or edited. Hearing it twice is harmless."""
+    """A person's message as a platform reports it, new or edited. Reporting it twice is harmless."""
 
     chat: Chat
     event: Event
@@ -44,7 +44,7 @@ class Press:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What only the presser sees. Cards change through the outbox."""
+    """The response to a press, which only the presser sees. Cards change through the outbox."""
 
     notice: str = ""
     form: Form | None = None
@@ -67,10 +67,10 @@ class Inbox(Protocol):
         """The chats to read, each with how far back a first pull should reach."""
 
     def readers(self, chat: str) -> Sequence[str]:
-        """The teams that watch a chat. One that is new to it has none of what was pulled before."""
+        """The teams that watch a chat. A team that is new to it has none of the history pulled before."""
 
     def hear(self, messages: Sequence[Heard]) -> None:
-        """Takes messages from any chat, and keeps only what may be kept."""
+        """Receive messages from any chat. Only those that may be kept are stored."""
 
     def deleted(self, chat: str, message: str) -> None: ...
 
@@ -79,24 +79,24 @@ class Inbox(Protocol):
     def ticked(self, tick: Tick) -> None: ...
 
     def track(self, account: str, chat: str, message: Heard | None) -> Outcome:
-        """Somebody picked a message to be made a todo. None when it is not a person's."""
+        """Make a todo of the message that somebody picked. `message` is None when it is not a person's."""
 
     def home(self, account: str) -> Card:
-        """A person's own page, which may be longer than a message."""
+        """A person's home page, which may be longer than a message."""
 
     def not_saved(self, chat: str) -> Outcome:
-        """What to tell somebody there whose press a StorageError has stopped. This never raises one."""
+        """The notice for somebody in this chat whose press failed with a StorageError. It never raises one."""
 
     def meet(self, chat: Chat, members: Sequence[Person]) -> None:
-        """Learn a chat's name and some of its members, including those who have left."""
+        """Store a chat's name and some of its members, including those who have left."""
 
     def moved(self, old_chat: str, new_chat: str) -> None: ...
 
     def trouble(self, where: str, caveat: Caveat | None) -> None:
-        """Say why a chat, or a whole platform, cannot be read. Digests repeat it until None clears it."""
+        """Record why a chat, or a whole platform, cannot be read. Digests repeat it until None clears it."""
 
     def gap(self, platform: str, since: datetime, until: datetime) -> None:
-        """Messages of this time are lost to the bot. The next digest says so."""
+        """Record that the messages of this period cannot be fetched any more. The next digest says so."""
 
     def cursor(self, name: str) -> str | None: ...
 
@@ -112,23 +112,23 @@ class Platform(Protocol):
     def edit(self, address: Address, message: str, card: Card) -> None: ...
 
     def find(self, address: Address, key: str, since: datetime) -> str | None:
-        """Look for a post whose reply was lost. None: it is not there. UnconfirmedError: there is no telling."""
+        """Look for a post whose reply was lost. None when it is not there; UnconfirmedError when nobody can tell."""
 
     def download(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
-        """Raises UnreadableError when the file is too big, gone, or not what it claims to be."""
+        """Save an attachment. Raises UnreadableError when it is too big, gone, or not what it claims to be."""
 
     def describe(self, chat: str) -> Chat | None:
         """A chat's name, without reading any of its messages. None when the bot cannot see it."""
 
     def pull(self, inbox: Inbox, chat: str) -> None:
-        """Catch up on a watched chat as far as the platform allows, and report or clear its trouble."""
+        """Fetch a watched chat's history as far as the platform allows, and report or clear its trouble."""
 
 
 class Receiver(Protocol):
-    """Feeds an inbox from a thread of its own, and rides out outages by itself."""
+    """Passes a platform's live updates to an inbox from its own thread, and reconnects after outages."""
 
     def start(self) -> None:
-        """Return at once, whether or not the platform can be reached."""
+        """Start receiving. It returns at once, whether or not the platform can be reached."""
 
     def stop(self) -> None: ...
 

@@ -59,7 +59,7 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class HeldChange:
-    """A change kept back at approval, because of a newer message or else a direct act."""
+    """A change that was kept back at approval, because of a newer message or else because somebody edited the todo."""
 
     todo: str
     because: Evidence | None = None
@@ -75,7 +75,7 @@ class RemarkKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """One line of the look back at the last digest."""
+    """One line of a digest's review of the previous digest."""
 
     kind: RemarkKind
     count: int
@@ -106,7 +106,7 @@ class Proposal:
 
     @property
     def as_of(self) -> datetime:
-        """Age and overdue count from here."""
+        """The moment from which a todo's age, and whether it is overdue, are counted."""
         return self.coverage.end if self.coverage else self.made
 
     @property
@@ -115,7 +115,7 @@ class Proposal:
 
     @property
     def approvable(self) -> tuple[Change, ...]:
-        """What `Approve all` takes: the doubtful too, but nothing invalid."""
+        """The changes that `Approve all` applies: the doubtful too, but nothing invalid."""
         held = {item.todo for item in self.held}
         return tuple(change for change in self.kept if not change.findings and change.id not in held)
 
@@ -124,11 +124,11 @@ class Proposal:
 
     @property
     def stale_todos(self) -> dict[str, Todo]:
-        """The stale todos whose question still stands."""
+        """The todos without news that the approver is asked to keep or drop, by id."""
         return {todo.id: todo for todo in (*self.overdue, *self.carried) if todo.id in self.stale}
 
     def is_old(self, todo: Todo) -> bool:
-        """Silent for long and never sent: it is kept on the list, but nobody is chased about it."""
+        """Whether a todo has long had no news and was never sent. It stays on the list, but is not dispatched."""
         return not todo.sent_to and self.as_of - todo.last_heard >= OLD_AFTER
 
     def with_change(self, change: Change) -> "Proposal":

@@ -1,4 +1,4 @@
-"""Something a person said to the bot."""
+"""A request is a message that a person addressed to the bot, or a reply to one of the bot's messages."""
 
 from dataclasses import dataclass
 

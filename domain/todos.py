@@ -36,7 +36,7 @@ class Evidence:
 
     @classmethod
     def of(cls, event: Event, quote: str | None = None) -> "Evidence":
-        """Cite `quote`, which has to stand in the event letter for letter, or else the event's opening."""
+        """Cite `quote`, which has to stand in the event letter for letter, or else the start of its text."""
         words = (quote or event.text).strip()[:MAX_QUOTE]
         place = (event.link, event.modality, event.part, event.seconds)
         return cls(event.chat, event.message, words, event.time, event.speaker, *place)
@@ -161,7 +161,7 @@ class Change:
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
-        """What this change adds to the todo's evidence."""
+        """The evidence that this change adds to the todo."""
         known = self.before.evidence if self.before else ()
         return tuple(cited for cited in self.after.evidence if cited not in known)
 
@@ -189,7 +189,7 @@ class Change:
         return bool(self.findings) or self.doubt is not None or self.confidence < SURE
 
     def applied_to(self, current: Todo | None) -> Todo:
-        """Alter only what this change alters, so that what happened to the todo meanwhile survives."""
+        """The todo after this change. Only the altered fields are set, so that other edits made meanwhile survive."""
         if current is None:
             return self.after
         fields = {name: getattr(self.after, name) for name in self.altered}
@@ -208,7 +208,7 @@ class Change:
         )
 
     def then(self, later: "Change") -> "Change":
-        """This change and a later one to the same todo, as one."""
+        """Combine this change and a later one to the same todo into one."""
         return Change(
             self.before,
             later.applied_to(self.after),

@@ -1,4 +1,4 @@
-"""What a run cost and what it decided, as a tree of steps."""
+"""The trace of a run: a tree of steps, each with its time, its model usage and its decisions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

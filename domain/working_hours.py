@@ -1,4 +1,4 @@
-"""When a person may be reminded."""
+"""The days and hours in which a person may be reminded."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -14,7 +14,7 @@ class WorkingHours:
         return local.weekday() in self.days and self.start <= local.time() < self.end
 
     def add_working_days(self, day: date, steps: int) -> date:
-        """That many working days later, or earlier when negative."""
+        """The date that many working days later, or earlier when `steps` is negative."""
         step = timedelta(1 if steps > 0 else -1)
         for _ in range(abs(steps)):
             day += step

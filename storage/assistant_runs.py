@@ -1,4 +1,4 @@
-"""Exchanges with the model, each with its state and its plan."""
+"""Stores the assistant's runs, each with its state and its plan. Their table is named `exchanges`."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -52,7 +52,7 @@ def save(session: Session, old: AssistantRun, new: AssistantRun) -> AssistantRun
     unchanged = (col(AssistantRunRow.id) == old.id, col(AssistantRunRow.revision) == old.revision)
     statement = update(AssistantRunRow).where(*unchanged).values(state=new.state, revision=new.revision, exchange=new)
     if not session.exec(statement).rowcount:
-        raise StorageError(f"Exchange {old.id} was changed by another worker meanwhile.")
+        raise StorageError(f"Assistant run {old.id} was changed by another worker meanwhile.")
     return new
 
 

@@ -1,4 +1,4 @@
-"""Attachments, whether each could be read, and what was read. Their bytes are never stored."""
+"""Stores attachments, whether each could be read, and the text that was read. Their bytes are never stored."""
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
@@ -32,7 +32,7 @@ class AttachmentRow(SQLModel, table=True):
 
 
 class ReadingRow(SQLModel, table=True):
-    """What some bytes said, so that the same file is read once however often it is posted."""
+    """The text of a file, by its hash, so that the same file is read once however often it is posted."""
 
     __tablename__ = "readings"
     team: str = Field(primary_key=True)
@@ -42,7 +42,7 @@ class ReadingRow(SQLModel, table=True):
 
 
 def record(session: Session, team: str, events: Iterable[Event], state: AttachmentState) -> list[AttachmentRow]:
-    """Return the rows that have begun to wait: new ones, and unread ones that the platform now says more about."""
+    """Store the events' attachments. Returns the rows to be read: new ones, and unread ones with a new source."""
     begun = []
     for event in events:
         for file in event.attachments:

@@ -1,4 +1,4 @@
-"""Who did what, and when. The rows that name a todo are its history."""
+"""The audit log: who did what, and when. The rows that name a todo are its history."""
 
 from datetime import datetime
 

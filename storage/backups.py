@@ -1,4 +1,4 @@
-"""Backups that need no knowledge of the tables, and so also work on an older release's database."""
+"""Makes backups without knowledge of the tables, so that it also works on an older release's database."""
 
 import os
 import sqlite3
@@ -11,7 +11,7 @@ from domain.errors import InputError, StorageError
 
 
 def create_backup_file(path: Path) -> None:
-    """Create a file that only its owner can read, and never one that is there already."""
+    """Create an empty file that only its owner can read. An existing file is refused."""
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except OSError as error:
@@ -19,7 +19,7 @@ def create_backup_file(path: Path) -> None:
 
 
 def back_up_sqlite(database: str, path: Path) -> None:
-    """SQLite's own backup reads one moment of the database, also while others write to it."""
+    """Copy a SQLite database with SQLite's backup API, which is consistent also while others write."""
     create_backup_file(path)
     try:
         with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(path)) as target:
@@ -30,7 +30,7 @@ def back_up_sqlite(database: str, path: Path) -> None:
 
 
 def back_up_before_upgrade(connection: sa.Connection, revision: str) -> None:
-    """A file beside a SQLite database; a schema inside a PostgreSQL one. The caller holds the write lock."""
+    """Back up to a file beside a SQLite database, or a schema inside PostgreSQL. The caller holds the write lock."""
     if connection.dialect.name == "sqlite":
         path = Path(f"{connection.engine.url.database}.format-{revision}.backup")
         path.unlink(missing_ok=True)  # left by an upgrade that failed, and older than what there is now

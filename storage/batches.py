@@ -1,4 +1,4 @@
-"""Statements that touch many rows, within what both databases take at once."""
+"""Helpers for statements on many rows, within the limits of both SQLite and PostgreSQL."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -21,7 +21,7 @@ def is_sqlite(session: Session) -> bool:
 
 
 def insert_new(session: Session, table: type[SQLModel], rows: list[dict[str, Any]]) -> None:
-    """Insert rows, passing over any that are there already, also when another process races us."""
+    """Insert rows, skipping any that exist already, also when another process inserts them at the same time."""
     if rows:
         dialect = sqlite if is_sqlite(session) else postgresql
         session.connection().execute(dialect.insert(table).on_conflict_do_nothing(), rows)

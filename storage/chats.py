@@ -1,4 +1,4 @@
-"""What is known of chats: their names, their new ids, how far they were read and what stands in the way."""
+"""Stores what is known of chats: names, changed ids, how far they were read, and why some cannot be read."""
 
 from datetime import datetime
 

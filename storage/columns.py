@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 
 class Json(sa.TypeDecorator[Any]):
-    """Stored records outlive releases: a new field needs a default, and no field is renamed without a migration."""
+    """Stores a record as JSON. Rows outlive releases: a new field needs a default, and a renamed one a migration."""
 
     impl = sa.Text
     cache_ok = True

@@ -1,4 +1,4 @@
-"""A whole database into another: for backups, and for the move from SQLite to PostgreSQL."""
+"""Copies a whole database into another: for backups, and for the move from SQLite to PostgreSQL."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from storage.workers import WorkerRow
 
 
 def copy_all(source: Database, target: Database, tokenize: search.Tokenizer, progress: Callable[[int], None]) -> int:
-    """Copy one moment of `source` into an empty `target`, wholly or not at all, and return the number of rows."""
+    """Copy a snapshot of `source` into an empty `target`, wholly or not at all, and return the number of rows."""
     tables = [table for table in metadata().sorted_tables if table.name != WorkerRow.__tablename__]
     copied = 0
     with source.snapshot() as reading, target.write() as session:
@@ -34,5 +34,5 @@ def copy_all(source: Database, target: Database, tokenize: search.Tokenizer, pro
 
 
 def _verbatim(column: sa.Column[object]) -> sa.ColumnClause[object]:
-    """Records travel as the text that they are stored as."""
+    """The column without its JSON type, so that records are copied as text and never parsed."""
     return sa.column(column.name, None if isinstance(column.type, Json) else column.type)

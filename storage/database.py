@@ -1,4 +1,4 @@
-"""Opening the database, and its two kinds of transaction."""
+"""Opens the database, and provides its read and write transactions."""
 
 import os
 from collections.abc import Iterator
@@ -37,12 +37,12 @@ class Database:
         return self._transaction(self.engine)
 
     def write(self) -> AbstractContextManager[Session]:
-        """Commits when the block ends, and rolls back when it raises."""
+        """A write transaction. It commits when the block ends, and rolls back when it raises."""
         return self._transaction(self._writer)
 
     @contextmanager
     def snapshot(self) -> Iterator[sa.Connection]:
-        """Every query sees the same moment. On SQLite any transaction does."""
+        """A read transaction in which every query sees the same moment, as on SQLite any transaction does."""
         engine = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="REPEATABLE READ")
         with self._transaction(engine) as session:
             yield session.connection()
@@ -57,7 +57,7 @@ class Database:
 
     @contextmanager
     def translate_errors(self) -> Iterator[None]:
-        """Turns the driver's errors into ones that name the cause and the fix."""
+        """Turn the driver's errors into ones that name the cause and the fix."""
         try:
             yield
         except sa.exc.OperationalError as error:

@@ -114,7 +114,7 @@ def replace_card(session: Session, delivery: Delivery, card: Card, page: int) ->
 
 
 def readdress(session: Session, old_chat: str, new_chat: str) -> None:
-    """What was or may have been sent keeps the old id: its message id means nothing in the new chat."""
+    """Give a chat's unsent messages its new id. Others keep the old one: their ids mean nothing in the new chat."""
     unsent = col(DeliveryRow.state).in_((DeliveryState.PENDING, DeliveryState.FAILED))
     statement = update(DeliveryRow).where(col(DeliveryRow.chat) == old_chat, unsent)
     session.exec(statement.values(chat=new_chat, reply_to=None))
@@ -182,7 +182,7 @@ def assignments_of(session: Session, delivery: int) -> list[Assignment]:
 
 
 def showing_todos(session: Session, team: str, todos: Iterable[str]) -> list[Delivery]:
-    """The messages that hold any of these todos."""
+    """The deliveries that show any of these todos."""
     found: dict[int, Delivery] = {}
     for numbers in batched(map(todo_number, todos)):
         ids = select(AssignmentRow.delivery).where(AssignmentRow.team == team, col(AssignmentRow.todo).in_(numbers))

@@ -1,4 +1,4 @@
-"""The event stream. Each message is stored once, however often and by whichever door it arrives."""
+"""Stores events. Each message is stored once, however often it arrives, live or from an export."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -96,9 +96,10 @@ def _columns(team: str, event: Event, now: datetime) -> dict[str, Any]:
 
 
 def with_stored_ids(session: Session, team: str, events: Sequence[Event]) -> list[Event]:
-    """In a Telegram basic group every account numbers the messages for itself, the bot too.
+    """The events with the message ids under which they are, or should be, stored.
 
-    So there the same words at the same second are the same message, and a taken id may be another's.
+    In a Telegram basic group every account numbers the messages for itself, the bot too. So there the same words at
+    the same second are the same message, and a taken id may be another's.
     """
     unsure = [event for event in events if is_numbered_per_account(event.chat) and not event.part]
     if not unsure:
@@ -202,7 +203,7 @@ def message_ids(session: Session, team: str, since: datetime | None, until: date
 
 
 def mark_digested(session: Session, read: Sequence[StoredEvent]) -> int:
-    """Return how many of these were still unread and unchanged."""
+    """Mark events as digested, and return how many of them were still unread and unchanged."""
     by_version = defaultdict(list)
     for stored in read:
         by_version[stored.version].append(stored.id)
@@ -219,7 +220,7 @@ def mark_digested(session: Session, read: Sequence[StoredEvent]) -> int:
 
 
 def skip_in_digest(session: Session, team: str, event: Event) -> None:
-    """Keep a message out of the digest: it was a command to the bot."""
+    """Keep a message out of the digest, because it was a command to the bot."""
     for row in rows_of(session, team, [(event.chat, event.message)]):
         if row.state == EventState.NEW and not row.part:
             row.state = EventState.DIGESTED

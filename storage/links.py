@@ -1,4 +1,4 @@
-"""Accounts that have named another as their own. Two that have named each other are one person."""
+"""Links between two accounts of one person. A link is confirmed once each account has named the other."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -16,7 +16,7 @@ class LinkRow(SQLModel, table=True):
 
 
 def claim(session: Session, team: str, account: str, other: str, now: datetime, valid_since: datetime) -> bool:
-    """Record one side's word. True when the other side has given its own, so that the two are now linked."""
+    """Record that `account` names `other` as its own. True when `other` has done the same, so they are linked."""
     answer = session.get(LinkRow, (team, other))
     if answer and answer.other == account and answer.asked >= valid_since:
         answer.confirmed = True

@@ -1,4 +1,4 @@
-"""Long-term memory's rows. An expired entry is never read, and goes when the team next learns something."""
+"""Stores long-term memory. An expired entry is never read, and is deleted when the team next learns something."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The model's replies, so that no request is paid for twice, and what each server was found to take."""
+"""Caches the model's replies, so that no request is paid for twice, and the options that each server accepts."""
 
 import hashlib
 from datetime import datetime
@@ -35,7 +35,7 @@ def save_reply(session: Session, team: str, key: str, reply: Reply, now: datetim
 
 
 def delete_replies(session: Session, team: str, before: datetime | None = None) -> int:
-    """Replies quote chat, so retention clears the old ones and an erasure all of them."""
+    """Delete a team's cached replies, or only the old ones. They quote chat, so an erasure deletes them all."""
     statement = delete(ModelReplyRow).where(col(ModelReplyRow.team) == team)
     if before:
         statement = statement.where(col(ModelReplyRow.stored) < before)

@@ -1,4 +1,4 @@
-"""The accounts that asked to be forgotten. One row holds for every team."""
+"""Stores the accounts that asked to be forgotten. One row applies to every team."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -15,7 +15,7 @@ class OptOutRow(SQLModel, table=True):
     resumed: datetime | None = None
 
     def covers(self, said: datetime) -> bool:
-        """Opting in again does not bring back what was said before."""
+        """Whether a message of this time may not be stored. Opting in again does not bring back earlier ones."""
         return self.resumed is None or said < self.resumed
 
 
@@ -33,6 +33,6 @@ def mark_erased(session: Session, accounts: Collection[str], now: datetime) -> N
 
 
 def resume(session: Session, accounts: Collection[str], now: datetime) -> bool:
-    """False when none of them was opted out."""
+    """Opt these accounts in again. False when none of them was opted out."""
     standing = (col(OptOutRow.account).in_(accounts), col(OptOutRow.resumed).is_(None))
     return bool(session.exec(update(OptOutRow).where(*standing).values(resumed=now)).rowcount)

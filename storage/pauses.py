@@ -1,4 +1,4 @@
-"""Until when a team's digest is, or last was, paused."""
+"""Stores the end of the current or latest pause of each team's digest."""
 
 from datetime import datetime
 

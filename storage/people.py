@@ -1,4 +1,4 @@
-"""The accounts that a team has met."""
+"""Stores the accounts that each team has seen, and builds its roster from them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,7 +21,7 @@ class AccountRow(SQLModel, table=True):
 
 
 def save(session: Session, team: str, people: Iterable[Person]) -> None:
-    """Take the newest name and presence, and keep every alias."""
+    """Add or update people. The newest name and presence win, and every alias is kept."""
     for batch in batched({person.id: person for person in people}.values()):
         query = select(AccountRow).where(AccountRow.team == team, col(AccountRow.account).in_(p.id for p in batch))
         rows = {row.account: row for row in session.exec(query)}
@@ -34,7 +34,7 @@ def save(session: Session, team: str, people: Iterable[Person]) -> None:
 
 
 def roster(session: Session, team: Team) -> Roster:
-    """The people met, joined and named as the config says, and joined as they have said themselves."""
+    """The people that a team has seen or configured, with accounts joined by the config and by `link`."""
     query = select(col(AccountRow.person)).where(AccountRow.team == team.name).order_by(col(AccountRow.account))
     met = {person.id: person for person in session.exec(query)}
     members = visible_people(session, team)
@@ -46,7 +46,7 @@ def roster(session: Session, team: Team) -> Roster:
 
 
 def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
-    """The one who comes first gives the name and the id: whom the config names, or else the Slack account."""
+    """Join the two people of a link. Name and id come from whom the config names, or else from the first account."""
     halves = [person for person in everyone if any(account in pair for account in person.accounts)]
     if len(halves) != 2:
         return everyone
@@ -63,8 +63,8 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
 def visible_people(session: Session, team: Team) -> tuple[Person, ...]:
     """Those of the config's people whom this team may see.
 
-    Somebody whom the config does not give to it is its own once it has met them or given them a todo.
-    Somebody whom no team has met, and whom the config gives to none, could be anyone's, and all teams see them.
+    Somebody whom the config does not give to it is its own once it has seen their account or given them a todo.
+    Somebody whom no team has seen, and whom the config gives to none, could be anyone's, and all teams see them.
     """
     unsure = {*team.outsiders, *team.unplaced}
     person_of = {account: person.id for person in team.people if person.id in unsure for account in person.accounts}

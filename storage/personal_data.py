@@ -1,4 +1,4 @@
-"""Finds the rows that hold a person's words."""
+"""Finds the rows that hold a person's data, for erasure and for export."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -22,7 +22,7 @@ def everyone_met(session: Session) -> list[Person]:
 
 
 def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
-    """Also a team that only saw a message of theirs forwarded, and one that they were erased from before."""
+    """The teams with data of these accounts, even if only a forwarded message or the log of an earlier erasure."""
     queries = (
         select(AccountRow.team).where(col(AccountRow.account).in_(accounts)),
         select(EventRow.team).where(_by(accounts)),
@@ -33,7 +33,7 @@ def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
 
 
 def events_of(session: Session, team: str, accounts: Collection[str]) -> list[EventRow]:
-    """What they said or forwarded, with all that was read out of the files in it. Oldest first."""
+    """The events that these accounts wrote or forwarded, with the text of their attachments. Oldest first."""
     own = list(session.exec(select(EventRow).where(EventRow.team == team, _by(accounts))))
     whole = {(row.chat, row.message) for row in own if not row.part}
     files: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -54,7 +54,7 @@ def erased_keys(session: Session, team: str) -> set[str]:
 
 
 def requests_naming(session: Session, team: str, accounts: Collection[str]) -> list[RequestRow]:
-    """A shortlist: their own, and those that reply to them or mention them."""
+    """The requests that name these accounts anywhere: their own, and those that reply to them or mention them."""
     query = select(RequestRow).where(RequestRow.team == team, _naming(RequestRow.request, accounts))
     return list(session.exec(query.order_by(col(RequestRow.heard))))
 

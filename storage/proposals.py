@@ -1,4 +1,4 @@
-"""Proposals, and the changes that were set aside from them."""
+"""Stores proposals, and the changes that were set aside from them: rejected, or held for the next digest."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -77,25 +77,25 @@ def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iter
 
 
 def changes_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> list[Change]:
-    query = select(col(SetAsideRow.change)).where(*_aside(team, why, proposal))
+    query = select(col(SetAsideRow.change)).where(*_conditions(team, why, proposal))
     return list(session.exec(query.order_by(col(SetAsideRow.id))))
 
 
 def clear_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> None:
-    session.exec(delete(SetAsideRow).where(*_aside(team, why, proposal)))
+    session.exec(delete(SetAsideRow).where(*_conditions(team, why, proposal)))
 
 
 def last_with_rejections(session: Session, team: str) -> int | None:
-    query = select(SetAsideRow.proposal).where(*_aside(team, SetAside.REJECTED, None))
+    query = select(SetAsideRow.proposal).where(*_conditions(team, SetAside.REJECTED, None))
     return session.exec(query.order_by(col(SetAsideRow.id).desc()).limit(1)).first()
 
 
-def _aside(team: str, why: SetAside, proposal: int | None) -> list[sa.ColumnElement[bool]]:
+def _conditions(team: str, why: SetAside, proposal: int | None) -> list[sa.ColumnElement[bool]]:
     conditions = [col(SetAsideRow.team) == team, col(SetAsideRow.why) == why]
     return conditions if proposal is None else [*conditions, col(SetAsideRow.proposal) == proposal]
 
 
 def across_teams(session: Session, state: ProposalState, made_before: datetime) -> list[tuple[str, int]]:
-    """The team and the id of each."""
+    """The team and the id of every older proposal in this state."""
     query = select(ProposalRow.team, ProposalRow.id).where(ProposalRow.state == state, ProposalRow.made < made_before)
     return [(team, number or 0) for team, number in session.exec(query)]

@@ -1,4 +1,4 @@
-"""Takes the words out of rows that have to stay, and deletes the rows that need not."""
+"""Removes chat text for retention and erasure: it blanks the rows that have to stay, and deletes the others."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -40,7 +40,7 @@ EXPIRING: dict[Any, Any] = {
 
 
 def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) -> None:
-    """The rows stay, so that no pull or import stores these messages again."""
+    """Remove the text and attachments of events. The rows stay, so that no pull or import stores them again."""
     search.remove(session, (row.id or 0 for row in rows))
     files = [(row.team, row.chat, row.message, file.id) for row in rows for file in row.event.attachments]
     delete_rows(session, AttachmentRow, files)
@@ -52,7 +52,7 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
 
 
 def event_without_text(event: Event) -> Event:
-    """Who posted it stays, so that a later erasure still finds the quotations from it."""
+    """The event without its text. Who posted it stays, so that a later erasure still finds its quotations."""
     place: dict[str, Any] = {"part": event.part, "link": event.link, "reply_to": event.reply_to, "topic": event.topic}
     return Event(event.chat, event.message, event.speaker, event.time, "", forwarded_by=event.forwarded_by, **place)
 
@@ -62,7 +62,7 @@ def request_without_text(request: Request) -> Request:
 
 
 def run_without_text(run: AssistantRun) -> AssistantRun:
-    """A plan that waits for its asker keeps its steps."""
+    """The run without its question, answer and steps. A plan that waits for confirmation keeps its steps."""
     steps = run.steps if run.state is RunState.AWAITING_CONFIRMATION else ()
     return replace(run, request=request_without_text(run.request), answer="", refusals=(), steps=steps)
 
@@ -112,7 +112,7 @@ def delete_rows(session: Session, table: Any, keys: Iterable[tuple[Any, ...]]) -
 
 
 def lock_rows(session: Session, table: type[Row], numbers: Collection[int]) -> list[Row]:
-    """Rows to be rewritten in this transaction."""
+    """Load rows by id, and lock them so that this transaction can rewrite them."""
     number = sa.column("id", sa.Integer)
     return list(session.exec(select(table).where(number.in_(numbers)).with_for_update()))
 

@@ -1,4 +1,4 @@
-"""Each todo's latest reminder, and who wants none for now."""
+"""Stores each todo's latest reminder, and who has snoozed or muted reminders."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -32,15 +32,15 @@ MUTED = date(9999, 1, 1)
 
 
 def latest(session: Session, team: str) -> dict[int, ReminderRow]:
-    """By the number of each open todo that has had one."""
+    """The latest reminder of each open todo that has had one, by the todo's number."""
     still_open = select(TodoRow.number).where(TodoRow.team == team, TodoRow.status == Status.OPEN)
     query = select(ReminderRow).where(ReminderRow.team == team, col(ReminderRow.todo).in_(still_open))
     return {row.todo: row for row in session.exec(query)}
 
 
 def record(session: Session, team: str, todo: Todo, sent_on: date, delivery: int) -> None:
-    as_it_stood: dict[str, Any] = {"todo": todo.number, "owner": todo.owner, "due": todo.due}
-    session.merge(ReminderRow(team=team, sent_on=sent_on, delivery=delivery, snoozed=False, **as_it_stood))
+    copies: dict[str, Any] = {"todo": todo.number, "owner": todo.owner, "due": todo.due}
+    session.merge(ReminderRow(team=team, sent_on=sent_on, delivery=delivery, snoozed=False, **copies))
 
 
 def last_delivery(session: Session, team: str, accounts: Iterable[str]) -> int | None:
@@ -53,7 +53,7 @@ def snooze(session: Session, delivery: int) -> None:
 
 
 def due_or_snoozed(session: Session, team: str, first: date, last: date) -> list[Todo]:
-    """The open todos that may be owed a reminder, soonest first."""
+    """The open todos that are due in this period or whose reminder was snoozed, soonest first."""
     snoozed = select(ReminderRow.todo).where(ReminderRow.team == team, col(ReminderRow.snoozed))
     wanted = col(TodoRow.due).between(first, last) | col(TodoRow.number).in_(snoozed)
     query = select(col(TodoRow.todo)).where(TodoRow.team == team, TodoRow.status == Status.OPEN, wanted)

@@ -1,4 +1,4 @@
-"""What people asked of the bot. The row makes sure that each is answered, and only once."""
+"""Stores what people asked of the bot, so that each request is answered, and only once."""
 
 from datetime import datetime
 
@@ -37,7 +37,7 @@ def get(session: Session, key: str) -> tuple[str, Request]:
 
 
 def claim(session: Session, key: str) -> bool:
-    """True for the one transaction that gets to answer."""
+    """Mark a request as answered. True for the one transaction that does so first."""
     statement = update(RequestRow).where(col(RequestRow.key) == key, col(RequestRow.answered).is_(False))
     return bool(session.exec(statement.values(answered=True)).rowcount)
 

@@ -1,4 +1,4 @@
-"""What reviewers did with earlier digests, and which todos they have been asked to keep or drop."""
+"""Queries on how earlier digests were reviewed, and the todos that approvers were asked to keep or drop."""
 
 from collections.abc import Iterable
 from datetime import datetime

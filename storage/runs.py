@@ -1,4 +1,4 @@
-"""Finished digest runs. A run's key is written with its result, so running it again does nothing."""
+"""Stores finished digest runs. A run's key is written with its result, so running it again does nothing."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""Every table at once, for what treats the database as a whole."""
+"""Collects the metadata of all tables, for code that handles the database as a whole."""
 
 import importlib
 import pkgutil

@@ -34,13 +34,13 @@ def index(session: Session, team: str, events: Sequence[Event], tokenize: Tokeni
 
 
 def remove(session: Session, event_ids: Iterable[int]) -> None:
-    """For whatever deletes or blanks rows of `events`."""
+    """Remove events from the index. Whatever deletes or blanks rows of `events` has to call it."""
     for batch in batched(event_ids):
         session.connection().execute(sa.delete(_INDEX).where(_INDEX.c.rowid.in_(batch)))
 
 
 def optimize(session: Session) -> None:
-    """FTS5 only marks removed words as gone. After an erasure, this rewrites the index without them."""
+    """Rewrite the index without removed words, which FTS5 otherwise only marks as gone."""
     if is_sqlite(session):
         session.connection().execute(sa.text("INSERT INTO event_words (event_words) VALUES ('optimize')"))
 
@@ -61,7 +61,7 @@ def find(
     team: str,
     chats: Collection[str] | None,
     words: Collection[str],
-    beginnings: Collection[str],
+    prefixes: Collection[str],
     limit: int,
 ) -> list[Event]:
     """The events stored last that hold all these words, and a word with each beginning. None is every chat."""
@@ -69,10 +69,10 @@ def find(
     if not scopes:
         return []
     if is_sqlite(session):
-        terms = [*(f'"{word}"' for word in words), *(f'"{start}"*' for start in beginnings)]
+        terms = [*(f'"{word}"' for word in words), *(f'"{start}"*' for start in prefixes)]
         matching, wanted = "event_words MATCH :wanted", " AND ".join([*terms, f"({' OR '.join(scopes)})"])
     else:
-        terms = [*(f"'{word}'" for word in words), *(f"'{start}':*" for start in beginnings)]
+        terms = [*(f"'{word}'" for word in words), *(f"'{start}':*" for start in prefixes)]
         matching, wanted = "words @@ CAST(:wanted AS tsquery)", " & ".join([*terms, f"({' | '.join(scopes)})"])
     latest = sa.select(_INDEX.c.rowid).where(sa.text(matching)).order_by(_INDEX.c.rowid.desc()).limit(limit)
     numbers = session.connection().execute(latest, {"wanted": wanted}).scalars().all()

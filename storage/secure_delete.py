@@ -1,4 +1,4 @@
-"""Gets deleted words out of the SQLite file, its index and its log. PostgreSQL reuses their space in its own time."""
+"""Removes what is left of deleted text from the SQLite file, index and log. PostgreSQL reuses space by itself."""
 
 import sqlite3
 from contextlib import closing
@@ -14,17 +14,17 @@ CHECKPOINT_ATTEMPTS = 10  # of a second each, since writers wait while one waits
 
 
 def compact(db: Database) -> None:
-    """For retention: in short steps, which hold up nobody."""
+    """Merge the search index and empty the log after retention, in short steps that block nobody."""
     if not db.is_sqlite:
         return
     pages = -MERGED_PAGES  # a negative number starts a merge of the whole index, and positive ones carry it on
-    while _merged(db, pages):
+    while _merge_index(db, pages):
         pages = MERGED_PAGES
-    _emptied_log(db)
+    _truncate_log(db)
 
 
 def rewrite_file(db: Database) -> None:
-    """For an erasure. Only a rewrite of the file reaches the copies that SQLite leaves behind when it moves rows."""
+    """Rewrite the whole file after an erasure. Nothing else removes the copies that SQLite leaves of moved rows."""
     if not db.is_sqlite:
         return
     with db.write() as session:
@@ -32,7 +32,7 @@ def rewrite_file(db: Database) -> None:
     try:
         with closing(sqlite3.connect(db.name, timeout=BUSY_TIMEOUT_SECONDS, isolation_level=None)) as file:
             file.execute("VACUUM")
-        cause = None if any(_emptied_log(db) for _ in range(CHECKPOINT_ATTEMPTS)) else "another program is reading it"
+        cause = None if any(_truncate_log(db) for _ in range(CHECKPOINT_ATTEMPTS)) else "another program is reading it"
     except sqlite3.Error as error:
         cause = str(error)
     if cause:
@@ -42,8 +42,8 @@ def rewrite_file(db: Database) -> None:
         )
 
 
-def _merged(db: Database, pages: int) -> bool:
-    """Whether there was anything left to merge."""
+def _merge_index(db: Database, pages: int) -> bool:
+    """Merge some pages of the search index, and return whether there was anything left to merge."""
     changes = sa.select(sa.func.total_changes())
     with db.write() as session:
         connection = session.connection()
@@ -52,7 +52,7 @@ def _merged(db: Database, pages: int) -> bool:
         return bool(connection.execute(changes).scalar_one() - before > 1)
 
 
-def _emptied_log(db: Database) -> bool:
+def _truncate_log(db: Database) -> bool:
     with closing(sqlite3.connect(db.name, timeout=1, isolation_level=None)) as file:
         is_busy, *_ = file.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not is_busy

@@ -1,4 +1,4 @@
-"""Lets one `serve` at a time run on a database. The lock goes with its process, however that ends."""
+"""Lets one `serve` at a time run on a database. The lock is released when its process ends, even by a crash."""
 
 import sqlite3
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Teams. Their settings are copied here, so that workers and terminal commands need no config file."""
+"""Stores teams with a copy of their settings, so that workers and terminal commands need no config file."""
 
 from datetime import datetime
 from typing import Any
@@ -20,7 +20,7 @@ class TeamRow(SQLModel, table=True):
 
 
 def add(session: Session, team: Team) -> None:
-    """A team that is there already keeps its settings."""
+    """Add a team. One that exists already keeps its settings."""
     insert_new(session, TeamRow, [{"name": team.name, "settings": team, "last_todo": 0}])
 
 
@@ -32,7 +32,7 @@ def save(session: Session, team: Team) -> TeamRow:
 
 
 def get(session: Session, name: str, *, lock: bool = False) -> TeamRow:
-    """With `lock`, other writers of this team's ledger wait until the transaction ends."""
+    """A team's row. With `lock`, other writers of this team's ledger wait until the transaction ends."""
     return session.get_one(TeamRow, name, with_for_update={"key_share": True} if lock else None)
 
 

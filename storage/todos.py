@@ -1,4 +1,4 @@
-"""The ledger's rows. The columns beside the record are copies, there to be searched."""
+"""Stores the ledger's todos. Each is one JSON record, with some fields copied into columns for searching."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -79,10 +79,10 @@ def open_summaries(
 
 
 def of_unmatched_owners(session: Session, team: str) -> list[Todo]:
-    """Every live message asks, so the shortlist comes from the index alone."""
+    """The todos of owners known only by name. It runs for every live message, so it first checks the index alone."""
     query = select(TodoRow.owner).where(TodoRow.team == team, TodoRow.status == Status.OPEN).distinct()
-    unmet = [owner for owner in session.exec(query) if owner and owner.startswith(UNMATCHED)]
-    return _find(session, team, col(TodoRow.owner).in_(unmet)) if unmet else []
+    unmatched = [owner for owner in session.exec(query) if owner and owner.startswith(UNMATCHED)]
+    return _find(session, team, col(TodoRow.owner).in_(unmatched)) if unmatched else []
 
 
 def latest_open(session: Session, team: str, limit: int) -> list[Todo]:
@@ -95,7 +95,7 @@ def open_or_heard_since(session: Session, team: str, since: datetime) -> list[To
 
 
 def maybe_citing(session: Session, team: str, message: str) -> list[Todo]:
-    """The todos whose record holds this message id anywhere: a shortlist, which spares reading them all."""
+    """The todos whose JSON holds this message id anywhere: a shortlist, which spares parsing them all."""
     return _find(session, team, json_contains(TodoRow.todo, f'"{message}"'))
 
 

@@ -1,4 +1,4 @@
-"""The trace of every run and of every answer that took a model."""
+"""Stores the trace of every digest run, and of every answer that used a model."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""Brings a database to this release's tables, after a backup. One from a newer release is left untouched."""
+"""Migrates a database to this release's tables, after a backup. One from a newer release is left untouched."""
 
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +13,7 @@ MIGRATION_LOCK = 0x7765656B  # any number, as long as every process uses the sam
 
 
 def known_revisions() -> list[str]:
-    """A migration's file name starts with its revision, which spares every command the import of Alembic."""
+    """The migrations' revisions, read from their file names, which spares every command the import of Alembic."""
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 

@@ -1,4 +1,4 @@
-"""The processes that run jobs, each with a sign of life."""
+"""Stores the processes that run jobs, each with the time of its latest heartbeat."""
 
 from datetime import datetime
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""How an answer and a plan read. A model's words are plain text, and only code makes a link."""
+"""Lays out the assistant's answers and plans. The model's words are plain text, and only code makes a link."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -63,10 +63,10 @@ def _refusals(refusals: Sequence[str]) -> list[Block]:
 
 
 def plan_card(view: View, run: AssistantRun) -> Card:
-    """Every step is always shown. What gives way in a long plan is its todos' titles."""
+    """The card of a plan, with every step. In a long plan the todos' titles are left out."""
     for titles in (True, False):
         steps = (_step(view, run, at, titles) for at in range(len(run.steps)))
-        card = Card((heading(view.say(_title(run))), *steps, *_closing(view, run)))
+        card = Card((heading(view.say(_title(run))), *steps, *_footer(view, run)))
         if card.fits:
             break
     return card
@@ -106,7 +106,7 @@ def step_text(view: View, step: PlanStep) -> str:
     return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due)
 
 
-def _closing(view: View, run: AssistantRun) -> Iterator[Block]:
+def _footer(view: View, run: AssistantRun) -> Iterator[Block]:
     if run.state is not RunState.AWAITING_CONFIRMATION:
         return
     yield from _refusals(() if run.replans else run.refusals)

@@ -1,4 +1,4 @@
-"""What an open question gets when no model can be asked: a search for its words, which says that it is one."""
+"""Answers an open question with a keyword search when no model can be asked, and says that it did."""
 
 from domain.cards import Block, Card
 from domain.requests import Request

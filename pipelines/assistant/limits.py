@@ -1,4 +1,4 @@
-"""How often one person may ask, and how much a team's answers may cost in a day."""
+"""Limits how often one person may ask, and how many tokens a team's answers may use in a day."""
 
 from datetime import timedelta
 
@@ -14,14 +14,14 @@ MINUTE = timedelta(minutes=1)
 
 
 def allow_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
-    """For a request that has been stored, and so counts itself."""
+    """Whether the sender is within the rate limit. The request is stored already, and so counts itself."""
     heard = requests.count_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
-    return heard <= settings.weekloop_mention_rate or _refused(tx, request, "too_many_mentions")
+    return heard <= settings.weekloop_mention_rate or _refuse(tx, request, "too_many_mentions")
 
 
 def allow_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     begun = assistant_runs.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
-    return begun < settings.weekloop_question_rate or _refused(tx, request, "too_many_questions")
+    return begun < settings.weekloop_question_rate or _refuse(tx, request, "too_many_questions")
 
 
 def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
@@ -29,8 +29,8 @@ def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
     return traces.tokens_since(tx.session, tx.team.name, "answer", midnight) < settings.weekloop_answer_budget
 
 
-def _refused(tx: TeamTransaction, request: Request, why: str) -> bool:
-    """One notice, and then silence for at least a minute."""
+def _refuse(tx: TeamTransaction, request: Request, why: str) -> bool:
+    """Tell the sender of the limit, unless they were told in this minute or the last. Always returns False."""
     this, last = (f"{why}:{request.sender}:{moment:%Y%m%d%H%M}" for moment in (tx.now, tx.now - MINUTE))
     if request.addressed and not outbox.posted(tx, last):
         outbox.post(tx, this, Purpose.REPLY, request.thread, notice(tx.say(why)))

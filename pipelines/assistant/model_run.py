@@ -1,4 +1,4 @@
-"""The model's part of a run. No transaction is open while it thinks, and it may be begun again after a crash."""
+"""Asks the model for a run's answer or plan. No transaction is open meanwhile, and after a crash it starts again."""
 
 import re
 from dataclasses import replace
@@ -23,6 +23,7 @@ from storage import assistant_runs, traces
 
 
 def think(app: App, chat: str, team: str, number: str) -> None:
+    """Ask the model for a run's answer or plan, unless the run has one already."""
     with app.db.read() as session:
         run = assistant_runs.get(session, int(number))
     if run.state.is_busy:
@@ -30,6 +31,7 @@ def think(app: App, chat: str, team: str, number: str) -> None:
 
 
 def reassure(app: App, chat: str, team: str, number: str) -> None:
+    """Post "working on it" if a run has shown nothing yet."""
     with app.transaction(team) as tx:
         run = assistant_runs.get(tx.session, int(number))
         if run.state.is_busy and not shown(tx, run.request):
@@ -37,11 +39,12 @@ def reassure(app: App, chat: str, team: str, number: str) -> None:
 
 
 def apologise(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
+    """End a run whose job has failed, and tell the asker."""
     with app.transaction(team) as tx:
         run = assistant_runs.get(tx.session, int(number))
         if run.state.is_busy:
             planning = assistant_runs.save(tx.session, run, run.with_state(RunState.PLANNING))
-            _conclude(tx, planning, planning, [notice(tx.say("answer_failed"))], RunState.FAILED)
+            _save_and_show(tx, planning, planning, [notice(tx.say("answer_failed"))], RunState.FAILED)
 
 
 class ModelRun:
@@ -49,16 +52,16 @@ class ModelRun:
         self._app, self._run = app, run
 
     def finish(self) -> tuple[AssistantRun, list[Card]]:
-        """The run as it then stands, and what the asker is shown."""
+        """Ask the model, and return the run as it then stands with the cards for the asker."""
         self._enter(RunState.PLANNING)
         app, team, request = self._app, self._run.team, self._run.request
         with transaction_for(app, team, request, write=False) as tx:
-            brief, has_tokens = _brief(tx, self._run), limits.has_tokens_left(tx, app.settings)
+            question, has_tokens = _question(tx, self._run), limits.has_tokens_left(tx, app.settings)
         if (model := app.model(team)) is None or not has_tokens:
             with transaction_for(app, team, request) as tx:
                 card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
-                return _conclude(tx, self._run, self._run, [card], RunState.DONE)
-        answer = AnswerLoop(model, brief, Toolbox(app, team, request), self._enter, self._run.steps).run()
+                return _save_and_show(tx, self._run, self._run, [card], RunState.DONE)
+        answer = AnswerLoop(model, question, Toolbox(app, team, request), self._enter, self._run.steps).run()
         with transaction_for(app, team, request) as tx:
             traces.add(tx.session, team, _trace(answer), tx.now)
             return self._answered(tx, answer)
@@ -70,29 +73,29 @@ class ModelRun:
     def _answered(self, tx: TeamTransaction, answer: Answer) -> tuple[AssistantRun, list[Card]]:
         old, visibility = self._run, visibility_for(tx, self._run.request)
         if old.replans:
-            return _conclude(tx, old, replace(old, steps=answer.steps), [], RunState.FAILED)
+            return _save_and_show(tx, old, replace(old, steps=answer.steps), [], RunState.FAILED)
         named = [source.ref for source in answer.sources if source.ref.startswith("T")]
         named += [todo for step in answer.steps for todo in step.todos]
         # Beside a plan, the model's words are shown only where they also answer a question.
-        speaks = not answer.steps or any(not source.ref.startswith("T") for source in answer.sources)
+        shows_text = not answer.steps or any(not source.ref.startswith("T") for source in answer.sources)
         new = replace(
             old,
             sees_all=visibility.sees_all,
-            answer=re.sub(r" ?\[S[0-9]+\]", "", answer.text) if speaks else "",  # refs hold for one answer only
+            answer=re.sub(r" ?\[S[0-9]+\]", "", answer.text) if shows_text else "",  # refs hold for one answer only
             todos=tuple(dict.fromkeys(named)),
             refusals=answer.refusals,
             steps=answer.steps,
         )
         if answer.steps:
-            _withdraw_earlier_plans(tx, new)
-        cards = [answer_card(tx.view, visibility, answer)] if speaks else []
-        return _conclude(tx, old, new, cards, RunState.FAILED if answer.ending.is_failure else RunState.DONE)
+            _cancel_earlier_plans(tx, new)
+        cards = [answer_card(tx.view, visibility, answer)] if shows_text else []
+        return _save_and_show(tx, old, new, cards, RunState.FAILED if answer.ending.is_failure else RunState.DONE)
 
 
-def _conclude(
+def _save_and_show(
     tx: TeamTransaction, old: AssistantRun, new: AssistantRun, cards: list[Card], ending: RunState
 ) -> tuple[AssistantRun, list[Card]]:
-    """`ending` is its state unless there are steps to confirm."""
+    """Save a run and show its cards. Its state becomes `ending`, unless it has a plan."""
     new = replace(new, steps=without_failures(new.steps))
     if new.steps:
         ending = RunState.AWAITING_CONFIRMATION if new.steps_with(Progress.PENDING) else RunState.FAILED
@@ -104,8 +107,8 @@ def _conclude(
     return new, cards
 
 
-def _withdraw_earlier_plans(tx: TeamTransaction, run: AssistantRun) -> None:
-    """After "no, Monday", the plan for Friday must not stay there to be confirmed."""
+def _cancel_earlier_plans(tx: TeamTransaction, run: AssistantRun) -> None:
+    """Cancel the asker's waiting plans for the same todos: after "no, Monday", the plan for Friday must go."""
     todos = {todo for step in run.steps for todo in step.todos}
     for earlier in assistant_runs.before(tx.session, run, threads.RUNS_RECALLED):
         is_theirs = tx.roster.same(earlier.request.sender, run.request.sender)
@@ -113,7 +116,7 @@ def _withdraw_earlier_plans(tx: TeamTransaction, run: AssistantRun) -> None:
             plan_decisions.cancel(tx, earlier)
 
 
-def _brief(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
+def _question(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
     request = run.request
     plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in run.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"

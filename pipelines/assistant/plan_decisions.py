@@ -1,4 +1,4 @@
-"""What the asker can do with a waiting plan, by a button or at the terminal's prompt."""
+"""Confirms or cancels a waiting plan, or strikes out a step, by a button or at the terminal's prompt."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from storage import assistant_runs
 
 
 def require_current(tx: TeamTransaction, run: AssistantRun, revision: int, actor: str) -> AssistantRun:
-    """The plan, provided that it is this person's, still waits, and is exactly what they had before them."""
+    """The run, provided that its plan is this person's, still waits, and has the revision that they saw."""
     if not tx.roster.same(actor, run.request.sender):
         raise tx.decline("plan_whose", name=tx.view.actor(run.request.sender))
     if run.state is not RunState.AWAITING_CONFIRMATION:
@@ -24,7 +24,7 @@ def require_current(tx: TeamTransaction, run: AssistantRun, revision: int, actor
 
 
 def strike(tx: TeamTransaction, run: AssistantRun, number: int) -> AssistantRun:
-    """Strike a step out, or put it back. They count from 1."""
+    """Strike a step out, or put it back. Steps count from 1."""
     other = {Progress.PENDING: Progress.STRUCK, Progress.STRUCK: Progress.PENDING}
     steps = list(run.steps)
     if not 1 <= number <= len(steps) or (step := steps[number - 1]).progress not in other:
@@ -38,13 +38,13 @@ def cancel(tx: TeamTransaction, run: AssistantRun) -> AssistantRun:
 
 
 def confirm(tx: TeamTransaction, run: AssistantRun) -> AssistantRun:
-    """The steps and the new state commit together, so a crash or a second press cannot run one twice.
+    """Run a plan. The steps and the new state commit together, so a crash or a second press cannot run one twice.
 
     A run that comes back as planning has a failed step, and the caller has it replanned.
     """
     executor = PlanExecutor(tx, run.request, run.steps)
     ran = replace(run.with_state(RunState.CALLING_TOOL), steps=run_plan(run.steps, executor))
-    executor.offer()
+    executor.propose_changes()
     if not ran.steps_with(Progress.FAILED):
         return _saved(tx, run, ran.with_state(RunState.FAILED if ran.steps_with(Progress.GIVEN_UP) else RunState.DONE))
     if ran.replans >= MAX_REPLANS:

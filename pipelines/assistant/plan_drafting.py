@@ -1,4 +1,4 @@
-"""From a model's call to a step. The step is rehearsed and rolled back, so what refuses it later refuses it now."""
+"""Turns a model's tool call into a plan step. It tries the step and rolls it back, so that refusals come early."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from pipelines.todos.visibility import visibility_for
 def draft(
     tx: TeamTransaction, request: Request, tool: ProposeChange | DraftDispatch, plan: Sequence[PlanStep]
 ) -> ToolData:
-    step = _valued(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
+    step = _step_from_call(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
     step = _with_targets(tx, request, step, tool.todos)
     if is_full(plan):
         raise ToolError(ErrorCode.OVER_BUDGET, tx.say("plan_full"))
@@ -36,7 +36,7 @@ def draft(
 
 
 def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
-    """The step with its objects as they stand now, and with the output that the asker's rights lead to."""
+    """The step with its todos as they stand now, and with whether the asker's rights make it a proposal."""
     todos = [_todo(tx, request, name) for name in names]
     targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.value_of(todo)) for todo in todos)
     kind, plan = STEP_KINDS[step.act], PlanContext(tx, request)
@@ -45,14 +45,14 @@ def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: 
 
 
 def describe_step(step: PlanStep) -> str:
-    """For the model and the trace."""
+    """A step in English, for the model and the trace."""
     condition = step.done_when
     objects = " ".join(step.todos) or "a new todo"
     outcome = f"{step.tool}, expects a {step.expects}, done when {condition.field} is {condition.value}"
     return f"{step.act} {objects} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
 
 
-def _valued(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanStep:
+def _step_from_call(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanStep:
     act, given = StepKind(tool.action), {name for name in ("title", "owner", "due") if getattr(tool, name)}
     arguments = STEP_KINDS[act].arguments
     if arguments and arguments[0] not in given:

@@ -43,7 +43,7 @@ class PlanExecutor:
         plan.proposed.update({change.id: change for change in changes})
         plan.finished.append(step)
 
-    def offer(self) -> None:
+    def propose_changes(self) -> None:
         """Open one proposal for all steps, so that a group gets one message."""
         tx, proposed = self._tx, self._plan.proposed
         current = todos.by_id(tx.session, tx.team.name, proposed)

@@ -1,4 +1,4 @@
-"""What becomes of a request that is no simple command."""
+"""Starts the assistant on a request that is no simple command."""
 
 from agent.language.pleasantries import is_pleasantry
 from domain.cards import Card
@@ -14,7 +14,7 @@ WORKING_NOTICE_SECONDS = 3  # then the asker is told that the bot is working on 
 
 
 def handle_question(app: App, tx: TeamTransaction, request: Request) -> list[Card]:
-    """The replies that can be given at once. The model is asked later, on a queue of its own."""
+    """Queue a run for a question, which the model answers later. Returns the replies that can be given at once."""
     if is_pleasantry(request.text) or not (request.addressed or _is_follow_up(tx, request)):
         return []
     if app.model(tx.team.name) is None or not request.text:
@@ -38,5 +38,5 @@ def queue_job(tx: TeamTransaction, job: Job, run: AssistantRun, delay: float = 0
 
 
 def _is_follow_up(tx: TeamTransaction, request: Request) -> bool:
-    """A reply to the bot's answer, unless it turns to a colleague."""
+    """Whether a request replies to the assistant's answer, without mentioning a colleague."""
     return bool(request.text) and not request.event.mentions and threads.replied_to(tx, request) is not None

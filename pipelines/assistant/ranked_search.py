@@ -1,4 +1,4 @@
-"""A looser search than the command's: the more of the rarer words a hit holds, the sooner it comes."""
+"""A ranked keyword search, looser than the `search` command: hits with more of the rarer words come first."""
 
 import math
 import re
@@ -43,7 +43,7 @@ def messages_about(visibility: Visibility, words: str) -> list[Event]:
 
 
 def replies_to(tx: TeamTransaction, event: Event) -> list[Event]:
-    """A decision seldom repeats the word that it is about. These are of the same chat, so they may be shown too."""
+    """The replies to a message, in the same chat and so as visible. A decision seldom repeats the word searched for."""
     later = events.following(tx.session, tx.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)
     threaded = [each for each in later if each.reply_to and each.reply_to in (event.message, event.reply_to)]
     straight = [each for each in later if not each.reply_to and each.time - event.time < STRAIGHT_AFTER]

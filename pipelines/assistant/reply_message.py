@@ -1,4 +1,4 @@
-"""A run has one message in its thread, which is edited as it goes on. The terminal draws for itself."""
+"""Posts the replies to a request in its thread, or edits them once posted. The terminal prints its own."""
 
 from domain.cards import Card
 from domain.deliveries import Delivery, Purpose

@@ -1,4 +1,4 @@
-"""Where a request was made: in a chat, or at the terminal, which has the reviewer's sight."""
+"""Requests typed at the terminal, which sees what the review chat sees, has no message to cite and is nobody's "me"."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ def transaction_for(app: App, team: str, request: Request, *, write: bool = True
 
 
 def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
-    """None when the words are no command. Raises DeclinedError."""
+    """Run a simple command and return its replies. None when the words are no command. Raises DeclinedError."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
     if command.about_asker or command.owner == TERMINAL or command.verb in PERSONAL:

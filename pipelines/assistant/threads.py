@@ -1,4 +1,4 @@
-"""Which conversation a request carries on, and what of it the model may read."""
+"""Finds the thread that a request continues, and the part of its history that the model may read."""
 
 from datetime import timedelta
 
@@ -20,7 +20,7 @@ MAX_RECALLED = 700  # characters of one message
 def replied_to(tx: TeamTransaction, request: Request) -> AssistantRun | None:
     """The run whose answer this replies to."""
     answered = deliveries.replied_to(tx.session, request.event)
-    return answered and assistant_runs.of_request(tx.session, tx.team.name, outbox.request_key_of(answered))
+    return assistant_runs.of_request(tx.session, tx.team.name, outbox.request_key_of(answered)) if answered else None
 
 
 def thread_of(tx: TeamTransaction, request: Request) -> str:
@@ -35,7 +35,7 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
 
 
 def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:
-    """Oldest first. An answer is left out once it holds anything that may no longer be shown here."""
+    """The thread's earlier questions and answers, oldest first, less any that may no longer be shown here."""
     request, view, visibility = run.request, tx.view, visibility_for(tx, run.request)
     earlier = assistant_runs.before(tx.session, run, RUNS_RECALLED)[::-1]
     lines = []
@@ -50,7 +50,7 @@ def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:
 
 
 def _listed_earlier(tx: TeamTransaction, request: Request) -> list[str]:
-    """Under a list or a digest, "these" are its todos. The model is told their ids, and has to look them up."""
+    """The ids in the list or digest that a request replies to, which "these" means. The model has to look them up."""
     answered = deliveries.replied_to(tx.session, request.event)
     if answered is None or answered.team != tx.team.name or replied_to(tx, request):
         return []

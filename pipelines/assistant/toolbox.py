@@ -1,4 +1,4 @@
-"""What the tools do. Each has a transaction of its own, and sees through the asker's sight alone."""
+"""Carries out the model's tool calls. Each has its own transaction, and sees only what the asker may see."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,14 +38,14 @@ class Toolbox:
             with transaction_for(self._app, self._team, self._request, write=tool.kind == "draft") as tx:
                 if isinstance(tool, ProposeChange | DraftDispatch):
                     return plan_drafting.draft(tx, self._request, tool, plan)
-                data = self._looked_up(tx, visibility_for(tx, self._request), tool)
+                data = self._look_up(tx, visibility_for(tx, self._request), tool)
         except DeclinedError as refusal:  # a title, an owner or a date could not be read
             raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
         if not data.sources:
             raise ToolError(ErrorCode.NOT_FOUND, "Nothing that may be shown here matches.")
         return data
 
-    def _looked_up(self, tx: TeamTransaction, visibility: Visibility, tool: Tool) -> ToolData:
+    def _look_up(self, tx: TeamTransaction, visibility: Visibility, tool: Tool) -> ToolData:
         match tool:
             case FindTodos():
                 return self._todos(tx, visibility, tool)
@@ -65,14 +65,13 @@ class Toolbox:
         if tool.status == "closed" and not tool.words:
             raise ToolError(ErrorCode.BAD_ARGUMENTS, "Closed todos are found by words only.")
         listed = visibility.open_todos(owner, overdue=tool.status == "overdue")
-        found, total, note = listed.todos, listed.total, ""
+        found, total = listed.todos, listed.total
         if tool.words:
             about = [todo for todo in ranked_search.todos_about(visibility, tool.words) if _fits(tx, todo, tool, owner)]
             if tool.status != "closed":  # "the launch items" may mean a chat, and not a word of their titles
                 about += [todo for todo in found if todo not in about and _is_from(tx, visibility, todo, tool.words)]
             found, total = about, len(about)
-        if total > TODOS_RETURNED:
-            note = f"These are {TODOS_RETURNED} of {total}."
+        note = f"These are {TODOS_RETURNED} of {total}." if total > TODOS_RETURNED else ""
         return ToolData(tuple(_todo_source(tx, visibility, todo) for todo in found[:TODOS_RETURNED]), note)
 
     def _messages(self, tx: TeamTransaction, visibility: Visibility, words: str) -> ToolData:
@@ -81,9 +80,9 @@ class Toolbox:
         for rank, hit in enumerate(hits[:MESSAGES_RETURNED]):
             shown += [hit, *(ranked_search.replies_to(tx, hit) if rank < WITH_REPLIES else ())]
         note = "More messages match. Narrow the words to see them." if len(hits) > MESSAGES_RETURNED else ""
-        return ToolData(tuple(self._said(tx, event, Query.of(words)) for event in dict.fromkeys(shown)), note)
+        return ToolData(tuple(self._message_source(tx, event, Query.of(words)) for event in dict.fromkeys(shown)), note)
 
-    def _said(self, tx: TeamTransaction, event: Event, query: Query) -> Source:
+    def _message_source(self, tx: TeamTransaction, event: Event, query: Query) -> Source:
         view, ref = tx.view, self._refs.setdefault(event.key, f"S{len(self._refs) + 1}")
         start = max(0, query.first_in(event.text) - LEAD_IN) if len(event.text) > MAX_MESSAGE else 0
         words = shortened("…" * bool(start) + event.text[start:], MAX_MESSAGE)
@@ -103,7 +102,7 @@ def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, words: str
 
 
 def _todo_source(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Source:
-    """The words that a chat would be shown, and so no more than that."""
+    """A todo as a source for the model, with no more than the words that this chat would be shown."""
     title, facts = todo_block(tx.view, visibility, todo).text.removeprefix(f"{todo.id} ").rsplit("\n", 1)
     cited = next(iter(visibility.evidence(todo)), None)
     chat = tx.view.chat(todo.chat) if visibility.may_quote(todo.chat) else None

@@ -13,7 +13,7 @@ from storage.deliveries import DeliveryRow
 
 
 def _answered(tx: TeamTransaction, context: ButtonContext, text: str) -> Delivery:
-    """The card loses its buttons, so each works once."""
+    """Check the press, and replace the card with `text`. It loses its buttons, so each works once."""
     card = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
     if context.actor != context.action.value:
         raise tx.decline("only_that_person", name=tx.view.owner(context.action.value))

@@ -1,4 +1,4 @@
-"""A press, once its data has been read."""
+"""The decoded press that is passed to a button's handler, and the checks that handlers share."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -32,13 +32,13 @@ class ButtonContext:
 
     @property
     def card(self) -> str | None:
-        """The message that was pressed, unless it is only a question about the real card."""
+        """The id of the pressed message. None when that is only a form's prompt about the real card."""
         return None if self.action.field else self.press.message
 
 
 @dataclass(frozen=True, slots=True)
 class ButtonGroup:
-    """A family of buttons. Button data is anyone's to forge, so a handler checks the chat and the person."""
+    """The handlers of one kind of card, by verb. Anyone can forge button data, so each checks the chat and person."""
 
     table: type[SQLModel]  # an action's subject is the id of a row in it
     handlers: Mapping[str, Callable[[TeamTransaction, ButtonContext], Outcome]]

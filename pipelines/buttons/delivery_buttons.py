@@ -1,4 +1,4 @@
-"""An approver's answer about a message that failed, or that may or may not have arrived."""
+"""The buttons with which an approver resends a message, or confirms that it arrived."""
 
 from domain.deliveries import Delivery, DeliveryState
 from domain.platforms import Outcome
@@ -25,7 +25,7 @@ def resend(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def _unsettled(tx: TeamTransaction, context: ButtonContext, *states: DeliveryState) -> Delivery:
-    """The button's revision is the attempt that it asks about, so it cannot send a later one again."""
+    """The delivery that an alert asks about. The button's revision is the attempt, so it cannot resend a later one."""
     require_reviewer(tx, context)
     delivery = deliveries.get(tx.session, context.action.subject)
     if delivery is None or delivery.state not in states or delivery.attempts != context.action.revision:

@@ -1,4 +1,4 @@
-"""Forms for platforms without modals: a menu of the fields, then buttons or a reply for one of them."""
+"""Shows forms on platforms without modals: a menu of the fields, then buttons or a reply for one of them."""
 
 from dataclasses import replace
 from datetime import date
@@ -30,7 +30,7 @@ def ask(tx: TeamTransaction, context: ButtonContext, form: Form) -> None:
         outbox.post(tx, key, Purpose.PROMPT, Address(press.chat, press.message), card)
 
 
-def answered(tx: TeamTransaction, context: ButtonContext, outcome: Outcome) -> None:
+def show_answer(tx: TeamTransaction, context: ButtonContext, outcome: Outcome) -> None:
     if (prompt := _prompt_under(tx, context)) is None:
         return
     done = f"✓ {outcome.notice}"
@@ -53,7 +53,7 @@ def _menu(tx: TeamTransaction, form: Form, heading: str) -> Card:
 
 
 def _present_value(tx: TeamTransaction, field: Field) -> Line:
-    """The digest may be screens away. Text is set as code, which a tap copies."""
+    """A field's current value, since the digest may be screens away. Text is set as code, which a tap copies."""
     shown = next((choice.label for choice in field.choices if choice.value == field.value), field.value)
     if field.kind == "date" and field.value:
         shown = tx.view.day(date.fromisoformat(field.value))

@@ -24,7 +24,7 @@ def _current_proposal(tx: TeamTransaction, context: ButtonContext) -> Proposal:
 
 
 def _confirm_arrival(tx: TeamTransaction, context: ButtonContext) -> None:
-    """A press on a card whose posting was never confirmed shows that it arrived, and gives its id."""
+    """Record the id of a card whose posting was never confirmed: a press on it shows that it arrived."""
     if context.card and not deliveries.by_message(tx.session, context.press.chat, context.card):
         cards = deliveries.of_proposal(tx.session, context.action.subject, Purpose.DIGEST)
         if unconfirmed := [card for card in cards if card.message is None and card.attempts]:
@@ -32,7 +32,7 @@ def _confirm_arrival(tx: TeamTransaction, context: ButtonContext) -> None:
 
 
 def _pressed_card(tx: TeamTransaction, context: ButtonContext, proposal: Proposal) -> Delivery:
-    """A card shows, and so can be pressed, a moment before its id is recorded."""
+    """The proposal's card that was pressed. It may be visible, and pressed, a moment before its id is recorded."""
     known = deliveries.by_message(tx.session, context.press.chat, context.press.message or "")
     for card in deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST):
         if card == known or (known is None and card.state is DeliveryState.SENDING):
@@ -80,7 +80,7 @@ def add(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def _saved(tx: TeamTransaction, context: ButtonContext, key: str, proposal: Proposal, todo: str) -> Outcome:
-    """Without modals one field is set at a time, so the others are offered next."""
+    """Confirm an edit. Without modals one field is set at a time, so the others are offered next."""
     return Outcome(tx.say(key, todo=todo), None if context.press.opens_forms else _edit_form(tx, proposal, todo))
 
 
@@ -110,7 +110,7 @@ def restore(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def turn_page(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    """Anyone in the review chat may read on, from any revision: it changes nothing."""
+    """Show another page. Anyone in the review chat may, from any revision, since it changes nothing."""
     require_review_chat(tx, context)
     proposal = review.require_proposal(tx, context.action.subject)
     _confirm_arrival(tx, context)
@@ -120,7 +120,7 @@ def turn_page(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def bring_up(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    """From an approver's home page. The draft is still read and decided in the review chat."""
+    """From an approver's home page, post a pointer to a proposal in the review chat, where it is decided."""
     tx.require_approver(context.actor)
     proposal = review.require_proposal(tx, context.action.subject)
     if proposal.state is not ProposalState.WAITING:

@@ -1,4 +1,4 @@
-"""From a press to its handler, in one transaction on its team."""
+"""Passes a button press to its handler, in one transaction on its team."""
 
 from config.catalogue import Catalogue
 from domain.actions import Action
@@ -44,13 +44,13 @@ def handle_press(app: App, press: Press) -> Outcome:
 
 
 def handle(tx: TeamTransaction, press: Press, action: Action) -> Outcome:
-    """Raises DeclinedError, after which the caller has to roll back."""
+    """Run a press's handler and show its form, if any. After a DeclinedError the caller has to roll back."""
     context = ButtonContext(press, action, tx.require_identified(press.account))
     outcome = GROUP_OF[action.verb].handlers[action.verb](tx, context)
     if press.opens_forms:
         return outcome
     if context.values is not None:
-        form_prompts.answered(tx, context, outcome)
+        form_prompts.show_answer(tx, context, outcome)
     elif outcome.form:
         form_prompts.ask(tx, context, outcome.form)
     return Outcome(outcome.notice)

@@ -1,1 +1,1 @@
-"""What the bot says, described once. Each platform draws it in its own way."""
+"""The layouts of the bot's messages, described once for all platforms."""

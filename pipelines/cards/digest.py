@@ -1,4 +1,4 @@
-"""The digest: its heading, its coverage line and its sections."""
+"""Lays out the parts of a digest: its title, its coverage line and its sections."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""One todo as the digest shows it: what, who, when, on whose word, and where it would go."""
+"""Lays out one item of a digest: a change, a todo without news, or a remark on the previous digest."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
     lines = (
         todo_title(todo),
         plain(dotted([*_facts(view, change), _route(view, proposal, todo)])),
-        *map(view.quotation, _telling_evidence(change)),
+        *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
     )
     verbs = ("edit", "drop") if change.before else ("edit", "drop", "merge")
@@ -30,7 +30,11 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
         return _dropped(view, proposal, todo)
     blocked = view.say("blocked") if todo.blocked else None
     facts = dotted([view.owner(todo.owner), view.due(todo.due), blocked, _route(view, proposal, todo)])
-    lines = (todo_title(todo), plain(facts), *(plain(f"⚠ {warning}") for warning in _exposure(view, proposal, todo)))
+    lines = (
+        todo_title(todo),
+        plain(facts),
+        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, proposal, todo)),
+    )
     return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
 
@@ -41,7 +45,7 @@ def carried_block(view: View, todo: Todo) -> Block:
 
 
 def stale_block(view: View, proposal: Proposal, todo: Todo) -> Block:
-    """An overdue one still shows where its reminder would go."""
+    """A todo that has long had no news, with Keep and Drop. An overdue one still shows where its reminder would go."""
     block = overdue_block(view, proposal, todo) if todo in proposal.overdue else carried_block(view, todo)
     buttons = _buttons(view, proposal, todo, "keep", "drop", prefix="stale_")
     return Block((*block.lines, plain(view.say("stale_silent", n=todo.carried))), buttons, tag=todo.id)
@@ -89,8 +93,8 @@ def _route(view: View, proposal: Proposal, todo: Todo) -> str | None:
     return view.say("not_sent") if todo.is_open else None
 
 
-def _telling_evidence(change: Change) -> tuple[Evidence, ...]:
-    """A phone has room for one quotation, or two where the work was both raised and closed."""
+def _evidence_shown(change: Change) -> tuple[Evidence, ...]:
+    """The quotations to show. A phone has room for one, or two where the work was both raised and closed."""
     cited = change.evidence
     if change.before:
         return cited[-1:]
@@ -104,10 +108,10 @@ def _warnings(view: View, proposal: Proposal, change: Change) -> Iterator[str]:
         yield view.say("edit_to_include")
     elif change.needs_decision and not change.doubt:
         yield view.say("unsure")
-    yield from _exposure(view, proposal, change.after)
+    yield from _privacy_warning(view, proposal, change.after)
 
 
-def _exposure(view: View, proposal: Proposal, todo: Todo) -> Iterator[str]:
+def _privacy_warning(view: View, proposal: Proposal, todo: Todo) -> Iterator[str]:
     route, source = proposal.routes.get(todo.id), view.chats.get(todo.chat)
     if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
         yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))

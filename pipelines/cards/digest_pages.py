@@ -1,4 +1,4 @@
-"""The digest as one chat message that is paged through in place, and that ends as the record of the decision."""
+"""Lays out a digest as one chat message with pages. After the decision it shows the outcome."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
 
 
 def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
-    """A run that could not read everything does not call the week quiet."""
+    """The one-line digest of a run that found nothing. If some chat was not read, it does not call the week quiet."""
     still_open = proposal.carried_count + len(proposal.overdue)
     verdict = "nothing_in_what_was_read" if coverage.caveats or coverage.unread else "quiet_week"
     parts = [view.say(verdict), coverage_line(view, coverage)]

@@ -1,4 +1,4 @@
-"""What an owner's group is sent: each owner's todos, with their buttons and without the chat's quotations."""
+"""Lays out a dispatch: each owner's todos with their buttons, and without the chat's quotations."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
@@ -15,7 +15,7 @@ ROOM_FOR_CORRECTIONS = paragraph(" " * 600)
 def split_into_messages(
     view: View, assignments: Sequence[Assignment], ledger: Mapping[str, Todo], draw: Callable[..., Card]
 ) -> list[list[Assignment]]:
-    """One message, unless the platforms' limits ask for more."""
+    """Split assignments into as few messages as the platforms' limits allow."""
     messages: list[list[Assignment]] = [[]]
     for item in sorted(assignments, key=lambda a: (view.owner(a.owner), a.owner, list(Reason).index(a.reason))):
         card = draw(view, 0, [*messages[-1], item], ledger)
@@ -29,9 +29,9 @@ def dispatch_card(view: View, delivery: int, assignments: Sequence[Assignment], 
     blocks = [heading(view.say("dispatch_title"))]
     for owner, group in groupby(assignments, key=lambda assignment: assignment.owner):
         theirs = list(group)
-        # A message may wait long to be sent. Whoever has lost all its todos by then is not called.
-        is_called = any(view.roster.same(ledger[assignment.todo].owner, owner) for assignment in theirs)
-        blocks.append(Block(((view.ping(owner) if is_called else Span(view.owner(owner), "bold"),),)))
+        # A message may wait long to be sent. Whoever has lost all its todos by then is not pinged.
+        is_pinged = any(view.roster.same(ledger[assignment.todo].owner, owner) for assignment in theirs)
+        blocks.append(Block(((view.ping(owner) if is_pinged else Span(view.owner(owner), "bold"),),)))
         blocks += [todo_block(view, delivery, assignment, ledger[assignment.todo]) for assignment in theirs]
     return Card(tuple(blocks))
 

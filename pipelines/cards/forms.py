@@ -1,4 +1,4 @@
-"""The questions behind Edit, Add, Merge and Later."""
+"""The forms that the buttons Edit, Add, Merge and Later open."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,7 +15,7 @@ MERGE_CHOICES = 30
 
 
 def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iterable[str | None]) -> Form:
-    """For editing a todo, or for adding one when there is none."""
+    """The form for editing a todo, or for adding one when `todo` is None."""
     owner = view.roster.id_of(todo.owner) if todo else None
     choices = _people(view, [owner, *likely_owners])
     if owner and owner.startswith(UNMATCHED):  # or a change of date would cost the todo its owner
@@ -53,7 +53,7 @@ def _due_field(view: View, todo: Todo | None, *, required: bool) -> Field:
 
 
 def _people(view: View, first: Iterable[str | None]) -> tuple[Choice, ...]:
-    """A menu holds a hundred people at most, so those who have work already come first."""
+    """The choices of an owner. A menu holds a hundred people at most, so those in `first` come first."""
     ranked = [*filter(None, map(view.roster.get, first)), *sorted(view.roster, key=lambda person: person.name)]
     present = list(dict.fromkeys(person.id for person in ranked if not person.left))
     return tuple(Choice(view.owner(person), person) for person in present[:MAX_CHOICES])

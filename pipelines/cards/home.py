@@ -1,4 +1,4 @@
-"""The two parts of a home page."""
+"""Lays out a home page: a person's own todos, and the proposals that wait for an approver."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ def own_todos(view: View, page: int, shown: Sequence[Todo], total_open: int) -> 
 
 
 def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Block]:
-    """Counts only: a draft holds the words of chats, which belong in the review chat."""
+    """List waiting proposals by their counts only: they quote chats, which may be shown only in the review chat."""
     if not shown:
         return []
     chat = view.chat(view.team.review or "")

@@ -1,4 +1,4 @@
-"""One entry of memory, with where it came from and when it lapses."""
+"""Lays out one entry of memory, with its source and its expiry date."""
 
 from domain.cards import Block, Span
 from domain.memories import Memory

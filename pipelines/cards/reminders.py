@@ -1,4 +1,4 @@
-"""A reminder, and the answer to a tick."""
+"""Lays out a reminder, and the reply to a ✅ or a "done" under one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,16 +16,16 @@ def reminder_card(
 ) -> Card:
     owner = assignments[0].owner
     blocks = [todo_block(view, delivery, assignment, ledger[assignment.todo]) for assignment in assignments]
-    is_called = any((todo := ledger[a.todo]).is_open and view.roster.same(todo.owner, owner) for a in assignments)
-    name = view.ping(owner) if is_called else Span(view.owner(owner), "bold")
-    verbs = ("unmute",) if muted else ("snooze", "mute") if is_called else ()
+    is_pinged = any((todo := ledger[a.todo]).is_open and view.roster.same(todo.owner, owner) for a in assignments)
+    name = view.ping(owner) if is_pinged else Span(view.owner(owner), "bold")
+    verbs = ("unmute",) if muted else ("snooze", "mute") if is_pinged else ()
     buttons = tuple(view.button(Action(verb, delivery)) for verb in verbs)
     opening = Block(((name, Span(f" · {view.say('reminder_title')}")),))
     return Card((opening, *blocks, *[Block(buttons=buttons)] * bool(buttons)))
 
 
 def closing_card(view: View, delivery: int, assignments: Sequence[Assignment], ledger: Mapping[str, Todo]) -> Card:
-    """Each todo with one button: Done, or Undo once it is."""
+    """The reply to a ✅ or a "done": each todo with one button, which is Done, or Undo once it is done."""
     blocks = [todo_block(view, delivery, assignment, ledger[assignment.todo]) for assignment in assignments]
     is_answered = any(not ledger[assignment.todo].is_open for assignment in assignments)
     opening = paragraph(view.say("now_done" if is_answered else "which_is_done"))

@@ -1,4 +1,4 @@
-"""How a team's people, chats and dates read on a card."""
+"""Formats a team's people, chats, dates and quotations for cards, and builds their common blocks."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace

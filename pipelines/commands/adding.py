@@ -1,4 +1,4 @@
-"""New todos, dictated or taken from a message. Both wait for an approver."""
+"""The commands `add` and `track`, which propose a new todo from typed words or from a message."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,18 +26,18 @@ def add(context: CommandContext) -> list[Card]:
     draft = operations.draft_from_request(tx, context.request, title, owner, context.command.due)
     if duplicates := operations.duplicates_of(context.visibility, draft):
         return confirmation(context, "already_listed", duplicates)
-    return _offered(context, [draft])
+    return _propose(context, [draft])
 
 
 def track(context: CommandContext) -> list[Card]:
     parts = _parent(context)
-    if twins := _citing(context, parts[0]):
-        seen = [todo for todo in twins if context.visibility.sees(todo)]
+    if duplicates := _citing(context, parts[0]):
+        seen = [todo for todo in duplicates if context.visibility.sees(todo)]
         return confirmation(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
-    found = _extracted(context, parts) or [_as_said(context, parts[0])]
+    found = _extracted(context, parts) or [_verbatim_todo(context, parts[0])]
     if owner := context.owner():
         found = [operations.with_owner(context.tx, todo, owner, context.actor) for todo in found]
-    return _offered(context, [replace(todo, due=context.command.due or todo.due) for todo in found])
+    return _propose(context, [replace(todo, due=context.command.due or todo.due) for todo in found])
 
 
 def _parent(context: CommandContext) -> list[Event]:
@@ -65,7 +65,7 @@ def _citing(context: CommandContext, event: Event) -> list[Todo]:
 
 
 def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
-    """The asker is waiting, so no model is asked."""
+    """The todos that the built-in extractor finds in a message. The asker is waiting, so no model is asked."""
     from agent.extractors.builtin.extractor import BuiltinExtractor
 
     tx = context.tx
@@ -73,14 +73,14 @@ def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
     return [c.after for c in extract_and_check(week, BuiltinExtractor()).changes if c.after.is_open and not c.findings]
 
 
-def _as_said(context: CommandContext, event: Event) -> Todo:
+def _verbatim_todo(context: CommandContext, event: Event) -> Todo:
     deadlines = find_deadlines(event.text, event.time, context.tx.team)
     title = shortened(" ".join(event.text.split()), MAX_TITLE)
     due = deadlines[-1].day if deadlines else None
     return Todo(title, event.chat, event.time, due=due, evidence=(Evidence.of(event),))
 
 
-def _offered(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
+def _propose(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
     changes = [operations.create(context.tx, draft, context.request) for draft in drafts]
     proposing.propose_changes(context.tx, changes, context.actor)
     return confirmation(context, "addition_waits", [change.after for change in changes])

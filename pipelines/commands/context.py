@@ -1,4 +1,4 @@
-"""What every command is handed."""
+"""The request, parsed command and visibility that are passed to a command handler."""
 
 from dataclasses import dataclass
 

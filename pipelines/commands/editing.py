@@ -1,4 +1,4 @@
-"""Done, reopen, drop, due and assign. A command that names several todos changes all of them or none."""
+"""The commands done, reopen, drop, due and assign. One that names several todos changes all of them or none."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def move(context: CommandContext) -> list[Card]:
 
 
 def assign(context: CommandContext) -> list[Card]:
-    """Anyone who sees a todo may suggest an owner. The owner's group would hear of it, so an approver decides."""
+    """Propose an owner, as anyone who sees the todo may. The owner's group would be told, so an approver decides."""
     tx, actor, todos, owner = context.tx, context.actor, context.approved_todos(), context.owner()
     if owner is None:
         return confirmation(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])

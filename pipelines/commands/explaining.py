@@ -1,4 +1,4 @@
-"""One todo: how it stands, the words that it rests on, and who did what to it."""
+"""The commands `show` and `why`: a todo's state, the quotations that it rests on, and its history."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -14,7 +14,7 @@ from pipelines.todos.visibility import Visibility
 from storage import audit
 
 QUOTATIONS_SHOWN = 5
-DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged")  # what happened in the review chat stays there
+DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged")  # shown only in the review chat
 
 
 def show(context: CommandContext) -> list[Card]:
@@ -43,7 +43,7 @@ def _why_card(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Card:
 
 
 def full_explanation(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> list[Block]:
-    """For the terminal, where there is room for everything."""
+    """A todo with all its evidence and history, for the terminal, which has no limit on length."""
     view = tx.view
     evidence = _quotations(view, visibility.evidence(todo)) or [aside(plain(view.say("added_by_hand")))]
     blocks = [todo_block(view, visibility, todo), heading(view.say("why_evidence")), *evidence]
@@ -56,7 +56,7 @@ def _quotations(view: View, evidence: Sequence[Evidence]) -> list[Block]:
 
 
 def _history(tx: TeamTransaction, todo: Todo, *, drafts_too: bool) -> list[Block]:
-    """Oldest first. Former titles count as drafts: this chat may never have been shown them."""
+    """A todo's history, oldest first. Former titles count as drafts: this chat may never have been shown them."""
     view = tx.view
     return [
         paragraph(dotted(_step(view, row, titles=drafts_too)))

@@ -1,4 +1,4 @@
-"""`id`: the one command that is answered anywhere, so that a config can be written."""
+"""The command `id`, which shows a chat's and a person's ids for the config. It alone is answered in any chat."""
 
 from config.catalogue import Catalogue
 from domain.cards import Block, Card, Span

@@ -1,4 +1,4 @@
-"""Joins one person's accounts on two platforms.
+"""The commands `link` and `unlink`, which join and part one person's accounts on two platforms.
 
 Each account has to name the other. There is no code to overhear and no button that a stranger could put before anyone.
 A link may pass on an approver's rights, so the approvers are told of each.
@@ -33,7 +33,7 @@ def link(context: CommandContext) -> list[Card]:
 
 
 def unlink(context: CommandContext) -> list[Card]:
-    """Either side may, and it also withdraws a request that still waits."""
+    """Remove the sender's link, as either side may. It also withdraws a link that is not yet confirmed."""
     tx = context.tx
     accounts = tx.roster.accounts_of(context.actor)
     linked = [pair for pair in links.pairs(tx.session, tx.team.name) if pair[0] in accounts]

@@ -1,4 +1,4 @@
-"""My todos, someone's, everyone's, and the overdue ones."""
+"""The commands that list open or overdue todos: one's own, someone's or everyone's."""
 
 from domain.cards import Card
 from domain.commands import Verb
@@ -14,14 +14,14 @@ def list_todos(context: CommandContext) -> list[Card]:
     kind = "overdue" if overdue else "open"
     whose = "_of" if owner else ""
     if not listed.total:
-        lines = [view.say(f"none_{kind}{whose}", name=view.owner(owner)), *_reach(context)]
+        lines = [view.say(f"none_{kind}{whose}", name=view.owner(owner)), *_scope_note(context)]
         return [notice("\n".join(lines))]
     title = view.say(f"list_{kind}{whose}", name=view.owner(owner), n=f"{listed.total:,}")
     return [todos_card(view, context.visibility, heading(title), listed.todos, listed.total)]
 
 
-def _reach(context: CommandContext) -> list[str]:
-    """Said whether or not anything is hidden, so it gives nothing away."""
+def _scope_note(context: CommandContext) -> list[str]:
+    """A note on which todos can be seen from here. It is shown even when none is hidden, so it reveals nothing."""
     if context.visibility.sees_all:
         return []
     return [context.tx.say("only_your_own" if context.request.chat.direct else "only_this_chat")]

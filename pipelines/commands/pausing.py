@@ -1,4 +1,4 @@
-"""Less of the bot for a while: an owner's reminders, or the team's digest."""
+"""The commands that snooze or mute a person's reminders, and that pause or resume the team's digest."""
 
 from datetime import UTC, datetime, timedelta
 

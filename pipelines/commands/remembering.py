@@ -1,4 +1,4 @@
-"""Remember, forget, and "what do you remember?".
+"""The commands that add, delete and list entries of memory, and `forget me`, which starts a person's erasure.
 
 Memory steers every later digest, so it is the approvers' to change. Anyone may give or withdraw their own nickname.
 """
@@ -23,10 +23,10 @@ from pipelines.todos.operations import require_on_team
 
 def remember(context: CommandContext) -> list[Card]:
     tx = context.tx
-    candidate, retracts = _stated(context)
+    candidate, retracts = _read_entry(context)
     if retracts:
-        return _forgotten(context, _saying_the_same(context, candidate))
-    _require_say(context, candidate)
+        return _forget_one(context, _saying_the_same(context, candidate))
+    _require_may_change(context, candidate)
     require_on_team(tx, candidate.person)
     verdict = team_memory.try_store(tx, candidate)
     if verdict.entry is None:
@@ -35,7 +35,7 @@ def remember(context: CommandContext) -> list[Card]:
     remarks = [tx.say(f"memory_effect_{candidate.rule or 'note'}")]
     if verdict.existing:
         remarks.append(tx.say("memory_replaces", entry=verdict.existing.label))
-    # Said again, an entry keeps its first source, which may be a chat that this one does not hear.
+    # Said again, an entry keeps its first source, which may be a chat whose words cannot be shown here.
     shown = [memory_block(tx.view, verdict.entry)] if context.visibility.may_show(verdict.entry) else []
     return [Card((paragraph(tx.say(f"memory_{verdict.outcome}")), *shown, aside(*map(plain, remarks))))]
 
@@ -43,10 +43,10 @@ def remember(context: CommandContext) -> list[Card]:
 def forget(context: CommandContext) -> list[Card]:
     words, visible = context.command.words, _visible(context)
     if (number := memory_number(words)) is not None:
-        return _forgotten(context, [memory for memory in visible if memory.id == number])
+        return _forget_one(context, [memory for memory in visible if memory.id == number])
     query = Query.of(words)
     matching = [memory for memory in visible if query and query.matches(memory.text)]
-    return _forgotten(context, _saying_the_same(context, _stated(context)[0]) or matching)
+    return _forget_one(context, _saying_the_same(context, _read_entry(context)[0]) or matching)
 
 
 def forget_me(context: CommandContext) -> list[Card]:
@@ -63,8 +63,8 @@ def list_memories(context: CommandContext) -> list[Card]:
     return [_card(context, heading(say("memory_title", n=len(visible))), visible)]
 
 
-def _stated(context: CommandContext) -> tuple[Memory, bool]:
-    """The entry that the words amount to, and whether they take it back."""
+def _read_entry(context: CommandContext) -> tuple[Memory, bool]:
+    """Read the command's words as a memory entry. The flag is true when they take it back."""
     tx, request, words = context.tx, context.request, context.command.words
     said = read_statement(words, Names(tx.roster), tx.roster.get(context.actor))
     name = tx.view.actor(context.actor)
@@ -92,19 +92,19 @@ def _saying_the_same(context: CommandContext, said: Memory) -> list[Memory]:
     return [known for known in _visible(context) if same_subject(known, said) and id_of(known.person) == said.person]
 
 
-def _forgotten(context: CommandContext, matching: Sequence[Memory]) -> list[Card]:
-    """One at a time: loose words must not wipe out more than was meant."""
+def _forget_one(context: CommandContext, matching: Sequence[Memory]) -> list[Card]:
+    """Delete the one matching entry. Of several, ask which: loose words must not delete more than was meant."""
     tx = context.tx
     if not matching:
         raise tx.decline("memory_not_found")
     if len(matching) > 1:
         return [_card(context, paragraph(tx.say("memory_which", entry=matching[0].label)), matching)]
-    _require_say(context, matching[0])
+    _require_may_change(context, matching[0])
     team_memory.forget(tx, matching, context.actor)
     return [notice(f"{tx.say('memory_forgotten')}\n{matching[0].label} {matching[0].text}")]
 
 
-def _require_say(context: CommandContext, memory: Memory) -> None:
+def _require_may_change(context: CommandContext, memory: Memory) -> None:
     is_own_name = memory.rule is Rule.ALIAS and context.tx.roster.same(memory.person, context.actor)
     if not (is_own_name or context.tx.is_approver(context.actor)):
         raise context.tx.decline("memory_only_approvers")

@@ -1,4 +1,4 @@
-"""How todos read in an answer. Nothing here pings, and every card fits."""
+"""Lays out todos in the replies to commands. Nothing here pings, and every card fits in one message."""
 
 from collections.abc import Iterable, Sequence
 

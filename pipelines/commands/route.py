@@ -1,4 +1,4 @@
-"""From a request's words to the command that answers it."""
+"""Parses a request as a command, and calls that command's handler."""
 
 from collections.abc import Callable, Mapping
 
@@ -16,7 +16,7 @@ from pipelines.todos.visibility import visibility_for
 
 
 def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
-    """The replies, which may be none. None when the words are no command. Raises DeclinedError."""
+    """Run a command and return its replies, if any. None when the words are no command. Raises DeclinedError."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
     if command.incomplete:

@@ -1,4 +1,4 @@
-"""Search: todos by their titles, then messages, each with its link."""
+"""The command `search`: finds todos by their titles, and messages by their words."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What every workflow is handed: the application's parts, and a team's desk for one transaction."""
+"""The application's shared parts, and the transaction on one team in which workflows read and write."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ from storage.database import Database
 if TYPE_CHECKING:
     from agent.perception.attachments import AttachmentReader
 
-TERMINAL = "terminal"  # the actor who has the database at hand, and so may do anything
+TERMINAL = "terminal"  # the actor at the command line, who has the database and so may do anything
 
 
 @dataclass
@@ -55,13 +55,13 @@ class App:
         return AttachmentReader(Transcriber(self.settings.weekloop_speech_model, lambda text: self.announce(text)))
 
     def release_speech_model(self) -> None:
-        """Give back the speech model's memory, unless it is at work."""
+        """Free the speech model's memory, unless it is in use."""
         if "reader" in vars(self):
             self.reader.transcriber.release()
 
     @contextmanager
     def transaction(self, team: str, *, write: bool = True) -> Iterator["TeamTransaction"]:
-        """A transaction on one team. Writers of the same team take turns."""
+        """Open a transaction on one team. Writers of the same team take turns."""
         with self.db.write() if write else self.db.read() as session:
             yield TeamTransaction(session, teams.get(session, team, lock=write), self.jobs, self.clock())
 
@@ -96,7 +96,7 @@ class TeamTransaction:
         return account
 
     def resolve_chat(self, chat: str) -> str:
-        """A chat's present id: a Telegram group gets a new one on becoming a supergroup."""
+        """A chat's current id. A Telegram group gets a new one on becoming a supergroup."""
         return self.moves.get(chat, chat)
 
     def next_todo_id(self) -> str:

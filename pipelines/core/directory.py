@@ -1,4 +1,4 @@
-"""Which teams a chat belongs to. Every message asks, so the answer is kept in memory for a while."""
+"""Finds the teams that a chat belongs to. Every message needs this, so it is cached for a while."""
 
 import time
 from collections import defaultdict
@@ -64,7 +64,7 @@ class TeamDirectory:
 
 
 def with_moves(team: Team, moves: Mapping[str, str]) -> Team:
-    """The team under its chats' present ids, though the config may name the old ones."""
+    """The team with its chats' current ids, though the config may name the old ones."""
     if not moves:
         return team
     return replace(

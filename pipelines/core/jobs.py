@@ -1,4 +1,4 @@
-"""The kinds of background work, and how to ask for some. pipelines.workflows says what each does."""
+"""The kinds of background job, and the interface that queues one. runtime/workflows.py says what each does."""
 
 from enum import StrEnum
 from typing import Protocol
@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 
 class Job(StrEnum):
-    """Queued jobs outlive releases, so these names stay."""
+    """The kinds of job. Queued jobs outlive releases, so the values never change."""
 
     DIGEST = "digest"
     RELEASE = "release"
@@ -15,10 +15,10 @@ class Job(StrEnum):
     ANSWER = "answer"
     PULL = "pull"
     RECHECK = "recheck"
-    HEAR = "hear"
-    SEE = "see"
-    THINK = "think"
-    REASSURE = "reassure"
+    HEAR = "hear"  # transcribes a recording
+    SEE = "see"  # reads any other attachment
+    THINK = "think"  # asks the model for an answer or a plan
+    REASSURE = "reassure"  # posts "working on it" when that takes long
     ERASE = "erase"
 
 

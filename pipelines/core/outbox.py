@@ -1,4 +1,4 @@
-"""Asks for a message to be sent or changed, in the same transaction as the decision behind it."""
+"""Queues a message to be sent or edited, in the same transaction as the decision behind it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -74,5 +74,5 @@ def redraw(tx: TeamTransaction, delivery: Delivery, card: Card, page: int = 0) -
 
 
 def flush(tx: TeamTransaction, chat: str) -> None:
-    """Have whatever is owed to a chat sent, once this transaction commits."""
+    """Queue the job that sends a chat's pending messages and edits, once this transaction commits."""
     tx.enqueue(Job.SEND, lane=chat)

@@ -1,4 +1,4 @@
-"""A team's long-term memory: what is in it, what goes in and what is recalled."""
+"""Reads, searches, adds and deletes the entries of a team's long-term memory."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,19 +11,19 @@ from storage import memories
 
 
 def remembered(tx: TeamTransaction) -> list[Memory]:
-    """All that has not expired, oldest first."""
+    """All entries that have not expired, oldest first."""
     return memories.unexpired(tx.session, tx.team.name, tx.now)
 
 
 def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
-    """The entries that bear on these words. The caller shows one only where all of its `chats` may be heard."""
+    """The entries that bear on these words. The caller has to check that each may be shown to the asker."""
     return for_question(remembered(tx), query, limit)
 
 
 def try_store(tx: TeamTransaction, candidate: Memory) -> gate.GateDecision:
-    """Put an entry before the gate, and store it if it passes."""
+    """Store an entry if the memory's gate admits it, and return the gate's decision."""
     session, team = tx.session, tx.team.name
-    verdict = gate.decide(_worded(tx, candidate), remembered(tx), tx.roster)
+    verdict = gate.decide(_with_rule_text(tx, candidate), remembered(tx), tx.roster)
     if verdict.entry is None:
         return verdict
     memories.remove_expired(session, team, tx.now)
@@ -36,8 +36,8 @@ def forget(tx: TeamTransaction, entries: Sequence[Memory], actor: str) -> None:
     tx.audit(actor, "forgot")
 
 
-def _worded(tx: TeamTransaction, memory: Memory) -> Memory:
-    """A rule is kept in words that say what it does, so that a misreading is noticed."""
+def _with_rule_text(tx: TeamTransaction, memory: Memory) -> Memory:
+    """Give a rule a text that says what it does, so that people notice when it was misread."""
     if memory.rule is None:
         return memory
     name = tx.view.owner(memory.person)

@@ -1,4 +1,4 @@
-"""Tells the approvers how a delivery went, and asks them where the platform cannot say."""
+"""Tells the approvers when a delivery failed, and asks them to look when it may or may not have arrived."""
 
 from datetime import timedelta
 
@@ -28,7 +28,7 @@ def report(tx: TeamTransaction, number: int) -> None:
 
 
 def repeat_lost_alerts(tx: TeamTransaction) -> None:
-    """An alert is a message too. If it may not have arrived either, the approvers may know of nothing."""
+    """Send an alert again if it failed or may not have arrived itself, since the approvers may then know nothing."""
     for delivery in deliveries.in_state(tx.session, tx.team.name, *UNSETTLED):
         alerts = _alerts(tx, delivery) if _concerns_approvers(tx, delivery) else []
         if alerts and alerts[-1].state in UNSETTLED:
@@ -38,14 +38,14 @@ def repeat_lost_alerts(tx: TeamTransaction) -> None:
 
 
 def report_uneditable(tx: TeamTransaction, card: Delivery) -> None:
-    """A waiting draft whose card can no longer be edited has only stale buttons, so it is offered anew."""
+    """Offer a waiting proposal anew when its card can no longer be edited, and so has only stale buttons."""
     proposal = proposals.get(tx.session, card.proposal or 0) if card.purpose is Purpose.DIGEST else None
     if proposal and proposal.state is ProposalState.WAITING:
         proposing.post_show_button(tx, proposal, f"frozen:{card.id}", tx.say("card_frozen"))
 
 
 def mark_arrived(tx: TeamTransaction, number: int, message: str) -> None:
-    """A message that was never confirmed has turned up, so nobody need look for it and it can be edited."""
+    """Record the id of an unconfirmed message that has turned up, so that nobody looks for it and it can be edited."""
     delivery = deliveries.get(tx.session, number)
     if delivery and delivery.message is None and delivery.state in (DeliveryState.UNCERTAIN, DeliveryState.SENT):
         deliveries.set_columns(tx.session, delivery, state=DeliveryState.SENT, message=message)
@@ -55,14 +55,14 @@ def mark_arrived(tx: TeamTransaction, number: int, message: str) -> None:
 
 
 def resolve(tx: TeamTransaction, delivery: Delivery, text: str) -> None:
-    """Put the answer in the place of the question."""
+    """Replace the alerts about a delivery with this text, which says how it ended."""
     for alert in _alerts(tx, delivery):
         outbox.redraw(tx, alert, notice(text))
     report(tx, delivery.id)
 
 
 def failed_together(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
-    """A long dispatch is several messages. When their chat refuses them, that is one alert and one press."""
+    """A failed delivery with the failed parts of the same dispatch to the same chat, which share one alert."""
     if delivery.state is not DeliveryState.FAILED:
         return []
     if delivery.purpose is not Purpose.DISPATCH:
@@ -82,7 +82,7 @@ def _alert_key(delivery: Delivery, repeat: int) -> str:
 
 
 def _alerts(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
-    """Those about its latest attempt, oldest first."""
+    """The alerts about a delivery's latest attempt, oldest first."""
     alerts: list[Delivery] = []
     while alert := outbox.posted(tx, _alert_key(delivery, len(alerts))):
         alerts.append(alert)

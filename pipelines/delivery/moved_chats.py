@@ -1,4 +1,4 @@
-"""When a Telegram group becomes a supergroup, its routes, todos and unsent messages follow the new id."""
+"""Updates routes, todos and unsent messages when a chat gets a new id, as a Telegram group does on an upgrade."""
 
 from dataclasses import replace
 

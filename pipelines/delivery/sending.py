@@ -1,4 +1,4 @@
-"""Empties one chat's outbox, in order, and never sends a message twice unasked.
+"""Sends one chat's pending messages and edits, in order, and never sends a message twice unasked.
 
 Only one of these jobs runs for a chat at a time. So a delivery found in `sending` is one whose
 call was cut short, by a crash or a lost reply, and it is looked for before anything else is done.
@@ -58,7 +58,7 @@ def _post(app: App, delivery: Delivery) -> None:
     try:
         message = _platform(app, delivery.address.chat).post(delivery.address, delivery.card, delivery.key)
     except UnconfirmedError:
-        _pause(app, delivery, FIRST_LOOK_SECONDS)
+        _retry_later(app, delivery, FIRST_LOOK_SECONDS)
     except RefusedError as error:
         _record(app, delivery, DeliveryState.FAILED, error=str(error))
     except ChatMovedError as error:
@@ -66,7 +66,7 @@ def _post(app: App, delivery: Delivery) -> None:
         moved_chats.apply_move(app, delivery.address.chat, error.new_chat)
     except PlatformError as error:
         _record(app, delivery, DeliveryState.PENDING)
-        _pause(app, delivery, _patience(delivery, error))
+        _retry_later(app, delivery, _retry_delay(delivery, error))
     else:
         _record(app, delivery, DeliveryState.SENT, message=message, shown_version=delivery.version, error=None)
 
@@ -78,13 +78,13 @@ def _look_for(app: App, delivery: Delivery) -> None:
     except (UnconfirmedError, RefusedError, ChatMovedError):
         _record(app, delivery, DeliveryState.UNCERTAIN)
     except PlatformError as error:
-        _pause(app, delivery, _patience(delivery, error))
+        _retry_later(app, delivery, _retry_delay(delivery, error))
     else:
         wait = (attempted + STILL_IN_FLIGHT - app.clock()).total_seconds()
         if message:
             _record(app, delivery, DeliveryState.SENT, message=message)
         elif wait > 0:
-            _pause(app, delivery, wait)
+            _retry_later(app, delivery, wait)
         else:
             _record(app, delivery, DeliveryState.PENDING)
 
@@ -102,21 +102,21 @@ def _edit_next(app: App, chat: str) -> bool:
             with app.transaction(delivery.team) as tx:
                 alerts.report_uneditable(tx, delivery)
     except PlatformError as error:
-        _pause(app, delivery, _patience(delivery, error))  # an edit is safe to repeat
+        _retry_later(app, delivery, _retry_delay(delivery, error))  # an edit is safe to repeat
         return False
     with app.db.write() as session:
         deliveries.set_columns(session, delivery, shown_version=delivery.version)
     return True
 
 
-def _patience(delivery: Delivery, error: PlatformError) -> float:
+def _retry_delay(delivery: Delivery, error: PlatformError) -> float:
     if isinstance(error, ThrottledError):
         return error.seconds
     return min(1 << min(delivery.attempts, 6), LONGEST_PAUSE_SECONDS)
 
 
-def _pause(app: App, delivery: Delivery, seconds: float) -> None:
-    """Other chats go on meanwhile: nothing sleeps."""
+def _retry_later(app: App, delivery: Delivery, seconds: float) -> None:
+    """Queue the chat's next attempt after a delay. Nothing sleeps, so other chats go on meanwhile."""
     with app.db.write() as session:
         deliveries.set_columns(session, delivery, not_before=app.clock() + timedelta(seconds=seconds))
         app.jobs.enqueue(session, Job.SEND, delivery.address.chat, delay=seconds + 0.05)

@@ -39,9 +39,9 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
     proposal = _with_unmentioned(tx, Proposal(team, tx.now, request.live, changes, coverage, notes=notes), ledger)
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
-    # Asked again at once, with nothing said since, it does not offer to chase the same people twice.
-    chases = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
-    if not changes and not (chases and (request.slot or extraction != Extraction())):
+    # Asked again at once, with nothing said since, it does not offer to remind the same people twice.
+    reminds = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
+    if not changes and not (reminds and (request.slot or extraction != Extraction())):
         return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
     reviews.mark_questioned(session, team, reviewing.stale)
     return proposing.open_proposal(tx, reviewing)

@@ -1,4 +1,4 @@
-"""The weekly run: from the messages not yet digested to one waiting proposal."""
+"""Runs a digest: reads the messages not yet digested and opens one proposal."""
 
 import time
 from contextlib import suppress
@@ -18,6 +18,7 @@ ATTEMPTS = 5
 
 
 def draft(app: App, team: str, encoded_request: str) -> None:
+    """Run the digest once for its key. It starts again if messages change while they are read."""
     request = DigestRequest.decode(encoded_request)
     for _ in range(ATTEMPTS - 1):
         with suppress(MessagesChangedError):
@@ -26,7 +27,7 @@ def draft(app: App, team: str, encoded_request: str) -> None:
 
 
 def report_failure(app: App, team: str, encoded_request: str, cause: Exception) -> None:
-    """A failure must never pass for a quiet week."""
+    """Tell the approvers that the digest failed, so that they do not take it for a quiet week."""
     what = str(cause) if isinstance(cause, WeekloopError) else type(cause).__name__
     with app.transaction(team) as tx:
         card = notice(tx.say("digest_failed", cause=shortened(what, 400)))

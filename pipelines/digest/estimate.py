@@ -1,4 +1,4 @@
-"""What a digest would cost. No model is called and nothing is marked as digested."""
+"""Estimates what a digest would cost. No model is called and nothing is marked as digested."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What an approved proposal leaves in memory. Nothing is learned from one that waits or was rejected."""
+"""Adds to long-term memory what an approved proposal teaches. Nothing is learned from a waiting or rejected one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,21 +18,21 @@ from pipelines.core import team_memory
 from pipelines.core.app import TeamTransaction
 from storage import audit, events, memories, reviews, todos
 
-LOOKED_BACK = timedelta(days=180)
+LOOK_BACK = timedelta(days=180)
 MAX_COMPARED = 100  # earlier corrections of each kind
 SUMMARY_CONFIDENCE = 0.8  # a person approved the digest, though perhaps without reading every note
 
 
 def learn_from(tx: TeamTransaction, released: Proposal) -> None:
-    """To be called once the ledger holds the proposal's changes."""
-    _reconsider(tx, [change.after for change in released.approvable if "owner" in change.altered])
+    """Store the lessons and summaries of a proposal. Call it once the ledger holds the proposal's changes."""
+    _update_rules(tx, [change.after for change in released.approvable if "owner" in change.altered])
     for lesson in (*_from_reassigned(tx, released), *_from_dropped(tx, released)):
         team_memory.try_store(tx, _entry(tx, lesson, released))
     for summary in _summaries(tx, released):
         team_memory.try_store(tx, summary)
 
 
-def _reconsider(tx: TeamTransaction, approved: Sequence[Todo]) -> None:
+def _update_rules(tx: TeamTransaction, approved: Sequence[Todo]) -> None:
     known = [memory for memory in team_memory.remembered(tx) if memory.rule]
     wrong = {memory for todo in approved for memory in rules.contradicted_by(known, todo, tx.roster)}
     for memory in {memory for todo in approved for memory in rules.confirmed_by(known, todo, tx.roster)} - wrong:
@@ -57,10 +57,10 @@ def _from_reassigned(tx: TeamTransaction, released: Proposal) -> Iterator[Lesson
 
 
 def _reassignments(tx: TeamTransaction) -> list[Reassignment]:
-    """The latest first. An edit that never reached the ledger, or that was undone, is none."""
+    """The owners that reviewers corrected, latest first, without edits that were undone or never approved."""
     proposed: dict[str, str | None] = {}
     chosen: dict[str, str | None] = {}
-    for row in audit.entries(tx.session, tx.team.name, "edited", since=tx.now - LOOKED_BACK):
+    for row in audit.entries(tx.session, tx.team.name, "edited", since=tx.now - LOOK_BACK):
         if row.todo and "owner" in row.altered:
             old, chosen[todo_id(row.todo)] = row.altered["owner"]
             proposed.setdefault(todo_id(row.todo), old)
@@ -76,7 +76,7 @@ def _from_dropped(tx: TeamTransaction, released: Proposal) -> Iterator[Lesson]:
     dropped = [c.after for c in released.changes if c.id in released.dropped and c.before is None and c.evidence]
     if not dropped:
         return
-    before = reviews.left_out_of_approved(tx.session, tx.team.name, tx.now - LOOKED_BACK, MAX_COMPARED)
+    before = reviews.left_out_of_approved(tx.session, tx.team.name, tx.now - LOOK_BACK, MAX_COMPARED)
     earlier = [c.after for c in before if c.before is None and c.evidence and not (c.findings or released.change(c.id))]
     ledger = _ledger(tx) if earlier else []
     for todo in dropped:
@@ -84,7 +84,7 @@ def _from_dropped(tx: TeamTransaction, released: Proposal) -> Iterator[Lesson]:
 
 
 def _ledger(tx: TeamTransaction) -> list[Todo]:
-    return todos.open_or_heard_since(tx.session, tx.team.name, tx.now - LOOKED_BACK)
+    return todos.open_or_heard_since(tx.session, tx.team.name, tx.now - LOOK_BACK)
 
 
 def _entry(tx: TeamTransaction, lesson: Lesson, released: Proposal) -> Memory:

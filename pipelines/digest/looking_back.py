@@ -1,4 +1,4 @@
-"""Each digest looks back: at what people had to put right in the last one, and at todos that have gone silent."""
+"""Adds two sections to a digest: what people corrected in the last one, and todos that have long had no news."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ EXAMPLES = 3
 
 
 def with_look_back(tx: TeamTransaction, proposal: Proposal, merged: Sequence[Proposal]) -> Proposal:
-    """A question that still stood in one of the `merged` digests has not had its answer, and so stands again."""
+    """The proposal with both sections. A keep-or-drop question left open in a `merged` digest is asked again."""
     standing = {todo for earlier in merged for todo in earlier.stale}
     settled = reviews.questioned(tx.session, tx.team.name) - standing
     silent = [t for t in (*proposal.overdue, *proposal.carried) if t.carried >= CARRIED_TOO_OFTEN]
@@ -30,7 +30,7 @@ def keep_stale(tx: TeamTransaction, proposal: Proposal, todo: Todo, actor: str) 
 
 
 def drop_stale(tx: TeamTransaction, proposal: Proposal, todo: Todo, actor: str) -> Proposal:
-    """Like every other change in the draft, the cancellation takes effect on approval."""
+    """Add the cancellation of a todo without news to the proposal. Like every change, it takes effect on approval."""
     change = Change(todo, replace(todo, status=Status.CANCELLED), corrected=True)
     tx.audit(actor, "edited", proposal=proposal.id, todo=todo.number, altered=change.differences)
     return proposing.revise(tx, proposal, _answered(proposal, todo).with_change(change), actor)
@@ -60,7 +60,7 @@ def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
 
 
 def _edited(tx: TeamTransaction, last: Proposal) -> set[str]:
-    """The edit may have been made in an earlier draft, which this one took along."""
+    """The todos of a proposal that a reviewer edited, in it or in an earlier one that it took over."""
     since = min(last.made, last.coverage.start) if last.coverage else last.made
     rows = audit.entries(tx.session, tx.team.name, "edited", "merged", since=since)
     touched = {todo_id(row.todo) for row in rows if row.todo and (row.altered or row.act == "merged")}

@@ -43,7 +43,7 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Cover
     """Mark the messages as digested, and return the full coverage. Raises OvertakenError if they have changed."""
     if events.mark_digested(tx.session, reading.messages) != len(reading.messages):
         raise MessagesChangedError("The messages kept changing while they were read. Run the digest again.")
-    caveats = (*(_obstacles(tx) if live else ()), *reading.coverage.caveats, *reading.extraction.caveats)
+    caveats = (*(_platform_caveats(tx) if live else ()), *reading.coverage.caveats, *reading.extraction.caveats)
     return replace(reading.coverage, caveats=caveats, usage=reading.extraction.usage)
 
 
@@ -69,8 +69,8 @@ def _coverage(tx: TeamTransaction, request: DigestRequest, fresh: Sequence[Store
     )
 
 
-def _obstacles(tx: TeamTransaction) -> Iterator[Caveat]:
-    """Why some of the team's messages were not read. A gap is reported once."""
+def _platform_caveats(tx: TeamTransaction) -> Iterator[Caveat]:
+    """The reasons why the platforms could not deliver some of the team's messages. A gap is reported once."""
     troubles = chats.troubles(tx.session)
     for platform in dict.fromkeys(map(platform_of, tx.team.watch)):
         if platform in troubles:

@@ -1,4 +1,4 @@
-"""After an approval: the ledger's changes and one delivery for each owner's group, in one transaction."""
+"""Carries out an approved proposal: changes the ledger and queues the dispatches, in one transaction."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ def release_approved(app: App, team: str, *_: str) -> None:
 
 
 def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
-    """What messages since the draft have made stale. The approver is waiting, so no model is asked."""
+    """The changes that newer messages have made stale. The approver is waiting, so no model is asked."""
     cited = {cited.key for change in approved.changes for cited in change.evidence}
     with app.transaction(approved.team, write=False) as tx:
         newer = [stored.event for stored in events.undigested(tx.session, approved.team)]
@@ -40,7 +40,7 @@ def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...
 def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldChange, ...]) -> None:
     session = tx.session
     current = todos.by_id(session, tx.team.name, (change.id for change in approved.changes))
-    # A direct act since the draft is the newer word, so the draft's change gives way for good.
+    # A direct edit of the todo since the draft is newer, so the draft's change is dropped for good.
     outdated = tuple(HeldChange(c.id) for c in approved.approvable if c.conflicts_with(current.get(c.id)))
     for_next_digest = {held.todo for held in contradicted} - {held.todo for held in outdated}
     held = (*outdated, *(item for item in contradicted if item.todo in for_next_digest))

@@ -23,7 +23,7 @@ def require_proposal(tx: TeamTransaction, number: int) -> Proposal:
 
 
 def require_current(tx: TeamTransaction, number: int, revision: int) -> Proposal:
-    """The proposal, provided that it still waits and is exactly what the reviewer had before them."""
+    """The proposal, provided that it still waits and has the revision that the reviewer saw."""
     proposal = require_proposal(tx, number)
     if proposal.state is ProposalState.MERGED:
         raise tx.decline("merged_into_newer")
@@ -79,7 +79,7 @@ def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
 
 
 def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str, str], actor: str) -> Proposal:
-    """A person's word settles every doubt and finding about the change."""
+    """Set fields of a change. A person's edit clears every doubt and finding about it."""
     change = change_to(tx, proposal, todo)
     after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, _today(tx, proposal))
     edited = proposal.with_change(Change(change.before, after, corrected=True))

@@ -1,4 +1,4 @@
-"""What happens by the clock. Each of these only queues work, and any number of processes may call them."""
+"""Queues digests when they are due, and reminds approvers of waiting ones. Any number of processes may call it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Mon
 
 
 def register_teams(app: App, configured: Sequence[Team]) -> None:
-    """Serve these teams from now on, and no others. Slots before a team's first start were not missed."""
+    """Serve these teams from now on, and no others. Slots before a team's first start do not count as missed."""
     with app.db.write() as session:
         for row in teams.every(session):
             if row.first_served:
@@ -37,7 +37,7 @@ def register_teams(app: App, configured: Sequence[Team]) -> None:
 
 
 def last_slot(team: Team, now: datetime) -> datetime:
-    """An hour that the clocks repeat counts the first time; one that they skip falls an hour later."""
+    """The latest digest time. An hour that the clocks repeat counts the first time; a skipped one is an hour later."""
     today = team.day_of(now)
     day = today - timedelta(days=(today.weekday() - team.digest_weekday) % 7)
     slots = (datetime.combine(day - timedelta(weeks=back), team.digest_time, team.zone) for back in (0, 1))
@@ -55,7 +55,7 @@ def tick(app: App) -> None:
 
 
 def queue_due_slot(tx: TeamTransaction) -> bool:
-    """During a pause the latest slot stays due, so the end of the pause brings one digest."""
+    """Queue the digest if one is due. During a pause it stays due, so the end of the pause brings one digest."""
     slot = _due_slot(tx.row, tx.now)
     if slot is None or pauses.is_paused(tx.session, tx.team.name, tx.now):
         return False
@@ -83,7 +83,7 @@ def queue_now(tx: TeamTransaction, request_key: str) -> None:
 
 
 def remind_approvers(app: App) -> None:
-    """One reminder for each waiting proposal: the message's key sees to that. Alerts that went astray are repeated."""
+    """Remind approvers once of each waiting proposal (the message's key sees to that), and repeat lost alerts."""
     with app.db.read() as session:
         waiting = proposals.across_teams(session, ProposalState.WAITING, app.clock() - REMIND_AFTER)
         unaware = deliveries.teams_with(session, Purpose.ALERT, *alerts.UNSETTLED)

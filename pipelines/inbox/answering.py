@@ -1,4 +1,4 @@
-"""Answers one request, once, in its thread."""
+"""Answers one stored request, once, in its thread."""
 
 from datetime import timedelta
 
@@ -51,7 +51,7 @@ def apologise(app: App, chat: str, key: str, cause: Exception) -> None:
 
 
 def _is_early(tx: TeamTransaction, request: Request) -> bool:
-    """It may reply to the message that is being sent just now, whose id is not yet recorded."""
+    """Whether a request may reply to the message that is being sent just now, whose id is not yet recorded."""
     chat, parent = request.chat.id, request.event.reply_to
     if parent is None or request.parent or deliveries.by_message(tx.session, chat, parent):
         return False
@@ -68,6 +68,6 @@ def _direct_replies(tx: TeamTransaction, request: Request) -> list[Card] | None:
             press = Press(asked.encode(), request.sender, request.chat.id, parent.message, {asked.field: request.text})
             route.handle(tx, press, asked)
             return []  # the prompt itself changes to say what was done
-        if closing.replied(tx, parent, request):
+        if closing.handle_reply(tx, parent, request):
             return []
     return run_command(tx, request)

@@ -1,4 +1,4 @@
-"""A person's own page: their todos, and for an approver what waits."""
+"""Builds a person's home page: their todos, and for an approver the proposals that wait."""
 
 from datetime import date, timedelta
 
@@ -25,18 +25,18 @@ def home_page(app: App, account: str) -> Card:
     teams = teams_of_sender(app, account)[:TEAMS_SHOWN]
     for team in teams:
         with app.transaction(team) as tx:
-            blocks += _waiting(tx) if tx.is_approver(account) else []
-            blocks += _own(tx, account, TODOS_SHOWN // len(teams))
+            blocks += _proposal_blocks(tx) if tx.is_approver(account) else []
+            blocks += _todo_blocks(tx, account, TODOS_SHOWN // len(teams))
     return Card(tuple(blocks)) if blocks else notice(Catalogue("en")("home_stranger"))
 
 
-def _waiting(tx: TeamTransaction) -> list[Block]:
+def _proposal_blocks(tx: TeamTransaction) -> list[Block]:
     drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live]
     return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
 
 
-def _own(tx: TeamTransaction, account: str, room: int) -> list[Block]:
-    """A todo's buttons name a delivery that holds it. The page has one that is never sent, for them to name."""
+def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
+    """The person's todos. Their buttons have to name a delivery, so the page has one that is never sent."""
     page = outbox.post(tx, f"home:{account}", Purpose.HOME, Address(account), Card(()), live=False)
     held = [assignment.todo for assignment in deliveries.assignments_of(tx.session, page.id)]
     still_open = todos.still_open(tx.session, tx.team.name, owners=tx.roster.accounts_of(account))

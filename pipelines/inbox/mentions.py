@@ -28,7 +28,7 @@ def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
     teams = teams_of_sender(app, heard.sender) if heard.chat.direct else app.directory.taking_commands(heard.chat.id)
     request = _request(app, heard) if teams or heard.request is not None else None
     if request and teams:
-        _queue(app, *_chosen(app, teams, request), heard)
+        _queue(app, *_choose_team(app, teams, request), heard)
     elif request and asks_for_ids(request.text):
         _tell_ids(app, request)
 
@@ -53,8 +53,8 @@ def teams_of_sender(app: App, sender: str | None) -> list[str]:
     return sorted(met) or [team.name for team in served.values() if any(sender in p.accounts for p in team.people)]
 
 
-def _chosen(app: App, teams: list[str], request: Request) -> tuple[str, Request]:
-    """Where several teams could be meant, "launch: my todos" names one, and a reply stays with its message's team."""
+def _choose_team(app: App, teams: list[str], request: Request) -> tuple[str, Request]:
+    """Pick among several teams: "launch: my todos" names one, and a reply stays with its message's team."""
     if len(teams) == 1:
         return teams[0], request
     prefix, _, rest = request.text.replace("：", ":", 1).partition(":")
@@ -79,7 +79,7 @@ def _queue(app: App, team: str, asked: Request, heard: Heard) -> None:
 
 
 def _tell_ids(app: App, request: Request) -> None:
-    """In a chat of no team, this answer is all that is ever stored."""
+    """Answer `id` in a chat of no team. This answer is all that is ever stored of such a chat."""
     key, card = f"ids:{request.key}", ids_card(Catalogue("en"), request)
     with app.db.write() as session:
         if not deliveries.by_key(session, key):

@@ -20,7 +20,7 @@ log = structlog.get_logger()
 
 
 def catch_up(app: App, team: str, *_: str) -> None:
-    """A terminal command has no platforms, and digests what is stored."""
+    """Pull a team's chats before its digest. A terminal command has no platforms, and digests what is stored."""
     if app.platforms and (served := app.directory.teams.get(team)):
         for chat in served.watch:
             pull(app, chat)
@@ -48,7 +48,7 @@ def pull(app: App, chat: str) -> None:
 
 
 def _name_groups(app: App, watched: str) -> None:
-    """An approver has to see where a todo would go, and an owner's group is not read, so its name is asked for."""
+    """Fetch the names of owners' groups, which are not read, so that an approver sees where a todo would go."""
     for team in app.directory.watching(watched):
         with app.transaction(team, write=False) as tx:
             groups = {person.group for person in tx.roster if person.group} | {tx.team.review or watched}

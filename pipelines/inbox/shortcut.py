@@ -1,4 +1,4 @@
-"""Slack's "Track as todo": what `track this` does, without a word in the chat."""
+"""Handles Slack's "Track as todo" shortcut, which does what `track this` does without a message in the chat."""
 
 from config.catalogue import Catalogue
 from domain.errors import DeclinedError

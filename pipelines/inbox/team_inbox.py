@@ -1,4 +1,4 @@
-"""Takes in whatever the platforms report, and keeps only what the rules allow."""
+"""Implements the Inbox: passes whatever a platform reports to the teams that it concerns."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ from storage import chats
 
 class TeamInbox:
     def __init__(self, app: App, *, catching_up: bool = False) -> None:
-        """While `catching_up` on history, mentions may be too old to answer."""
+        """With `catching_up` the messages come from history, so mentions may be too old to answer."""
         self._app = app
         self._catching_up = catching_up
 
@@ -71,7 +71,7 @@ class TeamInbox:
         return Outcome(say("press_not_saved"))
 
     def ticked(self, tick: Tick) -> None:
-        closing.ticked(self._app, tick)
+        closing.handle_tick(self._app, tick)
 
     def track(self, account: str, chat: str, message: Heard | None) -> Outcome:
         return shortcut.track(self._app, account, chat, message)
@@ -112,6 +112,6 @@ class TeamInbox:
 
 
 def _within_backfill(tx: TeamTransaction, pulled: Sequence[Heard]) -> list[Heard]:
-    """A chat is pulled once for all its teams, and another of them may reach further back."""
+    """The messages within this team's backfill. A chat is pulled once for all teams, and some reach further back."""
     start = (tx.row.first_served or tx.now) - timedelta(days=tx.team.backfill_days)
     return [heard for heard in pulled if heard.event.time >= start]

@@ -1,4 +1,4 @@
-"""What may be stored: no secrets, and nothing by a person who asked to be forgotten."""
+"""Filters events before they are stored: secrets are masked, and people who asked to be forgotten are left out."""
 
 from collections.abc import Iterable
 

@@ -17,12 +17,12 @@ from storage import events
 
 
 def files_within(
-    found: ExportSummary, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
+    summary: ExportSummary, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
 ) -> list[tuple[Export, Event]]:
-    """Only the period's: a year of voice notes is not transcribed for last week's digest."""
+    """The events with attachments in a period, so that a year of voice notes is not transcribed for one digest."""
     return [
         (export, event)
-        for export, event in found.with_files
+        for export, event in summary.with_files
         if event.chat in taken and (since is None or event.time >= since) and (until is None or event.time < until)
     ]
 
@@ -34,13 +34,13 @@ def read_files(
         with app.db.read() as session:
             [stored] = events.with_stored_ids(session, team, [masked_event(event)])
         for file in event.attachments:
-            posted = media.AttachmentLocation(team, stored.chat, stored.message, file.id)
-            media.read(app, posted, file, partial(_download, export, fetch))
+            location = media.AttachmentLocation(team, stored.chat, stored.message, file.id)
+            media.read(app, location, file, partial(_download, export, fetch))
         progress(1)
 
 
 def _download(export: Export, fetch: Download | None, file: Attachment, target: Path, max_bytes: int) -> None:
-    """A Slack export holds links, not files. They are followed only when asked for."""
+    """Copy a file from an export. A Slack export holds only links, which are followed when `fetch` is given."""
     if not (file.source or "").startswith(("https://", "http://")):
         export.download(file, target, max_bytes)
     elif fetch:

@@ -1,4 +1,4 @@
-"""From an export to stored events."""
+"""Summarises chat exports, and stores their people, chats and events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -16,13 +16,13 @@ from pipelines.todos import unmatched_owners
 from storage import chats
 from storage.batches import batched
 
-ProgressCallback = Callable[[int], None]  # told how many more messages are behind us
-MAX_KEPT = 20_000  # events; a survey keeps so many at hand, and a bigger export is streamed a second time
+ProgressCallback = Callable[[int], None]  # called with the number of messages just handled
+MAX_KEPT = 20_000  # events; a summary keeps so many in memory, and a bigger export is streamed a second time
 
 
 @dataclass
 class ExportSummary:
-    """What some exports hold. Taking it reads them to the end, so a broken one is refused before anything is stored."""
+    """What some exports hold. Making it reads them to the end, so a broken one is refused before anything is stored."""
 
     exports: Sequence[Export]
     chats: dict[str, Chat] = field(default_factory=dict)
@@ -57,39 +57,41 @@ class ExportSummary:
 
 
 def summarise_exports(exports: Sequence[Export], progress: ProgressCallback) -> ExportSummary:
-    found = ExportSummary(exports)
+    summary = ExportSummary(exports)
     for export in exports:
         for record in export.records():
             match record:
                 case Event():
-                    found.count(export, record)
+                    summary.count(export, record)
                     progress(1)
                 case Chat():
-                    found.chats[record.id] = record
+                    summary.chats[record.id] = record
                 case Person():
-                    found.people[record.id] = record
+                    summary.people[record.id] = record
                 case Malformed():
-                    found.malformed += 1
-    return found
+                    summary.malformed += 1
+    return summary
 
 
-def import_chats(app: App, team: str, found: ExportSummary, taken: Collection[str], progress: ProgressCallback) -> int:
+def import_chats(
+    app: App, team: str, summary: ExportSummary, taken: Collection[str], progress: ProgressCallback
+) -> int:
     """Store the chats named in `taken`, and return how many of their messages were new."""
     taken = dict.fromkeys(taken)
     with app.transaction(team) as tx:
-        unmatched_owners.store_people(tx, found.people.values())
+        unmatched_owners.store_people(tx, summary.people.values())
         for chat in taken:
-            chats.save(tx.session, team, found.chats[chat])
+            chats.save(tx.session, team, summary.chats[chat])
     added = 0
     # Short transactions, so that a running bot is never kept waiting.
-    for batch in batched((event for event in _events(found) if event.chat in taken), 1000):
+    for batch in batched((event for event in _events(summary) if event.chat in taken), 1000):
         with app.transaction(team) as tx:
             added += sum(not event.part for event in store(tx, batch).added)
         progress(len(batch))
     return added
 
 
-def _events(found: ExportSummary) -> Iterable[Event]:
-    if found.kept is not None:
-        return found.kept
-    return (record for export in found.exports for record in export.records() if isinstance(record, Event))
+def _events(summary: ExportSummary) -> Iterable[Event]:
+    if summary.kept is not None:
+        return summary.kept
+    return (record for export in summary.exports for record in export.records() if isinstance(record, Event))

@@ -1,4 +1,4 @@
-"""Reads attachments into the event stream: each content once, and its bytes only for as long as that takes."""
+"""Reads attachments and stores their text as events. Equal files are read once, and none is kept."""
 
 import hashlib
 import time
@@ -36,18 +36,19 @@ class AttachmentLocation:
 
 
 def read_live(app: App, team: str, *ids: str) -> None:
-    posted = AttachmentLocation(team, *ids)
+    """Download and read a live message's attachment, and queue another attempt if the platform fails."""
+    location = AttachmentLocation(team, *ids)
     with app.transaction(team) as tx:
-        row = posted.row(tx)
+        row = location.row(tx)
         if row is None or row.state != AttachmentState.WAITING:
             return
         attempts = row.attempts = (row.attempts or 0) + 1
-    platform = app.platforms.get(platform_of(posted.chat))
+    platform = app.platforms.get(platform_of(location.chat))
     if platform is None or attempts > MAX_ATTEMPTS:
-        _give_up(app, posted, "The file could not be fetched and read.")
+        _give_up(app, location, "The file could not be fetched and read.")
         return
     try:
-        read(app, posted, row.attachment, platform.download)
+        read(app, location, row.attachment, platform.download)
     except PlatformError:
         with app.transaction(team) as tx:
             storing.queue_reading(tx, row, delay=FIRST_RETRY_SECONDS * 3 ** (attempts - 1))
@@ -58,7 +59,7 @@ def report_failure(app: App, team: str, *ids: str, cause: Exception) -> None:
 
 
 def wait_for_media(app: App, team: str, encoded_request: str) -> None:
-    """Whatever is read later joins the next digest."""
+    """Give the team's unread attachments some time before a live digest. Those read later join the next one."""
     deadline = time.monotonic() + DIGEST_WAITS_SECONDS
     while DigestRequest.decode(encoded_request).live and app.platforms and time.monotonic() < deadline:
         with app.db.read() as session:
@@ -67,22 +68,22 @@ def wait_for_media(app: App, team: str, encoded_request: str) -> None:
         time.sleep(0.25)
 
 
-def read(app: App, posted: AttachmentLocation, file: Attachment, download: Download) -> None:
-    """Raises PlatformError when the file may be had later."""
-    with app.transaction(posted.team, write=False) as tx:
-        row, hints = posted.row(tx), _hints(tx)
+def read(app: App, location: AttachmentLocation, file: Attachment, download: Download) -> None:
+    """Read one attachment and store its text. Raises PlatformError when a later attempt may succeed."""
+    with app.transaction(location.team, write=False) as tx:
+        row, hints = location.row(tx), _hints(tx)
     if row is None or row.state == AttachmentState.READ:
         return
     try:
-        content_hash, passages = _passages(app, posted.team, file, download, hints)
+        content_hash, passages = _passages(app, location.team, file, download, hints)
     except (UnreadableError, RefusedError) as error:
-        _give_up(app, posted, str(error))
+        _give_up(app, location, str(error))
         return
     passages = masked_passages(passages)
-    with app.transaction(posted.team) as tx:
-        found = events.of_messages(tx.session, posted.team, [(posted.chat, posted.message)])
+    with app.transaction(location.team) as tx:
+        found = events.of_messages(tx.session, location.team, [(location.chat, location.message)])
         message = next((event for event in found if not event.part), None)  # it may have been deleted meanwhile
-        if row := posted.row(tx):
+        if row := location.row(tx):
             row.state, row.reason, row.content_hash = AttachmentState.READ, None, content_hash
         if row and message:
             parts = as_events(message, file, passages, tx.roster)
@@ -90,7 +91,7 @@ def read(app: App, posted: AttachmentLocation, file: Attachment, download: Downl
             if content_hash and not any(
                 map(Admission(tx).opt_out_for, parts)
             ):  # it may show a forgotten person's words
-                attachments.cache_passages(tx.session, posted.team, content_hash, passages, tx.now)
+                attachments.cache_passages(tx.session, location.team, content_hash, passages, tx.now)
 
 
 def _passages(
@@ -116,7 +117,7 @@ def _hints(tx: TeamTransaction) -> Hints:
     return Hints(tx.team.language, tuple(names), tuple(todo.title for todo in latest))
 
 
-def _give_up(app: App, posted: AttachmentLocation, reason: str) -> None:
-    with app.transaction(posted.team) as tx:
-        if (row := posted.row(tx)) and row.state != AttachmentState.READ:
+def _give_up(app: App, location: AttachmentLocation, reason: str) -> None:
+    with app.transaction(location.team) as tx:
+        if (row := location.row(tx)) and row.state != AttachmentState.READ:
             row.state, row.reason = AttachmentState.UNREAD, reason

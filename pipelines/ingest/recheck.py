@@ -1,4 +1,4 @@
-"""When a message that a waiting proposal cites is edited or deleted, the change is checked again."""
+"""Checks a waiting change again when a message that it cites is edited or deleted."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -19,7 +19,7 @@ SOURCE_WITHDRAWN = Finding("source_withdrawn")
 
 
 def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
-    """At once, old buttons go stale and the change cannot be approved. The card follows when it has been read again."""
+    """Block the changes that cite these events, make old buttons stale and queue the recheck that redraws the card."""
     for proposal in proposals.waiting(tx.session, tx.team.name) if keys else ():
         citing = {change.id for change in proposal.changes if any(cited.key in keys for cited in change.evidence)}
         changes = tuple(replace(c, findings=(SOURCE_CHANGED,)) if c.id in citing else c for c in proposal.changes)
@@ -32,18 +32,18 @@ def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
 def read_again(app: App, team: str) -> None:
     with app.transaction(team, write=False) as tx:
         waiting = [change for proposal in proposals.waiting(tx.session, team) for change in proposal.changes]
-        flagged = [(change, _sources(tx, change)) for change in waiting if SOURCE_CHANGED in change.findings]
+        flagged = [(change, _cited_input(tx, change)) for change in waiting if SOURCE_CHANGED in change.findings]
     rechecked = [(change, week, _rechecked(app, change, week)) for change, week in flagged]
     with app.transaction(team) as tx:
         # An edit that came meanwhile has queued another of these jobs.
-        settled = {old: new for old, week, new in rechecked if _sources(tx, old).events == week.events}
+        settled = {old: new for old, week, new in rechecked if _cited_input(tx, old).events == week.events}
         for proposal in proposals.waiting(tx.session, team):
             changes = tuple(settled.get(change, change) for change in proposal.changes)
             if changes != proposal.changes:
                 proposing.revise(tx, proposal, replace(proposal, changes=changes), proposal.last_actor)
 
 
-def _sources(tx: TeamTransaction, change: Change) -> Week:
+def _cited_input(tx: TeamTransaction, change: Change) -> Week:
     cited = events.of_messages(tx.session, tx.team.name, ((c.chat, c.message) for c in change.evidence))
     return week_of(tx, cited, [change.before] if change.before else [])
 

@@ -1,4 +1,4 @@
-"""The one door through which events are stored, live or from an export."""
+"""Stores and indexes events. All of them pass through here, live or from an export."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from storage.attachments import AttachmentRow, AttachmentState
 
 
 def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.SaveResult:
-    """The attachments of `live` messages are queued to be read. An export's are read by whoever holds the export."""
+    """Store events. Attachments of `live` ones are queued to be read; those of an export are read by the caller."""
     saved = events.save(tx.session, tx.team.name, Admission(tx).admitted(heard), tx.now)
     search.index(tx.session, tx.team.name, saved.added + saved.edited, index_words)
     state = AttachmentState.WAITING if live else AttachmentState.UNREAD

@@ -1,4 +1,4 @@
-"""Who approved, edited or erased what."""
+"""Reads a team's audit log for display: who approved, edited or erased what."""
 
 from dataclasses import dataclass
 from datetime import datetime

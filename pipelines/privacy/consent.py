@@ -1,4 +1,4 @@
-"""Being forgotten and being read again, as asked for in chat. Each takes a press by that very person."""
+"""Handles erasure and opting in again when asked for in chat. The person has to confirm each with a button."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from storage.requests import RequestRow
 
 
 def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
-    """A forgotten person's request is not read either. They are told so, and offered the way back."""
+    """The request without forgotten people's words. None if it is their own: they are told how to opt in again."""
     admission = Admission(tx)
     if (refusal := admission.opt_out_for(request.event)) is None:
         return replace(request, parent=None) if request.parent and admission.opt_out_for(request.parent) else request
@@ -41,6 +41,7 @@ def post_question(tx: TeamTransaction, key: str, request: Request, account: str,
 
 
 def forget(app: App, team: str, account: str, card: str) -> None:
+    """Erase a person who has confirmed it, and say so on the card that they pressed."""
     with app.db.read() as session:
         accounts = persons.linked_accounts(session, account)
     erasure.erase_from_teams(app, accounts, account)

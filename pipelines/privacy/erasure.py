@@ -1,4 +1,4 @@
-"""Forgetting a person in every team. The opt-out row comes first, so an erasure that is cut short is taken up again."""
+"""Erases a person in every team. The opt-out is stored first, so an erasure that is cut short is resumed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,14 +13,14 @@ OVERLOOKED_AFTER = timedelta(minutes=5)
 
 
 def erase(app: App, accounts: Sequence[str], actor: str) -> int:
-    """Stop reading these accounts, and return the number of messages that went."""
+    """Opt these accounts out and erase their data. Returns the number of messages erased."""
     with app.db.write() as session:
         opt_outs.add(session, accounts, actor, app.clock())
     return erase_from_teams(app, accounts, actor)
 
 
 def erase_from_teams(app: App, accounts: Sequence[str], actor: str | None) -> int:
-    """Without an actor it is a second pass, which the audit log does not repeat."""
+    """Erase these accounts' data and count the messages. Without an actor it is a second pass, which is not logged."""
     with app.db.read() as session:
         involved = personal_data.teams_knowing(session, accounts)
     messages = 0
@@ -48,7 +48,7 @@ def finish_pending(app: App) -> None:
 
 
 def resume_reading(app: App, accounts: Sequence[str], actor: str) -> bool:
-    """From now on. False when they were being read anyway."""
+    """Store these accounts' messages again from now on. False when they were not opted out."""
     with app.db.write() as session:
         resumed = opt_outs.resume(session, accounts, app.clock())
         involved = personal_data.teams_knowing(session, accounts) if resumed else []

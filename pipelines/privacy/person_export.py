@@ -1,4 +1,4 @@
-"""Everything that is held of one person, as plain data."""
+"""Exports everything that is stored about one person, as plain data."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""A person across all teams: privacy is theirs, whichever team or platform they are met on."""
+"""Finds a person and all their accounts across teams, since erasure and export cover every team and platform."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,7 +22,7 @@ def linked_accounts(session: Session, account: str, configured: Sequence[Team] =
 
 
 def find(session: Session, typed: str, configured: Sequence[Team] = ()) -> Person:
-    """By an account, a full name or an alias. An erasure cannot be undone, so nothing is guessed."""
+    """Find a person by account, full name or alias. An erasure cannot be undone, so nothing is guessed."""
     known = [*_named(session, configured), *personal_data.everyone_met(session)]
     wanted = _plain(typed)
     if is_platform_id(typed):

@@ -1,4 +1,4 @@
-"""Todos, changes and proposals without one person's words."""
+"""Removes one person's words from todos, changes and proposals."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,7 @@ from domain.todos import QUOTING, Change, Evidence, Todo
 
 @dataclass
 class Redaction:
-    """An approved todo is the team's record, and loses only quotations. A draft that rests on the words goes whole."""
+    """Removes a person's quotations. An approved todo stays, as the team's; a draft that rests on them goes whole."""
 
     accounts: Collection[str]
     keys: Collection[str]  # of their events
@@ -28,7 +28,7 @@ class Redaction:
         return replace(todo, **kept)
 
     def draft(self, change: Change) -> Change | None:
-        """None when they raised the todo, or when nobody else's words are left to support the change."""
+        """An unapproved change without their words. None if they raised it, or nobody else's words support it."""
         todo = change.after
         if todo.id not in self.approved and any(map(self.is_theirs, todo.evidence[:1])):
             self.withdrawn.setdefault(todo.id, set()).add(todo.title)
@@ -62,7 +62,7 @@ class Redaction:
 
 
 def without_examples(proposal: Proposal, labels: Collection[str]) -> Proposal:
-    """The look back names drafts and memories: "T-12 Send the budget"."""
+    """The proposal without the examples, such as "T-12 Send the budget", that name these todos or memories."""
     remarks = (
         replace(remark, examples=tuple(text for text in remark.examples if text.split()[0] not in labels))
         for remark in proposal.look_back

@@ -1,4 +1,4 @@
-"""Clears what a team has kept for longer than its `retention_days`. Todos keep their quotations."""
+"""Deletes the chat text that is older than a team's `retention_days`. Todos keep their quotations."""
 
 from collections import defaultdict
 from collections.abc import Collection

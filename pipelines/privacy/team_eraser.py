@@ -1,4 +1,4 @@
-"""Takes one person's words out of everything that one team holds, in the desk's transaction."""
+"""Removes one person's words from everything that one team has stored, in one transaction."""
 
 import re
 from collections.abc import Collection
@@ -48,7 +48,7 @@ class Eraser:
         self._redaction = Redaction(accounts, keys, approved)
 
     def erase(self) -> int:
-        """Return the number of their messages."""
+        """Erase their words, and return the number of their messages."""
         redaction = self._redaction
         ledger.redact(self._tx, redaction.todo)
         self._redact_set_aside()
@@ -97,7 +97,7 @@ class Eraser:
         return any(" ".join(note.text.split()).startswith(summary) for note in self._redaction.lost_notes)
 
     def _blank_requests(self) -> set[str]:
-        """Return the keys of their own, and of those that were about a message of theirs."""
+        """Blank their requests and their words in others' requests, and return the keys of both."""
         keys = set()
         for row in personal_data.requests_naming(self._session, self._team, self._accounts):
             if (request := self._without_them(row.request)) != row.request or row.sender in self._accounts:
@@ -106,7 +106,7 @@ class Eraser:
         return keys
 
     def _blank_answers(self) -> set[str]:
-        """Any answer may retell their words, so none is kept for follow-ups. Return the requests of the ended ones."""
+        """Blank all stored answers, since any may retell their words. Return the request keys of the ended runs."""
         ended = set()
         for row in self._rows(AssistantRunRow):
             run = replace(row.exchange, request=self._without_them(row.exchange.request), answer="", refusals=())
@@ -125,7 +125,7 @@ class Eraser:
         return replace(request, parent=None) if any(author in self._accounts for author in authors) else request
 
     def _blank_cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
-        """Digests follow their proposals, and what is sent to owners quotes nobody."""
+        """Blank replies, prompts and notices. Digests follow their proposals, and dispatches quote nobody."""
         erased = notice(self._tx.say("reply_erased"))
         others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
         for row in self._rows(DeliveryRow, others):
@@ -149,7 +149,7 @@ class Eraser:
         )
 
     def _clear_caches_and_logs(self) -> None:
-        """Nothing says whose words are in a trace or a cache, so all go. A trace keeps its cost, for the daily cap."""
+        """Clear all caches and traces, since any may hold their words. A trace keeps its cost, for the daily cap."""
         model_cache.delete_replies(self._session, self._team)
         for reading in self._rows(ReadingRow):
             self._session.delete(reading)

@@ -1,4 +1,4 @@
-"""A tick on a dispatch or a reminder, or "done" under it, closes the person's one todo there."""
+"""Closes a person's todo when they put a ✅ on its dispatch or reminder, or reply "done" to it."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ CLOSABLE = (Purpose.DISPATCH, Purpose.REMINDER)
 TYPED_TICKS = {"✅", "✔", "☑", ":white_check_mark:", ":heavy_check_mark:", ":ballot_box_with_check:"}
 
 
-def ticked(app: App, tick: Tick) -> None:
+def handle_tick(app: App, tick: Tick) -> None:
     with app.db.read() as session:
         message = deliveries.by_message(session, tick.chat, tick.message)
     if message and message.team and message.purpose in CLOSABLE:
@@ -26,8 +26,8 @@ def ticked(app: App, tick: Tick) -> None:
             _close(tx, message, tick.account, key, replace(message.address, reply_to=tick.message))
 
 
-def replied(tx: TeamTransaction, message: Delivery, request: Request) -> bool:
-    """False when the reply says something else, or the message holds nothing open of its sender's."""
+def handle_reply(tx: TeamTransaction, message: Delivery, request: Request) -> bool:
+    """Handle a reply that says "done". False when it says something else, or its sender has nothing open there."""
     if message.purpose not in CLOSABLE or request.sender is None or not _says_done(tx, request):
         return False
     return _close(tx, message, request.sender, outbox.reply_key(request), request.thread)
@@ -41,7 +41,7 @@ def _says_done(tx: TeamTransaction, request: Request) -> bool:
 
 
 def _close(tx: TeamTransaction, message: Delivery, account: str, key: str, thread: Address) -> bool:
-    """Of several todos even the last open one is asked about: the tick may be meant for one just closed."""
+    """Close their only todo in a message. Of several, ask which, even if one is left: they may mean one just closed."""
     if outbox.posted(tx, key):  # heard again, perhaps after Undo
         return True
     theirs = [a for a in deliveries.assignments_of(tx.session, message.id) if tx.roster.same(a.owner, account)]

@@ -1,4 +1,4 @@
-"""One reminder before a deadline and one after, sent where the todo was dispatched.
+"""Sends one reminder before a deadline and one after, to the chat where the todo was dispatched.
 
 An owner's reminders of one day all fall due when their work starts, and so make one message for each chat.
 """
@@ -21,7 +21,7 @@ from storage import audit, deliveries, reminders
 from storage.reminders import ReminderRow
 
 MIN_GAP = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
-STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest chases a todo
+STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest brings a todo up
 DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone who works one day a week
 
 
@@ -32,13 +32,13 @@ class Recipient:
 
 
 def remind_owners(app: App) -> None:
-    """Any number of processes may call this: the second look is taken under the team's lock."""
+    """Send the reminders that are due. Any number of processes may call it: it checks again under the team's lock."""
     for team in app.directory.teams:
         with app.transaction(team, write=False) as tx:
-            if not _owed(tx):
+            if not _due_reminders(tx):
                 continue
         with app.transaction(team) as tx:
-            for recipient, todos in _owed(tx).items():
+            for recipient, todos in _due_reminders(tx).items():
                 _remind(tx, recipient, todos)
 
 
@@ -52,10 +52,10 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
             reminders.record(tx.session, tx.team.name, ledger[assignment.todo], today, sent.id)
 
 
-def _owed(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
+def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
     session, team, today = tx.session, tx.team.name, tx.team.day_of(tx.now)
     latest = reminders.latest(session, team)
-    owed = defaultdict(list)
+    due = defaultdict(list)
     for todo in reminders.due_or_snoozed(session, team, today - DUE_WINDOW, today + DUE_WINDOW):
         owner = tx.roster.get(todo.owner)
         if owner is None or owner.left or todo.blocked or todo.due is None:
@@ -63,18 +63,18 @@ def _owed(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
         workday, last = Workday.of(tx, owner.id), latest.get(todo.number)
         if last and (last.due != todo.due or not tx.roster.same(last.owner, owner.id)):
             last = None  # a new date or a new owner starts the count again
-        if not workday.is_working_time or not _has_turn(todo.due, last, workday):
+        if not workday.is_working_time or not _is_due_today(todo.due, last, workday):
             continue
         if workday.today < reminders.quiet_until(session, team, owner.accounts):
             continue
         if (sent := _last_dispatch(tx, todo)) and not _was_just_told(tx, todo, sent, workday):
-            owed[Recipient(owner.id, tx.resolve_chat(sent.address.chat))].append(todo)
+            due[Recipient(owner.id, tx.resolve_chat(sent.address.chat))].append(todo)
     # The owner has said in chat that it is done or moved, and only the approver's press is missing.
-    settled = {c.id for c in pending_changes(tx) if {"status", "due"} & {*c.altered}} if owed else set()
-    return {to: rest for to, todos in owed.items() if (rest := [todo for todo in todos if todo.id not in settled])}
+    settled = {c.id for c in pending_changes(tx) if {"status", "due"} & {*c.altered}} if due else set()
+    return {to: rest for to, todos in due.items() if (rest := [todo for todo in todos if todo.id not in settled])}
 
 
-def _has_turn(due: date, last: ReminderRow | None, workday: Workday) -> bool:
+def _is_due_today(due: date, last: ReminderRow | None, workday: Workday) -> bool:
     today, hours = workday.today, workday.hours
     if last and last.snoozed:
         return True

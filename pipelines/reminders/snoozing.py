@@ -1,4 +1,4 @@
-"""Snooze, mute and unmute. Each is a person's own choice, and returns what to tell them."""
+"""Snoozes, mutes and unmutes a person's own reminders. Each function returns the text to show them."""
 
 from datetime import date
 
@@ -9,7 +9,7 @@ from storage import deliveries, reminders
 
 
 def snooze(tx: TeamTransaction, account: str, until: date | None = None, reminder: int | None = None) -> str:
-    """Nothing before that day, by default their next working day. Then the reminder, or their last, comes again."""
+    """Stop reminders until a day, by default the next working day. Then this reminder, or their last, is repeated."""
     workday = Workday.of(tx, account)
     until = until or workday.hours.add_working_days(workday.today, 1)
     if until <= workday.today:

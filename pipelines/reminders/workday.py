@@ -1,4 +1,4 @@
-"""Today as one person lives it."""
+"""A person's local date and working hours."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Workday:
 
     @classmethod
     def of(cls, tx: TeamTransaction, account: str) -> "Workday":
-        """Their own hours and zone where those are known, and otherwise the team's."""
+        """A person's workday, by their own hours and zone where those are known, and otherwise by the team's."""
         person, zone = tx.roster.get(account), tx.team.zone
         if person and person.timezone:
             with suppress(ZoneInfoNotFoundError, ValueError):  # Slack may know a zone that this system does not

@@ -40,7 +40,7 @@ class Engine:
         self._db = db
         self._url = db.url.render_as_string(hide_password=False)
         self._listening: set[Queue] = set()
-        self._at_work: set[str | None] = set()
+        self._running_jobs: set[str | None] = set()
         self._idle_since: dict[str, float] = {}
 
     def enqueue(
@@ -97,11 +97,11 @@ class Engine:
             self._wake(queue)
 
     def resume_stranded(self, executor: str) -> None:
-        """A job whose end could not be recorded, as on a full disk, counts as running and blocks its lane."""
+        """Restart jobs whose end could not be recorded, as on a full disk: they count as running and block a lane."""
         from dbos import DBOS
 
         pending = DBOS.list_workflows(status="PENDING", executor_id=executor, load_input=False, load_output=False)
-        idle, now = [job for job in pending if job.workflow_id not in self._at_work], time.monotonic()
+        idle, now = [job for job in pending if job.workflow_id not in self._running_jobs], time.monotonic()
         self._idle_since = {job.workflow_id: self._idle_since.get(job.workflow_id, now) for job in idle}
         for job in idle:
             if now - self._idle_since[name := job.workflow_id] > STRANDED_AFTER_SECONDS:
@@ -119,7 +119,7 @@ class Engine:
 
     @contextmanager
     def running(self, app: App, executor: str | None = None, queues: Sequence[Queue] = ()) -> Iterator[None]:
-        """Take jobs from `queues`. With none, jobs can be queued and nothing takes them."""
+        """Run the engine, taking jobs from `queues`. With none, jobs can be queued and nothing takes them."""
         from dbos import DBOS, DBOSPortableJSONSerializer
 
         DBOS(
@@ -163,7 +163,7 @@ class Engine:
     def _body(self, app: App, workflow: Workflow) -> Callable[..., None]:
         from dbos import DBOS
 
-        def take(step: Callable[..., None], *ids: str, **more: Any) -> None:
+        def run_step(step: Callable[..., None], *ids: str, **more: Any) -> None:
             try:
                 with self._db.translate_errors():  # the checkpoint is a write too
                     DBOS.run_step(
@@ -175,22 +175,22 @@ class Engine:
                 raise
 
         def body(*ids: str) -> None:
-            self._at_work.add(name := DBOS.workflow_id)
+            self._running_jobs.add(name := DBOS.workflow_id)
             try:
                 for step in workflow.steps:
-                    take(step, *ids)
+                    run_step(step, *ids)
             except Exception as error:
                 if workflow.on_failure and self._listening:
-                    take(workflow.on_failure, *ids, cause=getattr(error, "errors", [error])[-1])
+                    run_step(workflow.on_failure, *ids, cause=getattr(error, "errors", [error])[-1])
                 raise
             finally:
-                self._at_work.discard(name)
+                self._running_jobs.discard(name)
                 self._wake_soon(workflow.queue)
 
         return body
 
     def _wake_soon(self, queue: Queue) -> None:
-        """The lane's next job can start only once this one is recorded as finished, just after it returns."""
+        """Wake a queue shortly: a lane's next job can start only once this one is recorded as finished."""
         if queue in self._listening:
             for seconds in (0.02, 0.15):
                 threading.Timer(seconds, self._wake, [queue]).start()

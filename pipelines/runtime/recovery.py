@@ -14,7 +14,7 @@ OVERLOOKED_AFTER = timedelta(minutes=2)
 
 
 def requeue(app: App, team: str) -> None:
-    """A copy of a database has its rows but not its queues. This queues the jobs that `sweep` does not look for."""
+    """Queue the jobs that `sweep` does not look for, after a database was copied without its queues."""
     with app.transaction(team) as tx:
         last_run = runs.last_finished(tx.session, team)
         if tx.row.last_slot and (last_run is None or last_run < tx.row.last_slot):
@@ -28,7 +28,7 @@ def requeue(app: App, team: str) -> None:
 
 
 def sweep(app: App) -> None:
-    """Our rows are the truth: queue again whatever they say is unfinished, in case its job failed for good."""
+    """Queue again whatever our rows say is unfinished, in case its job failed for good."""
     now = app.clock()
     with app.db.read() as session:
         unsent = deliveries.chats_with_work(session, now)

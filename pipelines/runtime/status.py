@@ -1,4 +1,4 @@
-"""How an installation is doing. It holds ids, times and counts, and nobody's words."""
+"""Collects an installation's status. It holds ids, times and counts, and no chat text."""
 
 from dataclasses import dataclass
 from datetime import datetime

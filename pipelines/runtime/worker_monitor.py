@@ -1,4 +1,4 @@
-"""Processes that share the queues watch each other, and resume the jobs of any that has died."""
+"""Lets processes that share the queues watch each other's heartbeats, and resume the jobs of any that has died."""
 
 import socket
 import time
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 
 
 def running(app: App) -> list[WorkerRow]:
-    """For people to read. It trusts the clocks, which a takeover does not."""
+    """The processes that seem alive, for display. It trusts the machines' clocks, which a takeover does not."""
     recently = app.clock() - timedelta(seconds=DEAD_AFTER_SECONDS)
     with app.db.read() as session:
         return [row for row in workers.every(session) if row.role != Role.STOPPED and row.seen > recently]
@@ -34,26 +34,26 @@ class WorkerMonitor:
         self._app, self._engine, self._role = app, engine, role
         self.id = f"{role}-{socket.gethostname()}-{uuid4().hex[:8]}"
         self._last_beat = time.monotonic()
-        # Each other's last sign, and when we first saw it by our own clock: machines' clocks need not agree.
-        self._signs: dict[str, tuple[datetime, float]] = {}
+        # Each process's last heartbeat, and when we first saw it by our own clock: machines' clocks need not agree.
+        self._heartbeats: dict[str, tuple[datetime, float]] = {}
 
     @contextmanager
     def working(self, queues: Sequence[Queue]) -> Iterator[None]:
-        self._sign(self._role)
+        self._record_heartbeat(self._role)
         try:
             with self._engine.running(self._app, self.id, queues):
                 self.beat()
                 yield
         finally:
             with suppress(StorageError):  # then the others find out by the silence
-                self._sign(Role.STOPPED)
+                self._record_heartbeat(Role.STOPPED)
 
     def beat(self) -> None:
-        """To be called every BEAT_SECONDS."""
-        others = [row for row in self._sign(self._role) if row.id != self.id]
+        """Record a heartbeat, and take over the jobs of dead processes. Call it every BEAT_SECONDS."""
+        others = [row for row in self._record_heartbeat(self._role) if row.id != self.id]
         now = time.monotonic()
         if now - self._last_beat > DEAD_AFTER_SECONDS / 2:
-            self._signs.clear()  # the database was out of reach, perhaps for everyone
+            self._heartbeats.clear()  # the database was out of reach, perhaps for everyone
         self._last_beat = now
         if dead := [row.id for row in others if self._is_dead(row, now)]:
             log.info("taking_over", workers=dead)
@@ -62,7 +62,7 @@ class WorkerMonitor:
                 workers.remove(session, dead)
         self._engine.resume_stranded(self.id)
 
-    def _sign(self, role: Role) -> list[WorkerRow]:
+    def _record_heartbeat(self, role: Role) -> list[WorkerRow]:
         with self._app.db.write() as session:
             workers.record_heartbeat(session, self.id, role, self._app.clock())
             return workers.every(session)
@@ -71,6 +71,6 @@ class WorkerMonitor:
         # Only one serve holds the lock, so to that one any other is a predecessor.
         if row.role == Role.STOPPED or row.role == self._role == Role.SERVE:
             return True
-        if row.id not in self._signs or self._signs[row.id][0] != row.seen:
-            self._signs[row.id] = row.seen, now
-        return now - self._signs[row.id][1] > DEAD_AFTER_SECONDS
+        if row.id not in self._heartbeats or self._heartbeats[row.id][0] != row.seen:
+            self._heartbeats[row.id] = row.seen, now
+        return now - self._heartbeats[row.id][1] > DEAD_AFTER_SECONDS

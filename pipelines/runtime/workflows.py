@@ -1,7 +1,8 @@
-"""What each job does, and the queue that it waits in.
+"""The steps of each kind of job, and the queue that it waits in.
 
-Our own rows are the truth and every step may run twice. A job that is under way during an upgrade
-resumes by the position of its steps, so add steps only at the end.
+Every step may run twice, so it decides from our own rows what is left to do. A job that is under way during an upgrade
+resumes by the position and the stored function name of its steps: add steps only at the end, and never rename the
+function of a step, of `on_failure` included.
 """
 
 from collections.abc import Callable, Mapping
@@ -63,7 +64,7 @@ QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))
 
 
 def run_inline(app: App, job: Job, lane: str, *ids: str) -> None:
-    """A terminal command takes the same steps without the engine, and so takes over none of a running bot's work.
+    """Run a job's steps without the engine, so that a terminal command takes over none of a running bot's work.
 
     Nobody would resume it, and whoever waits would rather hear of a locked database than see the engine retry.
     """

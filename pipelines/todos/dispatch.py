@@ -1,4 +1,4 @@
-"""One message for each owner's group, kept true to the ledger afterwards."""
+"""Sends approved todos to their owners' groups, and edits those messages when the todos change."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -50,7 +50,7 @@ def redraw_todos(tx: TeamTransaction, changed: Collection[str]) -> None:
 def post(
     tx: TeamTransaction, key: str, purpose: Purpose, address: Address, assignments: Sequence[Assignment]
 ) -> Delivery:
-    """A later message about dispatched todos. It is kept as true as the dispatch itself."""
+    """Post a reminder or a reply about dispatched todos. Like a dispatch, it is edited when they change."""
     sent = outbox.post(tx, key, purpose, address, partial(_card, tx, purpose, assignments))
     deliveries.set_assignments(tx.session, tx.team.name, sent.id, assignments)
     return sent

@@ -1,4 +1,4 @@
-"""Gathers what an extractor needs around some events."""
+"""Gathers an extractor's input for some events: earlier messages, known todos and memories."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ RECENTLY_CLOSED = timedelta(days=30)
 
 
 def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
-    """What has been proposed and is not yet in the ledger."""
+    """The changes that have been proposed and are not yet in the ledger, one for each todo."""
     team = tx.team.name
     undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
     held = proposals.changes_set_aside(tx.session, team, SetAside.HELD)
@@ -28,25 +28,25 @@ def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
 
 
 def week_of(tx: TeamTransaction, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:
-    """Unless told which todos are `known`, the extractor sees the ledger as if all that waits were approved."""
+    """The extractor's input for `fresh` events. Its todos are `known`, or else the ledger with all pending changes."""
     if not fresh:
         return Week(tx.team, tx.roster, ())
     if known is None:
         ledger = todos.open_or_heard_since(tx.session, tx.team.name, fresh[0].time - RECENTLY_CLOSED)
         known = projected(ledger, pending_changes(tx)).values()
-    linked = [_under_present_owner(tx, todo) for todo in known]
+    linked = [_with_current_owner(tx, todo) for todo in known]
     entries = remembered(tx)
     recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]
-    return Week(tx.team, tx.roster, fresh, _context(tx, fresh), linked, tx.view.chats, recalled, rules)
+    return Week(tx.team, tx.roster, fresh, _earlier_events(tx, fresh), linked, tx.view.chats, recalled, rules)
 
 
-def _under_present_owner(tx: TeamTransaction, todo: Todo) -> Todo:
-    """Accounts may have been linked since the todo was stored."""
+def _with_current_owner(tx: TeamTransaction, todo: Todo) -> Todo:
+    """The todo with its owner's current id, since accounts may have been linked after it was stored."""
     owner = tx.roster.id_of(todo.owner)
     return todo if owner == todo.owner else replace(todo, owner=owner)
 
 
-def _context(tx: TeamTransaction, fresh: Sequence[Event]) -> list[Event]:
+def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event]) -> list[Event]:
     team, start = tx.team.name, fresh[0].time
     at_hand = {(event.chat, event.message) for event in fresh if not event.part}
     wanted = {(event.chat, event.reply_to) for event in fresh if event.reply_to}

@@ -18,7 +18,7 @@ MYSELF = {"me", "myself", "我"}
 def apply_fields(
     tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str, said: datetime | None = None
 ) -> Todo:
-    """A field that `values` leaves out stays as it is. "Friday" counts from `said`, by default from now."""
+    """The todo with the typed `values`; other fields stay. "Friday" counts from `said`, by default from now."""
     if "title" in values:
         todo = replace(todo, title=read_title(tx, values["title"]))
     names_another = values.get("owner", todo.owner) != todo.owner

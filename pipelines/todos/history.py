@@ -1,4 +1,4 @@
-"""What became of a team's todos, and when."""
+"""Reads from the audit log when a team's todos were changed and closed."""
 
 from datetime import datetime
 from functools import cache, partial

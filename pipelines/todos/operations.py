@@ -104,7 +104,7 @@ def create(tx: TeamTransaction, draft: Todo, request: Request | None = None, pro
 
 
 def draft_from_request(tx: TeamTransaction, request: Request, title: str, owner: str | None, due: date | None) -> Todo:
-    """A draft for `create`. In a direct message it is its author's by default, or they could not see it."""
+    """A typed todo, ready for `create`. In a direct message its author owns it by default, or could not see it."""
     owner = owner or (tx.roster.id_of(request.sender) if request.chat.direct else None)
     return with_owner(tx, Todo(title, request.chat.id, request.event.time, due=due), owner, request.sender)
 

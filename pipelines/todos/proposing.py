@@ -1,4 +1,4 @@
-"""A proposal's life as a row and a card: opened, revised, and merged into a later one."""
+"""Opens, revises and merges proposals, and keeps their cards in the review chat up to date."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,14 +28,14 @@ def open_proposal(tx: TeamTransaction, proposal: Proposal) -> Proposal:
 
 
 def post_show_button(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
-    """One line in the review chat, with a button that unfolds the waiting draft there."""
+    """Post one line in the review chat, with a button that expands it into the waiting proposal."""
     if waiting.live and tx.team.review:
         card = notice(text, tx.view.button(Action("page", waiting.id, waiting.revision, value="0"), "show"))
         outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=COLLAPSED)
 
 
 def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Proposal:
-    """Put changes before the approvers between two digests. New todos need their ids already."""
+    """Open a proposal of these changes between two digests. New todos need their ids already."""
     live = tx.row.first_served is not None
     return open_proposal(tx, Proposal(tx.team.name, tx.now, live, tuple(changes), asked_by=asked_by))
 
@@ -52,7 +52,7 @@ def update(tx: TeamTransaction, old: Proposal, new: Proposal) -> Proposal:
 
 
 def mark_merged(tx: TeamTransaction, proposal: Proposal) -> None:
-    """Close a waiting proposal whose changes a new digest takes along. What was dropped stays dropped."""
+    """Close a waiting proposal whose changes a new digest takes over. What was dropped stays dropped."""
     dropped = [change for change in proposal.changes if change.id in proposal.dropped]
     proposals.set_aside(tx.session, proposal, SetAside.REJECTED, dropped)
     update(tx, proposal, replace(proposal, state=ProposalState.MERGED))

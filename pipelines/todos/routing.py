@@ -1,4 +1,4 @@
-"""Where each todo of a proposal would be sent. The routes are part of what the approver approves."""
+"""Decides which chat each todo is sent to. These routes are part of what the approver approves."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from storage import todos
 
 
 def route_of(tx: TeamTransaction, todo: Todo) -> str | None:
-    """The owner's group, or else the chat where the todo was raised. Nowhere without an owner."""
+    """The chat to send a todo to: the owner's group, or else where it was raised. None without an owner."""
     owner = tx.roster.get(todo.owner)
     if owner is None or owner.left or not todo.is_open:
         return None

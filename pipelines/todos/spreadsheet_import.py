@@ -1,4 +1,4 @@
-"""Starts the ledger from a list that a team already keeps. It only adds todos, and sends nothing."""
+"""Imports todos from a list that a team already keeps. It only adds todos, and sends nothing."""
 
 import re
 import unicodedata
@@ -30,15 +30,15 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class ImportPreview:
-    new: list[Todo]  # without ids until they are planted
+    new: list[Todo]  # without ids until they are imported
     known: list[Todo]  # on the list already, and left as they are
     repeated: int
     owners: dict[str, str]  # each name in the new rows, and whom it was taken for
 
 
 @dataclass(slots=True)
-class _Known:
-    """A todo with every value that it has had, so that a correction made since does not hide it."""
+class _KnownTodo:
+    """A todo with every value that it has had, so that it matches its row even after a correction."""
 
     todo: Todo
     titles: set[str | None] = field(default_factory=set)
@@ -49,12 +49,12 @@ class _Known:
         return (day.isoformat() if day else None) in self.dues
 
     def may_be(self, todo: Todo) -> bool:
-        """Work that was closed and is now open for another day is a fresh promise."""
+        """Whether a row can be this todo. Work that was closed and is now open for another day is a new todo."""
         return self.todo.is_open or not todo.is_open or self.was_due(todo.due)
 
 
 # Of todos with the same title, the surest pairs are taken first. Each todo stands for one row at most.
-MATCH_RULES: tuple[Callable[[Row, Todo, _Known], bool], ...] = (
+MATCH_RULES: tuple[Callable[[Row, Todo, _KnownTodo], bool], ...] = (
     lambda row, todo, known: row.id == known.todo.id,
     lambda row, todo, known: todo.owner in known.owners and known.was_due(todo.due),
     lambda row, todo, known: todo.owner in known.owners and known.may_be(todo),
@@ -68,19 +68,19 @@ def preview_import(tx: TeamTransaction, rows: Sequence[Row]) -> ImportPreview:
     new = {row: _todo(tx, row, owners.get(row.owner)) for row in rows}
     repeated = len(rows) - len(new)
     by_title = _known_by_title(tx, names)
-    twins: dict[str, Todo] = {}
+    matches: dict[str, Todo] = {}
     for is_alike in MATCH_RULES:
         for row, todo in list(new.items()):
-            free = (known for known in by_title.get(_words(row.title), ()) if known.todo.id not in twins)
-            if twin := next((known.todo for known in free if is_alike(row, todo, known)), None):
-                twins[twin.id] = twin
+            free = (known for known in by_title.get(_words(row.title), ()) if known.todo.id not in matches)
+            if matched := next((known.todo for known in free if is_alike(row, todo, known)), None):
+                matches[matched.id] = matched
                 del new[row]
     named = {row.owner: todo.owner for row, todo in new.items() if todo.owner}
-    return ImportPreview(list(new.values()), sorted(twins.values(), key=lambda todo: todo.number), repeated, named)
+    return ImportPreview(list(new.values()), sorted(matches.values(), key=lambda todo: todo.number), repeated, named)
 
 
 def import_todos(tx: TeamTransaction, rows: Sequence[Row]) -> list[Todo]:
-    """The rows are sorted out afresh: the ledger may have changed while the preview was read."""
+    """Add the new rows to the ledger. They are matched afresh, since it may have changed after the preview."""
     changes = [Change(None, replace(todo, id=tx.next_todo_id())) for todo in preview_import(tx, rows).new]
     return list(ledger.commit(tx, changes, TERMINAL).values())
 
@@ -95,9 +95,9 @@ def _todo(tx: TeamTransaction, row: Row, owner: str | None) -> Todo:
     return Todo(row.title, "", raised, owner=owner, due=row.due, status=row.status, accepted=owner is not None)
 
 
-def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_Known]]:
+def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_KnownTodo]]:
     waiting = [change.after for change in pending_changes(tx) if change.before is None]
-    known = {todo.id: _Known(todo) for todo in (*waiting, *todos.every(tx.session, tx.team.name))}
+    known = {todo.id: _KnownTodo(todo) for todo in (*waiting, *todos.every(tx.session, tx.team.name))}
     versions = [(each.todo.id, Change(None, each.todo).differences) for each in known.values()]
     versions += [(todo_id(row.todo or 0), row.altered) for row in ledger_changes(tx)]
     for todo, altered in versions:
@@ -106,8 +106,8 @@ def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_Known]
                 values.update(altered.get(name, ())[1:])
     by_title = defaultdict(list)
     for each in known.values():
-        unmet = [owner.removeprefix(UNMATCHED) for owner in each.owners if owner and owner.startswith(UNMATCHED)]
-        each.owners |= {*map(tx.roster.id_of, each.owners), *(_owner(names, name) for name in unmet)}
+        unmatched = [owner.removeprefix(UNMATCHED) for owner in each.owners if owner and owner.startswith(UNMATCHED)]
+        each.owners |= {*map(tx.roster.id_of, each.owners), *(_owner(names, name) for name in unmatched)}
         for title in {_words(title) for title in each.titles if title}:
             by_title[title].append(each)
     return by_title

@@ -1,4 +1,4 @@
-"""Owners who are known only by a name in a spreadsheet get their todos once the team has met them."""
+"""Stores new people, and gives them the imported todos whose owner was known only by name."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,19 +13,19 @@ from storage import people, todos
 
 
 def store_people(tx: TeamTransaction, met: Iterable[Person]) -> None:
-    """Call it before the desk's roster is first read. It sends nothing."""
+    """Store new people and assign them their imported todos, sending nothing. Call it before reading `tx.roster`."""
     people.save(tx.session, tx.team.name, met)
     if not (waiting := todos.of_unmatched_owners(tx.session, tx.team.name)):
         return
     names = Names(tx.roster)
-    found = {name: _surely(names, name) for name in {todo.owner or "" for todo in waiting}}
+    found = {name: _exact_match(names, name) for name in {todo.owner or "" for todo in waiting}}
     changes = [Change(todo, replace(todo, owner=owner)) for todo in waiting if (owner := found[todo.owner or ""])]
     if changes:
         ledger.commit(tx, changes, TERMINAL)
 
 
-def _surely(names: Names, owner: str) -> str | None:
-    """Nobody previews this match, so a likeness is not enough: "Dan" does not go to the first Dana who speaks."""
+def _exact_match(names: Names, owner: str) -> str | None:
+    """The person with exactly this name. Nobody previews the match, so "Dan" must not go to the first Dana."""
     name = owner.removeprefix(UNMATCHED)
     if person := names.resolve(name):
         known = (person.name, *person.name.split()[:1], *person.aliases)
@@ -34,5 +34,5 @@ def _surely(names: Names, owner: str) -> str | None:
 
 
 def _letters(name: str) -> list[str]:
-    """In any order, because the surname may come first."""
+    """A name's letters, sorted, because the surname may come first."""
     return sorted(filter(str.isalnum, simplified(name).casefold()))

@@ -1,4 +1,4 @@
-"""Who sees what. Whatever answers a person finds its todos and messages here, and so cannot show too much."""
+"""Decides which todos and messages a chat may be shown. Every answer looks them up here, so none shows too much."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Visibility:
 
     @classmethod
     def of_everything(cls, tx: TeamTransaction) -> "Visibility":
-        """For whoever has the database at hand."""
+        """The visibility of the terminal, which has the database at hand and sees everything."""
         visibility = cls(tx, Chat("", ""), None)
         visibility.sees_all = True
         return visibility
@@ -68,15 +68,15 @@ class Visibility:
         return [cited for cited in todo.evidence if self.may_quote(cited.chat)]
 
     def is_waiting(self, todo: Todo | TodoSummary) -> bool:
-        """Proposed, and not yet in the ledger."""
+        """Whether a todo is only proposed, and not yet in the ledger."""
         return todo.id in self._waiting
 
     def pending(self, todo: Todo) -> Change | None:
-        """The change to it that waits for approval. It may come from another chat: show only that there is one."""
+        """The change to a todo that awaits approval. It may be from another chat: show only that there is one."""
         return self._pending.get(todo.id)
 
     def todo(self, todo: str) -> Todo | None:
-        """None alike for one that does not exist and one that may not be seen."""
+        """The todo with this id. None both when it does not exist and when it may not be seen."""
         found = todos.get(self._tx.session, self._tx.team.name, todo) or self._waiting.get(todo)
         return found if found and self.sees(found) else None
 
@@ -95,7 +95,7 @@ class Visibility:
         return found
 
     def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> TodoMatches:
-        """Everyone's, unless an owner is given. The soonest come first, and those that wait for approval last."""
+        """The open todos of one owner or of all: the soonest first, and those that wait for approval last."""
         tx = self._tx
         accounts, today = None if owner is None else tx.roster.accounts_of(owner), tx.team.day_of(tx.now)
         found: list[Todo | TodoSummary] = [*todos.open_summaries(tx.session, tx.team.name, owners=accounts)]
@@ -108,7 +108,7 @@ class Visibility:
         return self._listed(found)
 
     def todos_matching(self, query: Query) -> TodoMatches:
-        """By their titles. Open ones come first, and then the newest."""
+        """The todos whose titles match: open ones first, and then the newest."""
         tx = self._tx
         recent = todos.open_summaries(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
         known: list[Todo | TodoSummary] = [*recent, *self._waiting.values()]
