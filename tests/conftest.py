@@ -1,8 +1,16 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from storage.database import Database
+from tests.support import speed
+
+# Several workers share the cores already, and idle threads of these libraries spin.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+speed.share_compiled_statements()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -32,11 +40,28 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 
 
+def pytest_collection_finish():
+    speed.collect_garbage_rarely()
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "template.db"
+    Database(str(path)).close()
+    return path
+
+
 @pytest.fixture
-def database_url(request, tmp_path):
-    """An empty database of this test's own, as `--db` takes it. SQLite, unless the test is marked."""
+def database_url(request, tmp_path, sqlite_template):
+    """A database of this test's own, as `--db` takes it. SQLite, unless the test is marked.
+
+    It has Weekloop's tables and no rows. With the mark `new_database` it has no tables either, and SQLite no file.
+    """
+    migrated = not request.node.get_closest_marker("new_database")
     if getattr(request, "param", None) == "postgresql" or request.node.get_closest_marker("postgresql"):
-        return request.getfixturevalue("postgres_url")
+        return request.getfixturevalue("postgres").new_database(migrated=migrated)
+    if migrated:
+        shutil.copy(sqlite_template, tmp_path / "test.db")
     return f"sqlite:///{tmp_path / 'test.db'}"
 
 

@@ -10,7 +10,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from tests.docs.configuration import ROOT
-from tests.live.harness import WEEKLOOP
+from tests.support.processes import WEEKLOOP
 
 WIDTH = 88
 

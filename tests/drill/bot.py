@@ -21,7 +21,7 @@ class Bot:
         self._arguments = ["--db", db, "--config", str(folder / "weekloop.toml")]
         self._env, self._without = env, without
         self._process = None
-        FORKS.set_forkserver_preload(["tests.drill.bot", "tests.drill.launcher"])
+        FORKS.set_forkserver_preload(["tests.drill.bot", "tests.drill.launcher", "tests.support.warm"])
 
     @property
     def is_alive(self):

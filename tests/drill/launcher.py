@@ -3,8 +3,6 @@
 All that differs from a user's bot is here: the clock, a fuse that kills it at a commit, and a safeguard left out.
 """
 
-import gc
-import importlib
 import multiprocessing
 import os
 import re
@@ -17,15 +15,8 @@ import sqlalchemy as sa
 import time_machine
 from sqlalchemy.engine.default import DefaultDialect
 
-from agent.extractors.builtin.extractor import BuiltinExtractor
 from bot.cli.main import main
 from tests.drill.safeguards import SAFEGUARDS
-from tests.support.model.weeks import week_of
-
-LATE_IMPORTS = (
-    "bot.service.serving bot.platforms.slack.receiver bot.platforms.telegram.receiver agent.extractors.llm "
-    "config.teams_file dbos openai openai.resources.chat sqlalchemy.dialects.sqlite"
-)
 
 
 def serve(arguments, env, log, seconds_ahead, fuse, without):
@@ -72,10 +63,3 @@ def _lay_fuse(table, side, spared):
             os.kill(os.getpid(), signal.SIGKILL)
 
     DefaultDialect.do_commit = do_commit
-
-
-# Only the fork server imports this module, so every life starts warm.
-for name in LATE_IMPORTS.split():
-    importlib.import_module(name)
-BuiltinExtractor().extract(week_of("Ana: I'll send the budget by March 20"))
-gc.freeze()

@@ -4,6 +4,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from tests.support.speed import stop_engine_promptly
+
 
 @contextmanager
 def staged(platform, folder, database_url):
@@ -11,7 +13,11 @@ def staged(platform, folder, database_url):
     from tests.support.slack.server import SlackServer
     from tests.support.telegram.server import TelegramServer
 
-    with {"slack": SlackServer, "telegram": TelegramServer}[platform]() as server:
+    with (
+        {"slack": SlackServer, "telegram": TelegramServer}[platform]() as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        stop_engine_promptly(patch)
         with closing(Stage(server, folder, database_url)) as stage:
             yield stage
         assert not server.violations

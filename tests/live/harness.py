@@ -3,12 +3,10 @@
 import json
 import os
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from pathlib import Path
 
 from bot.service.serving import serving
 from bot.wiring import wired
@@ -16,14 +14,14 @@ from config.settings import Settings
 from config.teams_file import load_teams
 from storage import events
 from storage.database import Database
-
-WEEKLOOP = str(Path(sys.executable).with_name("weekloop"))
+from tests.support import processes
+from tests.support.processes import WEEKLOOP
 
 
 class Stage:
     """Ana approves. Priya's todos go to `finance`, the others' to `launch`, which is watched. Digests go to `review`.
 
-    Change `team`, `people` or `env` before starting the bot.
+    Change `team`, `people`, `env` or `constants` before starting the bot.
     """
 
     def __init__(self, server, folder, db):
@@ -41,6 +39,7 @@ class Stage:
         ]
         self.env = dict(server.env)
         self.skew = timedelta()  # added to the clock of a bot in this process
+        self.constants = {}  # by dotted name, for a bot in its own process
         self.app = None
         self.processes = []
         self._running = ExitStack()
@@ -59,22 +58,29 @@ class Stage:
     def stop(self):
         self._running.close()
 
-    def spawn(self, command="serve", until="serving"):
-        """As a real process, to be killed. Its output goes to the file `process.log`."""
-        log = self.folder / f"{command}-{len(self.processes)}.log"
+    def spawn(self, command="serve", until="serving", *, installed=False):
+        """As a real process, to be killed. Its output goes to the file `process.log`.
+
+        It is forked with the imports done and with `constants` replaced, unless it is to be the `installed` command.
+        """
+        log, arguments = self.folder / f"{command}-{len(self.processes)}.log", self.arguments(*command.split())
         with log.open("w") as output:
-            process = subprocess.Popen(
-                self._call(*command.split()), env=os.environ | self.env, stdout=output, stderr=output
-            )
+            streams = {"stdout": output.fileno(), "stderr": output.fileno()}
+            if installed:
+                process = subprocess.Popen([WEEKLOOP, *arguments], env=os.environ | self.env, **streams)
+            else:
+                process = processes.Command(arguments, self.env, constants=self.constants, **streams)
         process.log = log
         self.processes.append(process)
         self.wait_for(lambda: f'"{until}"' in log.read_text() or process.poll() is not None, timeout=180)
         assert process.poll() is None, log.read_text()
         return process
 
-    def run(self, *arguments):
+    def run(self, *arguments, installed=False):
         """A terminal command beside the bot."""
-        call, env = self._call(*arguments), os.environ | self.env
+        if not installed:
+            return processes.run(self.arguments(*arguments), self.env)
+        call, env = [WEEKLOOP, *self.arguments(*arguments)], os.environ | self.env
         return subprocess.run(call, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
 
     def close(self):
@@ -101,8 +107,8 @@ class Stage:
         path.write_text("\n".join(lines), encoding="utf-8")
         return path
 
-    def _call(self, *arguments):
-        return [WEEKLOOP, *map(str, arguments), "--db", self.db, "--config", str(self.config())]
+    def arguments(self, *arguments):
+        return [*map(str, arguments), "--db", self.db, "--config", str(self.config())]
 
     # What people do and see
 

@@ -1,10 +1,8 @@
 """The database is locked or the disk is full mid-run: a clear error, nothing lost, and the next run completes."""
 
 import json
-import os
 import resource
 import sqlite3
-import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager
@@ -13,12 +11,12 @@ import pytest
 
 from storage import events, todos
 from storage.database import Database
-from tests.live.harness import WEEKLOOP
 from tests.live.phone import Phone, at_rest, drafted, ledger
 from tests.live.promises import BUDGET, CONTRACT
 from tests.support import chats
 from tests.support.model.server import ModelServer
 from tests.support.model.weeks import answer, entry, line_with
+from tests.support.processes import Command
 
 pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to limit a running process")
 
@@ -41,6 +39,11 @@ def locked(_process, url):
 
 
 FIXES = {disk_full: "Free some disk space", locked: "Close the other program"}
+SHORTER_WAITS = {
+    "storage.database.BUSY_TIMEOUT_SECONDS": 4,  # still longer than Slack waits for an acknowledgement
+    "pipelines.runtime.engine.STRANDED_AFTER_SECONDS": 4,
+    "bot.service.serving.BEAT_SECONDS": 2,
+}
 WORK = {"Send the budget": "send the budget", "Sign the contract": "supplier contract"}
 
 
@@ -71,18 +74,16 @@ def model():
         slow.may_answer.set()
 
 
-def launch(call, env):
+def launch(arguments, env):
     """Its output goes through a pipe, which a full disk leaves alone."""
-    return subprocess.Popen(
-        call, env=os.environ | env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    )
+    return Command(arguments, env, constants=SHORTER_WAITS)
 
 
 @pytest.mark.parametrize("trouble", FIXES)
 def test_a_digest_says_what_is_wrong_keeps_its_place_and_completes_next_time(trouble, model, tmp_path, database_url):
     def digest(name, *messages):
         export = chats.export(tmp_path / name, *messages)
-        return launch([WEEKLOOP, "digest", export, "--yes", "--json", "--db", database_url], model.env)
+        return launch(["digest", export, "--yes", "--json", "--db", database_url], model.env)
 
     digest("first", chats.BUDGET).communicate(timeout=120)
     promise = ("16 10:00", "launch", "Priya", CONTRACT)
@@ -108,7 +109,7 @@ def test_a_digest_says_what_is_wrong_keeps_its_place_and_completes_next_time(tro
 
 def serving(stage):
     """A bot in its own process, and its log's lines as they come."""
-    bot, log = launch([WEEKLOOP, "serve", "--db", stage.db, "--config", stage.config()], stage.env), []
+    bot, log = launch(stage.arguments("serve"), stage.env), []
     stage.processes.append(bot)
 
     def listen():

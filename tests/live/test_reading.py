@@ -284,7 +284,7 @@ def assert_not_quiet(digest, chat, fix):
 def test_the_bot_outlives_one_platforms_outage_stops_cleanly_and_logs_no_token(stage):
     with other_platform(stage) as (other, abroad, wei):
         with outage(other):
-            bot = stage.spawn()
+            bot = stage.spawn(installed=True)
             stage.wait_for(lambda: getattr(stage.server, "connected", True))
             stage.say(stage.priya, BUDGET)
             digest = stage.digest()

@@ -110,6 +110,7 @@ def test_a_second_bot_stands_by_and_a_terminal_command_takes_over_no_work(slack_
     server.say(stage.launch, stage.priya, BUDGET)
     posting = server.hang(accepted=True, chat=stage.review)
     connections = server.sockets.connections
+    stage.constants["bot.service.serving.GRACE_SECONDS"] = 2
     first = stage.spawn()
     stage.wait_for(lambda: posting.reached.is_set() and server.connected)
 

@@ -14,7 +14,7 @@ from storage.database import Database
 from storage.schema import metadata
 from storage.upgrade import MIGRATIONS, known_revisions
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.new_database]
 
 
 def test_the_migrations_build_exactly_the_tables(db):

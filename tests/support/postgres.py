@@ -5,11 +5,14 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
 import psycopg
 import pytest
+
+from storage.database import Database
 
 
 def program(name):
@@ -44,11 +47,18 @@ class Postgres:
         self._run(program("pg_ctl"), "stop", "--mode=immediate")
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, *, migrated=False):
+        template = self._migrated if migrated else "template1"
         name, server = f"test_{uuid4().hex}", f"postgresql://weekloop@127.0.0.1:{self._port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
+
+    @cached_property
+    def _migrated(self):
+        url = self.new_database()
+        Database(url).close()
+        return url.rpartition("/")[2]
 
     def _run(self, *call):
         data = ["-D", f"{self._folder}/data"]

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from tests.live.harness import WEEKLOOP
+from tests.support.processes import WEEKLOOP
 
 
 def test_a_week_can_be_played_from_promise_to_done():

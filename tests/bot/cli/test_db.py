@@ -26,7 +26,7 @@ def test_a_waiting_draft_survives_a_backup_a_move_to_postgresql_and_a_backup_of_
     stage.stop()
 
     stage.db = "live.db"
-    moved = stage.run("db", "copy", postgres_url)
+    moved = stage.run("db", "copy", postgres_url, installed=True)
     assert moved.returncode == 0, moved.stderr
     again = stage.run("db", "copy", postgres_url)
     assert (again.returncode, "already holds" in again.stderr) == (2, True)
@@ -48,6 +48,7 @@ def plain_engine(url):
     return sa.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool)
 
 
+@pytest.mark.new_database
 @pytest.mark.both_databases
 def test_an_older_database_is_backed_up_and_then_upgraded(database_url):
     with plain_engine(database_url).begin() as connection:
@@ -70,6 +71,7 @@ def test_an_older_database_is_backed_up_and_then_upgraded(database_url):
     assert tuple(kept) == ("42", "0001")
 
 
+@pytest.mark.new_database
 @pytest.mark.both_databases
 def test_a_database_from_a_newer_release_is_refused_untouched(database_url):
     with plain_engine(database_url).begin() as connection:

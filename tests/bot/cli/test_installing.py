@@ -5,8 +5,8 @@ import tomllib
 import zipfile
 
 from tests.support.paths import ROOT
-from tests.support.terminal import COMMAND
 
+COMMAND = [sys.executable, "-c", "from bot.cli.main import main; main()"]
 PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["root_packages"]
 
 

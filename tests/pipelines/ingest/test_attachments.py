@@ -3,15 +3,13 @@
 import json
 import os
 import shutil
-import subprocess
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from pipelines.ingest import media
-from tests.live.harness import WEEKLOOP
-from tests.support import voices
+from tests.support import processes, voices
 from tests.support.exports import telegram_export, telegram_message
 
 SPEECH_MODEL = "openai/whisper-base"
@@ -89,6 +87,7 @@ def test_a_complete_transcript_from_slack_is_used_without_a_download(slack_stage
 
 def test_a_digest_does_not_wait_for_ever_and_the_late_text_joins_the_next(telegram_stage, monkeypatch):
     monkeypatch.setattr(media, "DIGEST_WAITS_SECONDS", 0.5)
+    monkeypatch.setattr(media, "FIRST_RETRY_SECONDS", 1)
     stage = telegram_stage.start()
     stage.say(stage.tom, "morning")
     throttled = stage.server.throttle(1, "getFile", times=None)
@@ -111,12 +110,17 @@ def digest_export(folder, database_url, **env):
     (folder / "photos").mkdir(exist_ok=True)
     for name in ("chat.png", "again.png"):
         (folder / "photos" / name).write_bytes(SCREENSHOT)
-    call = [WEEKLOOP, "digest", folder, "--db", database_url, "--yes", "--json"]
-    return json.loads(subprocess.run(call, env=os.environ | env, capture_output=True, check=True).stdout)
+    return digest_json(folder, "--db", database_url, "--yes", **env)
+
+
+def digest_json(*arguments, **env):
+    ran = processes.run(["digest", *arguments, "--json"], env)
+    assert ran.returncode == 0, ran.stderr
+    return json.loads(ran.stdout)
 
 
 def test_without_tesseract_images_are_unread_and_a_later_run_reads_each_content_once(tmp_path, database_url):
-    without = digest_export(tmp_path / "export", database_url, PATH=str(Path(WEEKLOOP).parent))
+    without = digest_export(tmp_path / "export", database_url, PATH=str(Path(processes.WEEKLOOP).parent))
     assert (without["stats"]["unread"], without["todos"]) == (2, [])
 
     counting = tmp_path / "bin" / "tesseract"
@@ -131,7 +135,6 @@ def test_without_tesseract_images_are_unread_and_a_later_run_reads_each_content_
     another = tmp_path / "another"
     telegram_export(another, telegram_message(4, "", photo="third.png"))
     (another / "third.png").write_bytes(SCREENSHOT)
-    call = [WEEKLOOP, "digest", another, "--db", database_url, "--json"]
-    third = json.loads(subprocess.run(call, env=os.environ | {"PATH": path}, capture_output=True, check=True).stdout)
+    third = digest_json(another, "--db", database_url, PATH=path)
     assert third["stats"]["unread"] == 0
     assert not (tmp_path / "calls").exists()

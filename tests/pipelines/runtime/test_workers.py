@@ -11,6 +11,7 @@ BUDGET = "I'll send the budget to finance by Thursday"
 
 def test_a_dead_workers_job_resumes_elsewhere_and_a_standby_takes_over_from_a_dead_serve(slack_stage):
     stage, slack = slack_stage, slack_stage.server
+    stage.constants = {"bot.service.serving.BEAT_SECONDS": 1, "pipelines.runtime.worker_monitor.DEAD_AFTER_SECONDS": 8}
     first = stage.spawn("serve --light")
     standby = stage.spawn("serve --light", until="standing_by")
     doomed = stage.spawn("worker", until="working")

@@ -16,7 +16,7 @@ from bot.cli.setup.init_wizard import EXAMPLE
 from bot.cli.setup.prompts import parse_choices
 from config.teams_file import load_teams
 from domain.errors import InputError
-from tests.live.harness import WEEKLOOP
+from tests.support.processes import WEEKLOOP
 from tests.support.slack.server import SlackServer
 from tests.support.slack.workspace import APP_TOKEN, BOT_TOKEN, MANIFEST
 from tests.support.telegram.server import TelegramServer
