@@ -1,12 +1,11 @@
-"""Headless Chromium, driven over the WebDriver protocol."""
+"""Headless Chromium, driven by Selenium."""
 
 import os
-import re
-import subprocess
 from base64 import b64decode
 from contextlib import contextmanager
 
-import httpx
+from selenium.webdriver import Chrome, ChromeOptions, ChromeService
+from selenium.webdriver.common.by import By
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -15,68 +14,50 @@ FLAGS = (
 
 
 class Browser:
-    def __init__(self, client):
-        self._client = client
-
-    def call(self, path, **body):
-        reply = self._client.post(path, json=body)
-        assert reply.is_success, reply.text
-        return reply.json()["value"]
-
-    def devtools(self, command, **params):
-        return self.call("goog/cdp/execute", cmd=command, params=params)
+    def __init__(self, driver):
+        self._driver = driver
 
     def open(self, page, width=1200, scheme="light", media="screen", scripts=True):
-        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.devtools("Emulation.setEmulatedMedia", media=media, features=features)
-        self.devtools("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self._emulate("setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
+        self._emulate("setEmulatedMedia", media=media, features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self._emulate("setScriptExecutionDisabled", value=not scripts)
         self.complaints()
-        self.call("url", url=page.as_uri())
-        self.devtools("Emulation.setScriptExecutionDisabled", value=False)
+        self._driver.get(page.as_uri())
+        self._emulate("setScriptExecutionDisabled", value=False)
 
     def value(self, expression):
-        return self.call("execute/sync", script=f"return {expression}", args=[])
+        return self._driver.execute_script(f"return {expression}")
 
     def texts(self, selector):
         """Of the elements that can be seen."""
         script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
-        return self.call("execute/sync", script=f"{script}.map(e => e.textContent.trim())", args=[selector])
+        return self._driver.execute_script(f"{script}.map(e => e.textContent.trim())", selector)
 
     def click(self, selector):
-        self.call(f"{self._element(selector)}/click")
+        self._driver.find_element(By.CSS_SELECTOR, selector).click()
 
     def type(self, selector, text):
-        self.call(f"{self._element(selector)}/value", text=text)
+        self._driver.find_element(By.CSS_SELECTOR, selector).send_keys(text)
 
     def complaints(self):
         """Script errors and whatever the content security policy refused, since the last call."""
-        return [entry["message"] for entry in self.call("se/log", type="browser")]
+        return [entry["message"] for entry in self._driver.get_log("browser")]
 
     def pdf(self):
-        return b64decode(self.call("print"))
+        return b64decode(self._driver.print_page())
 
-    def _element(self, selector):
-        (element,) = self.call("element", using="css selector", value=selector).values()
-        return f"element/{element}"
+    def _emulate(self, command, **parameters):
+        self._driver.execute_cdp_cmd(f"Emulation.{command}", parameters)
 
 
 @contextmanager
 def started(chromium, chromedriver, profile):
-    flags = [*FLAGS.split(), f"--user-data-dir={profile}"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("--no-sandbox")  # Chromium does not start as root otherwise
-    wanted = {"goog:chromeOptions": {"binary": chromium, "args": flags}, "goog:loggingPrefs": {"browser": "ALL"}}
-    with subprocess.Popen([chromedriver, "--port=0"], stdout=subprocess.PIPE, text=True) as driver:
-        try:
-            port = next(found[1] for line in driver.stdout if (found := re.search(r"successfully on port (\d+)", line)))
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as client:
-                browser = Browser(client)
-                session = browser.call("session", capabilities={"alwaysMatch": wanted})["sessionId"]
-                client.base_url = address = f"http://127.0.0.1:{port}/session/{session}"
-                try:
-                    yield browser
-                finally:
-                    client.delete(address)
-        finally:
-            driver.terminate()
+    """Given both programs' paths, Selenium does not run its manager, which would download them."""
+    options = ChromeOptions()
+    options.binary_location = chromium
+    options.arguments.extend([*FLAGS.split(), f"--user-data-dir={profile}"])
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with Chrome(options, ChromeService(chromedriver)) as driver:
+        yield Browser(driver)

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
@@ -11,7 +12,10 @@ def browser(tmp_path_factory):
     chromedriver = shutil.which("chromedriver")
     if not chromium or not chromedriver:
         pytest.skip("Chromium and ChromeDriver are not on PATH (Debian: chromium chromium-driver)")
-    with started(chromium, chromedriver, tmp_path_factory.mktemp("profile")) as browser:
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("no_proxy", "localhost")  # the driver is on this machine
+            browser = stack.enter_context(started(chromium, chromedriver, tmp_path_factory.mktemp("profile")))
         yield browser
 
 
