@@ -38,6 +38,15 @@ def test_commands_and_a_search_need_no_model(weekloop, ledger):
     assert ledger("status", "owner") == owners
 
 
+@pytest.mark.usefixtures("name_model")
+def test_the_same_title_and_owner_are_added_again_only_with_another_date(weekloop, ledger):
+    for day in ("2096-03-02", "2096-03-02", "2096-03-09"):
+        weekloop("ask", f"add todo: Priya to order the cake by {day}")
+        weekloop("review", "--yes")
+    cake = ("Order the cake", "Priya Nair")
+    assert ledger("title", "owner", "due")[3:] == [(*cake, "2096-03-02"), (*cake, "2096-03-09")]
+
+
 def test_a_plan_is_confirmed_at_a_prompt_and_never_without_one(weekloop, ledger, name_model):
     name_model(calls("search_messages", words="screenshots"), "Wei does [S1].", *PLAN)
     assert "#design" in weekloop("ask", "who looks after the screenshots?").out

@@ -7,7 +7,7 @@ from domain.todos import Status
 from pipelines.digest import review
 from storage import audit
 from tests.support.changes import new_todo, news_of
-from tests.support.sample_team import DESIGN, LAUNCH, PRIYA, TEAM, TOM, WEI
+from tests.support.sample_team import ANA, DESIGN, LAUNCH, PRIYA, TEAM, TOM, WEI
 
 
 def test_an_edit_changes_what_is_approved_and_is_kept_in_the_history(team, draft):
@@ -105,3 +105,15 @@ def test_a_correction_survives_a_mended_typo_but_not_a_new_date(team):
     team.edit_message(promise, "I'll send the budget to finance by Friday.")
     (change,) = team.draft().changes
     assert (change.id, change.differences) == ("T-1", {"due": ("2026-03-20", "2026-03-13")})
+
+
+@pytest.mark.parametrize("typed", ["#2", "T-2", "2"])
+def test_the_merge_button_takes_an_id_however_it_is_typed(team, typed):
+    digest = team.digest(
+        new_todo(team.say(TOM, "I'll repair the login hop."), "Repair the login hop"),
+        new_todo(team.say(TOM, "I'll fix the signup redirect."), "Fix the signup redirect"),
+    )
+    team.press(digest, "Merge", ANA, todo="T-1", values={"into": typed})
+    team.press(digest, "Approve all", ANA)
+
+    assert {name: len(todo.evidence) for name, todo in team.ledger().items()} == {"T-2": 2}

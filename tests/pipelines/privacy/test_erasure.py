@@ -47,6 +47,23 @@ def test_no_word_of_a_forgotten_person_is_left_anywhere_nor_comes_back(team):
     assert [todo.title for todo in team.ledger().values()] == ["Send the budget", "Book the venue"]
 
 
+def test_erasing_one_of_two_people_of_one_name_leaves_the_cards_that_quote_the_other(team):
+    leaver, namesake = "slack:USAM1", "slack:USAM2"
+    team.meet(LAUNCH, "launch", {leaver: "Sam Lee", namesake: "Sam Lee"})
+    team.say(leaver, f"The venue is called {MARKER}")
+    team.say(namesake, "The caterer wants a deposit")
+    erased, kept = team.ask(TOM, "search venue"), team.ask(TOM, "search caterer")
+    as_it_was = kept.snapshot()
+    assert f"{MARKER}” — Sam Lee" in erased.text
+    assert "deposit” — Sam Lee" in kept.text
+
+    forget(team, leaver)
+
+    assert MARKER not in erased.text
+    assert kept == as_it_was
+    assert {"events", "deliveries"} <= tables_holding(team.db, "wants a deposit")
+
+
 def test_only_the_asker_can_confirm_and_only_once(team):
     team.say(PRIYA, MARKER)
     card = team.ask(PRIYA, "忘記我")
