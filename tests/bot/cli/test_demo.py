@@ -14,6 +14,7 @@ OWNERS = {
 
 
 @pytest.mark.parametrize("language", OWNERS)
+@pytest.mark.new_database
 def test_in_the_second_week_one_is_done_one_moves_and_one_is_carried(weekloop, language):
     say, ran = Catalogue(language), weekloop("demo", "--language", language)
     second_week, _, table = ran.out.partition(say("demo_week", n=2))[2].partition(say("demo_ledger"))
