@@ -1,10 +1,16 @@
 """A column that holds a domain record as JSON text, the same on every database."""
 
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    """One for each shape: SQLAlchemy copies a column's type for every engine."""
+    return TypeAdapter(shape)
 
 
 class Json(sa.TypeDecorator[Any]):
@@ -17,15 +23,11 @@ class Json(sa.TypeDecorator[Any]):
         super().__init__()
         self.shape = shape
 
-    @cached_property
-    def _adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.shape)
-
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else self._adapter.dump_json(value).decode()
+        return None if value is None else _adapter(self.shape).dump_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else self._adapter.validate_json(value)
+        return None if value is None else _adapter(self.shape).validate_json(value)
 
 
 def json_column(shape: Any, *, nullable: bool = False) -> sa.Column[Any]:
