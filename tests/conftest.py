@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -10,7 +11,7 @@ from tests.support import speed
 
 # Several workers share the cores already, and idle threads of these libraries spin.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-speed.share_compiled_statements()
+speed.apply()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -41,7 +42,7 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_finish():
-    speed.collect_garbage_rarely()
+    gc.freeze()  # what was imported stays, so the collector need not look at it again
 
 
 @pytest.fixture(scope="session")

@@ -281,6 +281,7 @@ def assert_not_quiet(digest, chat, fix):
     assert fix in digest.text
 
 
+@pytest.mark.new_database
 def test_the_bot_outlives_one_platforms_outage_stops_cleanly_and_logs_no_token(stage):
     with other_platform(stage) as (other, abroad, wei):
         with outage(other):

@@ -162,6 +162,8 @@ def test_waiting_messages_follow_a_group_that_becomes_a_supergroup_and_outlive_t
     stage.wait_for(lambda: throttle.hits)
     new = server.migrate(old)
     throttle.release()
+    # A message that moves during its pause is left to the sweep, which would come only every 30 seconds.
+    stage.wait_for(lambda: recovery.sweep(stage.app) or stage.posts(new))
     at_rest(stage)
     [dispatch] = stage.posts(new)
     assert "treasury: sent" in stage.now(card).text

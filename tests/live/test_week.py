@@ -1,8 +1,11 @@
 """A week from chat to dispatch, on each platform."""
 
+import pytest
+
 BUDGET = "I'll send the budget to finance by Thursday"
 
 
+@pytest.mark.new_database
 def test_nothing_reaches_a_group_before_the_press_and_then_one_message_does(stage):
     stage.start()
     stage.say(stage.priya, BUDGET)

@@ -13,8 +13,6 @@ from contextlib import ExitStack
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from tests.support.speed import collect_garbage_rarely
-
 WEEKLOOP = str(Path(sys.executable).with_name("weekloop"))
 _FORKS = multiprocessing.get_context("forkserver")
 
@@ -86,6 +84,5 @@ def _run_main(arguments, env, streams, constants):
         module, _, name = path.rpartition(".")
         assert hasattr(pkgutil.resolve_name(module), name), f"There is no {path}"
         setattr(sys.modules[module], name, value)
-    collect_garbage_rarely()
     sys.argv = ["weekloop", *arguments]
     main()

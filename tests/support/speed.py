@@ -1,7 +1,11 @@
 """Removes costs that a bot pays once in its life, and that the tests would pay a thousand times."""
 
 import gc
+import sqlite3
+import ssl
 import time
+from contextlib import suppress
+from functools import cache
 from types import SimpleNamespace
 
 import sqlalchemy as sa
@@ -20,18 +24,24 @@ class _SharedStatements(dict):
         super().__setitem__((type(key[0]), *key[1:]), compiled)
 
 
-def share_compiled_statements():
+@cache
+def apply():
+    """Takes effect for the whole process."""
+    gc.set_threshold(50_000, 10, 10)
+    # Every HTTP client would read all the system's certificates, and the test servers use none.
+    ssl.create_default_context = cache(ssl.create_default_context)
     statements = _SharedStatements()
 
     @sa.event.listens_for(sa.Engine, "engine_connect")
     def use_shared(connection):
         connection.execution_options(compiled_cache=statements)
 
-
-def collect_garbage_rarely():
-    """Call it once the imports are done: what exists by then is never looked at again."""
-    gc.freeze()
-    gc.set_threshold(50_000, 10, 10)
+    @sa.event.listens_for(sa.Engine, "connect")
+    def skip_fsync(connection, _):
+        """Tests kill processes, which loses no commit. They never cut the power."""
+        if isinstance(connection, sqlite3.Connection):
+            with suppress(sqlite3.DatabaseError):  # a damaged file is for the bot to report
+                connection.execute("PRAGMA synchronous=OFF")
 
 
 def stop_engine_promptly(monkeypatch):
