@@ -76,10 +76,11 @@ def at_rest(stage):
 
     def is_idle():
         with stage.database.read() as session:
+            # In the order in which work flows: on PostgreSQL each query sees a later moment than the last.
             return not (
-                deliveries.chats_with_work(session, soon)
+                requests.unanswered(session, soon)
                 or proposals.across_teams(session, ProposalState.APPROVED, soon)
-                or requests.unanswered(session, soon)
+                or deliveries.chats_with_work(session, soon)
             )
 
     stage.wait_for(is_idle)
