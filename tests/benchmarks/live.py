@@ -148,7 +148,7 @@ def measure(stage, size):
     people = [stage.server.add_user(f"Colleague{number} Example") for number in range(PEOPLE)]
     chats = [stage.server.add_chat(f"project-{number}") for number in range(CHATS)]
     stage.team["watch"] += chats
-    process = stage.spawn()
+    process = stage.spawn(installed=True)
     Phone(stage, stage.ana).tap(drafted(stage, (stage.priya, "I'll send the budget by Thursday")), "Approve all")
     [dispatch] = stage.posts(stage.finance)
 

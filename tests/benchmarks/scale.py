@@ -71,9 +71,9 @@ def _teams_due_together(folder, url, worker_count):
             for number, chat in enumerate(chats)
         )
         stage.env |= model.env
-        stage.spawn("serve --light")
+        stage.spawn("serve --light", installed=True)
         for _ in range(worker_count):
-            stage.spawn("worker", until="working")
+            stage.spawn("worker", until="working", installed=True)
         for number, chat in enumerate(chats):
             telegram.say(chat, stage.tom, f"I'll send invoice {number} by Thursday")
         stage.wait_for(lambda: all(map(telegram.posts, chats)) and not telegram.unconfirmed)

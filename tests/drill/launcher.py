@@ -1,6 +1,7 @@
 """One life of the real `weekloop serve`, forked from a process that has done the imports already.
 
-All that differs from a user's bot is here: the clock, a fuse that kills it at a commit, and a safeguard left out.
+Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, a fuse that kills it at a commit,
+and a safeguard left out.
 """
 
 import multiprocessing

@@ -1,6 +1,6 @@
 """Runs the `weekloop` command in a process of its own, forked from one that has done the imports.
 
-That spares two seconds a start. A test of the installed command, or of what a start imports, runs WEEKLOOP instead.
+That spares two seconds a start. Benchmarks, and tests of the installed command, run WEEKLOOP instead.
 """
 
 import multiprocessing

@@ -1,9 +1,9 @@
 """weekloop chat, typed into as a new user would."""
 
-import subprocess
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from tests.support.processes import WEEKLOOP
+from tests.support.processes import Command
 
 
 def test_a_week_can_be_played_from_promise_to_done():
@@ -20,9 +20,13 @@ def test_a_week_can_be_played_from_promise_to_done():
         "Priya: @bot my todos",
         "@bot done T-1",
     ]
-    ran = subprocess.run([WEEKLOOP, "chat"], input="\n".join(typed), capture_output=True, text=True, check=True)
+    with TemporaryFile("w+") as keyboard:
+        keyboard.write("\n".join(typed))
+        keyboard.seek(0)
+        chat = Command(["chat"], stdin=keyboard.fileno())
+        shown, errors = chat.communicate(timeout=300)
 
-    shown = ran.stdout
+    assert chat.returncode == 0, errors
     for expected in (
         "There is no file nowhere.png",
         "seen in a screenshot",

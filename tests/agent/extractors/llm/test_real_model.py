@@ -20,7 +20,8 @@ from tests.support.model.weeks import week_of
 
 WINDOW = 2048
 # A portable build of llama.cpp converts half floats in software, so a cache of full ones takes half the time.
-OPTIONS = f"--ctx-size {WINDOW} --parallel 1 --threads 1 --flash-attn off --cache-type-k f32 --cache-type-v f32"
+OPTIONS = f"--ctx-size {WINDOW} --parallel 1 --threads 1 --ubatch-size 64 --flash-attn off "
+OPTIONS += "--cache-type-k f32 --cache-type-v f32"
 STARTUP_SECONDS = 120
 LONGEST_REPLY = 200  # tokens; left alone, this model goes on until the window is full
 
