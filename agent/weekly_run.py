@@ -7,9 +7,11 @@ from dataclasses import replace
 from agent.execution.tool_calls import elapsed_ms
 from agent.memory.rules import apply_rules
 from agent.reflection.edits import keep_what_edits_added
+from agent.reflection.suggestions import still_applicable
 from agent.reflection.twins import without_rejected, without_twins
 from agent.reflection.validators import Validator
 from domain.extraction import Caveat, Extraction, Extractor, Week
+from domain.proposals import projected
 from domain.todos import Change
 from domain.traces import Step
 
@@ -25,6 +27,7 @@ def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Chang
     allowed = without_rejected(extraction.changes, rejected)
     fresh = keep_what_edits_added(without_twins(allowed, week.todos), week)
     changes = tuple(map(Validator(week).checked, apply_rules(fresh, week.rules, week.roster)))
+    suggestions = _checked_suggestions(extraction.suggestions, changes, week, rejected)
     skipped = len(fresh) - len(changes)
     caveats = (*extraction.caveats, Caveat("never_tracked", str(skipped))) if skipped else extraction.caveats
 
@@ -33,12 +36,29 @@ def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Chang
     checks = {"rejected before": len(extraction.changes) - len(allowed), "twins": len(allowed) - len(fresh)}
     checks |= {"never tracked": skipped} if skipped else {}
     checks["with findings"] = sum(bool(change.findings) for change in changes)
+    checks |= {"suggestions": len(suggestions)} if extraction.suggestions else {}
     traced = sorted(changes, key=lambda change: not change.needs_decision)[:MAX_TRACED]
     steps = (
         Step("extract", extract_ms, facts=_count_facts(inputs), children=extraction.steps),
         Step("check", elapsed_ms(check_started), facts=_count_facts(checks), children=_change_steps(traced, week)),
     )
-    return replace(extraction, changes=changes, caveats=caveats, steps=steps)
+    return replace(extraction, changes=changes, caveats=caveats, steps=steps, suggestions=suggestions)
+
+
+def _checked_suggestions(
+    suggestions: Sequence[Change], changes: Sequence[Change], week: Week, rejected: Sequence[Change]
+) -> tuple[Change, ...]:
+    """The suggestions that pass the same checks as changes. Nobody is asked about one that fails: it is dropped."""
+    if not suggestions:
+        return ()
+    valid = [change for change in changes if not change.findings]
+    todos = [*projected(week.todos, (c for c in valid if c.id)).values(), *(c.after for c in valid if not c.id)]
+    allowed = without_rejected(still_applicable(suggestions, todos), rejected)
+    fresh = keep_what_edits_added(without_twins(allowed, week.todos), week)
+    # Checked again, since a twin has now become news of a known todo, and a rule may have named an owner.
+    applicable = still_applicable(apply_rules(fresh, week.rules, week.roster), todos)
+    validator = Validator(replace(week, todos=todos))
+    return tuple(suggestion for suggestion in map(validator.checked, applicable) if not suggestion.findings)
 
 
 def _change_steps(changes: Sequence[Change], week: Week) -> tuple[Step, ...]:

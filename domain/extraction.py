@@ -54,6 +54,7 @@ class Extraction:
     usage: Usage = field(default_factory=Usage)
     caveats: tuple[Caveat, ...] = ()
     steps: tuple[Step, ...] = ()  # for the trace
+    suggestions: tuple[Change, ...] = ()  # too weak to be changes, the likeliest first
 
 
 class Extractor(Protocol):

@@ -47,13 +47,49 @@ def without_twins(changes: Iterable[Change], todos: Sequence[Todo]) -> list[Chan
     return list(result.values())
 
 
+class ListedWork:
+    """Looks up work among some todos, of which the new ones may have no id yet."""
+
+    def __init__(self, todos: Iterable[Todo]) -> None:
+        self._by_source = _BySource(())
+        self._by_id: dict[str, Todo] = {}
+        self._by_title: dict[str, list[Todo]] = defaultdict(list)
+        for todo in todos:
+            self.add(todo)
+
+    def add(self, todo: Todo) -> None:
+        self._by_source.add(todo)
+        self._by_id[todo.id] = todo
+        self._by_title[_title_key(todo)].append(todo)
+
+    def holds(self, draft: Todo) -> bool:
+        """Whether this new work is listed already."""
+        if any(todo.is_open and draft.owner in (None, todo.owner) for todo in self._by_title[_title_key(draft)]):
+            return True
+        # Another title from the same words is other work of that sentence, unless later messages have renamed it.
+        twin = self._by_source.twin_of(draft)
+        return twin is not None and (_alike(twin.title, draft.title) or twin.last_heard > draft.last_heard)
+
+    def version_of(self, todo: Todo) -> Todo | None:
+        """The listed version of a todo: the one with its id, or else with its title and its first message."""
+        if todo.id and todo.id in self._by_id:
+            return self._by_id[todo.id]
+        source = {cited.key for cited in todo.evidence[:1]}
+        same = (known for known in self._by_title[_title_key(todo)] if any(c.key in source for c in known.evidence))
+        return min(same, key=lambda known: known.owner != todo.owner, default=None)
+
+
 def _updated(known: Todo, news: Todo) -> Todo:
     added = tuple(cited for cited in news.evidence if cited not in known.evidence)
     return replace(known, due=news.due or known.due, status=news.status, evidence=known.evidence + added)
 
 
 def _identity(todo: Todo) -> tuple[str, str | None]:
-    return "".join(re.findall(r"\w+", todo.title.casefold())), todo.owner
+    return _title_key(todo), todo.owner
+
+
+def _title_key(todo: Todo) -> str:
+    return "".join(re.findall(r"\w+", todo.title.casefold()))
 
 
 class _BySource:
@@ -62,8 +98,11 @@ class _BySource:
     def __init__(self, todos: Iterable[Todo]) -> None:
         self._citing: dict[str, list[Todo]] = defaultdict(list)
         for todo in todos:
-            for cited in todo.evidence:
-                self._citing[cited.key].append(todo)
+            self.add(todo)
+
+    def add(self, todo: Todo) -> None:
+        for cited in todo.evidence:
+            self._citing[cited.key].append(todo)
 
     def twin_of(self, todo: Todo) -> Todo | None:
         if not todo.evidence:
