@@ -83,6 +83,18 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A candidate too weak to be a change, shown under "Possibly". Approval leaves it out unless it was taken in."""
+
+    number: int  # within its proposal; it stays when others are taken in
+    change: Change  # new work has no id yet
+
+    @property
+    def label(self) -> str:
+        return f"P-{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
 class Proposal:
     team: str
     made: datetime
@@ -103,6 +115,7 @@ class Proposal:
     last_actor: str | None = None
     stale: tuple[str, ...] = ()  # those of `overdue` and `carried` that the approver is asked to keep or drop
     look_back: tuple[Remark, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
 
     @property
     def as_of(self) -> datetime:
@@ -118,6 +131,11 @@ class Proposal:
         """The changes that `Approve all` applies: the doubtful too, but nothing invalid."""
         held = {item.todo for item in self.held}
         return tuple(change for change in self.kept if not change.findings and change.id not in held)
+
+    @property
+    def needs_approval(self) -> bool:
+        """Whether anything depends on a decision. Nothing does in a digest that has only suggestions."""
+        return bool(self.changes or self.overdue or self.stale)
 
     def change(self, todo: str) -> Change | None:
         return next((change for change in self.changes if change.id == todo), None)
@@ -145,7 +163,11 @@ class Proposal:
         )
 
     def without_change(self, todo: str) -> "Proposal":
-        return replace(self, changes=tuple(change for change in self.changes if change.id != todo))
+        return replace(
+            self,
+            changes=tuple(change for change in self.changes if change.id != todo),
+            suggestions=tuple(suggestion for suggestion in self.suggestions if suggestion.change.id != todo),
+        )
 
 
 def combine_changes(changes: Iterable[Change]) -> tuple[Change, ...]:

@@ -10,7 +10,7 @@ from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
 from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
 from domain.todos import Change
-from storage.columns import json_column
+from storage.columns import json_column, json_contains
 
 
 class ProposalRow(SQLModel, table=True):
@@ -22,6 +22,9 @@ class ProposalRow(SQLModel, table=True):
     revision: int
     made: datetime
     proposal: Proposal = Field(sa_column=json_column(Proposal))
+
+
+HAS_SUGGESTIONS = json_contains(ProposalRow.proposal, '"suggestions":[{')
 
 
 class SetAside(StrEnum):

@@ -20,7 +20,7 @@ from storage.columns import json_contains
 from storage.deliveries import OUTDATED, UNSENT, DeliveryRow
 from storage.events import EventRow, EventState
 from storage.model_cache import ModelReplyRow
-from storage.proposals import ProposalRow
+from storage.proposals import HAS_SUGGESTIONS, ProposalRow
 from storage.requests import RequestRow
 from storage.traces import TraceRow
 
@@ -82,7 +82,7 @@ def old_decisions(session: Session, teams: Collection[str], before: datetime) ->
     """Proposals that no longer wait, and that quote more than their todos do."""
     old = (col(ProposalRow.team).in_(teams), ProposalRow.made < before, col(ProposalRow.state).not_in(UNDECIDED))
     quoting = json_contains(ProposalRow.proposal, '"notes":[{') | json_contains(ProposalRow.proposal, '"because":{')
-    return _numbers(session, ProposalRow.id, *old, quoting)
+    return _numbers(session, ProposalRow.id, *old, quoting | HAS_SUGGESTIONS)
 
 
 def old_cards(session: Session, teams: Collection[str], before: datetime) -> list[int]:

@@ -8,8 +8,10 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from storage.batches import insert_new
-from storage.proposals import ProposalRow, SetAside, SetAsideRow
+from storage.proposals import HAS_SUGGESTIONS, ProposalRow, SetAside, SetAsideRow
 from storage.runs import RunRow
+
+DECIDED = col(ProposalRow.state).in_((ProposalState.APPROVED, ProposalState.RELEASED, ProposalState.REJECTED))
 
 
 class QuestionRow(SQLModel, table=True):
@@ -28,8 +30,7 @@ def mark_questioned(session: Session, team: str, todos: Iterable[str]) -> None:
 
 def last_decided(session: Session, team: str) -> Proposal | None:
     """The latest digest that was approved or rejected."""
-    decided = col(ProposalRow.state).in_((ProposalState.APPROVED, ProposalState.RELEASED, ProposalState.REJECTED))
-    query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, decided)
+    query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, DECIDED)
     return session.exec(query.order_by(col(ProposalRow.id).desc()).limit(1)).first()
 
 
@@ -43,3 +44,9 @@ def left_out_of_approved(session: Session, team: str, since: datetime, limit: in
         ProposalRow.made >= since,
     )
     return list(session.exec(query.order_by(col(SetAsideRow.id).desc()).limit(limit)))
+
+
+def suggestions_left_out(session: Session, team: str, since: datetime) -> list[Change]:
+    """The suggestions that nobody had taken in when their digests were approved or rejected."""
+    query = select(col(ProposalRow.proposal)).where(ProposalRow.team == team, ProposalRow.made >= since, DECIDED)
+    return [left.change for proposal in session.exec(query.where(HAS_SUGGESTIONS)) for left in proposal.suggestions]

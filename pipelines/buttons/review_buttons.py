@@ -63,6 +63,11 @@ def keep(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     return Outcome()
 
 
+def take(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    _, todo = review.take(tx, _current_proposal(tx, context), context.action.value, context.actor)
+    return Outcome(tx.say("taken_in", label=context.action.value, todo=todo))
+
+
 def edit(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     proposal = _current_proposal(tx, context)
     if context.values is None:
@@ -142,6 +147,7 @@ BUTTONS = ButtonGroup(
         "reject": reject,
         "drop": drop,
         "keep": keep,
+        "take": take,
         "edit": edit,
         "add": add,
         "merge": merge,

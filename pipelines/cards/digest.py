@@ -9,10 +9,18 @@ from domain.cards import Block, Span
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.todos import Change, ChangeKind
-from pipelines.cards.digest_items import carried_block, change_block, overdue_block, remark_block, stale_block
+from pipelines.cards.digest_items import (
+    carried_block,
+    change_block,
+    overdue_block,
+    remark_block,
+    stale_block,
+    suggestion_block,
+)
 from pipelines.cards.view import View, aside, heading, plain, shortened
 
-SECTIONS = ("decide", "new", "changed", "done", "stale", "overdue", "carried", *NoteKind, "look_back", "old")
+POSSIBLY = "possibly"  # the section of suggestions, which is folded until somebody opens it
+SECTIONS = ("decide", "new", "changed", "done", POSSIBLY, "stale", "overdue", "carried", *NoteKind, "look_back", "old")
 SECTION_OF = {
     ChangeKind.NEW: "new",
     ChangeKind.UPDATED: "changed",
@@ -75,6 +83,7 @@ def sections(view: View, proposal: Proposal) -> list[Section]:
     for change in proposal.changes:
         blocks[_section_of(proposal, change)].append(change_block(view, proposal, change))
     blocks["old"].reverse()
+    blocks[POSSIBLY] = [suggestion_block(view, proposal, suggestion) for suggestion in proposal.suggestions]
     stale = proposal.stale_todos
     blocks["stale"] = [stale_block(view, proposal, todo) for todo in stale.values()]
     blocks["overdue"] = [overdue_block(view, proposal, todo) for todo in proposal.overdue if todo.id not in stale]
@@ -112,6 +121,9 @@ def _note_block(view: View, note: Note) -> Block:
 
 
 def what_approval_does(view: View, proposal: Proposal) -> Iterator[str]:
+    if proposal.suggestions and not proposal.needs_approval:
+        yield view.say("only_suggestions")
+        return
     taken = proposal.approvable
     going = {change.id for change in taken} | ({todo.id for todo in proposal.overdue} - proposal.dropped)
     groups = len({chat for todo, chat in proposal.routes.items() if todo in going})

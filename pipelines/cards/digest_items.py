@@ -1,11 +1,12 @@
-"""Lays out one item of a digest: a change, a todo without news, or a remark on the previous digest."""
+"""Lays out one item of a digest: a change, a suggestion, a todo without news, or a remark on the previous digest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block, Button, Span
-from domain.proposals import Proposal, ProposalState, Remark
-from domain.todos import Change, ChangeKind, Evidence, Todo
+from domain.proposals import Proposal, ProposalState, Remark, Suggestion
+from domain.todos import Change, ChangeKind, Evidence, Finding, Todo
 from pipelines.cards.view import View, dotted, plain, shortened, todo_title
 
 MAX_EXAMPLE = 70  # characters
@@ -25,6 +26,24 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
     return Block(lines, _buttons(view, proposal, todo, *verbs), tag=todo.id)
 
 
+def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> Block:
+    change, label = suggestion.change, suggestion.label
+    question = view.say(f"possibly_{change.kind if change.before else ChangeKind.NEW}", todo=change.id)
+    is_closure = change.before and not change.after.is_open  # the question says so already
+    owner = view.roster.get(change.after.owner)
+    # One can take it in and approve without leaving this page, so the warning cannot wait until it is a change.
+    warnings = [*_privacy_warning(view, change.after, owner.group if owner and change.after.is_open else None)]
+    warnings += [_finding_text(view, change.doubt)] if change.doubt else []
+    lines = (
+        todo_title(replace(change.after, id=label)),
+        plain(dotted([question, *([view.owner(change.after.owner)] if is_closure else _facts(view, change))])),
+        *map(view.quotation, _evidence_shown(change)),
+        *(plain(f"⚠ {warning}") for warning in warnings),
+    )
+    take = view.button(Action("take", proposal.id, proposal.revision, value=label))
+    return Block(lines, (take,) if proposal.state is ProposalState.WAITING else (), tag=label)
+
+
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
@@ -33,7 +52,7 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     lines = (
         todo_title(todo),
         plain(facts),
-        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, proposal, todo)),
+        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, todo, proposal.routes.get(todo.id))),
     )
     return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
@@ -103,16 +122,20 @@ def _evidence_shown(change: Change) -> tuple[Evidence, ...]:
 
 def _warnings(view: View, proposal: Proposal, change: Change) -> Iterator[str]:
     for finding in (*change.findings[:2], *filter(None, [change.doubt])):
-        yield view.say(f"finding_{finding.code}", value=shortened(finding.value, 160))
+        yield _finding_text(view, finding)
     if change.findings:
         yield view.say("edit_to_include")
     elif change.needs_decision and not change.doubt:
         yield view.say("unsure")
-    yield from _privacy_warning(view, proposal, change.after)
+    yield from _privacy_warning(view, change.after, proposal.routes.get(change.id))
 
 
-def _privacy_warning(view: View, proposal: Proposal, todo: Todo) -> Iterator[str]:
-    route, source = proposal.routes.get(todo.id), view.chats.get(todo.chat)
+def _finding_text(view: View, finding: Finding) -> str:
+    return view.say(f"finding_{finding.code}", value=shortened(finding.value, 160))
+
+
+def _privacy_warning(view: View, todo: Todo, route: str | None) -> Iterator[str]:
+    source = view.chats.get(todo.chat)
     if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
         yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
 

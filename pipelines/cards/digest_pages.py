@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Line, Span
 from domain.deliveries import Delivery, DeliveryState
 from domain.proposals import Coverage, Proposal, ProposalState
-from pipelines.cards.digest import Section, coverage_line, sections, title, what_approval_does
+from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
 from pipelines.cards.view import View, aside, dotted, notice, plain, shortened
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
+POSSIBLY_PAGE = 10_000  # the pages of suggestions are numbered from here, and turning pages does not lead to them
 MAX_OUTCOME_LINES = 6
 STATE_ORDER = (DeliveryState.FAILED, DeliveryState.UNCERTAIN, DeliveryState.PENDING, DeliveryState.SENDING)
 
@@ -20,12 +22,16 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
         return notice(view.say("merged_into_newer"))
     if proposal.state is ProposalState.QUIET and proposal.coverage and not proposal.notes:
         return _quiet_line(view, proposal, proposal.coverage)
-    found = sections(view, proposal)
-    opening = (*outcome(view, proposal, dispatches), *_summary(view, proposal, found))
+    if proposal.state is not ProposalState.WAITING:
+        proposal = replace(proposal, suggestions=())
+    found, opening = sections(view, proposal), list(outcome(view, proposal, dispatches))
+    first = POSSIBLY_PAGE if page >= POSSIBLY_PAGE and proposal.suggestions else 0
+    opening += [aside(plain(view.say("possibly_explained")))] if first else _summary(view, proposal, found)
+    shown = [section for section in found if (section.name == POSSIBLY) == bool(first)]
     # Measured with every button, so that the real footer is never the bigger.
-    pages = _paginated(title(view, proposal), opening, found, _footer(view, proposal, 998, 9999))
-    page = min(max(page, 0), len(pages) - 1)
-    return Card((*pages[page], *_footer(view, proposal, page, len(pages))))
+    pages = _paginated(title(view, proposal), opening, shown, _footer(view, proposal, first, 998, 9999))
+    page = min(max(page - first, 0), len(pages) - 1) if page < first + POSSIBLY_PAGE else 0
+    return Card((*pages[page], *_footer(view, proposal, first, page, len(pages))))
 
 
 def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
@@ -104,15 +110,22 @@ def _paginated(
     return pages
 
 
-def _footer(view: View, proposal: Proposal, page: int, pages: int) -> tuple[Block, ...]:
+def _footer(view: View, proposal: Proposal, first: int, page: int, pages: int) -> tuple[Block, ...]:
+    """The buttons under a page. `page` counts from `first`, which is 0 or POSSIBLY_PAGE."""
+
     def button(verb: str, label: str = "", value: str = "") -> Button:
-        return view.button(Action(verb, proposal.id, proposal.revision, value=value), label)
+        return view.button(
+            Action(verb, proposal.id, proposal.revision, value=value), label, n=len(proposal.suggestions)
+        )
 
     blocks = []
     if pages > 1:
         turns = [("previous", page - 1)] * (page > 0) + [("next", page + 1)] * (page + 1 < pages)
-        turning = tuple(button("page", name, str(to)) for name, to in turns)
+        turning = tuple(button("page", name, str(first + to)) for name, to in turns)
         blocks.append(Block((plain(view.say("page_of", page=page + 1, pages=pages)),), turning, "aside"))
+    if proposal.suggestions:
+        label, to = ("back_to_digest", 0) if first else ("possibly", POSSIBLY_PAGE)
+        blocks.append(Block(buttons=(button("page", label, str(to)),)))
     if proposal.state is ProposalState.WAITING:
         effect = plain(view.say("sentence_gap").join(what_approval_does(view, proposal)))
         verbs = ("approve", "reject", "add") if proposal.coverage else ("approve", "reject")

@@ -65,12 +65,17 @@ def _citing(context: CommandContext, event: Event) -> list[Todo]:
 
 
 def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
-    """The todos that the built-in extractor finds in a message. The asker is waiting, so no model is asked."""
+    """The todos that the built-in extractor finds in a message, or else its likeliest suggestion.
+
+    The asker is waiting, so no model is asked.
+    """
     from agent.extractors.builtin.extractor import BuiltinExtractor
 
     tx = context.tx
     week = Week(tx.team, tx.roster, parts, _stored(context, parts[0].reply_to), chats=tx.view.chats)
-    return [c.after for c in extract_and_check(week, BuiltinExtractor()).changes if c.after.is_open and not c.findings]
+    found = extract_and_check(week, BuiltinExtractor())
+    listed = [change.after for change in found.changes if change.after.is_open and not change.findings]
+    return listed or [suggestion.after for suggestion in found.suggestions if suggestion.after.is_open][:1]
 
 
 def _verbatim_todo(context: CommandContext, event: Event) -> Todo:

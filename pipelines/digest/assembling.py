@@ -9,7 +9,7 @@ from domain.todos import Change, Todo
 from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest import looking_back
+from pipelines.digest import looking_back, suggesting
 from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
 from storage import proposals, reviews, todos
@@ -25,26 +25,51 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     ledger = todos.still_open(session, team)
     news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_owner_left(tx, ledger)]
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
+    carried = [suggestion.change for earlier in waiting for suggestion in earlier.suggestions]
+    suggested = suggesting.choose(tx, (*extraction.suggestions, *carried), news, coverage.end)
     if digests and not news and not held:
-        text = f"{tx.say('nothing_new')} {coverage_line(tx.view, coverage)}"
-        proposing.post_show_button(tx, digests[-1], request.key, text)
-        return digests[-1]
+        latest = digests[-1]
+        updated = replace(latest, suggestions=suggesting.numbered(suggested, latest.suggestions))
+        # A digest that nobody has to decide may wait for good, so it must not stand in the way of anything new.
+        is_same = suggested and updated == latest and not extraction.notes
+        if latest.needs_approval or (is_same and not _has_overdue(tx, latest, coverage, ledger)):
+            return _keep_waiting(tx, request, latest, updated, coverage)
 
     proposals.clear_set_aside(session, team, SetAside.HELD)
     notes = extraction.notes
     for earlier in waiting:
         proposing.mark_merged(tx, earlier)
-        notes = earlier.notes + notes
-        coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
+        if earlier.needs_approval:
+            notes = earlier.notes + notes
+            coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
-    proposal = _with_unmentioned(tx, Proposal(team, tx.now, request.live, changes, coverage, notes=notes), ledger)
+    proposal = Proposal(team, tx.now, request.live, changes, coverage, notes=notes)
+    proposal = _with_unmentioned(tx, replace(proposal, suggestions=suggesting.numbered(suggested)), ledger)
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
     # Asked again at once, with nothing said since, it does not offer to remind the same people twice.
     reminds = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
     if not changes and not (reminds and (request.slot or extraction != Extraction())):
-        return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
+        if not suggested:
+            return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
+        reviewing = replace(reviewing, stale=())  # such questions wait for a digest that has to be decided
     reviews.mark_questioned(session, team, reviewing.stale)
     return proposing.open_proposal(tx, reviewing)
+
+
+def _keep_waiting(
+    tx: TeamTransaction, request: DigestRequest, old: Proposal, new: Proposal, coverage: Coverage
+) -> Proposal:
+    """Point to the waiting digest. Other suggestions need no new revision, since approval leaves them out."""
+    if new != old:
+        proposing.update(tx, old, new)
+    added = {suggestion.number for suggestion in new.suggestions} - {shown.number for shown in old.suggestions}
+    verdict = tx.say("only_new_suggestions", n=len(added)) if added else tx.say("nothing_new")
+    proposing.post_show_button(tx, new, request.key, f"{verdict} {coverage_line(tx.view, coverage)}")
+    return new
+
+
+def _has_overdue(tx: TeamTransaction, digest: Proposal, coverage: Coverage, ledger: Sequence[Todo]) -> bool:
+    return bool(_with_unmentioned(tx, replace(digest, coverage=coverage), ledger).overdue)
 
 
 def _still_applicable(tx: TeamTransaction, changes: Sequence[Change]) -> list[Change]:

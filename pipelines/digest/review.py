@@ -8,7 +8,7 @@ from domain.proposals import Proposal, ProposalState
 from domain.todos import EDITABLE, Change, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from pipelines.digest import looking_back
+from pipelines.digest import looking_back, suggesting
 from pipelines.todos import operations, proposing
 from pipelines.todos.field_input import apply_fields
 from storage import proposals, todos
@@ -91,6 +91,22 @@ def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], acto
     todo = apply_fields(tx, Todo("", "", said), {"title": "", **values}, actor, said)
     change = operations.create(tx, todo, proposed=proposal.changes)
     return _revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
+
+
+def take(tx: TeamTransaction, proposal: Proposal, label: str, actor: str) -> tuple[Proposal, str]:
+    """Make a suggestion, such as P-2, an ordinary change. Returns the new revision and the todo's id."""
+    suggested = [suggestion.change for suggestion in proposal.suggestions if suggestion.label == label]
+    if not suggested:
+        raise tx.decline("not_in_proposal", todo=label)
+    if not (applicable := suggesting.applicable(tx, suggested)):
+        raise tx.decline("suggestion_outdated", label=label)
+    before, after = applicable[0].before, applicable[0].after
+    change = Change(before, after if before else replace(after, id=tx.next_todo_id()), corrected=True)
+    if earlier := next((kept for kept in proposal.kept if kept.id == change.id), None):
+        change = earlier.then(change)
+    rest = tuple(suggestion for suggestion in proposal.suggestions if suggestion.label != label)
+    longer = replace(proposal, suggestions=rest).with_change(change)
+    return _revised(tx, proposal, longer, actor, "took_in", change.id), change.id
 
 
 def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: str) -> Proposal:

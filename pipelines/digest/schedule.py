@@ -94,5 +94,6 @@ def remind_approvers(app: App) -> None:
         with app.transaction(team) as tx:
             if pauses.is_paused(tx.session, team, tx.now - timedelta(days=1)):  # or about to be merged
                 continue
-            if (proposal := proposals.get(tx.session, number)) and proposal.state is ProposalState.WAITING:
+            proposal = proposals.get(tx.session, number)
+            if proposal and proposal.state is ProposalState.WAITING and proposal.needs_approval:
                 proposing.post_show_button(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))

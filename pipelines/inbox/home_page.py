@@ -31,7 +31,7 @@ def home_page(app: App, account: str) -> Card:
 
 
 def _proposal_blocks(tx: TeamTransaction) -> list[Block]:
-    drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live]
+    drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live and draft.needs_approval]
     return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
 
 

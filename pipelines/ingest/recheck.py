@@ -1,4 +1,4 @@
-"""Checks a waiting change again when a message that it cites is edited or deleted."""
+"""Checks a waiting change again, and withdraws a suggestion, when a message that it cites is edited or deleted."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from agent.weekly_run import extract_and_check
 from domain.extraction import Week
+from domain.proposals import Proposal
 from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
@@ -20,13 +21,26 @@ SOURCE_WITHDRAWN = Finding("source_withdrawn")
 
 def flag_changes(tx: TeamTransaction, keys: Collection[str]) -> None:
     """Block the changes that cite these events, make old buttons stale and queue the recheck that redraws the card."""
-    for proposal in proposals.waiting(tx.session, tx.team.name) if keys else ():
-        citing = {change.id for change in proposal.changes if any(cited.key in keys for cited in change.evidence)}
+    for waiting in proposals.waiting(tx.session, tx.team.name) if keys else ():
+        proposal = _withdraw_suggestions(tx, waiting, keys)
+        citing = {change.id for change in proposal.changes if _cites(change, keys)}
         changes = tuple(replace(c, findings=(SOURCE_CHANGED,)) if c.id in citing else c for c in proposal.changes)
         if any(SOURCE_CHANGED in change.findings for change in changes):
             proposals.save(tx.session, proposal, replace(proposal, changes=changes, revision=proposal.revision + 1))
             if proposal.live:
                 tx.enqueue(Job.RECHECK)
+
+
+def _withdraw_suggestions(tx: TeamTransaction, proposal: Proposal, keys: Collection[str]) -> Proposal:
+    """The revision stays, since approval leaves suggestions out. The next digest reads an edited message anew."""
+    kept = tuple(suggestion for suggestion in proposal.suggestions if not _cites(suggestion.change, keys))
+    if kept == proposal.suggestions:
+        return proposal
+    return proposing.update(tx, proposal, replace(proposal, suggestions=kept))
+
+
+def _cites(change: Change, keys: Collection[str]) -> bool:
+    return any(cited.key in keys for cited in change.evidence)
 
 
 def read_again(app: App, team: str) -> None:
@@ -49,7 +63,9 @@ def _cited_input(tx: TeamTransaction, change: Change) -> Week:
 
 
 def _rechecked(app: App, old: Change, week: Week) -> Change:
-    extracted = extract_and_check(week, app.extractor(week.team.name)).changes
+    extraction = extract_and_check(week, app.extractor(week.team.name))
+    # What a person took in or corrected is wanted, however weak the extractor finds it.
+    extracted = (*extraction.changes, *(extraction.suggestions if old.corrected else ()))
     found = [change for change in extracted if change.id == (old.id if old.before else "")]
     if not found:
         texts = {event.key: event.text for event in week.events}

@@ -77,4 +77,6 @@ def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple
     changes = [row.change for row in personal_data.of_team(tx.session, SetAsideRow, tx.team.name)]
     changes += [change for proposal in drafts for change in proposal.changes]
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
-    yield from ((f"digest {p.id}", cited) for p in drafts for note in p.notes for cited in note.evidence)
+    for proposal in drafts:
+        quoting = (*(note.evidence for note in proposal.notes), *(s.change.evidence for s in proposal.suggestions))
+        yield from ((f"digest {proposal.id}", cited) for evidence in quoting for cited in evidence)

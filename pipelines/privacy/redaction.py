@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import Any
 
 from domain.extraction import Note
-from domain.proposals import Proposal, ProposalState
+from domain.proposals import Proposal, ProposalState, Suggestion
 from domain.todos import QUOTING, Change, Evidence, Todo
 
 
@@ -52,7 +52,15 @@ class Redaction:
             held=tuple(
                 replace(h, because=None) if h.because and self.is_theirs(h.because) else h for h in proposal.held
             ),
+            suggestions=tuple(filter(None, map(self._suggestion, proposal.suggestions))),
         )
+
+    def _suggestion(self, suggestion: Suggestion) -> Suggestion | None:
+        """A suggestion is too weak to stand without some of its evidence, so it goes if it cites them at all."""
+        if any(map(self.is_theirs, suggestion.change.evidence)):
+            return None
+        change = self.draft(suggestion.change)
+        return replace(suggestion, change=change) if change else None
 
     def _change(self, change: Change) -> Change:
         if any(map(self.is_theirs, change.evidence)):  # a finding may repeat the words that it is about

@@ -84,6 +84,6 @@ def _remove_text(row: SQLModel) -> None:
             row.exchange = purging.run_without_text(row.exchange)
         case ProposalRow():
             held = tuple(replace(item, because=None) for item in row.proposal.held)
-            row.proposal = replace(row.proposal, notes=(), held=held)
+            row.proposal = replace(row.proposal, notes=(), held=held, suggestions=())
         case DeliveryRow() if row.version == row.shown_version or row.message is None:  # not redrawn just now
             row.card = stored_cards.without_text(row.card)

@@ -2,8 +2,10 @@
 
 import re
 
+from domain.extraction import Extraction
 from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
 from tests.live.promises import BUDGET, CONTRACT, SLIDES
+from tests.support.changes import new_todo, weak
 
 
 def test_a_draft_is_corrected_and_only_what_is_left_of_it_is_sent(stage):
@@ -136,3 +138,25 @@ def test_a_failed_digest_says_so_and_the_next_one_loses_nothing(stage):
     stage.app.extractor = working
     assert BUDGET in drafted(stage).text
     assert len(stage.posts(stage.review)) == 2
+
+
+def test_a_suggestion_is_folded_away_until_it_is_opened_and_taken_in(stage):
+    class Unsure:
+        def extract(self, week):
+            sure, *unsure = (new_todo(event, event.text.removeprefix("I'll ")) for event in week.events)
+            return Extraction((sure,), suggestions=tuple(map(weak, unsure)))
+
+    stage.start().app.extractor = lambda _: Unsure()
+    ana = Phone(stage, stage.ana)
+    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.ana, SLIDES))
+    assert CONTRACT not in card.text
+
+    card = ana.tap(card, "Possibly (2) ›")
+    assert CONTRACT in card.text
+    card = ana.tap(card, "Take in", "P-2")
+    assert SLIDES not in card.text
+    assert SLIDES in ana.tap(card, "‹ Back to the digest").text
+    card = ana.tap(card, "Approve all")
+
+    assert {todo.id: todo.evidence[0].quote for todo in ledger(stage).values()} == {"T-1": BUDGET, "T-2": SLIDES}
+    assert card.buttons == []

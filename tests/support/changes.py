@@ -17,11 +17,16 @@ def news_of(todo, event, **fields):
     return Change(todo, replace(todo, evidence=(*todo.evidence, Evidence.of(event)), **fields))
 
 
+def weak(change, confidence=0.2):
+    """The change as a suggestion."""
+    return replace(change, confidence=confidence)
+
+
 class ScriptedExtractor:
     """Returns what it was given, whatever was said. It serves for changes that no real extractor would make."""
 
-    def __init__(self, changes, notes=()):
-        self.extraction = Extraction(tuple(changes), tuple(notes))
+    def __init__(self, changes, notes=(), suggestions=()):
+        self.extraction = Extraction(tuple(changes), tuple(notes), suggestions=tuple(suggestions))
 
     def extract(self, week):
         return self.extraction

@@ -37,7 +37,7 @@ from domain.deliveries import Purpose
 from domain.events import Attachment, Chat, Event, Modality, platform_of
 from domain.people import Person
 from domain.platforms import Heard, Press, Tick
-from domain.todos import Change, Todo, todo_number
+from domain.todos import Change, Todo, todo_id
 from pipelines.cards.digest import sections
 from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL
@@ -149,18 +149,21 @@ class Harness:
             event = self._report(sender, f"@weekloop {text}", chat=chat, request=text, **options)
         return next((post for post in self.posts[before:] if post.chat == event.chat), None)
 
-    def digest(self, *changes, notes=()):
-        """An approver asks for a digest; return its post. Given changes or notes, the extractor finds just those."""
-        extractor, self.app.extractor = self.app.extractor, self._extractor(changes, notes)
+    def digest(self, *changes, notes=(), suggestions=()):
+        """An approver asks for a digest; return its post. Given any arguments, the extractor finds just those."""
+        extractor, self.app.extractor = self.app.extractor, self._extractor(changes, notes, suggestions)
         post = self.ask(self.config.approvers[0], "digest", chat=self.config.review)
         self.app.extractor = extractor
         return post
 
     def press(self, post, label, account, *model_replies, todo=None, values=None):
-        """Press the first button with this label, or that of `todo`. `values` submit its form. Return the notice."""
+        """Press the first button with this label, or that of `todo` (T-3, P-1). `values` submit its form.
+
+        Return the notice.
+        """
         self._script(model_replies)
         actions = [b.action for b in post.card.buttons if b.label == label]
-        actions = [action for action in actions if todo is None or action.todo == todo_number(todo)]
+        actions = [action for action in actions if todo in (None, todo_id(action.todo), action.value)]
         assert actions, f"No such button among {post.labels} in:\n{post.text}"
         opens_forms = platform_of(post.chat) == "slack"
         outcome = self.inbox.press(Press(actions[0].encode(), account, post.chat, post.id, values, opens_forms))
@@ -204,10 +207,10 @@ class Harness:
 
     # At a terminal, where nothing is posted and dispatches are only previewed
 
-    def draft(self, *changes, notes=(), until=None):
-        """Digest what is stored and return the Proposal. Given changes or notes, the extractor finds just those."""
+    def draft(self, *changes, notes=(), suggestions=(), until=None):
+        """Digest what is stored and return the Proposal. Changes, notes and suggestions are given as to `digest`."""
         request = DigestRequest(f"run:{next(self._numbers)}", live=False, until=until)
-        app = replace(self.app, platforms={}, extractor=self._extractor(changes, notes))
+        app = replace(self.app, platforms={}, extractor=self._extractor(changes, notes, suggestions))
         run_inline(app, Job.DIGEST, self.config.name, request.encode())
         return self.read(runs.result, request.key)[0]
 
@@ -306,8 +309,8 @@ class Harness:
         with self.transaction(write=False) as tx:
             return {section.name: section.blocks for section in sections(tx.view, proposal)}
 
-    def _extractor(self, changes, notes):
-        return (lambda _: ScriptedExtractor(changes, notes)) if changes or notes else self.app.extractor
+    def _extractor(self, *found):
+        return (lambda _: ScriptedExtractor(*found)) if any(found) else self.app.extractor
 
     def _script(self, model_replies):
         if model_replies:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from bot.cli.terminal.review_commands import parse_review_command
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
+from domain.cards import Block, Span
 from domain.deliveries import Purpose
 from domain.errors import DeclinedError, InputError
 from domain.proposals import Coverage, Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
-from pipelines.cards.digest_items import carried_block, change_block, overdue_block
+from pipelines.cards.digest_items import carried_block, change_block, overdue_block, suggestion_block
 from pipelines.cards.digest_pages import _quiet_line, outcome
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import review
@@ -83,8 +84,11 @@ class _Reviewer:
         elif proposal.coverage:
             screen.say(digest.coverage_line(view, proposal.coverage), "dim")
         for section in digest.sections(view, proposal):
-            shown = section.blocks[:OLD_SHOWN] if section.name == "old" and not unfolded else section.blocks
             screen.say()
+            if section.name == digest.POSSIBLY and not unfolded:
+                screen.blocks([Block(((Span(section.heading.text, "bold"), Span(self._say("folded_possibly"))),))])
+                continue
+            shown = section.blocks[:OLD_SHOWN] if section.name == "old" and not unfolded else section.blocks
             screen.blocks([section.heading, *shown])
             if hidden := len(section.blocks) - len(shown):
                 screen.say(self._say("folded_old", n=hidden), "dim")
@@ -101,6 +105,8 @@ class _Reviewer:
             try:
                 if verb == "list":
                     self.show(unfolded=True)
+                elif verb == "possibly":
+                    self._show_suggestions()
                 elif verb:
                     self.run_command(verb, todos)
                 else:
@@ -145,7 +151,7 @@ class _Reviewer:
         with self._app.db.read() as session:
             dispatches = deliveries.of_proposal(session, proposal.id, Purpose.DISPATCH)
         screen.blocks(outcome(view, proposal, ()))
-        if proposal.state is ProposalState.REJECTED:
+        if proposal.state is ProposalState.REJECTED and proposal.changes:
             screen.say(self._say("how_to_restore"), "dim")
         if proposal.state is ProposalState.RELEASED:
             message_key = "serve_will_send" if proposal.live else "would_be_sent"
@@ -154,7 +160,13 @@ class _Reviewer:
             screen.card(view.chat(delivery.address.chat), delivery.card)
 
     def _show_keys(self) -> None:
-        self._screen.side_by_side(self._say("review_keys").replace("\n", " · ").split(" · "), "dim")
+        keys = [self._say("review_keys"), *[self._say("possibly_keys")] * bool(self.proposal.suggestions)]
+        self._screen.side_by_side(" · ".join(keys).replace("\n", " · ").split(" · "), "dim")
+
+    def _show_suggestions(self) -> None:
+        view, proposal = self._view.at(self.proposal.as_of), self.proposal
+        self._screen.say(self._say("possibly_explained" if proposal.suggestions else "no_suggestions"), "dim")
+        self._screen.blocks(suggestion_block(view, proposal, suggestion) for suggestion in proposal.suggestions)
 
     def _ask_fields(self, todos: Sequence[str]) -> dict[str, str] | None:
         hints = dict.fromkeys(("title", "owner", "due"), "")
@@ -206,6 +218,10 @@ def _apply(
             return review.edit(tx, proposal, todos[0], values, TERMINAL)
         case "merge":
             return review.merge(tx, proposal, todos[0], todos[1], TERMINAL)
+        case "take":
+            for label in todos:
+                proposal, _ = review.take(tx, proposal, label, TERMINAL)
+            return proposal
     for todo in todos:
         proposal = (review.drop if verb == "drop" else review.keep)(tx, proposal, todo, TERMINAL)
     return proposal

@@ -27,7 +27,7 @@ def print_ledger_table(tx: TeamTransaction, todos: Sequence[Todo]) -> None:
         screen.blocks(_todo_block(tx.view, todo) for todo in todos)
     else:
         screen.console.print(_ledger_table(tx.view, todos))
-    if proposals.waiting(tx.session, tx.team.name):
+    if any(proposal.needs_approval for proposal in proposals.waiting(tx.session, tx.team.name)):
         screen.say(tx.say("something_waits"), "dim")
 
 

@@ -14,7 +14,7 @@ from storage import proposals, todos
 
 def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) -> dict[str, object]:
     return {
-        "id": todo.id,
+        "id": todo.id or None,
         "title": todo.title,
         "owner": roster.name_of(todo.owner),
         "due": todo.due and todo.due.isoformat(),
@@ -36,9 +36,10 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
         undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
         ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
         listed = [todo_json(todo, tx.roster, kinds.get(todo.id, ChangeKind.NONE)) for todo in ledger.values()]
-    print_json(
-        {"todos": listed, "stats": {"messages": coverage.messages, "unread": coverage.unread} | asdict(coverage.usage)}
-    )
+        possible = (suggestion.change for proposal in reviewed for suggestion in proposal.suggestions)
+        suggestions = [todo_json(change.after, tx.roster, change.kind) for change in possible]
+    stats = {"messages": coverage.messages, "unread": coverage.unread} | asdict(coverage.usage)
+    print_json({"todos": listed, "suggestions": suggestions, "stats": stats})
 
 
 def print_json(value: object) -> None:

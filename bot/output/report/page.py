@@ -69,7 +69,7 @@ def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, ob
     return {
         "period": digest.period(view, proposal.coverage),
         "coverage": digest.coverage_line(view, proposal.coverage),
-        "waits": proposal.state is ProposalState.WAITING,
+        "waits": proposal.state is ProposalState.WAITING and proposal.needs_approval,
         "outcome": list(outcome(view, proposal, dispatches)),
         "sections": digest.sections(view, proposal),
     }

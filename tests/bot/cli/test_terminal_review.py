@@ -56,6 +56,9 @@ def test_with_json_the_dialogue_stays_off_standard_output_and_quitting_approves_
         ("e3", ("edit", ["T-3"])),
         ("merge 3 into 5", ("merge", ["T-3", "T-5"])),
         ("add", ("new", [])),
+        ("p", ("possibly", [])),
+        ("P-2", ("take", ["P-2"])),
+        ("take p2, 3 P-2", ("take", ["P-2", "P-3"])),
         (None, ("quit", [])),
     ],
 )
@@ -63,6 +66,8 @@ def test_keys_are_read_as_people_type_them(line, meaning):
     assert parse_review_command(line) == meaning
 
 
-@pytest.mark.parametrize("line", ["", "a 3", "a lot of these are wrong", "y?", "r u sure", "no", "d", "d 3-5", "m 3"])
+@pytest.mark.parametrize(
+    "line", ["", "a 3", "a lot of these are wrong", "y?", "r u sure", "no", "d", "d 3-5", "m 3", "p T-3", "p 1-3", "t3"]
+)
 def test_a_line_that_is_partly_understood_does_nothing(line):
     assert parse_review_command(line) == (None, [])

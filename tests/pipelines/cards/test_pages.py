@@ -15,7 +15,7 @@ from domain.deliveries import Assignment, Reason
 from domain.events import Chat
 from domain.extraction import Caveat, Note, NoteKind
 from domain.people import Person, Roster
-from domain.proposals import Coverage, HeldChange, Proposal, ProposalState
+from domain.proposals import Coverage, HeldChange, Proposal, ProposalState, Suggestion
 from domain.teams import Language
 from domain.todos import MAX_QUOTE, MAX_TITLE, Change, Evidence, Finding, Status, Todo
 from pipelines.cards.digest_pages import digest_page
@@ -79,7 +79,13 @@ def proposal_of(words, size, state, dice):
         revision=999,
         state=state,
         last_actor=OWNERS[0],
+        suggestions=tuple(suggestion_of(words, number, dice) for number in range(1, min(size, 5) + 1)),
     )
+
+
+def suggestion_of(words, number, dice):
+    change = change_of(words, todo_of(words, 998_000 + number, dice), dice)
+    return Suggestion(number, change if change.before else replace(change, after=replace(change.after, id="")))
 
 
 def turned_through(view, proposal):
@@ -102,7 +108,8 @@ def test_digest_pages_fit_and_lose_nothing(words, size, language, state, seed):
     assert all(page.fits for page in pages)
     assert all(len(button.action.encode().encode()) <= MAX_ENCODED_BYTES for page in pages for button in page.buttons)
     spans = (span for page in pages for block in page.blocks for line in block.lines for span in line)
-    assert Counter(span.text for span in spans if span.style == "code") == Counter(proposal.routes.keys())
+    labels = [suggestion.label for suggestion in proposal.suggestions if state is ProposalState.WAITING]
+    assert Counter(span.text for span in spans if span.style == "code") == Counter([*proposal.routes, *labels])
     for page in pages:
         assert any(button.action.verb == "approve" for button in page.buttons) == (state is ProposalState.WAITING)
 

@@ -8,10 +8,10 @@ from domain.events import Attachment, Modality
 from domain.extraction import Note, NoteKind
 from domain.models import Reply
 from domain.plans import AssistantRun, RunState
-from domain.todos import Evidence
+from domain.todos import Evidence, Status
 from storage import assistant_runs, model_cache, requests
 from tests.pipelines.privacy.two_teams import ANA, PRIYA, PRIYA_ON_TELEGRAM, REVIEW, SALES, TOM
-from tests.support.changes import new_todo
+from tests.support.changes import new_todo, news_of, weak
 
 MARKER = "zebrafinch"
 HOLDERS = {
@@ -37,13 +37,25 @@ def plant(team):
     promise, decision = heard[0], heard[1]
     team.inbox.deleted(promise.chat, heard[-1].message)
     note = Note(NoteKind.DECISION, decision.text, (Evidence.of(decision),))
-    team.press(team.digest(new_todo(promise, "Send the budget"), notes=(note,)), "Approve all", ANA)
+    left_out = weak(new_todo(team.say(PRIYA, f"I might paint the {MARKER}"), f"Paint the {MARKER}"))
+    team.press(
+        team.digest(new_todo(promise, "Send the budget"), notes=(note,), suggestions=[left_out]), "Approve all", ANA
+    )
 
     rejected = team.digest(new_todo(team.say(PRIYA, f"I'll feed the {MARKER}"), f"Feed the {MARKER}"))
     team.press(rejected, "Edit", ANA, values={"title": "Feed the birds"})
     team.press(rejected, "Reject all", ANA)
     hers, his = team.say(PRIYA, f"I'll ring the {MARKER}"), team.say(TOM, "I'll book the venue")
-    waiting = team.digest(new_todo(hers, f"Ring the {MARKER}"), new_todo(his, "Book the venue"))
+    ring = new_todo(hers, f"Ring the {MARKER}")
+    possibly = [
+        weak(new_todo(team.say(PRIYA, f"I might wash the {MARKER}"), f"Wash the {MARKER}")),
+        *(
+            weak(news_of(todo, team.say(TOM, "I think that's done"), status=Status.DONE))
+            for todo in (ring.after, team.todo("T-1"))
+        ),
+    ]
+    waiting = team.digest(ring, new_todo(his, "Book the venue"), suggestions=possibly)
+    team.press(waiting, "Possibly (3) ›", ANA)
 
     team.ask(PRIYA, f"search {MARKER}s and nothing else")
     team.ask(PRIYA, f"remember that {MARKER} is me")

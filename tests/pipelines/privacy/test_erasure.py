@@ -1,8 +1,10 @@
 import pytest
 
+from domain.people import Person
 from domain.traces import Step
 from pipelines.inbox import shortcut
 from pipelines.privacy import audit_log, erasure
+from pipelines.privacy.person_export import export_person
 from storage import opt_outs, traces
 from tests.commands.reading import meaning
 from tests.pipelines.privacy.planting import HOLDERS, MARKER, plant
@@ -141,3 +143,15 @@ def test_forget_me_on_a_running_bot(stage):
     stage.wait_for(lambda: MARKER not in stage.now(digest).text)
     assert not stage.stored(stage.launch, said)
     assert files_holding(stage.app.db, MARKER) == set()
+
+
+def test_suggestions_are_exported_and_only_those_that_rest_on_others_outlive_an_erasure(team):
+    _, waiting = plant(team)
+    exported = export_person(team.app, Person((PRIYA,), "Priya Nair"))["teams"]["launch"]["quotations"]
+    quoted = {cited["quote"] for cited in exported if cited["in"].startswith("digest")}
+    assert quoted >= {f"I might paint the {MARKER}", f"I might wash the {MARKER}"}
+
+    forget(team)
+
+    assert [block.tag for block in waiting.card.blocks if block.tag] == ["P-3"]
+    assert "Is T-1 done?" in waiting.text

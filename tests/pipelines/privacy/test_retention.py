@@ -31,7 +31,7 @@ def test_after_ninety_days_only_todos_and_drafts_still_quote_and_the_draft_can_b
         "deliveries",
         "memories",
     }
-    for words in (f"decided on {MARKER}", f"spoken {MARKER}", f"say {MARKER}", f"shared {MARKER}", f"team, {MARKER}"):
+    for words in (f"{before} {MARKER}" for before in ("decided on", "spoken", "say", "shared", "team,", "paint the")):
         assert (tables_holding(team.db, words), files_holding(team.db, words)) == (set(), set())
     assert "deliveries" not in tables_holding(team.db, f"{MARKER} willing")
     team.press(waiting, "Approve all", ANA)

@@ -12,7 +12,7 @@ BOT = {"id": 7000000001, "is_bot": True, "first_name": "Weekloop", "username": "
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 MESSAGE_LIFE = 24 * 3600
 PRESS_LIFE = 150
-_TAGGED = re.compile(r"(T-\d+): (.*)")
+_TAGGED = re.compile(r"([TP]-\d+): (.*)")
 
 
 def number(name):

@@ -8,7 +8,7 @@ import pytest
 from domain.todos import Status
 from pipelines.core.app import TERMINAL
 from pipelines.todos import operations
-from tests.support.changes import new_todo, news_of
+from tests.support.changes import new_todo, news_of, weak
 from tests.support.ledgers import HOSTILE, fill, fill_with
 from tests.support.sample_team import PRIYA, TOM, march
 
@@ -127,3 +127,12 @@ def test_a_waiting_digest_is_marked_and_stays_out_of_the_list(team, report, brow
     assert browser.texts(".waits")[0].startswith("Waiting for approval")
     assert browser.texts(".part.new strong") == ["Book the venue"]
     assert browser.texts(".todo summary code") == ["T-3", "T-1", "T-5", "T-4"]
+
+
+def test_suggestions_are_folded_until_opened(team, report, browser):
+    team.draft(suggestions=[weak(new_todo(team.say(TOM, "I might redo the logo"), "Redo the logo"))])
+    browser.open(report(), width=320)
+    assert browser.texts(".possibly h3") == ["Possibly 1"]
+    assert browser.texts(".possibly .quote") == []
+    browser.click(".possibly summary")
+    assert "I might redo the logo" in browser.texts(".possibly .quote")[0]
