@@ -54,12 +54,18 @@ class ModelExtractor:
         steps = [step for result in (*batches, *links) for step in result.steps]
         notes = [note for batch in batches for note in batch.notes]
         caveats = tuple(_caveats(builder, plan, batches, links))
+        suggestions = [
+            *merger.suggestions(),
+            *fallback.suggestions,
+            *(s for s in link_fallback.suggestions if s.before),
+        ]
         return Extraction(
             tuple(merger.changes()),
             tuple(sorted((*notes, *fallback.notes), key=lambda note: note.evidence[-1].time)),
             sum((step.usage for step in steps), Usage()),
             caveats + fallback.caveats,
             (*steps, *fallback.steps),
+            tuple(sorted(suggestions, key=lambda suggestion: -suggestion.confidence)),
         )
 
     def _read_in_parallel(

@@ -10,6 +10,7 @@ from domain.todos import Change, Evidence, Todo
 
 MIN_SIMILARITY = 75
 MOST_EVIDENCE = 8
+VERY_UNSURE = 0.3  # an update of this confidence or less is only a suggestion
 
 
 @dataclass
@@ -57,8 +58,16 @@ class UpdateMerger:
         return [replace(_merged_change(entry).after, id=todo) for todo, entry in self._entries.items()]
 
     def changes(self) -> list[Change]:
-        changes = [_merged_change(entry) for entry in self._entries.values() if entry.updates]
+        changes = [_merged_change(sure) for sure, _ in map(_split, self._entries.values()) if sure.updates]
         return [change for change in changes if change.evidence and (change.altered or change.after.is_open)]
+
+    def suggestions(self) -> list[Change]:
+        """What the model was very unsure of. Each follows the change to its todo, if there is one."""
+        return [
+            _merged_change(_Entry(_merged_change(sure).after if sure.updates else sure.before, unsure))
+            for sure, unsure in map(_split, self._entries.values())
+            if unsure
+        ]
 
     def _current_id(self, todo: str) -> str:
         while todo in self._joined:
@@ -87,6 +96,13 @@ def update_of(change: Change) -> Update:
     return Update(
         change.id, change.after.title, change.evidence, values, change.confidence, change.findings, change.doubt
     )
+
+
+def _split(entry: _Entry) -> tuple[_Entry, list[Update]]:
+    """The entry without its very unsure updates, and those. One that surer news follows stays in the entry."""
+    sure = [update.evidence[-1].time for update in entry.updates if update.confidence > VERY_UNSURE]
+    unsure = [u for u in entry.updates if u.confidence <= VERY_UNSURE and all(u.evidence[-1].time > t for t in sure)]
+    return _Entry(entry.before, [update for update in entry.updates if update not in unsure]), unsure
 
 
 def _merged_change(entry: _Entry) -> Change:

@@ -5,6 +5,7 @@ from pipelines.evaluation.case_files import TUNED, read_case
 from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import Fail
 from tests.support.model.weeks import answer, entry, line_with
+from tests.support.terminal import typed_into
 
 
 def budget(request, **fields):
@@ -73,3 +74,32 @@ def test_doctor_asks_the_model_each_time(server, reply, verdict):
     server.queue({"ready": True}, reply)
     *_, check = (check for _ in range(2) for check in run_checks(None, None) if check.subject.startswith("Model"))
     assert verdict in check.fix if verdict else check.fix is None
+
+
+def with_doubts(request):
+    """A sure todo, and two that the model hardly believes in."""
+    unsure = {"redirect": "Fix the signup redirect", "screenshots": "Update the screenshots"}
+    entries = (entry(title, [line_with(word, request)], confidence=0.2) for word, title in unsure.items())
+    return answer(*budget(request)["todos"], *entries)
+
+
+def test_json_lists_the_suggestions_that_yes_leaves_out(server, digest, ledger):
+    server.script = with_doubts
+    printed = digest("--yes", "--json").json
+    assert [(todo["id"], todo["change"]) for todo in printed["suggestions"]] == [(None, "new")] * 2
+    assert printed["suggestions"][0].keys() == printed["todos"][0].keys()
+    assert ledger("id") == [("T-1",)]
+    assert digest("--json").json["suggestions"] == []
+
+
+def test_at_the_terminal_suggestions_are_folded_until_asked_for_and_one_key_takes_one_in(server, digest, ledger):
+    server.script = with_doubts
+    folded = digest().out
+    assert "Possibly (2)" in folded
+    assert "screenshots" not in folded
+
+    shown = typed_into(["review"], ["p", "p 2", "p 2", "a"])
+
+    assert "“I'll fix the signup redirect by March 18.”" in shown
+    assert "P-2 is not in this draft." in shown
+    assert ledger("id", "title")[1:] == [("T-2", "Update the screenshots")]

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
+from agent.extractors.llm.claims import Update
+from agent.extractors.llm.merging import UpdateMerger
 from agent.extractors.llm.quotations import as_written
 from agent.extractors.llm.reply_format import read_answer
 from agent.weekly_run import extract_and_check
@@ -304,3 +306,27 @@ def test_a_quotation_is_the_messages_own_letters_or_nothing(quote, text):
 def test_a_quotation_may_differ_in_case_signs_and_script():
     assert as_written("i'll send ... Thursday.", "Yes, I’ll send it by Thursday") == "I’ll send it by Thursday"
     assert as_written("我来订舱,周五前", "好，我來訂艙，周五前") == "我來訂艙，周五前"
+
+
+def test_what_the_model_is_very_unsure_of_is_only_suggested(serve, read):
+    venue = known("Book the venue")
+    entries = (
+        SOUND | {"confidence": 0.5},
+        entry("Fix the signup redirect", [2], confidence=0.2),
+        entry("", [3], id="T-1", status="done", confidence=0.3),
+    )
+    found = read(serve(script=answer(*entries)), week_of(BUDGET, REDIRECT, "Ana: sorted, I guess", todos=[venue]))
+    assert [change.after.title for change in found.changes] == ["Send the budget to finance"]
+    assert [(change.id, change.kind) for change in found.suggestions] == [("T-1", "done"), ("", "new")]
+
+
+@pytest.mark.parametrize(
+    ("raised", "closed", "change", "suggested"), [(0.9, 0.2, "new", ["done"]), (0.2, 0.9, "done", [])]
+)
+def test_very_unsure_news_does_not_hide_what_the_model_was_sure_of(raised, closed, change, suggested):
+    promise, report = map(Evidence.of, events_of(BUDGET, "Priya: sorted, I guess"))
+    merger = UpdateMerger(())
+    [todo] = merger.add([Update("", "Send the budget", (promise,), confidence=raised)])
+    merger.add([Update(todo, "Send the budget", (report,), {"status": Status.DONE}, closed)])
+    assert [change.kind for change in merger.changes()] == [change]
+    assert [suggestion.kind for suggestion in merger.suggestions()] == suggested
