@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from domain.events import Event
 
+SHORT_QUOTE = 140  # characters; about what a card has room for
+
 
 class Intent(StrEnum):
     PROMISE = "promise"  # "I'll send it"
@@ -16,32 +18,27 @@ class Intent(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
-    """What a clause is about, and so what "it" or 这个 may stand for."""
-
-    statement: str  # "the freezer seal has split"
-    thing: str  # "the freezer seal"; empty when the words give no clear one
-    is_problem: bool
-
-
-@dataclass(frozen=True, slots=True)
 class WorkMention:
     """One piece of work that a message raises or takes on."""
 
     intent: Intent
     form: str  # the construction that showed it, as named in the cue files
-    quote: str
     action: str  # the work in the author's words, without deadline or courtesies: "send it to Ana"
     terms: frozenset[str]  # of what the action is done to; empty when it only points back
     marks: frozenset[str]  # what speaks for or against its being meant: "hedge", "personal", "unreal"
-    clause: int  # which of the frame's statements
+    clause: int  # an index into the frame's statements
     person: str | None = None  # the Person.id of who is to do it
     due: date | None = None
+
+    @property
+    def is_action_item(self) -> bool:
+        """Whether it is worded as in meeting notes: "Ana to send the budget"."""
+        return self.intent is Intent.ASSIGN and self.form in ("list", "to", "bare", "terse")
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """One clause."""
+    """One clause, with the cues, dates and people found in it."""
 
     start: int  # in the event's text
     end: int
@@ -50,24 +47,39 @@ class Statement:
     terms: frozenset[str]
     days: tuple[date, ...]
     people: tuple[str, ...]
-    subject: Subject | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Frame:
+    """One message, parsed: who speaks to whom, its clauses, and the work that it mentions."""
+
     event: Event
     speaker: str | None  # a Person.id
     addressee: str | None
-    acts: tuple[WorkMention, ...]
+    mentions: tuple[WorkMention, ...]
     statements: tuple[Statement, ...]
     cues: frozenset[str]  # of all its statements, as are the terms
     terms: frozenset[str]
     people: tuple[str, ...]  # everyone named, in order
     days: tuple[date, ...]
+    entities: tuple[tuple[int, int], ...] = ()  # where names and dates stand in the text
     lines: tuple["Frame", ...] = ()  # of meeting notes or a task table, whose lines are each about other work
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    def sentence_of(self, statement: Statement) -> list[Statement]:
+        return [other for other in self.statements if other.sentence == statement.sentence]
+
+    def quote(self, statement: Statement) -> str:
+        """The sentence that holds this clause, from the clause on if it is long. A short message is quoted whole."""
+        text = self.event.text
+        is_short = len(text) <= SHORT_QUOTE and len({each.sentence for each in self.statements}) <= 2
+        if is_short and len(self.mentions) <= 1 and "\n" not in text:
+            return text
+        sentence = self.sentence_of(statement)
+        start = sentence[0].start if statement.end - sentence[0].start <= SHORT_QUOTE else statement.start
+        return text[start : sentence[-1].end]
 
 
 @dataclass(frozen=True, slots=True)

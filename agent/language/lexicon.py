@@ -18,6 +18,7 @@ class Lexicon:
     cues: Mapping[str, Mapping[str, list[str]]]  # patterns by language, then by name: "yes", "promise.will"
     kin: tuple[tuple[str, ...], ...]
     base_forms: Mapping[str, str]  # "sent" and "sending" are "send"
+    verbs: frozenset[str]  # of work and of talk, in their base forms
 
 
 @cache
@@ -49,7 +50,7 @@ def lexicon() -> Lexicon:
                 base_forms[past] = verb
     words["compound"] = {verb for verb in words["verb"] if len(verb) > 1 and not verb.isascii()}
     classes = {name: frozenset(members) for name, members in words.items()}
-    return Lexicon(spellings, classes, cues, tuple(kin), base_forms)
+    return Lexicon(spellings, classes, cues, tuple(kin), base_forms, classes["verb"] | classes["talk_verb"])
 
 
 def _flattened(cues: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:

@@ -18,6 +18,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]|(?:[^\W_\u3400-\u9fff]|[\u0300-\u036f])+")
 _NOTE = re.compile(r"[(（\[【|].*|,.*| [-–—] .*")  # "Ana Ruiz (she/her)", "Ana | Sales"
 _ADDRESS = re.compile(r"https?://\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+", re.ASCII)
 _NAME_AND_INITIAL = re.compile(r"([a-z]{3,})[._-][a-z]")  # a handle such as jason_t
+_ADDRESSING = re.compile(r",? (?:can|could|would|will) (?:you|u)\b")  # "mike can you…"
 _NEXT_WORD = re.compile(r" +(\w+)")
 _JOINERS = {"", " ", ".", ". ", "-", "_", "'", "’", "·"}
 _UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
@@ -198,7 +199,7 @@ def _is_everyday_word(text: str, start: int, end: int) -> bool:
     if word.lower() not in _words("english", "ordinary"):
         return False
     if not word.istitle():
-        return True
+        return not (_opens_sentence(text, start) and _ADDRESSING.match(text, end))
     following = _word_after(text, end)
     if word in ("April", "May", "June", "August"):
         previous = "".join(text[max(0, start - 12) : start].lower().split()[-1:])

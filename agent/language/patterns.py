@@ -18,6 +18,10 @@ from agent.language.lexicon import lexicon
 from agent.language.tokens import tokenize
 
 MAX_GAP = 8
+_NOT_IN_PATTERNS = frozenset({
+    "stop", "solid", "function", "adjective", "adposition", "light_noun", "contrasting", "aside", "completing",
+    "beginning", "telling",
+})  # fmt: skip
 
 Span = tuple[int, int]
 Chart = list[list[tuple[str, int]]]  # for each token: the words and classes that start there, with their ends
@@ -43,7 +47,7 @@ class Matcher:
         self._phrases, self._start = _Phrase(), _State()
         self._stop = lexicon().words["stop"]
         for name, members in lexicon().words.items():
-            for member in members if name not in ("stop", "solid") else ():
+            for member in members if name not in _NOT_IN_PATTERNS else ():
                 self._phrase(member).labels.add(f"<{name}>")
         for name, patterns in (cue for language in languages for cue in lexicon().cues[language].items()):
             for pattern in patterns:

@@ -12,7 +12,7 @@ _RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "er", "ed", "es", "s", "e", "y")
 
 
-@lru_cache(maxsize=256)  # the grammar asks again about the same few stretches
+@lru_cache(maxsize=4096)  # the same titles and clauses are asked about again and again
 def terms_of(text: str) -> frozenset[str]:
     """English stems, and Chinese pairs of characters, which need no dictionary of the team's trade."""
     terms: list[str] = []

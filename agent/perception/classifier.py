@@ -9,9 +9,8 @@ from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
 from agent.language.scorer import trained
 from agent.language.tokens import LINK, QUOTE, WHEN, WHO, Token
-from agent.perception.grammar.acts import acts_in
+from agent.perception.grammar.mentions import mentions_in
 from agent.perception.grammar.message import Message
-from agent.perception.grammar.subjects import subject_of
 from domain.events import Event, Modality
 from domain.frames import Frame, Statement, WorkMention
 from domain.people import Roster
@@ -27,11 +26,11 @@ class Classifier:
     def frame(self, event: Event) -> Frame:
         message = self._parse(event)
         statements = tuple(_statement(message, clause) for clause in message.clauses)
-        acts = acts_in(message)
-        whole = _frame(event, message, statements, acts)
-        if sum(act.form == "list" for act in acts) < 2:
+        mentions = mentions_in(message)
+        whole = _frame(event, message, statements, mentions)
+        if sum(mention.form == "list" for mention in mentions) < 2:
             return whole
-        by_clause = {act.clause: act for act in acts}
+        by_clause = {mention.clause: mention for mention in mentions}
         lines = []
         for _, numbers in groupby(range(len(statements)), key=lambda at: message.clauses[at].line):
             line = list(numbers)
@@ -52,6 +51,7 @@ class Classifier:
             clauses_of(event.text, known),
             {token.start: person for token, person in reversed(people.items())},
             {found.start: found.day for found in deadlines},
+            tuple(sorted((token.start, token.end) for token in known)),
             is_document=event.modality is Modality.FILE,
         )
 
@@ -78,27 +78,34 @@ class Classifier:
 
 def asks_or_promises(frame: Frame) -> bool:
     """Whether the message asks for, proposes or promises anything at all, be it too slight for a todo."""
-    return any("unreal" not in act.marks for act in frame.acts) or frame.has("favour", "request.order")
+    return any("unreal" not in mention.marks for mention in frame.mentions) or frame.has("favour", "request.order")
 
 
 def salience_features(frame: Frame) -> set[str]:
     features = {*frame.cues, f"terms:{min(len(frame.terms), 8) // 2}"}
-    for act in frame.acts:
-        features |= {f"act:{act.intent}", f"act:{act.intent}.{act.form}", *(f"act:{mark}" for mark in act.marks)}
+    for mention in frame.mentions:
+        features |= {
+            f"mention:{mention.intent}",
+            f"mention:{mention.intent}.{mention.form}",
+            *(f"mention:{mark}" for mark in mention.marks),
+        }
     return features | ({"addressed"} if frame.addressee else set())
 
 
-def _frame(event: Event, message: Message, statements: tuple[Statement, ...], acts: tuple[WorkMention, ...]) -> Frame:
+def _frame(
+    event: Event, message: Message, statements: tuple[Statement, ...], mentions: tuple[WorkMention, ...]
+) -> Frame:
     return Frame(
         event,
         message.speaker,
         message.addressee(),
-        acts,
+        mentions,
         statements,
         frozenset(("link",) if event.attachments else ()).union(*(statement.cues for statement in statements)),
         frozenset().union(*(statement.terms for statement in statements)),
         tuple(person for statement in statements for person in statement.people),
         tuple(day for statement in statements for day in statement.days),
+        message.entities,
     )
 
 
@@ -107,6 +114,4 @@ def _statement(message: Message, clause: Clause) -> Statement:
     cues |= {cue for label, cue in _PLAIN_CUES.items() if label in clause.labels}
     cues |= {"asks"} if clause.closer == "?" else set()
     days, people = message.days_in(clause), message.people_in(clause)
-    return Statement(
-        clause.start, clause.stop, clause.sentence, frozenset(cues), clause.terms, days, people, subject_of(clause)
-    )
+    return Statement(clause.start, clause.stop, clause.sentence, frozenset(cues), clause.terms, days, people)

@@ -34,6 +34,9 @@ class Label:
     evidence: frozenset[str]
     weeks: tuple[LabelledState | None, ...]  # at the end of each week; None before it is raised
     optional: bool  # neither required nor counted against a list
+    # Of the evidence, where the case says so: the messages that promise or accept it, and those that close it.
+    says: frozenset[str] | None = None
+    closes: frozenset[str] | None = None
 
     @property
     def final(self) -> LabelledState:
@@ -105,7 +108,7 @@ def _case(data: Mapping[str, Any], platform: str) -> Case:
         tuple(event for time, event in events if week["since"] <= time < week["until"]) for week in data["weeks"]
     )
     labels = tuple(_label(row, people, len(weeks)) for row in data["todos"])
-    group = "real chat" if "source" in data else f"written, {data['language'][:2]}"
+    group = "real chat" if "source" in data else f"{data.get('style', 'written')}, {data['language'][:2]}"
     return Case(data["name"], group, team, Roster(people.values()), weeks, labels, bool(data.get("partial")))
 
 
@@ -143,4 +146,5 @@ def _label(row: Mapping[str, Any], people: Mapping[str, Person], weeks: int) -> 
         for state in row["weeks"]
     )
     evidence = frozenset(map(_message_id, row["evidence"]))
-    return Label(row["title"], tuple(row["keywords"]), evidence, states, bool(row.get("optional")))
+    says, closes = (frozenset(map(_message_id, row[role])) if role in row else None for role in ("says", "closes"))
+    return Label(row["title"], tuple(row["keywords"]), evidence, states, bool(row.get("optional")), says, closes)

@@ -1,6 +1,8 @@
 """The one-line exchanges of cases/drills.txt, as tiny cases."""
 
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from domain.events import Event
 from domain.people import Person, Roster
@@ -13,9 +15,15 @@ _ROSTER = Roster(Person((f"slack:{handle}",), name) for handle, name in _NAMES.i
 _MONDAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 
-def drills() -> list[Case]:
-    lines = (FOLDER / "drills.txt").read_text(encoding="utf-8").splitlines()
-    return [_drill(line) for line in lines if line and not line.startswith("#")]
+def drills(folder: Path = FOLDER) -> dict[str, list[Case]]:
+    """The drills of a folder's drills.txt, by the comment that they stand under."""
+    by_kind, kind = defaultdict(list), ""
+    for line in (folder / "drills.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            kind = line.removeprefix("# ")
+        elif line:
+            by_kind[kind].append(_drill(line))
+    return by_kind
 
 
 def _drill(line: str) -> Case:
@@ -28,9 +36,16 @@ def _drill(line: str) -> Case:
             speaker, _, text = message.partition(": ")
             reply_to = "0" if text.startswith("^") else None
             events.append(
-                Event("slack:C1", str(len(events)), f"slack:{speaker}", now, text.removeprefix("^"), reply_to)
+                Event(
+                    "slack:C1",
+                    str(len(events)),
+                    f"slack:{speaker}",
+                    now,
+                    text.removeprefix("^").replace("\\n", "\n"),
+                    reply_to,
+                )
             )
-    labels = () if todo == "-" else (_label(todo, events),)
+    labels = () if todo == "-" else tuple(_label(each, events) for each in todo.split(" + "))
     return Case(line, "drills", Team("drills"), _ROSTER, (tuple(events),), labels, partial=False)
 
 

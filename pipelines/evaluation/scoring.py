@@ -30,6 +30,7 @@ class Score:
             "due": (self.tally["due"], found),
             "status": (self.tally["status"], self.tally["weeks"]),
             "exact": (2 * self.tally["exact"], listed + labelled),
+            "closures": (self.tally["rightly closed"], self.tally["closed"]),
             "twins": (self.tally["twins"], listed),
         }
         return {name: part / whole if whole else 0.0 for name, (part, whole) in ratios.items()}
@@ -85,6 +86,8 @@ def _score_label(case: Case, label: Label, todo: Todo | None, ledgers: list[Ledg
     }
     wrong = {name: pair for name, pair in compared.items() if pair[0] != pair[1]}
     tally = Counter(labelled=1, listed=1, found=1, owner="owner" not in wrong, due="due" not in wrong, exact=not wrong)
+    if not todo.is_open:
+        tally.update({"closed": 1, "rightly closed": "status" not in wrong})
     for state, ledger in zip(label.weeks, ledgers, strict=True):
         if state:
             tally.update(weeks=1, status=todo.id in ledger and ledger[todo.id].status is state.status)

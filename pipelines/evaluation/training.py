@@ -1,42 +1,49 @@
-"""Rebuilds the built-in extractor's weights from the tuned cases and drills: `python -m pipelines.evaluation.training`.
+"""Rebuilds the built-in extractor's weights: `python -m pipelines.evaluation.training REAL_CASE.json...`.
 
-With `--cross-validate` it writes nothing, and prints the scores of cases that were left out in turn.
+It learns from the tuned cases, the drills and the labelled real chats named. With `--cross-validate` it writes
+nothing, and prints the scores of cases that were left out in turn.
 """
 
+import argparse
 import json
 import sys
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields
-from functools import partial
+from functools import cache
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
-from agent.extractors.builtin.extractor import follow
+from agent.extractors.builtin.extractor import track
 from agent.language.scorer import Scorer, Scorers
-from domain.extraction import Extraction, Week
-from pipelines.evaluation.case_files import TUNED, Case, cases_in
+from agent.perception.classifier import Classifier
+from domain.events import Event
+from domain.frames import Frame
+from pipelines.evaluation.case_files import TUNED, Case, cases_in, read_case
 from pipelines.evaluation.drills import drills
-from pipelines.evaluation.lessons import Examples, Lessons, lessons_of
-from pipelines.evaluation.regression import fit
+from pipelines.evaluation.examples import Examples, examples_of
+from pipelines.evaluation.regression import Prior, fit_choice, fit_yes_or_no
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.report import totals
 from pipelines.evaluation.scoring import Score, score
 
-ROUNDS = 4  # what the scorers decide changes what they are asked next, so training plays the cases again
+ROUNDS = 3  # what the scorers decide changes what they are asked next, so training replays the cases
 FOLDS = 4
+PRIOR_STRENGTH = {"work": 12.0, "subject": 5.0, "move": 3.0, "finish": 2.0, "salience": 2.0}
 
 
 def train(cases: Sequence[Case]) -> Scorers:
-    """Each round learns from its own lessons and the last round's, which keeps the weights from swinging."""
-    cases = [*cases, *drills()]
+    """Each half of the cases is replayed with scorers learned on the other, so the examples hold realistic mistakes."""
+    parsed = [(case, _parser(case)) for case in chain(cases, *drills().values())]
+    halves = (parsed[::2], parsed[1::2])
     never = Scorer({"bias": -9})
-    scorers = Scorers(move=never, finish=never)
-    previous: list[Lessons] = []
-    for _ in range(ROUNDS):
-        latest = [lessons_of(case, scorers) for case in cases]
-        scorers, previous = learn(latest + (previous or latest)), latest
-    return scorers
+    scorers = [Scorers(move=never, finish=never)] * 2
+    for round_number in range(1, ROUNDS + 1):
+        examples = [[examples_of(*each, used) for each in half] for half, used in zip(halves, scorers, strict=True)]
+        if round_number < ROUNDS:
+            scorers = [learn(half * 2) for half in reversed(examples)]  # twice over, to weigh as much as all cases
+    return learn([*examples[0], *examples[1]])
 
 
 def cross_validate(cases: Sequence[Case]) -> list[tuple[Case, Score]]:
@@ -44,37 +51,56 @@ def cross_validate(cases: Sequence[Case]) -> list[tuple[Case, Score]]:
     results = []
     for fold in range(FOLDS):
         scorers = train([case for number, case in enumerate(cases) if number % FOLDS != fold])
-        results += [(case, score(case, replay(case, partial(_extract, scorers)))) for case in cases[fold::FOLDS]]
+        results += [(case, score_with(scorers, case)) for case in cases[fold::FOLDS]]
     return results
 
 
-def _extract(scorers: Scorers, week: Week) -> Extraction:
-    return follow(week, scorers).extraction()
+def score_with(scorers: Scorers, case: Case) -> Score:
+    frame_of = _parser(case)
+    return score(case, replay(case, lambda week: track(week, frame_of, scorers).extraction()))
 
 
-def learn(lessons: Sequence[Lessons]) -> Scorers:
+def _parser(case: Case) -> Callable[[Event], Frame]:
+    return cache(Classifier(case.team, case.roster).frame)
+
+
+def learn(examples: Sequence[Mapping[str, Examples]]) -> Scorers:
     priors = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
     names = [scorer.name for scorer in fields(Scorers)]
-    return Scorers(**{name: _learn_one([lesson[name] for lesson in lessons], priors.get(name, {})) for name in names})
+    return Scorers(
+        **{
+            name: _learn_one(name, [each[name] for each in examples], Prior(priors.get(name, {}), PRIOR_STRENGTH[name]))
+            for name in names
+        }
+    )
 
 
-def _learn_one(examples: Sequence[Examples], priors: Mapping[str, float]) -> Scorer:
-    """Start as if all of a bag were true, then keep from each bag only what the scorer itself finds likeliest."""
+def _learn_one(name: str, examples: Sequence[Examples], prior: Prior) -> Scorer:
     known = [example for some in examples for example in some.known]
-    bags = [bag for some in examples for bag in some.bags]
-    scorer = fit(known + [(clues, True) for bag in bags for clues in bag], priors)
-    for _ in range(3 if bags else 0):
-        scorer = fit(known + [(max(bag, key=scorer), True) for bag in bags], priors)
+    groups = [group for some in examples for group in some.groups]
+    if name == "subject":
+        return fit_choice(groups, prior)
+    # Start as if all of a group were true, then keep from each only what the scorer itself finds likeliest.
+    scorer = fit_yes_or_no(known + [example for group in groups for example in group], prior)
+    for _ in range(2 if groups else 0):
+        scorer = fit_yes_or_no(known + [max(group, key=lambda each: scorer(each.features)) for group in groups], prior)
     return scorer
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--cross-validate"]:
-        print("\n".join(totals(cross_validate(cases_in(TUNED)))))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("real_cases", nargs="*", type=Path)
+    parser.add_argument("--cross-validate", action="store_true")
+    arguments = parser.parse_args()
+    cases = [*map(read_case, sorted(arguments.real_cases)), *cases_in(TUNED)]
+    if arguments.cross_validate:
+        print("\n".join(totals(cross_validate(cases))))
         return
-    tables = asdict(train(cases_in(TUNED)))
+    if not arguments.real_cases:
+        print("No real chat was named, so these weights will do worse on it than the shipped ones.", file=sys.stderr)
+    tables = {name: table["weights"] for name, table in asdict(train(cases)).items()}
     target = Path(str(files("agent.language") / "weights.json"))
-    target.write_text(json.dumps(tables, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    target.write_text(json.dumps(tables, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
     print(f"Wrote the weights to {target}")
 
 

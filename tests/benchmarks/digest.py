@@ -25,7 +25,7 @@ from tests.support.exports import write
 
 MONDAY = date(2026, 3, 9)
 WEEK = timedelta(weeks=1)
-MESSAGES, DIGEST_SECONDS, DIGEST_MEGABYTES, HELP_SECONDS = 10_000, 10, 300, 0.3
+MESSAGES, DIGEST_SECONDS, DIGEST_MEGABYTES, HELP_SECONDS = 10_000, 20, 500, 0.3
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
-"""One message in its place: what came before it, and the work it may be about."""
+"""One message with what surrounds it: the turns before and after, and the known work that it may be about."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from agent.extractors.builtin.dialogue import DialogueTurn
-from agent.extractors.builtin.known_work import Item, KnownWork
+from agent.extractors.builtin.known_work import KnownWork, WorkItem
 from agent.language.terms import approx_word_count
 from domain.frames import Frame
 
 SHORTLIST = 5
+RECENT_TURNS = 14
 
 
 class MessageContext:
@@ -17,22 +19,25 @@ class MessageContext:
         turn: DialogueTurn,
         earlier: list[DialogueTurn],
         known_work: KnownWork,
-        following: Frame | None = None,
+        later: Sequence[Frame] = (),
     ) -> None:
-        self.turn, self.frame, self.known_work = turn, frame, known_work  # the frame is the turn's, or one of its lines
-        self.is_reply = False  # whether it has been found to bear on known work
+        self.frame = frame  # the turn's, or one of its lines
+        self.turn, self.known_work = turn, known_work
         self.earlier = earlier  # the turns that it may answer, the likeliest first
-        ranked = sorted(known_work.overlaps(self.frame.terms).items(), key=lambda pair: -pair[1])
-        self.overlaps = dict(ranked[:SHORTLIST])  # the open items that share the most words with it
-        is_answered = following and following.speaker != frame.speaker and following.event.chat == frame.event.chat
-        self.response = following.cues if following and is_answered else frozenset()  # the cues of the next turn
-        self.own = known_work.owned_by(self.frame.speaker)
-        self.recent: dict[Item, int] = {}  # the open items last spoken of, each with how many turns back
-        for distance, other in enumerate(earlier):
+        self.later = later  # the next few messages of its chat
+        self.overlaps = known_work.overlaps(frame.terms, SHORTLIST)
+        self.own = known_work.owned_by(frame.speaker)
+        self.recent: dict[WorkItem, int] = {}  # the open items last spoken of, each with how many turns back
+        for distance, other in enumerate(earlier[:RECENT_TURNS]):
             for item in other.items:
-                is_asked = item.owner == self.frame.speaker and not item.accepted
+                is_asked = item.owner == frame.speaker and not item.accepted
                 if item.is_open and (is_asked or len(self.recent) < SHORTLIST):
                     self.recent.setdefault(item, distance)
+
+    @cached_property
+    def response(self) -> frozenset[str]:
+        """The cues of the next message, if somebody else wrote it."""
+        return self.later[0].cues if self.later and self.later[0].speaker != self.frame.speaker else frozenset()
 
     @cached_property
     def open_problem(self) -> DialogueTurn | None:
@@ -44,9 +49,15 @@ class MessageContext:
                 return turn
         return None
 
-    def touch(self, item: Item, *signs: str) -> None:
-        """Record that the message bears on this item."""
-        item.cite(self.frame.event)
-        item.signs.update(signs)
-        self.turn.concerns(item)
-        self.is_reply = True
+    @cached_property
+    def is_lively(self) -> bool:
+        """Whether messages come seconds apart, as in a meeting."""
+        return (
+            len(self.earlier) > 3 and (self.frame.event.time - self.earlier[3].frame.event.time).total_seconds() < 300
+        )
+
+    def is_in_mind(self, item: WorkItem) -> bool:
+        """Whether the message may mean this item. The longer its silence, the more of its words that takes."""
+        silence = (self.frame.event.time - item.last_heard).days
+        needed = 0 if silence < 14 else 0.7 if silence < 35 else max(1.8, len(item.terms) / 2)
+        return self.overlaps.get(item, 0) >= needed

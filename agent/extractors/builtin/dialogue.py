@@ -1,25 +1,30 @@
-"""Which earlier messages a new one may be answering."""
+"""Keeps the recent messages of each chat and thread, to tell which of them a new one may be answering."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count
 
-from agent.extractors.builtin.known_work import Item
+from agent.extractors.builtin.known_work import WorkItem
+from agent.language.references import references_in
 from domain.frames import Frame
 
-REMEMBERED = 14  # turns of each chat and thread
-PATIENCE = timedelta(hours=20)  # a reply may come the next morning, from another time zone
-TIDY_EVERY = 2000  # turns
+TURNS_KEPT = 30  # of each chat and thread
+REPLY_WINDOW = timedelta(hours=20)  # a reply may come the next morning, from another time zone
+PRUNE_EVERY = 2000  # turns
 
 
 @dataclass(slots=True, eq=False)
 class DialogueTurn:
     frame: Frame
-    items: dict[Item, None] = field(default_factory=dict)  # the work that it raised or spoke of, in order
+    items: dict[WorkItem, None] = field(default_factory=dict)  # the work that it raised or spoke of, in order
     thread: "deque[DialogueTurn] | None" = None
+    has_reference: bool = field(init=False)  # to a ticket or a pull request
 
-    def concerns(self, item: Item) -> None:
+    def __post_init__(self) -> None:
+        self.has_reference = any(references_in(self.frame.event.text))
+
+    def concerns(self, item: WorkItem) -> None:
         self.items[item] = None
 
 
@@ -27,31 +32,33 @@ class Dialogue:
     def __init__(self, answered: set[tuple[str, str]]) -> None:
         """`answered` holds the chat and id of each message that has a reply. Only those need to be kept for long."""
         self._answered = answered
-        self._floors: dict[tuple[str, str | None], deque[DialogueTurn]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._by_chat: dict[tuple[str, str | None], deque[DialogueTurn]] = defaultdict(lambda: deque(maxlen=TURNS_KEPT))
         self._by_message: dict[tuple[str, str], DialogueTurn] = {}
         self._turns = count(1)
 
     def add(self, turn: DialogueTurn) -> list[DialogueTurn]:
-        """Take the next turn, and give back those that it may answer, the likeliest first."""
+        """Take the next turn, and return those that it may answer, the likeliest first."""
         event = turn.frame.event
-        if next(self._turns) % TIDY_EVERY == 0:
-            self._let_go(event.time - PATIENCE)
-        floor = self._floors[event.chat, event.topic]
+        if next(self._turns) % PRUNE_EVERY == 0:
+            self._prune(event.time - REPLY_WINDOW)
+        recent = self._by_chat[event.chat, event.topic]
         if parent := self._by_message.get((event.chat, event.reply_to or "")):
-            turn.thread = parent.thread = parent.thread or deque([parent], maxlen=REMEMBERED)
+            turn.thread = parent.thread = parent.thread or deque([parent], maxlen=TURNS_KEPT)
             # Slack names only the thread's root, so there the latest in the thread is the likeliest.
             first = [] if parent.frame.event.reply_to is None else [parent]
             earlier = list(dict.fromkeys((*first, *reversed(turn.thread), parent)))
             turn.thread.append(turn)
         else:
-            earlier = [other for other in reversed(floor) if event.time - other.frame.event.time <= PATIENCE]
-        floor.append(turn)
+            while recent and event.time - recent[0].frame.event.time > REPLY_WINDOW:
+                recent.popleft()
+            earlier = list(reversed(recent))
+        recent.append(turn)
         if (event.chat, event.message) in self._answered:
             self._by_message[event.chat, event.message] = turn
         return earlier
 
-    def _let_go(self, before: datetime) -> None:
-        """Turns too old to be answered would otherwise stay in memory, a floorful for each of thousands of chats."""
-        for floor in self._floors.values():
-            while floor and floor[0].frame.event.time < before:
-                floor.popleft()
+    def _prune(self, before: datetime) -> None:
+        """Turns too old to be answered would otherwise stay in memory for each of thousands of silent chats."""
+        for recent in self._by_chat.values():
+            while recent and recent[0].frame.event.time < before:
+                recent.popleft()

@@ -1,59 +1,92 @@
-"""Carries out the moves that a message most likely makes."""
+"""Applies to known work the moves that a message most likely makes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from agent.extractors.builtin.closures import OUTRIGHT, WEAK
 from agent.extractors.builtin.context import MessageContext
-from agent.extractors.builtin.drafts import retitle
-from agent.extractors.builtin.known_work import Item
+from agent.extractors.builtin.known_work import Closure, Draft, WorkItem
 from agent.extractors.builtin.moves import Effect, Move
 from agent.language.terms import approx_word_count
-from domain.frames import Intent, WorkMention
-from domain.todos import SURE, Status
+from domain.frames import Intent, Statement
+from domain.todos import Evidence, Status
 
 LIKELY = 0.35
-REPORTED = 0.4  # closing takes more; and below SURE a person decides
-POINTED_AT = 0.15  # "I'll take it" has to mean something, and known work is likelier than work never named
-SETTLED = 0.8  # below this, a report of finished work can still be overruled by later news
-NAMED = 1.0  # overlap at which a message is taken to speak of an item
+POINTED_AT = 0.2  # "I'll take it" has to mean something, and known work is likelier than work never named
+SETTLED = 0.8  # below this, a closure can still be overruled by later news
+NAMED = 1.0  # the overlap at which a message is taken to speak of an item
+_CLOSING = {Effect.CANCEL: Status.CANCELLED, Effect.FINISH: Status.DONE}
+_FINAL = (Effect.REFUSE, *_CLOSING)
+_CUES_OF = {
+    Effect.ACCEPT: ("yes",),
+    Effect.REFUSE: ("refuse", "not"),
+    Effect.TAKE: ("take", "handover", "yes"),
+    Effect.GIVE: ("handover",),
+    Effect.DATE: ("move", "due"),
+    Effect.CANCEL: ("cancel",),
+}
 
-_FINAL = (Effect.REFUSE, Effect.CANCEL, Effect.FINISH)
 
-
-def play(message: MessageContext, chances: Iterable[tuple[Move, float]]) -> list[WorkMention]:
-    """Make the likely moves that do not contradict a likelier one. Return the acts that are left to raise work."""
+def apply_likely(
+    context: MessageContext, chances: Iterable[tuple[Move, float]], drafts: Sequence[Draft]
+) -> list[Draft]:
+    """Make the likely moves that do not contradict a likelier one. Returns the drafts that are left to raise work."""
     made: list[Move] = []
-    likely = [(move, _capped(message, move, chance)) for move, chance in chances if chance >= _threshold(message, move)]
+    bounded = ((move, _bounded(context, move, chance)) for move, chance in chances)
+    likely = [(move, chance) for move, chance in bounded if chance >= _threshold(context, move)]
     for move, chance in sorted(likely, key=_precedence):
-        if not any(_clash(message, move, other) for other in made):
-            _make(message, move, chance)
+        if not any(_clash(context, move, other) for other in made):
+            (_close if move.effect in _CLOSING else _update)(context, move, chance)
             made.append(move)
-    used = [move.act for move, _ in likely if any(move.item is other.item for other in made)]
-    left = [act for act in message.frame.acts if act not in used]
-    return [act for act in left if act.terms and "faint" not in act.marks] if made else left
+    used = [move.draft for move, _ in likely if any(move.item is other.item for other in made)]
+    left = [draft for draft in drafts if draft not in used]
+    return [draft for draft in left if draft.mention.terms and "ambiguous" not in draft.mention.marks] if made else left
 
 
-def _capped(message: MessageContext, move: Move, chance: float) -> float:
-    """A message with no word of being done may still mean it ("lid shuts lovely"), but a person has to say so."""
-    is_inferred = move.effect is Effect.FINISH and not message.frame.has("done", "link")
-    return min(chance, SURE - 0.05) if is_inferred else chance
+def _bounded(context: MessageContext, move: Move, chance: float) -> float:
+    """Some replies are so plain that a scorer's doubt does not count."""
+    frame, item = context.frame, move.item
+    if move.report:
+        return move.report.bounded(chance)
+    is_last_spoken_of = list(context.recent)[:1] == [item]
+    plain = {
+        Effect.REFUSE: is_last_spoken_of
+        and frame.has("refuse", "absence")
+        and not frame.has("yes", "promise", "move", "take"),
+        Effect.CANCEL: is_last_spoken_of
+        and context.turn.thread
+        and frame.has("cancel.order", "cancel.word")
+        and not frame.has("done.wan", "done.ding"),
+    }
+    if plain.get(move.effect):
+        return max(chance, OUTRIGHT)
+    return min(chance, WEAK) if move.effect is Effect.CANCEL and not _calls_off(context, item) else chance
 
 
-def _precedence(weighed: tuple[Move, float]) -> tuple[bool, float]:
+def _calls_off(context: MessageContext, item: WorkItem) -> bool:
+    """Whether the message names the item, and says more than the "no longer" that is common in technical talk."""
+    frame = context.frame
+    is_named = not frame.terms.isdisjoint(item.terms) or context.recent.get(item) == 0
+    is_explicit = frame.has("cancel.order", "cancel.word", "cancel.stop") or not (
+        context.is_lively or frame.has("done.i", "done.clipped")
+    )
+    return is_named and is_explicit and not (context.is_lively and len(frame.terms & item.terms) < 2)
+
+
+def _precedence(scored: tuple[Move, float]) -> tuple[bool, float]:
     """The likeliest first. Any news of the work names it too, so merely restating it comes last."""
-    move, chance = weighed
+    move, chance = scored
     return move.effect is Effect.RESTATE and move.item.accepted, -chance
 
 
-def _threshold(message: MessageContext, move: Move) -> float:
-    if move.effect in (Effect.FINISH, Effect.CANCEL):
-        return REPORTED
-    if move.act is None or move.act.terms or "faint" in move.act.marks:
+def _threshold(context: MessageContext, move: Move) -> float:
+    mention = move.draft.mention if move.draft else None
+    if mention is None or mention.terms or "ambiguous" in mention.marks:
         return LIKELY
-    is_at_hand = message.recent.get(move.item) == 0 or message.overlaps.get(move.item, 0) >= NAMED
-    return POINTED_AT if is_at_hand or move.act.intent is Intent.PROMISE else LIKELY
+    is_at_hand = context.recent.get(move.item) == 0 or context.overlaps.get(move.item, 0) >= NAMED
+    return POINTED_AT if is_at_hand or mention.intent is Intent.PROMISE else LIKELY
 
 
-def _clash(message: MessageContext, move: Move, made: Move) -> bool:
+def _clash(context: MessageContext, move: Move, made: Move) -> bool:
     if move.item is made.item:
         return (
             move.effect is made.effect
@@ -62,65 +95,84 @@ def _clash(message: MessageContext, move: Move, made: Move) -> bool:
             or (None not in (move.person, made.person) and move.person != made.person)
         )
     if move.effect is made.effect and move.effect in (Effect.ACCEPT, Effect.REFUSE):
-        return message.recent[move.item] != message.recent[made.item]  # "yes to both" answers one turn
-    if move.act and made.act:
-        return move.act is made.act
+        return context.recent[move.item] != context.recent[made.item]  # "yes to both" answers one turn
+    if move.draft and made.draft:
+        return move.draft is made.draft
     # One message bears on two items only when it has separate words for them.
-    words = move.item.terms & message.frame.terms
+    words = move.item.terms & context.frame.terms
     return not (words - made.item.context) or (move.day is not None and move.day == made.day)
 
 
-def _make(message: MessageContext, move: Move, chance: float) -> None:
-    item, act = move.item, move.act
-    if move.effect is Effect.FINISH:
-        _finish(message, item, chance)
-        return
-    before = (item.owner, item.due, item.status)
-    item.finish = None
-    if move.effect is Effect.CANCEL:
-        item.status = Status.CANCELLED
-    elif move.effect is Effect.REFUSE:
+def _update(context: MessageContext, move: Move, chance: float) -> None:
+    item, frame, draft = move.item, context.frame, move.draft
+    before = (item.owner, item.due)
+    if move.effect is Effect.REFUSE:
         item.refusers.add(move.person)
         item.owner = None
     elif move.person:
         if move.person != item.owner:
-            message.known_work.give(item, move.person)
+            context.known_work.assign(item, move.person)
             item.accepted = item.blocked = False
-        item.accepted |= move.person == message.frame.speaker
-    item.due = move.day or (act.due if act and (act.person or item.due is None) else None) or item.due
-    message.touch(item, move.effect, *(message.frame.cues & {"listed"}))
-    message.known_work.learn(item, act.terms if act else frozenset())
-    item.blocked |= item.owner == message.frame.speaker and message.frame.has("blocked")
-    if act and act.intent is not Intent.CALL:
-        retitle(item, act)
-    if (item.owner, item.due, item.status) != before and (item.before or move.effect is Effect.CANCEL):
-        item.doubt(chance)
+        item.accepted |= move.person == frame.speaker
+    if draft:
+        item.due = (draft.mention.due if draft.mention.person or item.due is None else None) or item.due
+        item.drafts += [] if item.before else [draft]
+        context.known_work.add_terms(item, draft.terms)
+    item.due = move.day or item.due
+    item.blocked |= item.owner == frame.speaker and frame.has("blocked")
+    evidence = _evidence(context, move)
+    _note(context, item, evidence, move.effect, *(frame.cues & {"listed"}))
+    if (item.owner, item.due) != before:
+        item.changed_by = evidence
+        item.confidence = min(item.confidence, chance) if item.before else item.confidence
 
 
-def _finish(message: MessageContext, item: Item, chance: float) -> None:
-    if item.finish is None or chance > item.finish[0]:
-        item.finish = (chance, message.frame.event)
-    item.signs.add("finished" if chance >= SETTLED else "perhaps finished")
-    message.turn.concerns(item)
+def _close(context: MessageContext, move: Move, chance: float) -> None:
+    item = move.item
+    if item.closure is None or chance > item.closure.chance:
+        item.closure = Closure(_CLOSING[move.effect], chance, _evidence(context, move))
+    item.signs.add("closed" if chance >= SETTLED else "perhaps closed")
+    context.turn.concerns(item)
     if chance >= SETTLED:
-        item.status = Status.DONE
+        item.status = item.closure.status
 
 
-def follow_up(message: MessageContext) -> None:
-    """News that changes little: progress, a reminder, a hold-up. It also gives "it" a meaning for the next turn."""
-    frame = message.frame
+def _evidence(context: MessageContext, move: Move) -> Evidence:
+    """The message, quoted by the sentence that makes this move."""
+    frame = context.frame
+    if move.draft:
+        return move.draft.evidence
 
-    def fit(item: Item) -> float:
+    def support(statement: Statement) -> tuple[bool, bool, int]:
+        has_cue = not statement.cues.isdisjoint(_CUES_OF.get(move.effect, ()))
+        return move.day in statement.days, has_cue, len(statement.terms & move.item.terms)
+
+    statement = move.report.clause if move.report else max(frame.statements, key=support, default=None)
+    return Evidence.of(frame.event, frame.quote(statement) if statement else None)
+
+
+def _note(context: MessageContext, item: WorkItem, evidence: Evidence, *signs: str) -> None:
+    """Record that the message speaks of this item as work still to be done."""
+    item.cite(evidence)
+    item.signs.update(signs)
+    item.closure = None
+    context.turn.concerns(item)
+
+
+def note_progress(context: MessageContext) -> None:
+    """Record news that changes little: progress, a reminder, a hold-up. The next turn's "it" may then mean it."""
+    frame = context.frame
+
+    def fit(item: WorkItem) -> float:
         is_party = item.owner is not None and item.owner in (frame.speaker, *frame.people)
-        return message.overlaps[item] + 0.5 * is_party - 0.4 - (1 - item.likelihood)
+        return context.overlaps[item] + 0.5 * is_party - 0.4 - (1 - item.likelihood)
 
-    item = max((item for item in message.overlaps if item.is_open), key=fit, default=None)
-    if item is None or fit(item) < NAMED or any(other.likelihood > 0.3 for other in message.turn.items):
+    item = max((item for item in context.overlaps if item.is_open), key=fit, default=None)
+    if item is None or fit(item) < NAMED or any(other.likelihood > 0.3 for other in context.turn.items):
         return
-    message.turn.concerns(item)
-    is_owner = item in message.own
+    context.turn.concerns(item)
+    is_owner = item in context.own
     if frame.has("restate", "listed") or (is_owner and frame.has("progress", "blocked")):
-        message.touch(item, "followed up")
-        message.known_work.learn(item, frame.terms if approx_word_count(frame.terms) < 12 else frozenset())
+        _note(context, item, _evidence(context, Move(Effect.RESTATE, item)), "followed up")
+        context.known_work.add_terms(item, frame.terms if approx_word_count(frame.terms) < 12 else frozenset())
         item.blocked |= is_owner and frame.has("blocked")
-        item.finish = None

@@ -1,24 +1,44 @@
 """The extractor that needs no model and no network."""
 
-from itertools import chain, pairwise
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from agent.extractors.builtin.planner import Planner, Trace
+from agent.extractors.builtin.tracker import ScorerInputs, WorkTracker
 from agent.language.scorer import Scorers, trained
 from agent.perception.classifier import Classifier
+from domain.events import Event
 from domain.extraction import Extraction, Week
+from domain.frames import Frame
+
+LOOK_AHEAD = 4  # messages of the same chat
+MAX_BUFFERED = 200  # of all chats, so that a big week is never held as frames
 
 
 class BuiltinExtractor:
     def extract(self, week: Week) -> Extraction:
-        return follow(week, trained()).extraction()
+        return track(week, Classifier(week.team, week.roster).frame, trained()).extraction()
 
 
-def follow(week: Week, scorers: Scorers, trace: Trace | None = None) -> Planner:
-    classifier = Classifier(week.team, week.roster)
-    planner = Planner(week, scorers, trace)
+def track(
+    week: Week, frame_of: Callable[[Event], Frame], scorers: Scorers, inputs: ScorerInputs | None = None
+) -> WorkTracker:
+    tracker = WorkTracker(week, scorers, inputs)
     for event in week.earlier:
-        planner.recall(classifier.frame(event))
-    for frame, following in pairwise(chain(map(classifier.frame, week.events), [None])):
-        if frame:
-            planner.read(frame, following)
-    return planner
+        tracker.recall(frame_of(event))
+    for frame, later in _with_following(map(frame_of, week.events)):
+        tracker.read(frame, later)
+    return tracker
+
+
+def _with_following(frames: Iterable[Frame]) -> Iterator[tuple[Frame, Sequence[Frame]]]:
+    """Each frame with the next few of its chat."""
+    buffered: deque[tuple[Frame, list[Frame]]] = deque()
+    followers: dict[str, deque[list[Frame]]] = defaultdict(lambda: deque(maxlen=LOOK_AHEAD))
+    for frame in frames:
+        for later in followers[frame.event.chat]:
+            later.append(frame)
+        buffered.append((frame, []))
+        followers[frame.event.chat].append(buffered[-1][1])
+        if len(buffered) > MAX_BUFFERED:
+            yield buffered.popleft()
+    yield from buffered

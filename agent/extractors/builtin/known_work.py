@@ -1,23 +1,57 @@
-"""The work that is known at each moment of the week, findable by its words and by its owner."""
+"""The work that is known at each moment of the week, indexed by its words and by its owner."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import chain
 
 from agent.language.terms import terms_of
-from domain.events import Event
-from domain.frames import WorkMention
+from domain.frames import Frame, WorkMention
 from domain.todos import Evidence, Status, Todo
 
 # Only the latest items under each word and owner are looked at, so a long ledger costs no more than a short one.
 PER_TERM, PER_OWNER = 16, 10
-FINDABLE = 0.12
+FINDABLE = 0.12  # the likelihood below which an item is left out of the indexes
 
 
 @dataclass(slots=True, eq=False)
-class Item:
-    """A todo from the ledger, or a draft of a new one, as the conversation has left it so far."""
+class Draft:
+    """One mention of work, with the title that it would give a todo."""
+
+    mention: WorkMention
+    frame: Frame
+    title: str
+    terms: frozenset[str]  # of the title
+    title_chance: float  # that the title names the work
+    source: Frame | None  # the earlier message that names its subject
+    features: frozenset[str]
+    likelihood: float = 0.0  # that it is lasting work
+
+    @property
+    def title_merit(self) -> float:
+        """An action item is the team's own summary of the work, while "I'll take it" has no words for it."""
+        wording = 2 if self.mention.is_action_item else 1 if self.mention.action else 0.4
+        return self.likelihood * math.sqrt(self.title_chance) * wording
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.frame.event, self.frame.quote(self.frame.statements[self.mention.clause]))
+
+
+@dataclass(frozen=True, slots=True)
+class Closure:
+    """A message that may report an item as done or called off."""
+
+    status: Status
+    chance: float
+    evidence: Evidence
+
+
+@dataclass(slots=True, eq=False)
+class WorkItem:
+    """A todo from the ledger, or a possible new one, as the conversation has left it so far."""
 
     title: str
     chat: str
@@ -26,21 +60,22 @@ class Item:
     due: date | None
     asker: str | None  # who brought it up
     terms: frozenset[str]  # of the title
-    context: frozenset[str]  # of everything said about it
+    context: frozenset[str]  # the terms of everything said about it
     before: Todo | None = None
-    act: WorkMention | None = None  # what raised a draft
+    drafts: list[Draft] = field(default_factory=list)  # the mentions of a new item
     status: Status = Status.OPEN
     accepted: bool = False
     blocked: bool = False
     evidence: list[Evidence] = field(default_factory=list)  # what this week adds
+    changed_by: Evidence | None = None  # the latest message that gave it another owner or date
     signs: set[str] = field(default_factory=set)  # what the conversation showed: "accept", "refuse", "listed"
-    confidence: float = 1.0  # in the least certain thing done to it
+    confidence: float = 1.0  # in the least certain change to it
     likelihood: float = 1.0  # that it is work at all
-    finish: tuple[float, Event] | None = None  # the likeliest report that it is done, with its chance
+    closure: Closure | None = None  # the likeliest so far
     refusers: set[str | None] = field(default_factory=set)
 
     @classmethod
-    def of(cls, todo: Todo) -> "Item":
+    def of(cls, todo: Todo) -> "WorkItem":
         terms = terms_of(todo.title)
         context = terms | terms_of(" ".join(cited.quote for cited in todo.evidence[:3]))
         asker = todo.evidence[0].speaker if todo.evidence else None
@@ -57,51 +92,57 @@ class Item:
     def last_heard(self) -> datetime:
         return self.evidence[-1].time if self.evidence else self.before.last_heard if self.before else self.raised
 
-    def cite(self, event: Event, quote: str | None = None) -> None:
-        if not self.evidence or self.evidence[-1].key != event.key:
-            self.evidence.append(Evidence.of(event, quote))
+    @property
+    def best_draft(self) -> Draft:
+        """The mention that gives a new item its title."""
+        return max(self.drafts, key=lambda draft: draft.title_merit)
 
-    def doubt(self, confidence: float) -> None:
-        self.confidence = min(self.confidence, confidence)
+    def cite(self, evidence: Evidence) -> None:
+        if not self.evidence or self.evidence[-1].key != evidence.key:
+            self.evidence.append(evidence)
 
 
 class KnownWork:
     def __init__(self, todos: Iterable[Todo]) -> None:
-        self.items: dict[Item, bool] = {}  # in order of arrival, each with whether it is in the indexes
-        self._by_term: dict[str, deque[Item]] = defaultdict(lambda: deque(maxlen=PER_TERM))
-        self._by_owner: dict[str, deque[Item]] = defaultdict(lambda: deque(maxlen=PER_OWNER))
+        self.items: dict[WorkItem, bool] = {}  # in order of arrival, each with whether it is in the indexes
+        self._by_term: dict[str, deque[WorkItem]] = defaultdict(lambda: deque(maxlen=PER_TERM))
+        self._by_owner: dict[str, deque[WorkItem]] = defaultdict(lambda: deque(maxlen=PER_OWNER))
         for todo in sorted(todos, key=lambda todo: todo.last_heard):
-            self.add(Item.of(todo))
+            self.add(WorkItem.of(todo))
 
-    def add(self, item: Item) -> None:
-        """A draft that is almost surely no work is kept for the record, but later messages do not find it."""
+    def add(self, item: WorkItem) -> None:
+        """An item that is almost surely no work is kept for the record, but later messages do not find it."""
         if item.is_open and item.likelihood >= FINDABLE and not self.items.get(item):
             for term in item.context:
                 self._by_term[term].append(item)
-            self.give(item, item.owner)
+            self.assign(item, item.owner)
             self.items[item] = True
         self.items.setdefault(item, False)
 
-    def give(self, item: Item, owner: str | None) -> None:
+    def assign(self, item: WorkItem, owner: str | None) -> None:
         item.owner = owner
         if owner and item not in self._by_owner[owner]:
             self._by_owner[owner].append(item)
 
-    def learn(self, item: Item, terms: frozenset[str]) -> None:
-        """People go on to call the work by other words, and the report of its end may use those."""
+    def add_terms(self, item: WorkItem, terms: frozenset[str]) -> None:
+        """Index an item under further words, since the report of its end may use those."""
         for term in terms - item.context if self.items.get(item) else ():
             self._by_term[term].append(item)
         item.context |= terms
 
-    def owned_by(self, owner: str | None) -> list[Item]:
+    def owned_by(self, owner: str | None) -> list[WorkItem]:
         return [item for item in self._by_owner.get(owner or "", ()) if item.is_open and item.owner == owner]
 
-    def overlaps(self, terms: Iterable[str]) -> dict[Item, float]:
-        """How much each open item has in common with these words. A word that several share says less about each."""
-        scores: dict[Item, float] = defaultdict(float)
+    def overlaps(self, terms: Iterable[str], limit: int) -> dict[WorkItem, float]:
+        """The open items that have most in common with these words. A word that several share says less about each."""
+        scores: dict[WorkItem, float] = defaultdict(float)
         for term in sorted(terms):
             sharing = [item for item in self._by_term.get(term, ()) if item.status is Status.OPEN]
             weight = 3 / (2 + max(1, sum(item.likelihood for item in sharing)))
             for item in sharing:
                 scores[item] += weight if term in item.terms else weight * 0.4
-        return scores
+        return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:limit])
+
+
+def unique(*groups: Iterable[WorkItem]) -> list[WorkItem]:
+    return list(dict.fromkeys(chain(*groups)))

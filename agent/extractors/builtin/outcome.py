@@ -1,54 +1,76 @@
-"""From the board at the week's end to changes and notes."""
+"""Turns the work items at the week's end into changes, suggestions and notes."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from agent.extractors.builtin.known_work import Item
-from domain.extraction import Note, NoteKind
+from agent.extractors.builtin.closures import CLOSES
+from agent.extractors.builtin.known_work import Closure, WorkItem
+from domain.extraction import Extraction, Note, NoteKind
 from domain.frames import Frame, Intent
-from domain.todos import Change, Evidence, Status, Todo
+from domain.todos import Change, Evidence, Todo
 
-WORTH_SHOWING = 0.4  # drafts between this and SURE are left to a person's decision
-WORTH_A_NOTE = 0.2
+LISTED = 0.4  # new work between this and SURE is left to a person's decision
+SUGGESTED = 0.2
 
 
-def change_of(item: Item) -> Change | None:
-    if item.likelihood < WORTH_SHOWING:
-        return None
-    status, confidence, evidence = item.status, min(item.likelihood, item.confidence), list(item.evidence)
-    if item.finish:
-        chance, report = item.finish
-        status, confidence = Status.DONE, min(confidence, chance)
-        evidence.append(Evidence.of(report))
-    known = {cited.key for cited in item.before.evidence} if item.before else set()
-    added = {cited.key: cited for cited in reversed(evidence) if cited.key not in known}  # the first quote of each
-    if not added:
-        return None
-    before = item.before or Todo(item.title, item.chat, evidence[0].time)
+def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note]) -> Extraction:
+    changes, suggestions, notes = [], [], list(decisions)
+    for item in (item for item in items if item.likelihood >= SUGGESTED):
+        notes += filter(None, [_unanswered(item)])
+        change = _change(item)
+        if item.closure and item.closure.chance >= CLOSES:
+            change = change.then(_closing(change.after, item.closure))
+        if item.likelihood < LISTED:
+            suggestions += [change] * change.after.is_open
+            continue
+        changes += [change] * bool(change.evidence)
+        if item.closure and change.after.is_open:
+            suggestions.append(_closing(change.after, item.closure))
+    suggestions.sort(key=lambda change: -change.confidence)
+    return Extraction(tuple(changes), tuple(notes), suggestions=tuple(suggestions))
+
+
+def _change(item: WorkItem) -> Change:
+    """A card quotes the first message of a new todo and the last of a changed one, so those are the telling ones."""
+    if item.before:
+        before, cited = item.before, sorted(item.evidence, key=lambda each: each == item.changed_by)
+    else:
+        draft = item.best_draft
+        before, cited = Todo(draft.title, item.chat, item.raised), [draft.evidence, *item.evidence]
+        cited += [Evidence.of(draft.source.event)] if draft.source else []
+    evidence = {each.key: each for each in before.evidence}
+    added = tuple(each for each in cited if each.key not in evidence and evidence.setdefault(each.key, each))
     after = replace(
         before,
         owner=item.owner,
         due=item.due,
-        status=status,
         accepted=item.accepted,
-        blocked=item.blocked and status is Status.OPEN,
-        evidence=(*before.evidence, *sorted(added.values(), key=lambda cited: (cited.time, evidence.index(cited)))),
+        blocked=item.blocked,
+        evidence=before.evidence + added,
     )
-    return Change(item.before, after, round(confidence, 2))
+    return Change(item.before, after, round(min(item.likelihood, item.confidence), 2))
 
 
-def unanswered(item: Item) -> Note | None:
-    """A request for work that nobody took."""
-    is_request = item.act is not None and item.act.intent in (Intent.REQUEST, Intent.CALL)
-    if is_request and item.is_open and not (item.owner or item.finish) and item.likelihood >= WORTH_A_NOTE:
+def _closing(todo: Todo, closure: Closure) -> Change:
+    evidence = (*(cited for cited in todo.evidence if cited != closure.evidence), closure.evidence)
+    return Change(
+        todo, replace(todo, status=closure.status, blocked=False, evidence=evidence), round(closure.chance, 2)
+    )
+
+
+def _unanswered(item: WorkItem) -> Note | None:
+    """A note for a request that nobody took."""
+    is_request = any(draft.mention.intent in (Intent.REQUEST, Intent.CALL) for draft in item.drafts[:1])
+    if is_request and not (item.owner or item.closure):
         return Note(NoteKind.QUESTION, item.title, tuple(item.evidence[-1:]))
     return None
 
 
-def decision(frame: Frame) -> Note | None:
-    """Only what is announced as decided: "we've agreed to…", 结论：…."""
+def decision_in(frame: Frame) -> Note | None:
+    """A note for what the message announces as decided: "we've agreed to…", 结论：…."""
     for statement in frame.statements:
         if "decision" in statement.cues and statement.cues.isdisjoint(("asks", "condition", "not")):
-            sentence = [other for other in frame.statements if other.sentence == statement.sentence]
+            sentence = frame.sentence_of(statement)
             if any(other.terms for other in sentence if other is not statement) or len(statement.terms) > 1:
                 cited = Evidence.of(frame.event, frame.event.text[statement.start : sentence[-1].end])
                 return Note(NoteKind.DECISION, cited.quote, (cited,))

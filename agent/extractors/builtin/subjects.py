@@ -1,148 +1,299 @@
-"""What an act is about, when its own words do not say: the clause that "it" or 这个 stands for."""
+"""Finds what a mention of work is about: the noun phrase or ticket that "it", "the PR" or 这个 stands for."""
 
-from collections.abc import Iterator, Mapping
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.dialogue import DialogueTurn
-from agent.language.terms import approx_word_count, kin_of
-from domain.frames import Statement, Subject, WorkMention
+from agent.extractors.builtin.same_work import leaves_refused
+from agent.extractors.builtin.titles import Subject, specific_terms, title_for
+from agent.language.action_text import has_pointer, points_back
+from agent.language.lexicon import lexicon
+from agent.language.noun_phrases import NounPhrase, noun_phrases
+from agent.language.references import references_in
+from agent.language.scorer import steps
+from agent.language.script import has_han
+from agent.language.terms import approx_word_count, kin_of, terms_of, vague_terms
+from agent.language.word_classes import WordClass, is_verb_form, words_of
+from domain.frames import Frame, Statement, WorkMention
 
-TURNS, CLAUSES = 6, 6  # how far back and how far around to look
-_TELLING = frozenset(
-    [
-        "problem",
-        "asks",
-        "question",
-        "done",
-        "when",
-        "due",
-        "need",
-        "request",
-        "call",
-        "promise",
-        "not",
-        "social",
-        "courtesy",
-        "please",
-        "yes",
-        "listed",
-        "quote",
-    ]
-)
+TURNS_FOR_PHRASES = 10  # a ticket may be named further back
+# How much leaving the action as it is counts against adding a subject.
+ALONE_WITHOUT = 0.45  # a title with a word too many costs less than one that says nothing
+ALONE_WITH_OBJECT = 0.9
+TICKET_MEANT = 0.12
+NAME_MEANT = 0.14
+_NAME_SHAPES = frozenset(["reference", "capital", "acronym", "digit", "compound", "quoted"])
+_DEMONSTRATIVE = re.compile(r"\b(?:that|this|those|these|such)\b|[这這那]")
+_CLAUSE_CUES = frozenset({
+    "problem", "asks", "question", "done", "need", "request", "call", "promise", "assign", "not", "social",
+    "courtesy", "yes", "listed", "floor",
+})  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SubjectOption:
-    subject: Subject | None  # None when the act stands by itself
-    source: DialogueTurn | None  # None when the subject is in the act's own message
-    clues: frozenset[str]
+    phrase: NounPhrase | None  # None when the action names its work by itself
+    source: DialogueTurn | None  # None for the mention's own message
+    features: frozenset[str]
+
+    @property
+    def subject(self) -> Subject | None:
+        return Subject(self.phrase.text, "clause:problem" in self.features) if self.phrase else None
 
 
-def readings(message: MessageContext, act: WorkMention) -> list[SubjectOption]:
-    size = approx_word_count(act.terms)
-    need = (
-        "vague"
-        if not size
-        else "pointer"
-        if "pointer" in act.marks
-        else "thin"
-        if size <= 1
-        else "fair"
-        if size <= 2.5
-        else "full"
-    )
-    script = "latin" if act.action.isascii() else "han"
-    found = []
-    if act.terms or act.action:
-        alone = {
-            f"alone:{need}",
-            f"alone:{need}:{script}",
-            f"alone:{act.intent}",
-            *(f"alone:{mark}" for mark in act.marks & {"faint", "definite"}),
-        }
-        alone |= {f"alone:{need}:after a problem"} if message.open_problem else set()
-        found.append(SubjectOption(None, None, frozenset(alone)))
-    if act.form != "list" and (size <= 4 or need == "pointer"):
-        found += _in_own_message(message, act, need)
-        found += _in_earlier_turns(message, act, need) if need != "full" else ()
-    return found
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    option: SubjectOption
+    chance: float  # that it names the work
 
 
-def likeliest(chances: Mapping[SubjectOption, float], act: WorkMention) -> SubjectOption | None:
-    """A title with a few words too many costs less than one that says nothing, so standing alone has to win clearly."""
-    needs_one = not act.terms or "pointer" in act.marks
-
-    def worth(reading: SubjectOption) -> float:
-        if reading.subject is None:
-            return chances[reading] * (0.05 if needs_one else 0.35)
-        if "before:han" in reading.clues or "the open problem" in reading.clues:
-            return chances[reading] * (4 if approx_word_count(act.terms) <= 2 else 1.5)
-        is_far_fetched = reading.source and not needs_one and not reading.subject.is_problem
-        return chances[reading] * (0.25 if is_far_fetched else 1)
-
-    return max(chances, key=worth, default=None)
-
-
-def _in_own_message(message: MessageContext, act: WorkMention, need: str) -> Iterator[SubjectOption]:
-    statements = message.frame.statements
-    others = {other.clause for other in message.frame.acts if abs(other.clause - act.clause) <= CLAUSES}
-    around = range(max(0, act.clause - CLAUSES), min(act.clause + CLAUSES, len(statements)))
-    named = [at for at in around if statements[at].subject and at not in others]
-    called = [at for at in around if at <= act.clause and act.person in statements[at].people]
-    for at in named:
-        if not any(min(at, act.clause) < other < max(at, act.clause) for other in others):
-            side = "before" if at < act.clause else "after"
-            if side == "after" and need in ("fair", "full"):
+def subject_options(context: MessageContext, mention: WorkMention, action: str) -> list[SubjectOption]:
+    """`action` is the mention's action as it would stand in the title."""
+    need = _need(action)
+    alone = SubjectOption(None, None, frozenset(_alone_features(mention, action, need)))
+    if mention.form == "list" or any(references_in(action)):
+        return [alone]
+    options = []
+    turns = [context.turn, *context.earlier]
+    frames = [context.frame, *(turn.frame for turn in context.earlier[:TURNS_FOR_PHRASES])]
+    repeats = Counter(term for frame in frames for term in frame.terms)
+    own_terms, references = terms_of(action), list[str]()
+    for distance, turn in enumerate(turns):
+        frame = turn.frame if distance else context.frame
+        only_references = distance > (0 if need == "full" else TURNS_FOR_PHRASES)
+        if only_references and not turn.has_reference:
+            continue
+        if distance and _is_about_other_work(context, mention, need, turn):
+            continue
+        placing = set(_turn_features(context, turn, distance)) if distance else set()
+        for phrase, statement, shape in _described_phrases(frame):
+            if (
+                (only_references and not phrase.is_reference)
+                or phrase.terms <= own_terms
+                or _overlaps(phrase, statement, mention, frame)
+            ):
                 continue
-            clues = {side, f"{side}:{need}", f"{side}:{min(3, abs(at - act.clause))}"}
-            clues |= {"same sentence"} if statements[at].sentence == statements[act.clause].sentence else set()
-            clues |= {f"{side}:han"} if not act.action.isascii() else set()
-            clues |= {"since the call" if at >= called[0] else "before the call"} if called else set()
-            clues |= {"first named"} if at == named[0] else set()
-            yield SubjectOption(statements[at].subject, None, frozenset((*clues, *_clause_clues(statements[at], act))))
+            place = placing or set(_own_message_features(frame, mention, statement))
+            if ("listed" in statement.cues and "list" in phrase.terms) or (
+                "at other work" in place and need not in ("pointer", "none")
+            ):
+                continue
+            features = {*shape, *place, *_relation_features(phrase, mention, own_terms, repeats)}
+            kind = "reference" if phrase.is_reference else "phrase"
+            if phrase.is_reference:
+                number = phrase.text.split("#")[-1]
+                features |= (
+                    {"reference repeated"}
+                    if number in references
+                    else {f"references since:{min(3, len(set(references)))}"}
+                )
+                references.append(number)
+            features |= {f"{kind} for {need}", *(f"{kind}:{each}" for each in place)}
+            features |= {f"{need}:{each}" for each in place if each.startswith(("own:", "turns<"))}
+            options.append(SubjectOption(phrase, turn if distance else None, frozenset(features)))
+    return options if not action or (options and has_pointer(action)) else [alone, *options]
 
 
-def _in_earlier_turns(message: MessageContext, act: WorkMention, need: str) -> Iterator[SubjectOption]:
-    frame = message.frame
-    own_words = max(
-        (approx_word_count(s.terms) for s in frame.statements[max(0, act.clause - CLAUSES) : act.clause] if s.subject),
-        default=0,
-    )
-    for distance, turn in enumerate(message.earlier[:TURNS]):
-        said = turn.frame
-        shared = {"earlier", f"earlier:{need}", f"earlier:{act.intent}", f"turns:{min(distance, 3)}"}
-        facts = {
-            "own turn": said.speaker == frame.speaker,
-            "to the speaker": said.addressee is not None and said.addressee == frame.speaker,
-            "hours ago": (frame.event.time - said.event.time).total_seconds() > 2 * 3600,
-            "turn shares words": not said.terms.isdisjoint(frame.terms),
-            "turn has a problem": said.has("problem"),
-            "the open problem": turn is message.open_problem,
-            f"the open problem:{need}": turn is message.open_problem,
-            "turn is long": approx_word_count(said.terms) > 4,
-            "turn has work": any(item.likelihood > 0.4 and item.owner for item in turn.items),
-            "has words of its own": own_words >= 2,
-        }
-        shared |= {fact for fact, holds in facts.items() if holds}
-        shared |= (
-            {"last by another"}
-            if turn is next((t for t in message.earlier if t.frame.speaker != frame.speaker), None)
-            else set()
+def best_title(action: str, options: Sequence[SubjectOption], chances: Sequence[float]) -> Title:
+    """Overlapping phrases split their votes, so each option also gets a share of those that resemble it."""
+    ranked = sorted(zip(options, chances, strict=True), key=lambda pair: -pair[1])[:12]
+    support = {option: sum(chance * _resemblance(option, other) for other, chance in ranked) for option, _ in ranked}
+    has_object = _need(action) in ("fair", "full")
+
+    def preference(option: SubjectOption) -> float:
+        return support[option] * (1 if option.phrase else ALONE_WITH_OBJECT if has_object else ALONE_WITHOUT)
+
+    best = max((option for option, _ in ranked), key=preference)
+    said = terms_of(title_for(action, best.subject))
+    chance = support[best] + sum(chance for option, chance in ranked if option.phrase is None and option is not best)
+    topics = [
+        o for o, _ in ranked if o.phrase and said.isdisjoint(o.phrase.terms) and support[o] >= _topic_threshold(o, best)
+    ]
+    if (topic := max(topics, key=support.__getitem__, default=None)) and topic.phrase:
+        return Title(
+            title_for(action, best.subject, topic.phrase.text.removeprefix("the ")),
+            best,
+            min(1, chance + support[topic]),
         )
-        named = [statement for statement in said.statements if statement.subject][:CLAUSES]
-        for statement in named:
-            first = ("first named",) if statement is named[0] else ()
-            yield SubjectOption(statement.subject, turn, frozenset((*shared, *first, *_clause_clues(statement, act))))
+    return Title(title_for(action, best.subject), best, chance)
 
 
-def _clause_clues(statement: Statement, act: WorkMention) -> Iterator[str]:
-    yield from (f"clause:{cue}" for cue in statement.cues & _TELLING)
-    size = approx_word_count(statement.terms)
-    yield from (f"size>{step}" for step in (1, 2, 3.5) if size > step)
-    if statement.subject and statement.subject.thing:
-        yield "has a thing"
-    if not statement.terms.isdisjoint(act.terms):
+def _topic_threshold(option: SubjectOption, best: SubjectOption) -> float:
+    """The chance at which a second phrase joins the title: a ticket's key, the words beside it, or a name."""
+    is_ticket = "reference" in best.features
+    if "reference" in option.features:
+        return NAME_MEANT if is_ticket else TICKET_MEANT
+    if option.features.isdisjoint(_NAME_SHAPES):
+        return 1.0
+    return TICKET_MEANT if is_ticket and option.source is best.source else NAME_MEANT
+
+
+def _is_about_other_work(context: MessageContext, mention: WorkMention, need: str, turn: DialogueTurn) -> bool:
+    """Such a turn lends no subject to an action that has its own: after flour, butter is not "butter for the flour"."""
+    if any(leaves_refused(context.frame, mention, item) for item in turn.items):
+        return True
+    if need not in ("thin", "fair") or context.is_lively or turn.has_reference:
+        return False
+    return any(item.owner and item.likelihood > 0.5 for item in turn.items)
+
+
+def _overlaps(phrase: NounPhrase, statement: Statement, mention: WorkMention, frame: Frame) -> bool:
+    """Whether the phrase is made of the action's own words."""
+    is_own_clause = mention in frame.mentions and statement is frame.statements[mention.clause]
+    return is_own_clause and any(word.text in mention.action for word in phrase.words)
+
+
+def _resemblance(one: SubjectOption, other: SubjectOption) -> float:
+    if one.phrase is None or other.phrase is None:
+        return one is other
+    if one.phrase.is_reference and other.phrase.is_reference:
+        return one.phrase.text.split("#")[-1] == other.phrase.text.split("#")[-1]
+    shared = len(one.phrase.terms & other.phrase.terms)
+    return shared / len(other.phrase.terms) * math.pow(shared / len(one.phrase.terms), 0.25)
+
+
+def _need(action: str) -> str:
+    """How much the action lacks a subject."""
+    size = approx_word_count(specific_terms(action))
+    if not action:
+        return "none"
+    if points_back(action):
+        return "pointer"
+    return "vague" if not size else "thin" if size <= 1 else "fair" if size <= 3.5 else "full"
+
+
+def _alone_features(mention: WorkMention, action: str, need: str) -> Iterator[str]:
+    words = words_of(action)
+    nouns = [word for word in words[not has_han(action) :] if word.kind in (WordClass.NOUN, WordClass.REFERENCE)]
+    yield from (
+        "alone",
+        f"alone:{need}",
+        f"alone:{need}:{'han' if has_han(action) else 'latin'}",
+        f"alone:{mention.intent}",
+    )
+    yield from (f"alone:nouns:{min(len(nouns), 4)}", f"alone:verb={words[0].key if words else ''}")
+    yield from (f"alone:noun={word.key.removesuffix('s')}" for word in nouns[:3])
+    yield from (
+        f"alone:word={word.key}" for word in words if word.kind in (WordClass.DETERMINER, WordClass.PREPOSITION)
+    )
+    yield from (f"alone:{shape}" for word in nouns for shape in _word_shapes(word.text, word.kind))
+    if _DEMONSTRATIVE.search(mention.action):
+        yield "alone:demonstrative"
+    yield from (f"alone:last:{word.kind}" for word in words[-1:])
+    if mention.due:
+        yield "alone:dated"
+
+
+@lru_cache(maxsize=256)  # a message is looked at again by each promise that follows it
+def _described_phrases(frame: Frame) -> list[tuple[NounPhrase, Statement, frozenset[str]]]:
+    """Each phrase with its clause and those of its features that do not depend on the mention."""
+    described = []
+    phrases = noun_phrases(frame.event.text, frame.entities)
+    for phrase in phrases:
+        start = phrase.words[0].start
+        if statement := next((each for each in frame.statements if each.start <= start < each.end), None):
+            features = {*_phrase_features(phrase), *(f"clause:{cue}" for cue in statement.cues & _CLAUSE_CUES)}
+            features |= set(steps("phrases", len(phrases), 1, 3, 8))
+            facts = {
+                "first in message": start == phrases[0].words[0].start,
+                "opens clause": start - statement.start <= 4,
+                "part of a longer one": any(phrase.terms < other.terms for other in phrases),
+                "in the object": any(phrase.terms <= mention.terms for mention in frame.mentions),
+                "beside a reference": not phrase.is_reference and any(other.is_reference for other in phrases),
+            }
+            described.append((phrase, statement, frozenset(features | {fact for fact in facts if facts[fact]})))
+    return described
+
+
+def _phrase_features(phrase: NounPhrase) -> Iterator[str]:
+    first, head = phrase.words[0], phrase.words[-1]
+    script = "han" if has_han(phrase.text) else "latin"
+    yield from (
+        f"{script}:words:{min(len(phrase.words), 5)}",
+        f"{script}:first:{first.kind}",
+        f"{script}:head:{head.kind}",
+    )
+    yield from steps(f"{script}:length", len(phrase.text), *((2, 4, 7) if script == "han" else (5, 12, 25)))
+    yield f"head={head.key.removesuffix('s')}"
+    for side, word in (("before", phrase.before), ("after", phrase.after)):
+        yield from (f"{script}:{side}:{word.kind}", f"{side}={word.key}") if word else (f"{side}:edge",)
+    opens_sentence = phrase.before is None or phrase.before.kind is WordClass.PUNCTUATION
+    texts = [
+        first.text[0].lower() + first.text[1:] if opens_sentence else first.text,
+        *(word.text for word in phrase.words[1:]),
+    ]
+    yield from {shape for text in texts for shape in _word_shapes(text, first.kind)}
+    yield from {f"{script}:holds:{word.kind}" for word in phrase.words}
+    if is_verb_form(head.key):
+        yield f"{script}:head may be a verb"
+    if phrase.terms <= vague_terms():
+        yield "vague"
+    if any(word.key in lexicon().words["personal"] for word in phrase.words):
+        yield "personal"
+
+
+def _word_shapes(text: str, kind: WordClass) -> Iterator[str]:
+    shapes = {
+        "reference": kind is WordClass.REFERENCE,
+        "capital": text.istitle(),
+        "acronym": any(map(str.isupper, text[1:])),
+        "digit": any(map(str.isdigit, text)),
+        "compound": any(mark in text for mark in "-_./"),
+        "quoted": not text[0].isalnum(),
+    }
+    return (shape for shape, holds in shapes.items() if holds)
+
+
+def _own_message_features(frame: Frame, mention: WorkMention, statement: Statement) -> Iterator[str]:
+    own = frame.statements[mention.clause]
+    offset = frame.statements.index(statement) - mention.clause
+    side = "own:same clause" if not offset else "own:before" if offset < 0 else "own:after"
+    yield from (side, f"{side}:{min(3, abs(offset))}")
+    if statement.sentence == own.sentence:
+        yield f"{side}, same sentence"
+    between = range(*sorted((mention.clause, mention.clause + offset)))
+    if any(
+        other is not mention and (other.clause in between or other.clause == mention.clause + offset)
+        for other in frame.mentions
+    ):
+        yield "at other work"
+
+
+def _turn_features(context: MessageContext, turn: DialogueTurn, distance: int) -> Iterator[str]:
+    frame, said = context.frame, turn.frame
+    yield "earlier"
+    yield from (f"turns<{step}" for step in (2, 3, 5, 8, 15) if distance < step)
+    yield from steps("minutes", (frame.event.time - said.event.time).total_seconds() / 60, 5, 20, 120)
+    yield from steps("own words", approx_word_count(frame.terms), 2, 5)
+    facts = {
+        "same speaker": said.speaker == frame.speaker,
+        "to the speaker": said.addressee is not None and said.addressee == frame.speaker,
+        "by the addressee": said.speaker is not None and said.speaker == frame.addressee,
+        "turn shares words": not said.terms.isdisjoint(frame.terms),
+        "turn has a problem": said.has("problem"),
+        "turn calls for someone": said.has("call", "request", "need"),
+        "the open problem": turn is context.open_problem,
+        "turn has work": any(item.likelihood > 0.4 and item.owner not in (None, frame.speaker) for item in turn.items),
+        "thread's root": said.event.message == frame.event.reply_to,
+        "past a new ticket": any(other.has_reference for other in context.earlier[: distance - 1]),
+        "last by another": turn is next((t for t in context.earlier if t.frame.speaker != frame.speaker), None),
+    }
+    yield from (fact for fact, holds in facts.items() if holds)
+
+
+def _relation_features(
+    phrase: NounPhrase, mention: WorkMention, own_terms: frozenset[str], repeats: Counter[str]
+) -> Iterator[str]:
+    counts = [repeats[term] for term in phrase.terms]
+    yield from steps("often said", max(counts), 1, 2, 3)
+    yield from steps("all often said", min(counts), 1)
+    if not phrase.terms.isdisjoint(own_terms):
         yield "shares words"
-    if not kin_of(statement.terms).isdisjoint(kin_of(act.terms)):
-        yield "kindred words"
+    if not kin_of(phrase.terms).isdisjoint(kin_of(own_terms)):
+        yield "related words"

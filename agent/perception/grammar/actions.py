@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from agent.language.action_text import noun_phrase, tidy
 from agent.language.clauses import Clause
 from agent.language.lexicon import lexicon
 from agent.language.patterns import Span
 from agent.language.terms import terms_of, vague_terms
-from agent.language.titles import noun_phrase, tidy
 from agent.language.tokens import WHEN, WHO
 
 _BEFORE_THE_VERB = ("<adverb>", WHEN, "<after_when>")
@@ -40,11 +40,15 @@ def _english_action(clause: Clause, cue: Span, form: str) -> VerbPhrase | None:
     if form in ("mine", "yours", "passive"):
         return _action_on_subject(clause, cue, form)
     start = min(clause.skip(cue[1], *_BEFORE_THE_VERB, WHO), clause.end)
+    if clause.key(start) == "do" and clause.after(
+        after := clause.skip(start + 1, "<adverb>"), "<verb>", "<idle>", "<talk_verb>"
+    ):
+        start = after  # "I do think"
     if clause.key(start) == "be" and clause.after(start + 1, "<doing>"):
         start += 1
     if start == clause.end:
         return VerbPhrase("", frozenset(), "light")
-    if (clause.after(start, "<idle>") or 0) >= (clause.after(start, "<verb>", "<light>") or 1):
+    if (clause.after(start, "<idle>", "<talk_verb>") or 0) >= (clause.after(start, "<verb>", "<light>") or 1):
         return None
     end = max(start + 1, clause.trim(start, _end_of_work(clause, start, clause.end), "<polite>"))
     if clause.key(end - 1) == WHO and clause.find("you", end=start) and not clause.after(end - 2, "<joint>", "<verb>"):
@@ -59,6 +63,8 @@ def _english_action(clause: Clause, cue: Span, form: str) -> VerbPhrase | None:
 
 
 def _verb_phrase(clause: Clause, start: int, end: int, form: str) -> VerbPhrase | None:
+    if clause.key(start).startswith("<"):  # a name, a link or a quotation is no verb
+        return None
     verb = lexicon().base_forms.get(clause.key(start), clause.key(start))
     light = clause.after(start, "<light>")
     terms = _object_terms(clause, light or start + 1, end)

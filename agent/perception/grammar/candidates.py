@@ -6,11 +6,15 @@ from agent.perception.grammar.actions import VerbPhrase
 from domain.frames import Intent
 
 # Forms, as the cue files name them.
-NEED_A_CALL = frozenset({"order", "imperative", "yixia", "ought"})  # ask nothing unless someone was called by name
-SUBJECTLESS = frozenset({"dateless", "clipped"})  # "sending it Friday", 周五前发
-FAINT = NEED_A_CALL | SUBJECTLESS | {"bare", "named", "terse", "plain", "present", "yao", "thing", "want", "should"}
+FORMS_NEEDING_ADDRESSEE = frozenset({"order", "imperative", "yixia", "ought"})  # ask nothing unless a name is said
+SUBJECTLESS_FORMS = frozenset({"dateless", "clipped"})  # "sending it Friday", 周五前发
+AMBIGUOUS_FORMS = (
+    FORMS_NEEDING_ADDRESSEE
+    | SUBJECTLESS_FORMS
+    | {"loose", "bare", "named", "terse", "plain", "present", "yao", "thing", "want", "should"}
+)
 
-UNSAID = VerbPhrase("", frozenset(), "light")
+NO_ACTION = VerbPhrase("", frozenset(), "light")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,13 +27,13 @@ class Candidate:
     marks: set[str] = field(default_factory=set)
 
     @property
-    def is_faint(self) -> bool:
+    def is_ambiguous(self) -> bool:
         """Whether ordinary talk shares its form."""
-        return self.form in FAINT
+        return self.form in AMBIGUOUS_FORMS
 
     @property
     def clarity(self) -> int:
         """How plainly it says who is to do the work, from 0 to 2."""
-        if self.intent is Intent.NEED or self.form in NEED_A_CALL | SUBJECTLESS | {"yao"}:
+        if self.intent is Intent.NEED or self.form in FORMS_NEEDING_ADDRESSEE | SUBJECTLESS_FORMS | {"yao"}:
             return 0
-        return 1 if self.is_faint else 2
+        return 1 if self.is_ambiguous else 2

@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from agent.language.action_text import points_back
 from agent.language.clauses import Clause
 from agent.language.lexicon import lexicon
 from agent.language.patterns import Span
-from agent.language.titles import points_back
 from agent.perception.grammar.actions import VerbPhrase, action_after, action_named
-from agent.perception.grammar.candidates import FAINT, NEED_A_CALL, UNSAID, Candidate
+from agent.perception.grammar.candidates import AMBIGUOUS_FORMS, FORMS_NEEDING_ADDRESSEE, NO_ACTION, Candidate
 from agent.perception.grammar.false_alarms import is_false_alarm
 from agent.perception.grammar.message import Message
 from domain.frames import Intent
@@ -17,21 +17,21 @@ def stated(message: Message, at: int) -> Candidate | None:
     """The clearest construction in the clause, and of equals the earliest."""
     clause, forms = message.clauses[at], _forms()
     cues = [(*forms[name], span) for name, span in clause.cues.items() if name in forms]
-    is_idle = False  # after "I'll be late", nothing fainter in the clause is worth a look
-    for intent, form, span in sorted(cues, key=lambda cue: (cue[1] in FAINT, cue[2][0], -cue[2][1], cue[1])):
-        if (is_idle and form in FAINT) or is_false_alarm(clause, form, span):
+    is_idle = False  # after "I'll be late", nothing more ambiguous in the clause is worth a look
+    for intent, form, span in sorted(cues, key=lambda cue: (cue[1] in AMBIGUOUS_FORMS, cue[2][0], -cue[2][1], cue[1])):
+        if (is_idle and form in AMBIGUOUS_FORMS) or is_false_alarm(clause, form, span):
             continue
         action = action_after(clause, span, form)
         if action is None:
-            is_idle |= form not in FAINT
+            is_idle |= form not in AMBIGUOUS_FORMS
             continue
         if intent is Intent.PROMISE and _only_lists(clause, action):
-            return Candidate(at, Intent.NEED, "listed", UNSAID, None)
-        # 周五前交 is an order to whoever was called; 周五前给你 is the speaker's own promise.
-        if form in ("yao", "bixu", "dateless") and message.called_by(at) and not clause.find("你", "你们"):
+            return Candidate(at, Intent.NEED, "listed", NO_ACTION, None)
+        # 周五前交 is an order to whoever was addressed; 周五前给你 is the speaker's own promise.
+        if form in ("yao", "bixu", "dateless") and message.addressed_up_to(at) and not clause.find("你", "你们"):
             intent = Intent.REQUEST
-        person = message.called_by(at) if form in NEED_A_CALL else _person(message, at, intent, span)
-        if person or not (intent is Intent.ASSIGN or form in NEED_A_CALL):
+        person = message.addressed_up_to(at) if form in FORMS_NEEDING_ADDRESSEE else _person(message, at, intent, span)
+        if person or not (intent is Intent.ASSIGN or form in FORMS_NEEDING_ADDRESSEE):
             return Candidate(at, intent, form, action, person)
     return None
 
@@ -44,17 +44,17 @@ def further(message: Message, at: int, last: Candidate | None) -> Candidate | No
     if earlier[-1].closer not in ":;\n" and "further" not in clause.cues:
         return None
     own = stated(message, at)
-    if own and (not own.is_faint or (own.person and message.people_in(clause))):
+    if own and (not own.is_ambiguous or (own.person and message.people_in(clause))):
         return None
-    action, called = action_named(clause), message.called_in(clause)
+    action, addressed = action_named(clause), message.addressed_in(clause)
     if "todo" in earlier[-1].cues:
-        return Candidate(at, Intent.ASSIGN if called else Intent.NEED, "todo", action, called)
+        return Candidate(at, Intent.ASSIGN if addressed else Intent.NEED, "todo", action, addressed)
     goes_on = last is not None and "further" in clause.cues and action.verb == "work"
     if not goes_on and not any("several" in other.cues for other in earlier):
         return None
-    if last and not called and last.intent is not Intent.NEED:
+    if last and not addressed and last.intent is not Intent.NEED:
         return Candidate(at, last.intent, last.form, action, last.person, {"further"})
-    if person := called or message.addressee(at):
+    if person := addressed or message.addressee(at):
         return Candidate(at, Intent.REQUEST, "item", action, person, {"further"})
     is_own = any(other.find("i", "me", "my", "我") for other in earlier)
     return Candidate(at, Intent.PROMISE, "item", action, message.speaker, {"further"}) if is_own else None
@@ -64,18 +64,18 @@ def implied(message: Message) -> Candidate | None:
     """Work with no verb of asking or promising: "Ana, the rota by Friday please", "on it", "that's on the list"."""
     clauses, person = message.clauses, message.addressee()
     named = [at for at, clause in enumerate(clauses) if clause.terms and "thanks" not in clause.cues]
-    if person and named and any(map(_presses, clauses)):
-        at = max(named, key=lambda at: (_presses(clauses[at]), len(clauses[at].terms)))
+    if person and named and any(map(_is_urging, clauses)):
+        at = max(named, key=lambda at: (_is_urging(clauses[at]), len(clauses[at].terms)))
         return Candidate(at, Intent.REQUEST, "implied", action_named(clauses[at]), person)
     for at, clause in enumerate(clauses):
         if "listed" in clause.cues:
-            return Candidate(at, Intent.NEED, "listed", UNSAID, None)
+            return Candidate(at, Intent.NEED, "listed", NO_ACTION, None)
         if "take" in clause.cues:
-            return Candidate(at, Intent.PROMISE, "take", UNSAID, message.speaker)
+            return Candidate(at, Intent.PROMISE, "take", NO_ACTION, message.speaker)
     return None
 
 
-def _presses(clause: Clause) -> bool:
+def _is_urging(clause: Clause) -> bool:
     return "due" in clause.cues or "please" in clause.labels
 
 

@@ -23,6 +23,8 @@ def listed(message: Message) -> list[Candidate]:
     if message.is_document or any("minutes" in clauses[at].cues for at in lines[0]):
         for entry in entries:
             entry.marks.add("headed")
+    elif not any(entry.action.verb == "work" or message.days_in(clauses[entry.at]) for entry in entries):
+        return []  # names beside dishes or sizes
     return [entry for entry in entries if entry.marks or len(entries) > 1]
 
 
@@ -36,7 +38,9 @@ def _assignment(message: Message, line: list[int]) -> Candidate | None:
     if _tells_what_happened(first):
         return None
     outright = stated(message, work[0])
-    action = outright.action if outright and not outright.is_faint and outright.action.terms else action_named(first)
+    action = (
+        outright.action if outright and not outright.is_ambiguous and outright.action.terms else action_named(first)
+    )
     if len(action.terms) < 2 and len(work) > 1 and first.closer == ":":
         more = action_named(message.clauses[work[1]])
         action = VerbPhrase(f"{action.text}: {more.text}", action.terms | more.terms, more.verb)

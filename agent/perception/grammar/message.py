@@ -6,7 +6,7 @@ from datetime import date
 from agent.language.clauses import Clause
 from agent.language.tokens import WHEN, WHO
 
-REACH = 12  # clauses; nothing refers further than this, which keeps a long document linear
+MAX_DISTANCE = 12  # clauses; nothing refers further than this, which keeps a long document linear
 
 
 @dataclass(slots=True)
@@ -15,6 +15,7 @@ class Message:
     clauses: list[Clause]
     people: dict[int, str]  # Person.ids by where their name starts in the text
     days: dict[int, date]  # likewise
+    entities: tuple[tuple[int, int], ...]  # the spans of both
     is_document: bool = False
 
     def people_in(self, clause: Clause, start: int = 1, end: int | None = None) -> tuple[str, ...]:
@@ -24,49 +25,49 @@ class Message:
         return tuple(self.days[token.start] for token in clause.tokens if token.key == WHEN)
 
     def before(self, at: int) -> list[Clause]:
-        return self.clauses[max(0, at - REACH) : at]
+        return self.clauses[max(0, at - MAX_DISTANCE) : at]
 
     def addressee(self, near: int = 0) -> str | None:
-        """Who is being spoken to at this clause: the last person called before it, or else the first after."""
+        """Who is being spoken to at this clause: the last person addressed before it, or else the first after."""
         if not self.people:
             return None
-        for clause in (*reversed(self.before(near + 1)), *self.clauses[near + 1 : near + REACH]):
-            if (person := self.called_in(clause)) and person != self.speaker:
+        for clause in (*reversed(self.before(near + 1)), *self.clauses[near + 1 : near + MAX_DISTANCE]):
+            if (person := self.addressed_in(clause)) and person != self.speaker:
                 return person
         return None
 
-    def called_by(self, at: int) -> str | None:
-        """Who was called in this clause or before it; in English, also by a name that closes the sentence."""
+    def addressed_up_to(self, at: int) -> str | None:
+        """Who was addressed in this clause or before it; in English, also by a name that closes the sentence."""
         clause = self.clauses[at]
         closing = (
             []
             if clause.is_chinese
             else [other for other in self.clauses[at + 1 : at + 2] if other.sentence == clause.sentence]
         )
-        called = (self.called_in(other) for other in (*reversed(self.before(at + 1)), *closing) if self.people)
-        return next((person for person in called if person and person != self.speaker), None)
+        addressed = (self.addressed_in(other) for other in (*reversed(self.before(at + 1)), *closing) if self.people)
+        return next((person for person in addressed if person and person != self.speaker), None)
 
-    def called_in(self, clause: Clause) -> str | None:
-        """A name is a call when it stands apart from the sentence, as in "Ana, can you" or "@Ana the van is here"."""
+    def addressed_in(self, clause: Clause) -> str | None:
+        """A name that stands apart from the sentence, as in "Ana, can you" or "@Ana the van is here"."""
         if WHO not in clause.labels:
             return None
         first, last = clause.skip(1, "<lead>"), clause.trim(1, clause.end, "<polite>") - 1
-        position = first if _opens_with_call(clause, first) else last if _closes_with_call(clause, last) else None
+        position = first if _opens_with_address(clause, first) else last if _closes_with_address(clause, last) else None
         return self.people[clause.tokens[position].start] if position else None
 
 
-def _opens_with_call(clause: Clause, position: int) -> bool:
+def _opens_with_address(clause: Clause, position: int) -> bool:
     if clause.key(position) != WHO or clause.key(position + 1) in ("'s", "的"):
         return False
     is_subject = clause.after(position + 1, "<finite>") and "request.can" not in clause.cues
-    return _is_mention(clause, position) or not is_subject
+    return _is_at_mention(clause, position) or not is_subject
 
 
-def _closes_with_call(clause: Clause, position: int) -> bool:
+def _closes_with_address(clause: Clause, position: int) -> bool:
     if clause.key(position) != WHO or clause.after(position - 1, "<joint>", "<verb>"):
         return False
-    return _is_mention(clause, position) or clause.find("you", "你", "please") is not None
+    return _is_at_mention(clause, position) or clause.find("you", "你", "please") is not None
 
 
-def _is_mention(clause: Clause, position: int) -> bool:
+def _is_at_mention(clause: Clause, position: int) -> bool:
     return clause.text[clause.tokens[position].start] in "@＠"

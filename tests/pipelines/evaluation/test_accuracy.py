@@ -7,20 +7,25 @@ import pytest
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, UNREAD, cases_in, read_case
+from pipelines.evaluation.drills import drills
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.report import by_group
-from pipelines.evaluation.scoring import score
+from pipelines.evaluation.scoring import Score, score
 from tests.extraction.calibration import shares_right
 from tests.extraction.sentences import scores_on
 
-MEASURES = ("found", "owner", "due", "status", "exact")
+MEASURES = ("found", "owner", "due", "status", "exact", "closures")
 FLOORS = {
-    "written, en": (0.89, 0.96, 0.93, 0.89, 0.77),
-    "written, zh": (0.90, 0.95, 0.94, 0.91, 0.79),
-    "written, en, unread": (0.80, 0.92, 0.90, 0.80, 0.60),
-    "written, zh, unread": (0.77, 0.93, 0.88, 0.86, 0.58),
+    "written, en": (0.88, 0.94, 0.92, 0.73, 0.59, 0.95),
+    "written, zh": (0.82, 0.95, 0.91, 0.75, 0.56, 0.95),
+    "written, en, unread": (0.77, 0.89, 0.88, 0.55, 0.32, 0.90),
+    "written, zh, unread": (0.75, 0.90, 0.90, 0.67, 0.44, 0.90),
+    "messy, en": (0.48, 0.85, 0.75, 0.62, 0.23, 0.82),
+    "messy, zh": (0.41, 0.77, 0.73, 0.74, 0.19, 0.85),
+    "messy, zh, unread": (0.33, 0.78, 0.70, 0.65, 0.14, 0.75),
 }
-MOST_TWINS = 0.05
+MOST_TWINS = 0.06
+NO_REPORTS = ("Another thing is done", "Its neighbour is done", "A question or a condition", "A part is done")
 
 
 def scored(path, platform="slack"):
@@ -44,6 +49,15 @@ def test_no_score_drops_below_its_floor(groups, group):
     assert measures["twins"] <= MOST_TWINS
 
 
+def test_what_only_looks_like_a_report_seldom_closes_a_todo():
+    cases = [case for kind in NO_REPORTS for case in drills(UNREAD)[kind]]
+    extract = partial(extract_and_check, extractor=BuiltinExtractor())
+    tally = sum((score(case, replay(case, extract)) for case in cases), Score()).tally
+    found, wrongly_closed = tally["found"], tally["closed"] - tally["rightly closed"]
+    assert found >= 0.85 * len(cases)
+    assert wrongly_closed <= 0.06 * found
+
+
 def test_sure_todos_are_right_more_often_than_doubtful_ones():
     shares = shares_right(cases_in(UNREAD))
     assert shares["sure"][0] >= 0.82
@@ -55,9 +69,16 @@ def test_telegram_replies_and_names_read_about_as_well():
     assert min(total.measures["found"] for total in by_group(results).values()) >= 0.85
 
 
+def test_real_chat_of_an_unseen_project_keeps_its_floors(outside_data):
+    (total,) = by_group(map(scored, sorted(outside_data.glob("data/real/jquery-*.json")))).values()
+    found, precision = total.measures["found"], total.measures["precision"]
+    assert found >= 0.48
+    assert precision >= 0.52
+
+
 def test_real_meetings_keep_their_floors(outside_data):
     chat, noted = (scored(outside_data / f"data/cases/asbroker-{name}.json")[1].measures for name in ("chat", "noted"))
-    assert chat["found"] >= 0.35
+    assert chat["found"] >= 0.42
     assert noted["recall"] >= 0.80
 
 

@@ -11,7 +11,7 @@ from domain.errors import InputError
 from domain.extraction import Extraction
 from domain.todos import Change, Evidence, Todo
 from pipelines.evaluation.case_files import case_paths, read_case
-from pipelines.evaluation.regression import fit
+from pipelines.evaluation.regression import Example, Prior, fit_choice, fit_yes_or_no
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.scoring import score
 
@@ -42,7 +42,7 @@ def path(tmp_path):
 
 def test_eval_prints_the_measures_and_each_mistake(path):
     lines = CliRunner().invoke(cli, ["eval", str(path)]).output.splitlines()
-    assert lines[2].split() == ["tiny", "0.67", "1.00", "0.50", "1.00", "1.00", "1.00", "0.67", "0.00", "2"]
+    assert lines[2].split() == ["tiny", "0.67", "1.00", "0.50", "1.00", "1.00", "1.00", "0.67", "0.00", "0.00", "2"]
     assert lines[3].split() == ["missed", "Mend", "roof", "[2]"]
 
 
@@ -77,6 +77,12 @@ def test_a_missing_case_is_named():
 
 
 def test_training_learns_from_examples_and_keeps_a_prior_without_any():
-    scorer = fit([({"dated"}, True), ({"joke"}, False)] * 50, {"never seen": -2.0})
+    scorer = fit_yes_or_no([Example({"dated"}, 1), Example({"joke"}, 0)] * 50, Prior({"never seen": -2.0}, 2))
     assert scorer({"dated"}) > 0.85 > 0.15 > scorer({"joke"})
     assert scorer.weights["never seen"] == -2.0
+
+
+def test_training_learns_which_of_several_options_to_choose():
+    scorer = fit_choice([[Example({"near", "noun"}, 1), Example({"far", "noun"}, 0)]] * 50, Prior({}, 2))
+    near, far = scorer.among([{"near", "noun"}, {"far", "noun"}])
+    assert near > 0.85 > 0.15 > far

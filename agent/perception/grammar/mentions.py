@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from agent.language.action_text import points_back
 from agent.language.clauses import Clause
+from agent.language.contrast import swap_a_noun
 from agent.language.terms import terms_of
-from agent.language.titles import points_back
-from agent.perception.grammar.candidates import SUBJECTLESS, Candidate
+from agent.perception.grammar.candidates import SUBJECTLESS_FORMS, Candidate
 from agent.perception.grammar.constructions import further, implied, stated
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.lists import listed
 from agent.perception.grammar.message import Message
 from domain.frames import Intent, WorkMention
-from domain.todos import MAX_QUOTE
 
 _DOUBTS = frozenset({
     "unreal", "condition", "hedge", "hearsay", "courtesy", "question", "floor", "absence", "listed", "another",
@@ -19,9 +19,9 @@ _DOUBTS = frozenset({
 })  # fmt: skip
 
 
-def acts_in(message: Message) -> tuple[WorkMention, ...]:
+def mentions_in(message: Message) -> tuple[WorkMention, ...]:
     found = _merged(message, _candidates(message))
-    return tuple(_act(message, found, number) for number in range(len(found)))
+    return tuple(_mention(message, found, number) for number in range(len(found)))
 
 
 def _candidates(message: Message) -> list[Candidate]:
@@ -33,9 +33,17 @@ def _candidates(message: Message) -> list[Candidate]:
             continue
         entry = further(message, at, outright[-1] if outright else None) or stated(message, at)
         is_excuse = entry and entry.intent is not Intent.CALL and "absence" in clause.cues and gives_up
-        if entry and not is_excuse and not (in_lists and entry.is_faint):
+        if entry and not is_excuse and not (in_lists and entry.is_ambiguous):
             outright.append(entry)
+    if _is_sign_up(message):
+        return [entry for entry in outright if not entry.is_ambiguous]
     return sorted(in_lists + outright, key=lambda entry: entry.at) or list(filter(None, [implied(message)]))
+
+
+def _is_sign_up(message: Message) -> bool:
+    """Whether its first line announces an outing or a group order, and further lines follow."""
+    heading = (clause for clause in message.clauses if clause.line == 0)
+    return any(not {"signup", "leisure"}.isdisjoint(clause.cues) for clause in heading) and message.clauses[-1].line > 0
 
 
 def _merged(message: Message, candidates: list[Candidate]) -> list[Candidate]:
@@ -61,36 +69,37 @@ def _is_separate(message: Message, last: Candidate, entry: Candidate) -> bool:
         return True
     if "further" in previous.cues and entry.at - 1 > last.at and entry.action.text:
         return True
-    if last.person and entry.person and last.person != entry.person and entry.form not in SUBJECTLESS:
+    if last.person and entry.person and last.person != entry.person and entry.form not in SUBJECTLESS_FORMS:
         return True
     if not entry.action.terms or not last.action.terms or Intent.NEED in (last.intent, entry.intent):
         return False
     if "further" in clause.cues or previous.closer in ";\n":
         return True
+    if (
+        message.days_in(clause)
+        and message.days_in(message.clauses[last.at])
+        and swap_a_noun(last.action.text, entry.action.text)
+    ):
+        return True  # each has a day of its own
     is_new = last.action.terms.isdisjoint(entry.action.terms) and not points_back(entry.action.text)
     return is_new and last.clarity > 0 and entry.clarity > 0
 
 
-def _act(message: Message, found: list[Candidate], number: int) -> WorkMention:
+def _mention(message: Message, found: list[Candidate], number: int) -> WorkMention:
     entry, clause = found[number], message.clauses[found[number].at]
     before, after = _around(message, found, number)
     marks = {*entry.marks, *_marks(entry, clause, [*before, clause, *after])}
     if any(other.intent is Intent.CALL and other is not entry for other in found[max(0, number - 1) : number + 2]):
         marks.add("beside a call")
-    if len(found) == 1 and len(clause.text) <= MAX_QUOTE:
-        quote = clause.text
-    else:
-        start, end = (before or [clause])[0].start, (after or [clause])[-1].stop
-        quote = clause.text[start if end - start <= MAX_QUOTE else clause.start : end]
     due = None if entry.form == "listed" else due_day(message, clause, before, after)
     action = entry.action
     return WorkMention(
-        entry.intent, entry.form, quote, action.text, action.terms, frozenset(marks), entry.at, entry.person, due
+        entry.intent, entry.form, action.text, action.terms, frozenset(marks), entry.at, entry.person, due
     )
 
 
 def _around(message: Message, found: list[Candidate], number: int) -> tuple[list[Clause], list[Clause]]:
-    """The clauses that belong with one act: its line in a list, or else those up to the next act."""
+    """The clauses that belong with one mention: its line in a list, or else those up to the next mention."""
     entry, clauses = found[number], message.clauses
     before = clauses[found[number - 1].at + 1 if number else 0 : entry.at]
     after = clauses[entry.at + 1 : found[number + 1].at if number + 1 < len(found) else None]
@@ -107,7 +116,7 @@ def _marks(entry: Candidate, clause: Clause, own: list[Clause]) -> Iterator[str]
     sentence = [other for other in own if other.sentence == clause.sentence]
     private = [clause.words(at, end) for at in range(clause.end) if (end := clause.after(at, "<personal>"))]
     facts = {
-        "faint": entry.is_faint,
+        "ambiguous": entry.is_ambiguous,
         "pointer": points_back(entry.action.text) or entry.action.lacks_object,
         "further": "further" in clause.cues,
         "asks": sentence[-1].closer == "?",

@@ -1,0 +1,92 @@
+"""Rules out that some words are about a known item, however alike the two look."""
+
+import re
+
+from agent.extractors.builtin.known_work import Draft, WorkItem
+from agent.extractors.builtin.titles import specific_terms
+from agent.language.action_text import has_pointer
+from agent.language.contrast import name_different_things, swap_a_noun
+from agent.language.lexicon import lexicon
+from agent.language.references import share_a_reference
+from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, vague_terms
+from agent.language.tokens import is_han
+from agent.language.word_classes import Word, WordClass, words_of
+from domain.frames import Frame, Intent, WorkMention
+
+_WHOLE = re.compile(r"\b(?:all|both|last|rest) of\b", re.IGNORECASE)
+
+
+def is_about_a_neighbour(text: str, item: WorkItem) -> bool:
+    """Whether the text names another thing of the item's kind: invoice 97 and not invoice 96."""
+    return _has_other_ticket(text, item) or name_different_things(text, item.title)
+
+
+def names_a_piece(text: str, item: WorkItem) -> bool:
+    """Whether the text names something that belongs to the item's subject: "the report's cover", "two of the vans"."""
+    words = [word for word in words_of(text) if word.kind is not WordClass.DETERMINER and word.key != "的"]
+    subject = specific_terms(item.title)
+
+    def is_new(word: Word) -> bool:
+        is_nominal = word.kind in (WordClass.NOUN, WordClass.NUMBER) and word.key not in lexicon().verbs
+        return is_nominal and not terms_of(word.key) <= item.context | vague_terms()
+
+    for at in (at for at, word in enumerate(words) if not terms_of(word.key).isdisjoint(subject)):
+        before = [word.key for word in words[max(0, at - 3) : at]]
+        is_share = "of" in before[1:] and " of " not in item.title and not _WHOLE.search(text)
+        if is_share or any(map(is_new, words[at + 1 : at + 2])):
+            return True
+    return False
+
+
+def _has_other_ticket(text: str, item: WorkItem) -> bool:
+    return share_a_reference(text, item.title) is False
+
+
+def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_lively: bool = False) -> bool:
+    """Whether the mention cannot be about this item, however alike the two are."""
+    mention, frame = draft.mention, draft.frame
+    has_pronoun = has_pointer(mention.action)
+    if is_about_a_neighbour(draft.title if draft.title_chance > 0.4 and not draft.source else mention.action, item):
+        return True
+    if (draft.title_chance > 0.4 and _has_other_ticket(draft.title, item)) or leaves_refused(frame, mention, item):
+        return True
+    if (
+        mention.is_action_item
+        and any(other.mention.is_action_item for other in item.drafts)
+        and not mention.terms <= item.terms
+    ):
+        return True
+    if not has_pronoun and swap_a_noun(mention.action, item.title):
+        has_own_day = None not in (mention.due, item.due) and mention.due != item.due and not frame.has("move")
+        is_parallel = _verb_of(mention.action) == _verb_of(item.title) not in lexicon().words[
+            "light"
+        ] and not frame.has("restate", "handover")
+        if has_own_day or (
+            not is_lively and (is_parallel or (frame.has("also") and mention.terms.isdisjoint(item.terms)))
+        ):
+            return True
+    named = mention.terms & specific_terms(draft.title)
+    if has_pronoun or not named or not named.isdisjoint(item.context):
+        return False
+    is_akin = kin_of(named) & kin_of(item.terms) or characters_of(named) & characters_of(item.terms)
+    changes_owner = mention.person not in (None, item.owner) and (item.owner is not None or bool(item.refusers))
+    is_vague = approx_word_count(named) <= 1 or "pointer" in mention.marks
+    return changes_owner or mention.intent is Intent.ASSIGN or not (is_recent or is_akin or is_vague)
+
+
+def leaves_refused(frame: Frame, mention: WorkMention, item: WorkItem) -> bool:
+    """Whether a promise after a refusal is about something else: it has nouns and a verb, and none is the item's."""
+    if not (item.refusers or (frame.speaker == item.owner and not item.accepted and frame.has("refuse"))):
+        return False
+    sentence = frame.sentence_of(frame.statements[mention.clause])
+    words = words_of(frame.event.text, frame.entities)
+    nouns = (word.text for word in words if word.kind is WordClass.NOUN and word.start >= sentence[0].start)
+    said = terms_of(" ".join(nouns)) - vague_terms() - terms_of(_verb_of(mention.action))
+    own = said | terms_of(mention.action)
+    is_akin = own & item.context or kin_of(own) & kin_of(item.terms)
+    return bool(said) and "verb:work" in mention.marks and not is_akin
+
+
+def _verb_of(action: str) -> str:
+    words = words_of(action)
+    return next((word.key for word in words if word.kind is WordClass.VERB or not is_han(word.key)), "")

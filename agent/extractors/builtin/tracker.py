@@ -1,0 +1,110 @@
+"""Follows a week one message at a time: first what each does to known work, then what new work it raises."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from agent.extractors.builtin.context import MessageContext
+from agent.extractors.builtin.dialogue import Dialogue, DialogueTurn
+from agent.extractors.builtin.drafts import draft_of, new_item, work_features
+from agent.extractors.builtin.effects import apply_likely, note_progress
+from agent.extractors.builtin.known_work import Draft, KnownWork, WorkItem
+from agent.extractors.builtin.move_features import MoveFeatures
+from agent.extractors.builtin.moves import Effect, Move, possible_moves
+from agent.extractors.builtin.outcome import decision_in, extraction_of
+from agent.extractors.builtin.subjects import SubjectOption, best_title, subject_options
+from agent.extractors.builtin.verb_phrases import verb_phrase
+from agent.language.scorer import Scorers
+from domain.extraction import Extraction, Note, Week
+from domain.frames import Frame, Intent, WorkMention
+
+
+@dataclass(slots=True)
+class ScorerInputs:
+    """Everything that the scorers were asked, kept for training."""
+
+    moves: list[tuple[Frame, Move, set[str]]] = field(default_factory=list)
+    subjects: list[tuple[Frame, str, list[SubjectOption]]] = field(default_factory=list)  # with the action
+
+
+class WorkTracker:
+    def __init__(self, week: Week, scorers: Scorers, inputs: ScorerInputs | None = None) -> None:
+        self.known_work = KnownWork(week.todos)
+        self._team, self._scorers, self._inputs = week.team, scorers, inputs
+        self._by_effect = {effect: scorers.move.given(effect) for effect in Effect} | {Effect.FINISH: scorers.finish}
+        replies = (event for events in (week.earlier, week.events) for event in events if event.reply_to)
+        self._dialogue = Dialogue({(event.chat, event.reply_to or "") for event in replies})
+        self._decisions: list[Note] = []
+        self._recalled: set[str] = set()
+        self._citing: dict[str, list[WorkItem]] = defaultdict(list)  # by event key
+        for item in self.known_work.items:
+            for cited in item.before.evidence if item.before else ():
+                self._citing[cited.key].append(item)
+
+    def recall(self, frame: Frame) -> None:
+        """Take in a message that was read before. It changes nothing, but one of this week's may answer it."""
+        self._recalled.add(frame.event.key)
+        turn = DialogueTurn(frame, dict.fromkeys(self._citing.get(frame.event.key, ())))
+        earlier = self._dialogue.add(turn)
+        if asking := [mention for mention in frame.mentions if mention.intent is not Intent.PROMISE and not turn.items]:
+            context = MessageContext(frame, turn, earlier, self.known_work)
+            self._raise(context, self._drafts(context, asking))
+            self._score(turn.items)
+
+    def read(self, frame: Frame, later: Sequence[Frame]) -> None:
+        """`later` are the next few messages of its chat."""
+        turn = DialogueTurn(frame)
+        earlier = self._dialogue.add(turn)
+        for part in frame.lines or (frame,):
+            context = MessageContext(part, turn, earlier, self.known_work, later)
+            drafts = self._drafts(context, part.mentions)
+            self._raise(context, apply_likely(context, self._scored_moves(context, drafts), drafts))
+        self._score(turn.items)
+        if not frame.lines:
+            note_progress(context)
+        for item in turn.items:
+            self.known_work.add(item)
+        if note := decision_in(frame):
+            self._decisions.append(note)
+
+    def extraction(self) -> Extraction:
+        news = [
+            item
+            for item in self.known_work.items
+            if item.closure or any(e.key not in self._recalled for e in item.evidence)
+        ]
+        self._score(news)
+        return extraction_of(news, self._decisions)
+
+    def _drafts(self, context: MessageContext, mentions: Iterable[WorkMention]) -> list[Draft]:
+        drafts = []
+        for mention in mentions:
+            action = verb_phrase(mention)
+            if options := subject_options(context, mention, action):
+                if self._inputs:
+                    self._inputs.subjects.append((context.frame, action, options))
+                chances = self._scorers.subject.among([option.features for option in options])
+                draft = draft_of(context, mention, best_title(action, options, chances))
+                draft.likelihood = self._scorers.work(work_features(new_item(draft), draft))
+                drafts.append(draft)
+        return drafts
+
+    def _scored_moves(self, context: MessageContext, drafts: Sequence[Draft]) -> list[tuple[Move, float]]:
+        features = MoveFeatures(context, self._team)
+        described = [(move, features.of(move)) for move in possible_moves(context, drafts)]
+        if self._inputs:
+            self._inputs.moves += [(context.frame, *pair) for pair in described]
+        return [(move, self._by_effect[move.effect](found)) for move, found in described]
+
+    def _raise(self, context: MessageContext, drafts: Iterable[Draft]) -> None:
+        for draft in drafts:
+            if draft.terms:
+                context.turn.concerns(new_item(draft))
+
+    def _score(self, items: Iterable[WorkItem]) -> None:
+        """A new item is as likely as its likeliest mention, and takes its title from the best one."""
+        for item in (item for item in items if item.drafts):
+            for draft in item.drafts:
+                draft.likelihood = self._scorers.work(work_features(item, draft))
+            item.likelihood = max(draft.likelihood for draft in item.drafts)
+            item.title, item.terms = item.best_draft.title, item.best_draft.terms
