@@ -1,9 +1,10 @@
 """Gives each message a frame: what it intends, whom and what it names, and by when."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from agent.language.chat_history import ChatHistory
 from agent.language.clauses import Clause, clauses_of
 from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
@@ -11,6 +12,7 @@ from agent.language.scorer import trained
 from agent.language.tokens import LINK, QUOTE, WHEN, WHO, Token
 from agent.perception.grammar.mentions import mentions_in
 from agent.perception.grammar.message import Message
+from agent.perception.grammar.stray_days import dates_something_else
 from domain.events import Event, Modality
 from domain.frames import Frame, Statement, WorkMention
 from domain.people import Roster
@@ -20,8 +22,10 @@ _PLAIN_CUES = {"<not>": "not", LINK: "link", QUOTE: "quote", WHEN: "when", "plea
 
 
 class Classifier:
-    def __init__(self, team: Team, roster: Roster) -> None:
+    def __init__(self, team: Team, roster: Roster, history: Iterable[Event] = ()) -> None:
+        """In `history`, a deadline such as "two days before the launch" may find the day of its event."""
         self._team, self._roster, self._names = team, roster, Names(roster)
+        self._history = ChatHistory(history)
 
     def frame(self, event: Event) -> Frame:
         message = self._parse(event)
@@ -44,7 +48,7 @@ class Classifier:
 
     def _parse(self, event: Event) -> Message:
         people = dict(self._people(event))
-        deadlines = find_deadlines(event.text, event.time, self._team)
+        deadlines = find_deadlines(event.text, event.time, self._team, self._history.before(event))
         known = [*people, *(Token(WHEN, found.start, found.end) for found in deadlines)]
         return Message(
             self._speaker(event),
@@ -53,6 +57,7 @@ class Classifier:
             {found.start: found.day for found in deadlines},
             tuple(sorted((token.start, token.end) for token in known)),
             is_document=event.modality is Modality.FILE,
+            event_days=frozenset(found.start for found in deadlines if found.is_event),
         )
 
     def _people(self, event: Event) -> Iterator[tuple[Token, str]]:
@@ -113,5 +118,6 @@ def _statement(message: Message, clause: Clause) -> Statement:
     cues = {*clause.cues, *(name.partition(".")[0] for name in clause.cues)}
     cues |= {cue for label, cue in _PLAIN_CUES.items() if label in clause.labels}
     cues |= {"asks"} if clause.closer == "?" else set()
+    cues |= {"stray day"} if dates_something_else(message, clause) else set()
     days, people = message.days_in(clause), message.people_in(clause)
     return Statement(clause.start, clause.stop, clause.sentence, frozenset(cues), clause.terms, days, people)

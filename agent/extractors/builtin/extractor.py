@@ -16,7 +16,8 @@ MAX_BUFFERED = 200  # of all chats, so that a big week is never held as frames
 
 class BuiltinExtractor:
     def extract(self, week: Week) -> Extraction:
-        return track(week, Classifier(week.team, week.roster).frame, trained()).extraction()
+        classifier = Classifier(week.team, week.roster, (*week.earlier, *week.events))
+        return track(week, classifier.frame, trained()).extraction()
 
 
 def track(

@@ -60,7 +60,8 @@ def _new_dates(context: MessageContext, items: list[WorkItem], drafts: Sequence[
         if item in context.overlaps and is_about_a_neighbour(frame.event.text, item):
             continue
         taken = {d.mention.due for d in drafts if d.likelihood > 0.2 and is_other_work(d, item)}
-        yield from (Move(Effect.DATE, item, day=day) for day in days if day != item.due and day not in taken)
+        meant = {day for s in frame.statements if "stray day" not in s.cues or s.terms & item.context for day in s.days}
+        yield from (Move(Effect.DATE, item, day=day) for day in days if day != item.due and day in meant - taken)
 
 
 def _cancellations(context: MessageContext, items: list[WorkItem]) -> Iterator[Move]:

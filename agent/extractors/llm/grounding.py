@@ -7,6 +7,7 @@ from typing import Any
 
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.quotations import as_written, passage_about
+from agent.language.chat_history import ChatHistory
 from agent.language.deadlines import find_deadlines, read_date
 from agent.language.names import Names
 from agent.language.terms import terms_of
@@ -28,6 +29,7 @@ class Grounding:
         """`names` are the people as the model saw them, by Person.id."""
         self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
         self._shown = {name.casefold(): person for person, name in names.items()}
+        self._history = ChatHistory((*week.earlier, *week.events))
 
     def update(self, claim: Claim, scope: RequestScope) -> Update | None:
         """Turns a claim into an update with its findings. None if it cites only context, which is read elsewhere."""
@@ -87,14 +89,17 @@ class Grounding:
 
     def _day(self, words: str, model_day: date | None, line: TranscriptLine) -> date | None:
         said, team = line.event.time, self._week.team
-        day, stated = read_date(words, said, team), find_deadlines(line.text, said, team)
+        day, stated = (
+            read_date(words, said, team),
+            find_deadlines(line.text, said, team, self._history.before(line.event)),
+        )
         if any(found.day == day for found in stated):
             return day
         if not (written := as_written(words, line.text)):
             return None
-        # "Friday" may have been copied out of "next Friday".
+        # "Friday" may have been copied out of "next Friday", and "two days before" needs the rest of its message.
         start = line.text.rfind(written)
-        around = (found.day for found in stated if found.start <= start and start + len(written) <= found.end)
+        around = (found.day for found in reversed(stated) if found.start < start + len(written) and start < found.end)
         return next(around, day or model_day)  # the model's own reading counts last, as for a third language
 
     def _validator_findings(self, update: Update, known: Todo | None) -> list[Finding]:

@@ -22,12 +22,12 @@ _MONTH = rf"(?P<month>{_NUMBER}|元) ?月份? ?"
 _UP_TO = r" ?[-~到至] ?"
 _DAY = rf"(?:{_NUMBER} ?[号日]?{_UP_TO})?(?P<day>{_NUMBER})(?![\d{_NUMERALS}]| ?月)"
 _PART = rf"(?P<part>{one_of(words.PARTS)})(?![步稿版层部容午心文]|(?<=初)[一二三四五六七八九十](?![起定]))"
-_DURATION = rf"(?:\d\d?{_UP_TO})?(?P<count>{_NUMBER}|半) ?个?(?P<half>半)?(?P<unit>{one_of(words.UNITS)})"
+DURATION = rf"(?:\d\d?{_UP_TO})?(?P<count>{_NUMBER}|半) ?个?(?P<half>半)?(?P<unit>{one_of(words.UNITS)})"
 _NOT_NUMBERED = rf"(?!{one_of(words.NUMBERED_THINGS)})"
 _TIME = one_of(words.TIMES_OF_DAY)
 _CLOCK = r"(?:(?:\d\d?|十[一二]?|[一两二三四五六七八九]) ?点(?:半|钟|\d\d分?)?|\d\d?:\d\d)"
 
-CHINESE = Grammar(re.compile("[天日号周月年季点午晚早班儿夜钟诞旦庆]|星期|礼拜|小时|[五十]一|q[1-4]").search)
+CHINESE = Grammar(re.compile("[天日号周月年季点午晚早班儿夜钟]|星期|礼拜|小时|q[1-4]").search)
 rule = CHINESE.rule
 
 
@@ -95,11 +95,6 @@ def _nth_weekday(match: Match, calendar: Calendar) -> date:
     return nth_weekday(nth, words.WEEKDAYS.get(match["weekday"], FRIDAY), first)
 
 
-@rule(rf"(?P<name>{one_of(words.HOLIDAYS)})节?(?=[之以]?前)")
-def _holiday(match: Match, calendar: Calendar) -> date:
-    return calendar.next_on(*words.HOLIDAYS[match["name"]])
-
-
 @rule(rf"(?:[农阴]历 ?{_MONTH}|[正腊]月)初?{_DAY}[号日]?")
 def _lunar(match: Match, calendar: Calendar) -> None:
     return None
@@ -117,11 +112,14 @@ def _day_of_month(match: Match, calendar: Calendar) -> date:
     return calendar.day_of_month(_number(match["day"]))
 
 
-@rule(rf"(?<![第前])(?!0|{_NUMBER} ?(?:月|日[之以]?后)){_DURATION}[之以]?(?:内(?!容)|后(?![台端面]))")
-@rule(rf"(?:给我|再过|未来|接下来){_DURATION}(?:[之以]?内)?")
+@rule(rf"(?<![第前])(?!0|{_NUMBER} ?(?:月|日[之以]?后)){DURATION}[之以]?(?:内(?!容)|后(?![台端面]))")
+@rule(rf"(?:给我|再过|未来|接下来){DURATION}(?:[之以]?内)?")
 def _duration(match: Match, calendar: Calendar) -> date:
-    count = 0.5 if match["count"] == "半" else _number(match["count"]) + 0.5 * bool(match["half"])
-    return calendar.after(count, words.UNITS[match["unit"]])
+    return calendar.after(count_of(match), words.UNITS[match["unit"]])
+
+
+def count_of(match: Match) -> float:
+    return 0.5 if match["count"] == "半" else _number(match["count"]) + 0.5 * bool(match["half"])
 
 
 def _ahead(match: Match) -> int:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
+from domain.teams import Team
+from domain.working_hours import WorkingHours
+
 Unit = Literal["minute", "hour", "day", "workday", "week", "fortnight", "month", "quarter", "year"]
 Part = Literal["start", "early", "middle", "end"]
 
@@ -20,7 +23,7 @@ class Calendar:
     """Computes days relative to `now`. A day that does not exist raises ValueError; a past one is returned."""
 
     now: datetime  # in the team's zone
-    month_first: bool
+    team: Team
 
     @property
     def today(self) -> date:
@@ -55,9 +58,6 @@ class Calendar:
         earliest = self.today - _RECENT_PAST
         return date(earliest.year + ((month, day) < (earliest.month, earliest.day)), month, day)
 
-    def next_on(self, month: int, day: int) -> date:
-        return date(self.today.year + ((month, day) < (self.today.month, self.today.day)), month, day)
-
     def part_of_month(self, part: Part, month: int, year: int | None = None) -> date:
         return _part_of_months(part, self.on(month, 28, year).replace(day=1), 1)
 
@@ -89,7 +89,7 @@ class Calendar:
             elapsed = timedelta(minutes=count * (60 if unit == "hour" else 1))
             return (self.now.astimezone(UTC) + elapsed).astimezone(self.now.tzinfo).date()
         if unit == "workday":
-            return _add_workdays(start, int(count))
+            return WorkingHours().add_working_days(start, int(count))
         if unit in _DAYS_IN:
             return start + timedelta(days=int(count * _DAYS_IN[unit]))
         months, fraction = divmod(count * _MONTHS_IN[unit], 1)
@@ -121,10 +121,3 @@ def _part_of_months(part: Part, first: date, months: int) -> date:
         return add_months(first, 1).replace(day=15)
     months_gone = {"early": 1, "middle": months // 2, "end": months}[part]
     return month_end(add_months(first, months_gone - 1))
-
-
-def _add_workdays(day: date, count: int) -> date:
-    while count > 0:
-        day += timedelta(days=1)
-        count -= day.weekday() <= FRIDAY
-    return day

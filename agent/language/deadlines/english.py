@@ -19,8 +19,8 @@ _DAY = rf"(?P<day>{_ORDINAL}|\d\d?|{_CARDINAL})"
 _FULL_YEAR = rf"(?:19|20)\d\d|two thousand (?:and )?{_CARDINAL}"
 _YEAR = rf"(?:(?:,? ?|[-/.]| of )(?P<year>{_FULL_YEAR})|,? '(?P<short_year>\d\d)|,? (?P<which>this|next|last) year)?"
 _COUNT = rf"(?P<count>\d{{1,3}}(?:\.5)?|{_CARDINAL}|half an?|an?)(?P<half> and (?:a )?half)?"
-_DURATION = rf"{_COUNT} ?(?:more )?(?P<unit>{one_of(words.UNITS)})s?"
-_DURATIONS = rf"{_DURATION}(?P<more>(?:(?: and)? \d\d? (?:month|week|day)s?){{0,2}})"
+DURATION = rf"{_COUNT} ?(?:more )?(?P<unit>{one_of(words.UNITS)})s?"
+_DURATIONS = rf"{DURATION}(?P<more>(?:(?: and)? \d\d? (?:month|week|day)s?){{0,2}})"
 _UP_TO = r"(?: ?[-–~] ?| to | through | thru | until | till | and | or )"
 _FIRST_DAY = rf"(?:(?:from |between )?(?:the )?(?:{_ORDINAL}|\d\d?){_UP_TO})?(?:the )?"
 _LAST_DAY = rf"(?:{_UP_TO}(?P<last>{_ORDINAL}|\d\d?))?"
@@ -30,12 +30,12 @@ _NTH = "(?P<nth>first|second|third|fourth|1st|2nd|3rd|4th|last)"
 _ON_WEEKDAY = rf"(?:(?:this |next )?{_WEEKDAY}\.?,? )?"
 _WEEK_OF = r"(?P<week_of>(?:the )?(?:week (?:of|commencing|starting|beginning)(?: on)?|w/c) )?"
 _NO_AMOUNT = rf"(?![:.]\d| ?(?:%|(?:[ap]m|people|times|{one_of(words.UNITS)}s?){WORD_END}))"
-_NO_NOUN = rf"(?![-'’][a-z]| +(?!{one_of(words.AFTER_ORDINAL)}{WORD_END})[a-z])"
+NO_NOUN = rf"(?![-'’][a-z]| +(?!{one_of(words.AFTER_ORDINAL)}{WORD_END})[a-z])"
 _CLOCK = r"(?P<hour>\d\d?)(?:[:.]\d\d)? ?(?P<half>[ap])m|(?P<hour24>\d\d?):\d\d|noon|midday|midnight|lunch(?:time)?"
 _ZONE = r"(?: (?:utc|gmt|bst|[ecmp][sd]?t|cest|cet|ist|aest))?"
 
 _HINTS = {
-    *(phrase.split()[-1] for phrase in (*words.DAYS_AHEAD, *words.HOLIDAYS)),
+    *(phrase.split()[-1] for phrase in words.DAYS_AHEAD),
     *(unit + plural for unit in words.UNITS for plural in ("", "s")),
     *(weekday + plural for weekday in words.WEEKDAYS for plural in ("", "s")),
     *(*words.MONTHS, *words.ORDINALS, *words.END_OF, "st", "nd", "rd", "th", "pm", "q"),
@@ -59,7 +59,7 @@ def _relative_day(match: Match, calendar: Calendar) -> date:
     return calendar.after(words.DAYS_AHEAD[match[0]], "day")
 
 
-@rule(rf"(?:the )?day after {one_of(word for word, ahead in words.DAYS_AHEAD.items() if ahead == 1)}")
+@rule(rf"(?:the )?day after {one_of(word for word, ahead in words.DAYS_AHEAD.items() if ahead == 1)}(?!'s)")
 def _day_after_tomorrow(match: Match, calendar: Calendar) -> date:
     return calendar.after(2, "day")
 
@@ -107,7 +107,7 @@ def _weekday_of_week(match: Match, calendar: Calendar) -> date:
     return calendar.in_week(words.PERIODS_AHEAD[match["ahead"]], words.WEEKDAYS[match["weekday"]])
 
 
-@rule(rf"{_WEEKDAY} week{_NO_NOUN}", PhraseKind.WEEKDAY)
+@rule(rf"{_WEEKDAY} week{NO_NOUN}", PhraseKind.WEEKDAY)
 def _weekday_week(match: Match, calendar: Calendar) -> date:
     return calendar.after(1, "week", calendar.coming(words.WEEKDAYS[match["weekday"]]))
 
@@ -118,7 +118,7 @@ def _weekday_after_next(match: Match, calendar: Calendar) -> date:
 
 
 @rule(rf"(?:{_AHEAD}|(?:over|at) the) weekend", PhraseKind.PERIOD)
-@rule(rf"(?:{_AHEAD} |the )?weekend{_NO_NOUN}", PhraseKind.PERIOD, weak=True)
+@rule(rf"(?:{_AHEAD} |the )?weekend{NO_NOUN}", PhraseKind.PERIOD, weak=True)
 @rule(r"(?:the )?weekend after (?:the )?(?P<ahead>next)", PhraseKind.PERIOD)
 def _weekend(match: Match, calendar: Calendar) -> date:
     ahead = 0 if "coming" in match[0] else words.PERIODS_AHEAD.get(match["ahead"], 0)
@@ -149,21 +149,16 @@ def _abbreviated_end(match: Match, calendar: Calendar) -> date:
 
 
 @rule(rf"{_PART}{_MONTH}{_YEAR}", PhraseKind.PERIOD)
-@rule(rf"(?<=by )(?!april|may|june){_MONTH}{_YEAR}{_NO_NOUN}", PhraseKind.PERIOD)
+@rule(rf"(?<=by )(?!april|may|june){_MONTH}{_YEAR}{NO_NOUN}", PhraseKind.PERIOD)
 def _part_of_month(match: Match, calendar: Calendar) -> date:
     """Reads "end of March" or "by March". April, May and June after "by" may be people: "reviewed by June"."""
     return calendar.part_of_month(_part(match), words.MONTHS[match["month"]], _year(match, calendar))
 
 
 @rule(rf"{_PART}q(?P<quarter>[1-4]){_YEAR}", PhraseKind.PERIOD)
-@rule(rf"(?<=by )q(?P<quarter>[1-4]){_YEAR}{_NO_NOUN}", PhraseKind.PERIOD)
+@rule(rf"(?<=by )q(?P<quarter>[1-4]){_YEAR}{NO_NOUN}", PhraseKind.PERIOD)
 def _part_of_quarter(match: Match, calendar: Calendar) -> date:
     return calendar.part_of_quarter(_part(match), int(match["quarter"]), _year(match, calendar))
-
-
-@rule(one_of(words.HOLIDAYS) + _NO_NOUN, weak=True)
-def _holiday(match: Match, calendar: Calendar) -> date:
-    return calendar.next_on(*words.HOLIDAYS[match[0]])
 
 
 @rule(rf"{_WEEK_OF}{_ON_WEEKDAY}{_MONTH}(?:\.? ?|[-/]| the | between ){_DAY}{_LAST_DAY}{_NO_AMOUNT}{_YEAR}")
@@ -183,20 +178,20 @@ def _year_first(match: Match, calendar: Calendar) -> date:
 
 @rule(rf"{_FIRST_DAY}(?P<day>{_ORDINAL})(?: day)?(?: of| in)? (?:{_AHEAD}|the) month")
 @rule(rf"(?=(?:from |between )?\d\d?{_UP_TO}){_FIRST_DAY}(?P<day>\d\d?)(?: of| in)? {_AHEAD} month")
-@rule(rf"{_AHEAD} month,? (?:on )?(?:the )?(?P<day>{_ORDINAL}){_NO_NOUN}")
+@rule(rf"{_AHEAD} month,? (?:on )?(?:the )?(?P<day>{_ORDINAL}){NO_NOUN}")
 def _day_of_given_month(match: Match, calendar: Calendar) -> date:
     day = _number(match["day"])
     return calendar.in_month(words.PERIODS_AHEAD[match["ahead"]], day) if match["ahead"] else calendar.day_of_month(day)
 
 
 @rule(rf"(?:this |next )?{_WEEKDAY}\.?,? (?:the )?(?P<day>\d\d?(?:st|nd|rd|th))(?! (?:floor|shift|time))")
-@rule(rf"(?:this |next )?{_WEEKDAY},? the (?P<day>{_ORDINAL}|\d\d?){_NO_NOUN}")
-@rule(rf"{_WEEK_OF}the (?P<day>(?:[4-9]|[123]\d)(?:st|nd|rd|th)){_NO_NOUN}")
+@rule(rf"(?:this |next )?{_WEEKDAY},? the (?P<day>{_ORDINAL}|\d\d?){NO_NOUN}")
+@rule(rf"{_WEEK_OF}the (?P<day>(?:[4-9]|[123]\d)(?:st|nd|rd|th)){NO_NOUN}")
 @rule(r"(?<=by )the (?P<day>[123]\d(?:st|nd|rd|th))(?! (?:floor|time|try|attempt|percentile|century))")
 @rule(r"(?P<day>[123]\d(?:st|nd|rd|th))(?= (?:works|is fine|it is))")
-@rule(rf"{_WEEK_OF}(?:the )?(?P<day>\d\d?(?:st|nd|rd|th)){_NO_NOUN}", weak=True)
-@rule(rf"(?<!for )(?<!on )the (?P<day>{_ORDINAL}){_NO_NOUN}", weak=True)
-@rule(rf"the (?!(?:first|second|third)\b)(?P<day>{_ORDINAL}|[123]\d){_NO_AMOUNT}{_NO_NOUN}", weak=True)
+@rule(rf"{_WEEK_OF}(?:the )?(?P<day>\d\d?(?:st|nd|rd|th)){NO_NOUN}", weak=True)
+@rule(rf"(?<!for )(?<!on )the (?P<day>{_ORDINAL}){NO_NOUN}", weak=True)
+@rule(rf"the (?!(?:first|second|third)\b)(?P<day>{_ORDINAL}|[123]\d){_NO_AMOUNT}{NO_NOUN}", weak=True)
 def _day_of_month(match: Match, calendar: Calendar) -> date:
     found = match.groupdict()
     day = calendar.day_of_month(_number(match["day"]), words.WEEKDAYS.get(found.get("weekday", "")))
@@ -216,13 +211,13 @@ def _nth_weekday(match: Match, calendar: Calendar) -> date:
 @rule(rf"{_WITHIN} (?:about |another )?(?:\d\d?{_UP_TO})?{_DURATIONS}(?:'? time)?(?! (?:ago|of|before|after|or two)\b)")
 @rule(rf"(?:in )?{_DURATIONS} (?:from now|hence|in the future|later(?! than))")
 def _duration(match: Match, calendar: Calendar) -> date:
-    day = calendar.after(_count(match), words.UNITS[match["unit"]])
+    day = calendar.after(count_of(match), words.UNITS[match["unit"]])
     for count, unit in re.findall(r"(\d+) (month|week|day)", match["more"]):
         day = calendar.after(int(count), words.UNITS[unit], day)
     return day
 
 
-@rule(rf"(?:in )?{_DURATION}{_STARTING}(?:(?P<day>today|tomorrow|yesterday)|(?P<next>next )?{_WEEKDAY})")
+@rule(rf"(?:in )?{DURATION}{_STARTING}(?:(?P<day>today|tomorrow|yesterday)|(?P<next>next )?{_WEEKDAY})(?!'s)")
 @rule(rf"(?P<count>a) (?P<unit>week|fortnight) (?:(?P<day>today|tomorrow)|on {_WEEKDAY})")
 def _duration_from_day(match: Match, calendar: Calendar) -> date:
     if match["day"]:
@@ -231,12 +226,12 @@ def _duration_from_day(match: Match, calendar: Calendar) -> date:
         start = calendar.in_week(1, words.WEEKDAYS[match["weekday"]])
     else:
         start = calendar.coming(words.WEEKDAYS[match["weekday"]])
-    return calendar.after(_count(match), words.UNITS[match["unit"]], start)
+    return calendar.after(count_of(match), words.UNITS[match["unit"]], start)
 
 
 @rule(rf"{_COUNT} {_WEEKDAY}s? (?:from now|later)")
 def _counted_weekdays(match: Match, calendar: Calendar) -> date:
-    return calendar.after(_count(match) - 1, "week", calendar.coming(words.WEEKDAYS[match["weekday"]]))
+    return calendar.after(count_of(match) - 1, "week", calendar.coming(words.WEEKDAYS[match["weekday"]]))
 
 
 def _is_verb(match: Match) -> bool:
@@ -258,7 +253,7 @@ def _year(match: Match, calendar: Calendar) -> int | None:
     return _number(digits.removeprefix("two thousand ").removeprefix("and ")) if digits else None
 
 
-def _count(match: Match) -> float:
+def count_of(match: Match) -> float:
     count = match["count"]
     if count[0].isdigit():
         return float(count)

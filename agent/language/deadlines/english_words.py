@@ -37,14 +37,6 @@ DAYS_AHEAD = {
     "yesterday": -1,
 }
 
-HOLIDAYS = {
-    **dict.fromkeys(["christmas", "christmas day", "xmas"], (12, 25)),
-    **dict.fromkeys(["new year", "new year's", "new year's day"], (1, 1)),
-    "christmas eve": (12, 24),
-    "new year's eve": (12, 31),
-    "halloween": (10, 31),
-}
-
 PERIODS_AHEAD = {
     **dict.fromkeys(["this", "current", "the current"], 0),
     **dict.fromkeys(["next", "the next", "nxt", "coming", "the coming", "this coming", "upcoming"], 1),

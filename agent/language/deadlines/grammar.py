@@ -33,6 +33,8 @@ class DatePhrase:
     kind: PhraseKind
     day: date | None  # None keeps shorter rules off words that name no deadline: "last Friday", "every Monday"
     weak: bool  # a date only beside a word like "by" or another date: "sat", "3/4"
+    first_day: date | None = None  # of a range
+    is_event: bool = False  # another phrase is counted from it
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import re
 from datetime import date
-from functools import cache
 
 from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.grammar import Grammar, Match
+from domain.public_holidays import country_of
 from domain.teams import Team
 
 # Where the month comes first: the United States and its neighbours in this, and East Asia's year-month-day.
@@ -23,18 +23,10 @@ NUMERIC = Grammar(
 )
 
 
-def writes_month_first(team: Team) -> bool:
+def _writes_month_first(team: Team) -> bool:
     if team.date_order:
         return team.date_order == "month-first"
-    return team.language != "en" or _is_month_first_zone(team.timezone)
-
-
-@cache
-def _is_month_first_zone(zone: str) -> bool:
-    from babel.core import get_global
-
-    canonical = get_global("zone_aliases").get(zone, zone)
-    return get_global("zone_territories").get(canonical) in _MONTH_FIRST_TERRITORIES
+    return team.language != "en" or country_of(team.timezone) in _MONTH_FIRST_TERRITORIES
 
 
 @NUMERIC.rule(r"(\d{4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d\d?)(?:t\d\d:[\d:.]+(?:z|[-+][\d:]+)?)?")
@@ -70,5 +62,5 @@ def _dotted(match: Match, calendar: Calendar) -> date | None:
 
 
 def _in_team_order(first: int, second: int, year: int | None, calendar: Calendar) -> date:
-    month, day = (first, second) if calendar.month_first else (second, first)
+    month, day = (first, second) if _writes_month_first(calendar.team) else (second, first)
     return calendar.on(month, day, year) if month <= 12 else calendar.on(day, month, year)

@@ -4,15 +4,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cache
 
 from agent.language.deadlines import chinese_words, english_words
 from agent.language.deadlines.chinese import CHINESE
 from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.english import ENGLISH
 from agent.language.deadlines.grammar import WORD_END, WORD_START, DatePhrase, PhraseKind, one_of
-from agent.language.deadlines.numeric import NUMERIC, writes_month_first
+from agent.language.deadlines.holiday_rules import CHINESE_HOLIDAYS, ENGLISH_HOLIDAYS
+from agent.language.deadlines.numeric import NUMERIC
+from agent.language.deadlines.offsets import DatedText, with_offsets
 from agent.language.script import normalised
+from domain.events import Event
 from domain.teams import Team
+
+_GRAMMARS = (ENGLISH, CHINESE, NUMERIC, ENGLISH_HOLIDAYS, CHINESE_HOLIDAYS)
 
 
 def _ending_in(english: Iterable[str], chinese: Iterable[str]) -> re.Pattern[str]:
@@ -42,11 +48,16 @@ class Deadline:
     start: int
     end: int
     day: date
+    is_event: bool = False  # another deadline is counted from this day
 
 
-def find_deadlines(text: str, said: datetime, team: Team) -> list[Deadline]:
-    """The days, from the day it was said onwards, that a text names: in order, and never overlapping."""
-    return [deadline for deadline in _find(text, said, team) if deadline.day >= team.day_of(said)]
+def find_deadlines(text: str, said: datetime, team: Team, earlier: Iterable[Event] = ()) -> list[Deadline]:
+    """The days, from the day it was said onwards, that a text names: in order, and never overlapping.
+
+    `earlier` are messages that may date an event which the text counts from, first the one that it answers. They are
+    read only if that date is missing.
+    """
+    return [deadline for deadline in _find(text, said, team, earlier) if deadline.day >= team.day_of(said)]
 
 
 def read_date(text: str, said: datetime, team: Team) -> date | None:
@@ -65,19 +76,31 @@ def read_date(text: str, said: datetime, team: Team) -> date | None:
     return None
 
 
-def _find(text: str, said: datetime, team: Team) -> list[Deadline]:
-    plain = _CODE_OR_LINK.sub(lambda skipped: "\0" * len(skipped[0]), normalised(text))
-    grammars = [grammar for grammar in (ENGLISH, CHINESE, NUMERIC) if grammar.may_match(plain)]
-    if not grammars:
+def _find(text: str, said: datetime, team: Team, earlier: Iterable[Event] = ()) -> list[Deadline]:
+    calendar = Calendar(said.astimezone(team.zone), team)
+    if not (dated := _dated(text, calendar)):
         return []
-    calendar = Calendar(said.astimezone(team.zone), writes_month_first(team))
-    phrases = _longest(phrase for grammar in grammars for phrase in grammar.phrases(plain, calendar))
+
+    @cache
+    def dated_earlier() -> list[DatedText]:
+        texts = (_dated(event.text, Calendar(event.time.astimezone(team.zone), team)) for event in earlier)
+        return [each or DatedText("", []) for each in texts]
+
     deadlines: list[Deadline] = []
-    for phrase in _joined(phrases, plain):
-        span = _span(phrase, plain, floor=deadlines[-1].end if deadlines else 0)
+    for phrase in with_offsets(dated, calendar, dated_earlier):
+        span = _span(phrase, dated.text, floor=deadlines[-1].end if deadlines else 0)
         if span and phrase.day:
-            deadlines.append(Deadline(text[span[0] : span[1]], *span, phrase.day))
+            deadlines.append(Deadline(text[span[0] : span[1]], *span, phrase.day, phrase.is_event))
     return deadlines
+
+
+def _dated(text: str, calendar: Calendar) -> DatedText | None:
+    """The text with its date phrases. None if it has no word of time at all."""
+    plain = _CODE_OR_LINK.sub(lambda skipped: "\0" * len(skipped[0]), normalised(text))
+    if not (grammars := [grammar for grammar in _GRAMMARS if grammar.may_match(plain)]):
+        return None
+    phrases = _longest(phrase for grammar in grammars for phrase in grammar.phrases(plain, calendar))
+    return DatedText(plain, _joined(phrases, plain))
 
 
 def _longest(phrases: Iterable[DatePhrase]) -> list[DatePhrase]:
@@ -133,7 +156,7 @@ def _range(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | Non
         day = first.day + timedelta(days=(second.day - first.day).days % 7)
     else:
         day = max(first.day, second.day)
-    return DatePhrase(first.start, second.end, second.kind, day, first.weak and second.weak)
+    return DatePhrase(first.start, second.end, second.kind, day, first.weak and second.weak, min(first.day, day))
 
 
 def _span(phrase: DatePhrase, text: str, floor: int) -> tuple[int, int] | None:

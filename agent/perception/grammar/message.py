@@ -1,5 +1,6 @@
 """One message, parsed: its clauses, the people and days in them, and who it speaks to."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 
@@ -17,12 +18,16 @@ class Message:
     days: dict[int, date]  # likewise
     entities: tuple[tuple[int, int], ...]  # the spans of both
     is_document: bool = False
+    event_days: frozenset[int] = frozenset()  # those of `days` that a deadline is counted from
 
     def people_in(self, clause: Clause, start: int = 1, end: int | None = None) -> tuple[str, ...]:
         return tuple(self.people[token.start] for token in clause.tokens[start:end] if token.key == WHO)
 
     def days_in(self, clause: Clause) -> tuple[date, ...]:
         return tuple(self.days[token.start] for token in clause.tokens if token.key == WHEN)
+
+    def position_of(self, clause: Clause) -> int:
+        return bisect_left(self.clauses, clause.start, key=lambda each: each.start)
 
     def before(self, at: int) -> list[Clause]:
         return self.clauses[max(0, at - MAX_DISTANCE) : at]

@@ -54,7 +54,7 @@ ENGLISH = {
     "03-31": ["[by end of month] ok?", "[EOM]", "[by end of Q1]", "[end of the quarter]", "[by month-end]"],
     "04-03": ["[by 3/4]", "[by the 3rd]", "[April 3rd]", "[3 Apr 2026]", "[the first Friday of April]"],
     "05-22": ["closes [on Friday 22nd May].", "[May 22]", "[22-May-2026]", "[20-22 May]"],
-    "12-25": ["[before Christmas]"],
+    "12-25": ["[by Christmas]"],
 }
 CHINESE = {
     "03-10": ["[今天下班前]给你", "[今晚]", "[下班前]发", "[半小时内]"],

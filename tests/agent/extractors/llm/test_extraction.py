@@ -139,6 +139,24 @@ def test_a_deadline_is_read_with_the_words_around_it(serve, read):
     assert found.changes[0].after.due == date(2026, 3, 20)
 
 
+@pytest.mark.parametrize(
+    ("lines", "words", "day"),
+    [
+        (["Priya: I'll send the budget two days before the audit on the 20th."], "on the 20th", date(2026, 3, 18)),
+        (
+            ["Priya: The audit is on the 20th. I'll send the budget a day ahead."],
+            "budget a day ahead",
+            date(2026, 3, 19),
+        ),
+        (["Tom: 审计是20号", "Priya: 我在审计结束后两天内 send the budget"], "两天内", date(2026, 3, 22)),
+        (["Priya: I'll send the budget before Easter."], "before Easter", date(2026, 4, 2)),
+    ],
+)
+def test_offsets_and_holidays_are_counted_by_code(serve, read, lines, words, day):
+    said = entry(messages=[len(lines)], due_words=words, date="2026-03-30")
+    assert read(serve(script=answer(said)), week_of(*lines)).changes[0].after.due == day
+
+
 def test_a_restated_todo_is_neither_doubled_nor_renamed(serve, read):
     todo = known("Budget for finance", owner="slack:Priya", due=THURSDAY)
     [change] = read(serve(script=answer(SOUND | {"id": "t1"})), week_of(BUDGET, todos=[todo])).changes
@@ -219,8 +237,9 @@ def test_every_request_of_a_long_chinese_week_fits_and_every_word_is_read(serve,
     week = week_of(*talk, f"Tom: {minutes}", "Ana: 我来订舱，周五前", todos=todos)
     assert outcome(read(server, week)) == [("订舱", "slack:Ana", date(2026, 3, 13), Status.OPEN)]
     assert not any(request.refused for request in server.requests)
-    shown = [row for request in server.requests for row in rows_in(request) if not row.is_context]
-    assert sorted("".join(row.words for row in shown)) == sorted("".join(event.text for event in week.events))
+    # A set, since a request whose size looks like a cut window's is read again in halves.
+    shown = {row.words for request in server.requests for row in rows_in(request) if not row.is_context}
+    assert sorted("".join(shown)) == sorted("".join(event.text for event in week.events))
 
 
 def linking(request):
