@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from agent.execution.tool_calls import elapsed_ms
+from agent.extractors.reactions import apply_reactions
 from agent.memory.rules import apply_rules
 from agent.reflection.edits import keep_what_edits_added
 from agent.reflection.suggestions import still_applicable
@@ -19,16 +20,18 @@ MAX_TRACED = 300  # changes; the doubtful and the invalid come first
 
 
 def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Change] = ()) -> Extraction:
-    if not week.events:
+    if not week.has_news:
         return Extraction()
     started = time.monotonic()
     extraction = extractor.extract(week)
     extract_ms, check_started = elapsed_ms(started), time.monotonic()
     allowed = without_rejected(extraction.changes, rejected)
     fresh = keep_what_edits_added(without_twins(allowed, week.todos), week)
-    changes = tuple(map(Validator(week).checked, apply_rules(fresh, week.rules, week.roster)))
-    suggestions = _checked_suggestions(extraction.suggestions, changes, week, rejected)
-    skipped = len(fresh) - len(changes)
+    tracked = apply_rules(fresh, week.rules, week.roster)
+    answered, weak = apply_reactions(tracked, extraction.suggestions, week)
+    changes = tuple(map(Validator(week).checked, answered))
+    suggestions = _checked_suggestions(weak, changes, week, rejected)
+    skipped = len(fresh) - len(tracked)
     caveats = (*extraction.caveats, Caveat("never_tracked", str(skipped))) if skipped else extraction.caveats
 
     inputs = {"events": len(week.events), "context": len(week.earlier), "todos": len(week.todos)}
@@ -36,7 +39,7 @@ def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Chang
     checks = {"rejected before": len(extraction.changes) - len(allowed), "twins": len(allowed) - len(fresh)}
     checks |= {"never tracked": skipped} if skipped else {}
     checks["with findings"] = sum(bool(change.findings) for change in changes)
-    checks |= {"suggestions": len(suggestions)} if extraction.suggestions else {}
+    checks |= {"suggestions": len(suggestions)} if weak else {}
     traced = sorted(changes, key=lambda change: not change.needs_decision)[:MAX_TRACED]
     steps = (
         Step("extract", extract_ms, facts=_count_facts(inputs), children=extraction.steps),

@@ -7,6 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from domain.reactions import Reaction
+
+REACTION_PART = "reaction:"  # starts the `part` of an event that is a reaction to its message
+
 
 def platform_of(name: str) -> str:
     return name.partition(":")[0]
@@ -70,10 +74,15 @@ class Event:
     confidence: float = 1.0  # in the text, when it was heard or seen
     seconds: float = 0.0  # into a recording
     forwarded_by: str | None = None  # the account that posted a forward
+    reactions: tuple[Reaction, ...] = ()  # as an export lists them, or those new to an extractor; they are stored apart
 
     @property
     def key(self) -> str:
         return event_key(self.chat, self.message, self.part)
+
+    @property
+    def is_reaction(self) -> bool:
+        return self.part.startswith(REACTION_PART)
 
 
 def event_key(chat: str, message: str, part: str) -> str:

@@ -24,6 +24,11 @@ class Week:
     memories: Sequence[Memory] = ()  # those recalled for these events, the weightiest first
     rules: Sequence[Memory] = ()  # all that code applies afterwards, which no budget may cut
 
+    @property
+    def has_news(self) -> bool:
+        """Whether anything is unread. An earlier message carries only the reactions that have come since."""
+        return bool(self.events) or any(event.reactions for event in self.earlier)
+
 
 class NoteKind(StrEnum):
     DECISION = "decision"

@@ -10,6 +10,7 @@ from domain.cards import Card, Form
 from domain.events import Attachment, Chat, Event
 from domain.extraction import Caveat
 from domain.people import Person
+from domain.reactions import Reaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +52,17 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
-class Tick:
-    """A reaction that says "done"."""
+class ReactionUpdate:
+    """News of the reactions to one message, a person's or the bot's. Reporting it twice is harmless."""
 
     chat: str
     message: str
-    account: str
-    stamp: str  # the platform's time of it: the same when it is reported twice
+    time: datetime  # when this was so
+    added: tuple[Reaction, ...] = ()
+    removed: tuple[Reaction, ...] = ()
+    complete: bool = False  # `added` is all that the message has, so any other has been removed
+    stamp: str | None = None  # identifies a live report: the same when it comes twice
+    people: tuple[Person, ...] = ()  # who reacted, where the platform says more than their id
 
 
 class Inbox(Protocol):
@@ -76,7 +81,8 @@ class Inbox(Protocol):
 
     def press(self, press: Press) -> Outcome: ...
 
-    def ticked(self, tick: Tick) -> None: ...
+    def reacted(self, chat: str, updates: Sequence[ReactionUpdate]) -> None:
+        """Receive news of reactions in any chat, one update for each message at most."""
 
     def track(self, account: str, chat: str, message: Heard | None) -> Outcome:
         """Make a todo of the message that somebody picked. `message` is None when it is not a person's."""

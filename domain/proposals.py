@@ -44,6 +44,7 @@ class Coverage:
     caveats: tuple[Caveat, ...] = ()
     usage: Usage = field(default_factory=Usage)
     why_unread: str = ""  # the commonest reason
+    reactions: int = 0
 
     def after(self, earlier: "Coverage") -> "Coverage":
         return replace(
@@ -54,6 +55,7 @@ class Coverage:
             chats=max(self.chats, earlier.chats),
             unread=self.unread + earlier.unread,
             why_unread=self.why_unread or earlier.why_unread,
+            reactions=self.reactions + earlier.reactions,
         )
 
 

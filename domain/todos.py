@@ -7,6 +7,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from domain.events import Event, Modality, event_key
+from domain.reactions import Reaction
 
 MAX_TITLE = 120
 MAX_QUOTE = 240
@@ -33,6 +34,7 @@ class Evidence:
     modality: Modality = Modality.TEXT
     part: str = ""
     seconds: float = 0.0  # into a recording
+    reaction: Reaction | None = None  # to the quoted words; it is then the news, and `time` is its time
 
     @classmethod
     def of(cls, event: Event, quote: str | None = None) -> "Evidence":
@@ -44,6 +46,11 @@ class Evidence:
     @property
     def key(self) -> str:
         return event_key(self.chat, self.message, self.part)
+
+    @property
+    def actor(self) -> str | None:
+        """Whose news this is: whoever reacted, or else the speaker."""
+        return self.reaction.account if self.reaction else self.speaker
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +150,9 @@ class Finding:
     value: str = ""
 
 
+UNCLEAR_REACTION = Finding("unclear_reaction")
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     """One todo as it was and as it should be. Work raised and finished in one period is one change."""
@@ -195,6 +205,8 @@ class Change:
         fields = {name: getattr(self.after, name) for name in self.altered}
         if "owner" in fields:
             fields |= {"accepted": self.after.accepted, "blocked": False}
+        elif self.after.accepted and current.owner == self.after.owner:
+            fields["accepted"] = True
         added = tuple(cited for cited in self.evidence if cited not in current.evidence)
         return replace(current, **fields, evidence=current.evidence + added, carried=0)
 

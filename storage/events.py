@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select, update
 
-from domain.events import Event
+from domain.events import REACTION_PART, Event
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
 from storage.columns import json_column
@@ -46,7 +46,8 @@ class EventRow(SQLModel, table=True):
 
 _COPIED = ("chat", "message", "part", "speaker", "time")  # the fields of an Event that have a column too
 PRESENT_STATES = (EventState.NEW, EventState.DIGESTED)  # still in the chat, and stored with their text
-PRESENT = col(EventRow.state).in_(PRESENT_STATES)
+IS_REACTION = col(EventRow.part).startswith(REACTION_PART)  # storage/reactions.py reads those
+PRESENT = col(EventRow.state).in_(PRESENT_STATES) & ~IS_REACTION
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +147,7 @@ def rows_of(session: Session, team: str, messages: Iterable[tuple[str, str]], *c
 
 def of_messages(session: Session, team: str, messages: Iterable[tuple[str, str]]) -> list[Event]:
     """Every part of these (chat, message) pairs that has not been deleted, oldest first."""
-    rows = [row for row in rows_of(session, team, messages) if row.state in PRESENT_STATES]
+    rows = [row for row in rows_of(session, team, messages, ~IS_REACTION) if row.state in PRESENT_STATES]
     return [row.event for row in sorted(rows, key=lambda row: (row.time, row.id))]
 
 
@@ -172,7 +173,7 @@ def undigested(
 ) -> list[StoredEvent]:
     query = (
         select(EventRow.id, EventRow.version, col(EventRow.event))
-        .where(*_within(team, since, until), EventRow.state == EventState.NEW)
+        .where(*_within(team, since, until), EventRow.state == EventState.NEW, ~IS_REACTION)
         .order_by(col(EventRow.time), col(EventRow.id))
         .execution_options(yield_per=1000)
     )
@@ -192,7 +193,7 @@ def following(session: Session, team: str, event: Event, period: timedelta, limi
 
 
 def last_time(session: Session, team: str, chat: str) -> datetime | None:
-    query = select(EventRow.time).where(EventRow.team == team, EventRow.chat == chat)
+    query = select(EventRow.time).where(EventRow.team == team, EventRow.chat == chat, ~IS_REACTION)
     return session.exec(query.order_by(col(EventRow.time).desc()).limit(1)).first()
 
 

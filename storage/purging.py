@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlmodel import Session, SQLModel, col, delete, select
 
 from domain.deliveries import DeliveryState, Purpose
-from domain.events import Event
+from domain.events import REACTION_PART, Event
 from domain.plans import AssistantRun, RunState
 from domain.proposals import ProposalState
 from domain.requests import Request
@@ -46,6 +46,9 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
     delete_rows(session, AttachmentRow, files)
     for row in rows:
         marker = event_without_text(row.event)
+        if marker.is_reaction:  # its part says who gave which emoji
+            row.part = f"{REACTION_PART}{row.id}"
+            marker = replace(marker, part=row.part)
         if state is EventState.ERASED:
             marker = replace(marker, speaker=None, forwarded_by=None, link=None)
         row.event, row.speaker, row.state, row.version = marker, marker.speaker, state, row.version + 1

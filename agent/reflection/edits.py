@@ -14,7 +14,7 @@ def keep_what_edits_added(changes: Iterable[Change], week: Week) -> list[Change]
 
 def _added_by_edit(change: Change, week: Week) -> Change | None:
     before, after = change.before, change.after
-    reread = {cited.key for cited in change.evidence}
+    reread = {cited.key for cited in change.evidence if not cited.reaction}
     if before is None or not reread or not reread <= {cited.key for cited in before.evidence}:
         return change
     old = [cited for cited in before.evidence if cited.key in reread]

@@ -86,7 +86,7 @@ def _unknown_addressee(case: Reassignment, texts: Mapping[str, str], roster: Ros
 
 def _taken_by_another(case: Reassignment, request: Evidence, answers: Sequence[Evidence], roster: Roster) -> bool:
     """Whether the proposed owner answered. Then the name is likely theirs, and the reviewer only moved the work."""
-    answered = {roster.id_of(cited.speaker) for cited in answers} - {roster.id_of(request.speaker)}
+    answered = {roster.id_of(cited.actor) for cited in answers} - {roster.id_of(request.speaker)}
     return roster.id_of(case.proposed) in answered - {None}
 
 

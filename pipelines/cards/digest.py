@@ -61,6 +61,7 @@ def coverage_line(view: View, coverage: Coverage) -> str:
     parts = [say("read_messages", n=coverage.messages, chats=say("chats", n=coverage.chats))]
     if not coverage.messages:
         parts = [say("read_nothing")]
+        parts += [say("read_reactions", n=coverage.reactions)] * bool(coverage.reactions)
     if coverage.unread:
         parts.append(say("unread_attachments", n=coverage.unread))
     if coverage.why_unread:

@@ -98,7 +98,7 @@ def _facts(view: View, change: Change) -> Iterator[str]:
     elif "status" in moved:
         yield view.say("reopened")
     elif change.kind is ChangeKind.NONE and change.evidence and not change.corrected:
-        yield view.say("mentioned_again")
+        yield view.say("accepted_by_reaction" if change.evidence[-1].reaction else "mentioned_again")
     if change.corrected:
         yield view.say("edited")
 
@@ -115,7 +115,7 @@ def _route(view: View, proposal: Proposal, todo: Todo) -> str | None:
 def _evidence_shown(change: Change) -> tuple[Evidence, ...]:
     """The quotations to show. A phone has room for one, or two where the work was both raised and closed."""
     cited = change.evidence
-    if change.before:
+    if change.before or (cited and cited[-1].reaction and cited[-1].key == cited[0].key):
         return cited[-1:]
     return cited[:1] if change.after.is_open or len(cited) < 2 else (cited[0], cited[-1])
 

@@ -73,7 +73,7 @@ def _held_lines(view: View, proposal: Proposal) -> Iterator[Line]:
     for held in proposal.held:
         if held.because:
             said = Span(f"“{shortened(' '.join(held.because.quote.split()), 80)}”", "italic", held.because.link)
-            yield Span(view.say("held_for_message", todo=held.todo)), said
+            yield Span(view.say("held_for_message", todo=held.todo)), said, *view.reaction(held.because)
         else:
             yield plain(view.say("held_for_act", todo=held.todo))
 

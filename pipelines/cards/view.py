@@ -69,7 +69,14 @@ class View:
             source += " ({}:{:02})".format(*divmod(int(cited.seconds), 60))
         quote = shortened(" ".join(cited.quote.split()), MAX_SHOWN_QUOTE)
         words = Span(f"“{quote}”", "italic", source=QuoteSource(cited.speaker, cited.key))
-        return words, Span(f" — {speaker}"), Span(source, url=cited.link)
+        return words, Span(f" — {speaker}"), Span(source, url=cited.link), *self.reaction(cited)
+
+    def reaction(self, cited: Evidence) -> Line:
+        """Who reacted to a quotation and how, to follow it. Empty when the words themselves are the evidence."""
+        if cited.reaction is None:
+            return ()
+        text = self.say("reacted", name=self.owner(cited.actor), emoji=cited.reaction.emoji)
+        return (Span(f" · {text}", source=QuoteSource(cited.actor, cited.key)),)
 
     def dated_quotation(self, cited: Evidence) -> Line:
         return (*self.quotation(cited), Span(f", {self.day_of(cited.time)}"))

@@ -12,7 +12,7 @@ from domain.proposals import Coverage
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.todos.extractor_input import week_of
-from storage import attachments, chats, events, proposals
+from storage import attachments, chats, events, proposals, reactions
 from storage.events import StoredEvent
 from storage.proposals import SetAside
 
@@ -23,7 +23,7 @@ class MessagesChangedError(WeekloopError):
 
 @dataclass(frozen=True, slots=True)
 class ChatReading:
-    messages: Sequence[StoredEvent]
+    messages: Sequence[StoredEvent]  # and reactions
     extraction: Extraction
     coverage: Coverage
 
@@ -32,11 +32,13 @@ def read_unread(app: App, team: str, request: DigestRequest) -> ChatReading:
     """Extract changes from the messages not yet digested. Nothing is written."""
     with app.transaction(team, write=False) as tx:
         fresh = events.undigested(tx.session, team, request.since, request.until)
-        week = week_of(tx, [stored.event for stored in fresh])
+        said = [stored.event for stored in fresh]
+        answers = reactions.undigested(tx.session, team, said, request.until)
+        week = week_of(tx, said, reactions=reactions.by_message(answers))
         rejected = proposals.changes_set_aside(tx.session, team, SetAside.REJECTED)
-        coverage = _coverage(tx, request, fresh)
+        coverage = replace(_coverage(tx, request, fresh), reactions=len(answers))
     # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
-    return ChatReading(fresh, extract_and_check(week, app.extractor(team), rejected), coverage)
+    return ChatReading([*fresh, *answers], extract_and_check(week, app.extractor(team), rejected), coverage)
 
 
 def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Coverage:

@@ -8,7 +8,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
 from pipelines.todos import dispatch, ledger, operations, proposing
 from pipelines.todos.extractor_input import week_of
-from storage import events, proposals, todos
+from storage import events, proposals, reactions, todos
 from storage.proposals import SetAside
 
 
@@ -27,8 +27,9 @@ def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...
     cited = {cited.key for change in approved.changes for cited in change.evidence}
     with app.transaction(approved.team, write=False) as tx:
         newer = [stored.event for stored in events.undigested(tx.session, approved.team)]
-        week = week_of(tx, [event for event in newer if event.key not in cited])
-    if not week.events:
+        answers = reactions.by_message(reactions.undigested(tx.session, approved.team, newer))
+        week = week_of(tx, [event for event in newer if event.key not in cited], reactions=answers)
+    if not week.has_news:
         return ()
     from agent.extractors.builtin.extractor import BuiltinExtractor
 

@@ -1,5 +1,6 @@
 """Checks a waiting change again, and withdraws a suggestion, when a message that it cites is edited or deleted."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from rapidfuzz import fuzz
 from agent.weekly_run import extract_and_check
 from domain.extraction import Week
 from domain.proposals import Proposal
+from domain.reactions import Reaction
 from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
@@ -59,7 +61,10 @@ def read_again(app: App, team: str) -> None:
 
 def _cited_input(tx: TeamTransaction, change: Change) -> Week:
     cited = events.of_messages(tx.session, tx.team.name, ((c.chat, c.message) for c in change.evidence))
-    return week_of(tx, cited, [change.before] if change.before else [])
+    reactions: dict[tuple[str, str], list[Reaction]] = defaultdict(list)
+    for each in change.evidence:
+        reactions[each.chat, each.message] += filter(None, [each.reaction])
+    return week_of(tx, cited, [change.before] if change.before else [], reactions)
 
 
 def _rechecked(app: App, old: Change, week: Week) -> Change:

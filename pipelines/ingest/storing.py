@@ -1,12 +1,13 @@
 """Stores and indexes events. All of them pass through here, live or from an export."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.language.search_words import index_words
 from domain.events import Event, Modality
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from pipelines.ingest import recheck
+from pipelines.ingest import reactions, recheck
 from pipelines.ingest.admission import Admission
 from storage import attachments, events, search
 from storage.attachments import AttachmentRow, AttachmentState
@@ -14,7 +15,11 @@ from storage.attachments import AttachmentRow, AttachmentState
 
 def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.SaveResult:
     """Store events. Attachments of `live` ones are queued to be read; those of an export are read by the caller."""
-    saved = events.save(tx.session, tx.team.name, Admission(tx).admitted(heard), tx.now)
+    admitted = Admission(tx).admitted(heard)
+    reacted_to = events.with_stored_ids(tx.session, tx.team.name, [event for event in admitted if event.reactions])
+    bare = [replace(event, reactions=()) if event.reactions else event for event in admitted]
+    saved = events.save(tx.session, tx.team.name, bare, tx.now)
+    reactions.add(tx, [((event.chat, event.message), given) for event in reacted_to for given in event.reactions])
     search.index(tx.session, tx.team.name, saved.added + saved.edited, index_words)
     state = AttachmentState.WAITING if live else AttachmentState.UNREAD
     for row in attachments.record(tx.session, tx.team.name, saved.added + saved.edited + saved.unchanged, state):

@@ -31,7 +31,9 @@ def export_person(app: App, person: Person) -> dict[str, Any]:
 
 def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
     session, team = tx.session, tx.team.name
-    rows, ledger = personal_data.events_of(session, team, accounts), todos.every(session, team)
+    stored, ledger = personal_data.events_of(session, team, accounts), todos.every(session, team)
+    rows = [row for row in stored if not row.event.is_reaction]
+    reactions = [row for row in stored if row.event.is_reaction and row.speaker in accounts]
     theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
     asked = [row.request for row in personal_data.requests_naming(session, team, accounts)]
     memories = [row.memory for row in personal_data.of_team(session, MemoryRow, team)]
@@ -46,6 +48,12 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             if row.state != EventState.PURGED
         ],
         "messages_past_retention": sum(row.state == EventState.PURGED and not row.part for row in rows),
+        "reactions": [
+            {"chat": row.chat, "message": row.message, "emoji": row.event.text, "time": row.time}
+            | {"stored": row.stored, "removed_in_chat": row.state == EventState.DELETED}
+            for row in reactions
+            if row.state != EventState.PURGED
+        ],
         "requests": [
             {"chat": each.chat.id, "time": each.event.time, "text": each.text, "answer": answers.get(each.key)}
             for each in asked
@@ -53,7 +61,9 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         ],
         "replied_to": [asdict(each.parent) for each in asked if each.parent and each.parent.speaker in accounts],
         "quotations": [
-            {"in": place, **asdict(cited)} for place, cited in dict.fromkeys(_quotations(tx, ledger)) if theirs(cited)
+            {"in": place, **asdict(cited)}
+            for place, cited in dict.fromkeys(_quotations(tx, ledger))
+            if theirs(cited) and not cited.reaction
         ],
         "todos_owned": [
             {"id": todo.id, "title": todo.title, "due": todo.due, "status": todo.status}

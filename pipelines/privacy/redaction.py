@@ -21,7 +21,7 @@ class Redaction:
     lost_notes: list[Note] = field(default_factory=list)
 
     def is_theirs(self, cited: Evidence) -> bool:
-        return cited.speaker in self.accounts or cited.key in self.keys
+        return cited.speaker in self.accounts or cited.actor in self.accounts or cited.key in self.keys
 
     def todo(self, todo: Todo) -> Todo:
         kept: dict[str, Any] = {name: tuple(filterfalse(self.is_theirs, getattr(todo, name))) for name in QUOTING}

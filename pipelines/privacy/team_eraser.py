@@ -37,7 +37,7 @@ class Eraser:
     def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
         self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
         self._events = personal_data.events_of(self._session, self._team, accounts)
-        said = [row.event for row in self._events]
+        said = [row.event for row in self._events if not row.event.is_reaction]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
         self._names = {tx.view.owner(account) for account in accounts}
@@ -59,7 +59,7 @@ class Eraser:
         self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
         self._clear_caches_and_logs()
         purging.blank_events(self._session, self._events, EventState.ERASED)
-        return len({(row.chat, row.message) for row in self._events})
+        return len({(row.chat, row.message) for row in self._events if not row.event.is_reaction})
 
     def _rows(self, table: type[purging.Row], *conditions: Any) -> list[purging.Row]:
         return personal_data.of_team(self._session, table, self._team, *conditions)

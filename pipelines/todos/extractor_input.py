@@ -1,6 +1,6 @@
 """Gathers an extractor's input for some events: earlier messages, known todos and memories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,11 +8,13 @@ from agent.memory.recall import for_week
 from domain.events import Event
 from domain.extraction import Week
 from domain.proposals import ProposalState, combine_changes, projected
+from domain.reactions import Reaction
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from storage import events, proposals, todos
 from storage.proposals import SetAside
+from storage.reactions import MessageId
 
 CONTEXT_TIME = timedelta(days=4)  # Monday's "ok" may answer Friday's request
 CONTEXT_EVENTS = 500
@@ -27,17 +29,34 @@ def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
     return combine_changes([*held, *(change for proposal in undecided for change in proposal.kept)])
 
 
-def week_of(tx: TeamTransaction, fresh: Sequence[Event], known: Iterable[Todo] | None = None) -> Week:
-    """The extractor's input for `fresh` events. Its todos are `known`, or else the ledger with all pending changes."""
-    if not fresh:
+def week_of(
+    tx: TeamTransaction,
+    fresh: Sequence[Event],
+    known: Iterable[Todo] | None = None,
+    reactions: Mapping[MessageId, Sequence[Reaction]] | None = None,
+) -> Week:
+    """The extractor's input for `fresh` events and `reactions`, which may be to earlier messages.
+
+    Its todos are `known`, or else the ledger with all pending changes.
+    """
+    reactions = reactions or {}
+    earlier = _with_reactions(_earlier_events(tx, fresh, reactions), reactions)
+    fresh = _with_reactions(fresh, reactions)
+    if not (news := [*fresh[:1], *(event for event in earlier if event.reactions)]):
         return Week(tx.team, tx.roster, ())
     if known is None:
-        ledger = todos.open_or_heard_since(tx.session, tx.team.name, fresh[0].time - RECENTLY_CLOSED)
+        since = min(event.time for event in news) - RECENTLY_CLOSED
+        ledger = todos.open_or_heard_since(tx.session, tx.team.name, since)
         known = projected(ledger, pending_changes(tx)).values()
     linked = [_with_current_owner(tx, todo) for todo in known]
     entries = remembered(tx)
     recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]
-    return Week(tx.team, tx.roster, fresh, _earlier_events(tx, fresh), linked, tx.view.chats, recalled, rules)
+    return Week(tx.team, tx.roster, fresh, earlier, linked, tx.view.chats, recalled, rules)
+
+
+def _with_reactions(said: Sequence[Event], reactions: Mapping[MessageId, Sequence[Reaction]]) -> list[Event]:
+    given = ((event, reactions.get((event.chat, event.message))) for event in said)
+    return [replace(event, reactions=tuple(its)) if its else event for event, its in given]
 
 
 def _with_current_owner(tx: TeamTransaction, todo: Todo) -> Todo:
@@ -46,12 +65,13 @@ def _with_current_owner(tx: TeamTransaction, todo: Todo) -> Todo:
     return todo if owner == todo.owner else replace(todo, owner=owner)
 
 
-def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event]) -> list[Event]:
-    team, start = tx.team.name, fresh[0].time
+def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Iterable[MessageId]) -> list[Event]:
+    team = tx.team.name
     at_hand = {(event.chat, event.message) for event in fresh if not event.part}
     wanted = {(event.chat, event.reply_to) for event in fresh if event.reply_to}
-    wanted |= {(event.chat, event.message) for event in fresh if event.part}
-    found = events.latest(tx.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS)
+    wanted |= {(event.chat, event.message) for event in fresh if event.part} | set(reacted_to)
+    start = fresh[0].time if fresh else None
+    found = events.latest(tx.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS) if start else []
     found += events.of_messages(tx.session, team, wanted - at_hand)
     keys = {event.key for event in fresh}
     return sorted({e.key: e for e in found if e.key not in keys}.values(), key=lambda event: event.time)

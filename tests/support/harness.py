@@ -36,7 +36,8 @@ from config.settings import Settings
 from domain.deliveries import Purpose
 from domain.events import Attachment, Chat, Event, Modality, platform_of
 from domain.people import Person
-from domain.platforms import Heard, Press, Tick
+from domain.platforms import Heard, Press, ReactionUpdate
+from domain.reactions import Reaction
 from domain.todos import Change, Todo, todo_id
 from pipelines.cards.digest import sections
 from pipelines.core import team_memory
@@ -170,9 +171,11 @@ class Harness:
         self.run_jobs()
         return outcome.notice
 
-    def react(self, post, account, stamp="1"):
-        """React with a check mark. The same `stamp` makes it the same reaction, reported again."""
-        self.inbox.ticked(Tick(post.chat, post.id, account, stamp))
+    def react(self, target, account, stamp="1", *, emoji="✅", remove=False):
+        """React to a post or an Event. The same `stamp` makes it the same reaction, reported again."""
+        message = target.message if isinstance(target, Event) else target.id
+        change = {"removed" if remove else "added": (Reaction(account, emoji, self.now),)}
+        self.inbox.reacted(target.chat, [ReactionUpdate(target.chat, message, self.now, stamp=stamp, **change)])
         self.run_jobs()
 
     # Time

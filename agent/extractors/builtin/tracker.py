@@ -12,6 +12,7 @@ from agent.extractors.builtin.known_work import Draft, KnownWork, WorkItem
 from agent.extractors.builtin.move_features import MoveFeatures
 from agent.extractors.builtin.moves import Effect, Move, possible_moves
 from agent.extractors.builtin.outcome import decision_in, extraction_of
+from agent.extractors.builtin.reactions import accept_by_reaction
 from agent.extractors.builtin.subjects import SubjectOption, best_title, subject_options
 from agent.extractors.builtin.verb_phrases import verb_phrase
 from agent.language.scorer import Scorers
@@ -36,6 +37,8 @@ class WorkTracker:
         self._dialogue = Dialogue({(event.chat, event.reply_to or "") for event in replies})
         self._decisions: list[Note] = []
         self._recalled: set[str] = set()
+        self._roster = week.roster
+        self._reacted_to: list[DialogueTurn] = []
         self._citing: dict[str, list[WorkItem]] = defaultdict(list)  # by event key
         for item in self.known_work.items:
             for cited in item.before.evidence if item.before else ():
@@ -45,7 +48,7 @@ class WorkTracker:
         """Take in a message that was read before. It changes nothing, but one of this week's may answer it."""
         self._recalled.add(frame.event.key)
         turn = DialogueTurn(frame, dict.fromkeys(self._citing.get(frame.event.key, ())))
-        earlier = self._dialogue.add(turn)
+        earlier = self._add(turn)
         if asking := [mention for mention in frame.mentions if mention.intent is not Intent.PROMISE and not turn.items]:
             context = MessageContext(frame, turn, earlier, self.known_work)
             self._raise(context, self._drafts(context, asking))
@@ -54,7 +57,7 @@ class WorkTracker:
     def read(self, frame: Frame, later: Sequence[Frame]) -> None:
         """`later` are the next few messages of its chat."""
         turn = DialogueTurn(frame)
-        earlier = self._dialogue.add(turn)
+        earlier = self._add(turn)
         for part in frame.lines or (frame,):
             context = MessageContext(part, turn, earlier, self.known_work, later)
             drafts = self._drafts(context, part.mentions)
@@ -68,13 +71,18 @@ class WorkTracker:
             self._decisions.append(note)
 
     def extraction(self) -> Extraction:
+        accepted = dict.fromkeys(accept_by_reaction(self._reacted_to, self._roster), True)
         news = [
             item
-            for item in self.known_work.items
-            if item.closure or any(e.key not in self._recalled for e in item.evidence)
+            for item in self.known_work.items | accepted
+            if item in accepted or item.closure or any(e.key not in self._recalled for e in item.evidence)
         ]
         self._score(news)
         return extraction_of(news, self._decisions)
+
+    def _add(self, turn: DialogueTurn) -> list[DialogueTurn]:
+        self._reacted_to += [turn] * bool(turn.frame.event.reactions)
+        return self._dialogue.add(turn)
 
     def _drafts(self, context: MessageContext, mentions: Iterable[WorkMention]) -> list[Draft]:
         drafts = []

@@ -13,6 +13,7 @@ from agent.language.names import Names
 from agent.language.terms import terms_of
 from agent.reflection.validators import Validator
 from domain.extraction import Note, NoteKind, Week
+from domain.reactions import Answer
 from domain.todos import Change, Evidence, Finding, Status, Todo
 
 MAX_NOTE = 300
@@ -39,6 +40,8 @@ class Grounding:
         if claim.todo.startswith("T-") and known is None:
             findings.append(Finding("unknown_todo", claim.todo))
         values = {**self._owner(claim, findings), **_STATES.get(claim.status, {})}
+        if claim.status == "done" and _rests_on_a_tick(cited, known):
+            values["status"] = known.status if known else Status.OPEN
         if known:  # a value that is merely repeated must not undo what another request found
             values = {name: value for name, value in values.items() if value != getattr(known, name)}
         values |= self._due(claim, scope, cited, findings)
@@ -120,6 +123,13 @@ class Grounding:
             named |= {self._week.roster.id_of(m.account) or "" for line in cited for m in line.event.mentions}
             if owner not in named:
                 yield Finding("owner_not_in_source", self._week.roster.name_of(owner) or owner)
+
+
+def _rests_on_a_tick(cited: Sequence[TranscriptLine], known: Todo | None) -> bool:
+    """Whether only a reaction can have said that the work is done. Code decides whose reaction counts."""
+    raising = {each.key for each in known.evidence} if known else {line.event.key for line in cited[:1]}
+    is_ticked = any(reaction.answer is Answer.DONE for line in cited for reaction in line.event.reactions)
+    return is_ticked and all(line.event.key in raising for line in cited)
 
 
 def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], scope: RequestScope) -> Note | None:

@@ -1,7 +1,7 @@
 """Renders messages for the model: grouped by day and chat, threads together, each under a short number."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 
 from agent.extractors.llm.claims import TranscriptLine
@@ -14,6 +14,7 @@ Section = tuple[date, str, str]  # the day, the chat and its forum topic
 _SOURCES = {Modality.VOICE: "heard", Modality.IMAGE: "seen", Modality.FILE: "file"}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MAX_NAME = 40
+MAX_REACTORS = 4  # named for each emoji
 
 
 class Transcript:
@@ -64,11 +65,24 @@ class Transcript:
             "forwarded" * event.forwarded,
             _SOURCES.get(event.modality, ""),
             *(f"attached {one_line(file.name) or file.modality}" for file in event.attachments[:2]),
+            *self._reactions(event),
         ]
         marked = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
         speaker = self.names.get(self._week.roster.id_of(event.speaker) or "") or one_line(event.speaker_name or "?")
         words = "\n  ".join(row for row in line.text.splitlines() if row.strip())
         return f"{number} {event.time.astimezone(self._zone):%H:%M} {speaker}{marked}: {words}"
+
+    def _reactions(self, event: Event) -> Iterator[str]:
+        """Who gave each emoji. Of a crowd, the author and those whom the message names come first."""
+        roster, givers = self._week.roster, defaultdict(list)
+        parties = {roster.id_of(each) for each in (event.speaker, *(m.account for m in event.mentions))}
+        for reaction in event.reactions:
+            if person := roster.get(reaction.account):
+                givers[reaction.emoji].append(person)
+        for emoji, people in givers.items():
+            people.sort(key=lambda person: person.id not in parties and person.name.split(" ")[0] not in event.text)
+            names = [self.names[person.id] for person in people[:MAX_REACTORS]]
+            yield f"{emoji} by {' & '.join(names)}" + " & others" * (len(people) > MAX_REACTORS)
 
 
 def one_line(name: str) -> str:

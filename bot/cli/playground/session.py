@@ -23,7 +23,8 @@ from config.catalogue import Catalogue
 from domain.cards import Form
 from domain.events import Attachment, Event, Mention, Modality
 from domain.people import Person, Roster
-from domain.platforms import Heard
+from domain.platforms import Heard, ReactionUpdate
+from domain.reactions import answering
 from domain.teams import Language, Team
 from pipelines.core.app import App
 from pipelines.digest import schedule
@@ -34,6 +35,7 @@ from pipelines.runtime.workflows import QUEUES
 
 BOT_MENTION = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
 SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*(.*)")
+TYPED_EMOJI = {"": "👍", "+1": "👍", "ok": "👍", "done": "✅"}
 
 
 def run_playground(language: Language) -> None:
@@ -58,6 +60,8 @@ class ChatSession:
         self._platform = TerminalPlatform(screen, self._say("chat_edited"))
         self._people, self._speaker = people, people[0]
         self._last: Event | None = None
+        self._said: list[Event] = []
+        self._given: set[tuple[str, str, str]] = set()  # the message, account and emoji of each reaction
         today = team.day_of(app.clock())
         self.now = team.midnight(today - timedelta(days=today.weekday())) + timedelta(hours=9)
         app.platforms, app.clock, app.announce = {"terminal": self._platform}, lambda: self.now, screen.warn
@@ -96,6 +100,8 @@ class ChatSession:
             self._attach(rest)
         elif command == "/reply" and rest:
             self._send_message(rest, reply_to=self._platform.last_message)
+        elif command == "/react":
+            self._react(rest)
         elif command.startswith("/"):
             self._screen.say(self._say("chat_keys"), "dim")
         elif line:
@@ -114,8 +120,29 @@ class ChatSession:
         self._last = Event(
             CHAT.id, message, sender.id, self.now, text, reply_to, None, mentions, attachments=attachments
         )
+        self._said.append(self._last)
         request = BOT_MENTION.sub("", text).strip() if BOT_MENTION.search(text) else None
         self._inbox.hear([Heard(CHAT, self._last, sender.id, (sender,), request, parent)])
+
+    def _react(self, typed: str) -> None:
+        """React to the last message, or to the last that holds the words after the emoji. A repeat takes it back."""
+        emoji, _, words = typed.partition(" ")
+        reaction = answering(self._speaker.id, TYPED_EMOJI.get(emoji.lower(), emoji), self.now)
+        holding = [event.message for event in self._said if words.strip().casefold() in event.text.casefold()]
+        message = next(reversed(holding), None) if words else self._platform.last_message
+        if reaction is None or message is None:
+            self._screen.say(self._say("chat_no_message" if reaction else "chat_no_answer"), "yellow")
+            return
+        given = (message, reaction.account, reaction.emoji)
+        self._given ^= {given}
+        added, removed = ((reaction,), ()) if given in self._given else ((), (reaction,))
+        update = ReactionUpdate(
+            CHAT.id, message, self.now, added, removed, stamp=str(self.now), people=(self._speaker,)
+        )
+        self._inbox.reacted(CHAT.id, [update])
+        self._screen.say(
+            self._say("reacted" if added else "chat_taken_back", name=self._speaker.name, emoji=reaction.emoji), "dim"
+        )
 
     def _attach(self, typed: str) -> None:
         samples = {"screenshot": f"screenshot_{self._team.language[:2]}.png", "voice": "voice_note.ogg"}

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from domain.people import Roster
 from domain.proposals import Coverage, Proposal, ProposalState, projected
-from domain.todos import ChangeKind, Todo
+from domain.todos import ChangeKind, Evidence, Todo
 from pipelines.core.app import App
 from storage import proposals, todos
 
@@ -21,11 +21,14 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
         "status": todo.status,
         "change": change,
         "chat": todo.chat,
-        "evidence": [
-            {"message": c.message, "quote": c.quote, "chat": c.chat, "link": c.link, "modality": c.modality}
-            for c in todo.evidence
-        ],
+        "evidence": [_evidence_json(cited, roster) for cited in todo.evidence],
     }
+
+
+def _evidence_json(cited: Evidence, roster: Roster) -> dict[str, object]:
+    place = {"chat": cited.chat, "link": cited.link, "modality": cited.modality}
+    reaction = cited.reaction and {"emoji": cited.reaction.emoji, "by": roster.name_of(cited.actor)}
+    return {"message": cited.message, "quote": cited.quote, **place, "reaction": reaction}
 
 
 def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Coverage) -> None:

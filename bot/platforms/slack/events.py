@@ -12,11 +12,10 @@ from bot.platforms.slack.interactions import publish_home
 from bot.platforms.slack.members import MemberTracker
 from bot.platforms.slack.messages import sender_of
 from bot.platforms.slack.platform import SlackPlatform
+from bot.platforms.slack.reactions import REACTION_EVENTS, live_update
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
-from domain.platforms import Heard, Inbox, Tick
-
-DONE_REACTIONS = ("white_check_mark", "heavy_check_mark", "ballot_box_with_check")
+from domain.platforms import Heard, Inbox
 
 log = structlog.get_logger()
 
@@ -57,16 +56,10 @@ class EventHandler:
             self._members.record_presence(self._chat(channel, event), as_name(event.get("user")), present=present)
         elif kind == "user_change":
             self._handle_user_change(as_fields(event.get("user")))
-        elif kind == "reaction_added" and event.get("reaction") in DONE_REACTIONS:
-            self._handle_done_reaction(event)
+        elif kind in REACTION_EVENTS and (update := live_update(event)):
+            self._inbox.reacted(update.chat, [update])
         elif kind == "app_home_opened" and event.get("tab") == "home":
             publish_home(self._api, self._inbox, as_name(event.get("user")))
-
-    def _handle_done_reaction(self, event: Fields) -> None:
-        user, item, stamp = as_name(event.get("user")), as_fields(event.get("item")), as_name(event.get("event_ts"))
-        channel = as_name(item.get("channel"))
-        chat = user if channel.startswith("D") else channel
-        self._inbox.ticked(Tick(f"slack:{chat}", as_name(item.get("ts")), f"slack:{user}", stamp))
 
     def _handle_user_change(self, user: Fields) -> None:
         user_id = as_name(user.get("id"))

@@ -9,6 +9,7 @@ from bot.platforms.exports.file_tree import FileTree, normalised_name
 from bot.platforms.exports.json_stream import open_json
 from bot.platforms.fields import Fields, MalformedError, as_fields, as_name
 from bot.platforms.slack.messages import Workspace, events_of, full_name, is_bot, person_of, sender_of
+from bot.platforms.slack.reactions import with_reactions
 from bot.platforms.spec import ExportFormat
 from domain.errors import InputError
 from domain.events import Chat, native_id
@@ -63,7 +64,7 @@ class SlackExport:
             if sender in self._bots:
                 continue
             try:
-                yield from events_of(row, channel, self._workspace)
+                yield from with_reactions(events_of(row, channel, self._workspace), row)
             except MalformedError:
                 yield Malformed(f"{self._tree.describe(day)}, message {number}")
 

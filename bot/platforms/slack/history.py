@@ -7,7 +7,7 @@ and reads a thread again only when its parent shows other replies than it did la
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from bot.platforms.fields import Fields, as_rows, as_time
@@ -15,6 +15,7 @@ from bot.platforms.slack.api import BAD_TOKEN, NOT_INVITED, SlackApi, SlackRefus
 from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.members import MemberTracker
+from bot.platforms.slack.reactions import listed_update
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 from domain.extraction import Caveat
@@ -74,6 +75,7 @@ class _HistoryScan:
     inbox: Inbox
     chat: Chat
     previous: HistoryCursor
+    began: datetime = field(default_factory=lambda: datetime.now(UTC))  # what is heard live after this is newer
 
     def run(self) -> HistoryCursor:
         """Store what is new, and return the next cursor. Pages come newest first, so it holds only after the last."""
@@ -82,6 +84,7 @@ class _HistoryScan:
         for page in self.api.pages("conversations.history", channel=native_id(self.chat.id), oldest=oldest):
             messages = _messages(page)[::-1]
             self._store([m for m in messages if _ts(m) > Decimal(self.previous.newest) or m.get("edited")], {})
+            self._report_reactions(messages)
             for message in messages:
                 newest = max(newest, _ts(message))
                 if message.get("subtype") == "tombstone":
@@ -98,6 +101,7 @@ class _HistoryScan:
             try:
                 for page in self.api.pages("conversations.replies", channel=native_id(self.chat.id), ts=ts):
                     self._store([message for message in _messages(page) if message["ts"] != ts], parent)
+                    self._report_reactions(_messages(page))
             except SlackRefusedError as error:
                 if error.code != "thread_not_found":  # deleted since its page was read
                     raise
@@ -109,6 +113,10 @@ class _HistoryScan:
         parsed = (parse_incoming(message, channel, self.chat, self.directory, lambda _: parent) for message in recent)
         if incoming := [each for each in parsed if each]:
             self.inbox.hear(incoming)
+
+    def _report_reactions(self, messages: Sequence[Fields]) -> None:
+        if messages:
+            self.inbox.reacted(self.chat.id, [listed_update(self.chat.id, each, self.began) for each in messages])
 
 
 def _messages(page: Fields) -> list[Fields]:

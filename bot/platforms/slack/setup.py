@@ -16,6 +16,12 @@ from domain.people import Person
 from domain.platforms import Check
 from domain.teams import Team
 
+_NO_SCOPES_FIX = "The reply named no scopes, so they were not checked. Let any proxy pass the x-oauth-scopes header."
+_REACTIONS_FIX = (
+    "Reactions are not received as they are given. Add reactions:read under OAuth & Permissions, "
+    "and reaction_added and reaction_removed under Event Subscriptions, and reinstall the app."
+)
+
 
 def list_chats_and_people(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
     """The channels that the bot is in, and the workspace's people. Raises PlatformError."""
@@ -39,7 +45,7 @@ def checks(platform: SlackPlatform, teams: Sequence[Team]) -> Iterator[Check]:
     yield _check("Slack app token", partial(try_token, platform, "SLACK_APP_TOKEN"))
     if bot_token.fix:
         return
-    yield _check("Slack scopes", partial(_scopes_fix, api))
+    yield from _scope_checks(api)
     for team in teams:
         roles = {
             "watched chat": team.watch,
@@ -60,13 +66,21 @@ def _check(subject: str, find_fix: Callable[[], str | None]) -> Check:
         return Check(subject, str(error))
 
 
-def _scopes_fix(api: SlackApi) -> str | None:
-    granted = header(api.request("auth.test"), "x-oauth-scopes")
+def _scope_checks(api: SlackApi) -> Iterator[Check]:
+    try:
+        granted = header(api.request("auth.test"), "x-oauth-scopes")
+    except WeekloopError as error:
+        yield Check("Slack scopes", str(error))
+        return
     if granted is None:
-        return "The reply named no scopes, so they were not checked. Let any proxy pass the x-oauth-scopes header."
-    needed = json.loads(manifest())["oauth_config"]["scopes"]["bot"]
-    missing = [scope for scope in needed if scope not in granted.replace(" ", "").split(",")]
-    return f"Add {', '.join(missing)} under OAuth & Permissions, and reinstall the app." if missing else None
+        yield Check("Slack scopes", _NO_SCOPES_FIX)
+        return
+    wanted = json.loads(manifest())["oauth_config"]["scopes"]["bot"]
+    missing = [scope for scope in wanted if scope not in granted.replace(" ", "").split(",")]
+    needed = ", ".join(scope for scope in missing if scope != "reactions:read")
+    yield Check("Slack scopes", f"Add {needed} under OAuth & Permissions, and reinstall the app." if needed else None)
+    if "reactions:read" in missing:
+        yield Check("Slack reactions", _REACTIONS_FIX, essential=False)
 
 
 def _channel_fix(api: SlackApi, channel: str) -> str | None:

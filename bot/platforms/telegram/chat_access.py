@@ -18,6 +18,7 @@ class ChatAccess:
     present: bool = True
     can_read: bool = True
     can_write: bool = True
+    gets_reactions: bool = True
 
 
 def fetch_chat_access(api: BotApi, me: TelegramIdentity, chat: str) -> ChatAccess:
@@ -40,6 +41,7 @@ def fetch_chat_access(api: BotApi, me: TelegramIdentity, chat: str) -> ChatAcces
         present=not has_left(member),
         can_read=admin or not me.in_privacy_mode,
         can_write=admin or rights.get("can_send_messages") is not False,
+        gets_reactions=admin or not member,
     )
 
 

@@ -17,6 +17,7 @@ from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields,
 from bot.platforms.spec import ExportFormat, NotAnExportError
 from bot.platforms.telegram.export_content import attachments_of, build_event, text_of
 from bot.platforms.telegram.ids import SERVICE_ACCOUNT, account_id, chat_id
+from bot.platforms.telegram.reactions import exported_reactions, reactors_in
 from domain.errors import InputError
 from domain.events import Chat, Event
 from domain.exports import Malformed, Record
@@ -72,6 +73,9 @@ class _Members:
         for entity in as_rows(row.get("text")):
             if entity.get("type") == "mention_name" and (mentioned := as_integer(entity.get("user_id"))):
                 self.names.setdefault(mentioned, as_name(entity.get("text")).lstrip("@"))
+        for reactor in reactors_in(row):
+            if (account := _user_id(reactor.get("from_id"))) and (shown := as_name(reactor.get("from"))):
+                self.names.setdefault(account, shown)
         role = "actor" if "actor_id" in row else "from"
         user = _user_id(row.get(f"{role}_id"))
         if user is None:
@@ -172,7 +176,12 @@ class TelegramExport:
             forwarded_by=account_id(poster) if poster else None,
             speaker_name=None if speaker else as_name(shown_name) or None,
             attachments=attachments_of(row, self._file.parent),
+            reactions=exported_reactions(row, self._account_of, lambda reactor: self._time(reactor, "date")),
         )
+
+    def _account_of(self, reactor: Fields) -> str | None:
+        person = self._people.get(_user_id(reactor.get("from_id")) or 0)
+        return person.id if person else None
 
     def _time(self, row: Fields, name: str) -> datetime | None:
         if f"{name}_unixtime" in row:

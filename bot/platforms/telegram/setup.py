@@ -20,6 +20,7 @@ _PRIVACY_FIX = (
     "Privacy mode hides the chat's messages. Make the bot an admin, "
     "or send /setprivacy to @BotFather, choose Disable, then remove the bot from the chat and add it again."
 )
+_REACTIONS_FIX = "Telegram shows reactions only to admins, so a 👍 is not seen. Make the bot an admin of the chat."
 
 
 def checks(platform: TelegramPlatform, teams: Sequence[Team]) -> Iterator[Check]:
@@ -34,7 +35,7 @@ def checks(platform: TelegramPlatform, teams: Sequence[Team]) -> Iterator[Check]
     posted_to = [chat for team in teams for chat in (team.review, *(person.group for person in team.people)) if chat]
     for chat in dict.fromkeys([*watched, *posted_to]):
         if platform_of(chat) == "telegram":
-            yield _chat_check(platform, me, chat, watched=chat in watched)
+            yield from _chat_checks(platform, me, chat, watched=chat in watched)
 
 
 def list_chats_and_people(platform: TelegramPlatform) -> tuple[list[Chat], list[Person]]:
@@ -64,19 +65,22 @@ def _webhook_fix(platform: TelegramPlatform) -> str | None:
         return _fix_for(error)
 
 
-def _chat_check(platform: TelegramPlatform, me: TelegramIdentity, chat: str, *, watched: bool) -> Check:
+def _chat_checks(platform: TelegramPlatform, me: TelegramIdentity, chat: str, *, watched: bool) -> list[Check]:
     try:
         access = fetch_chat_access(platform.api, me, chat)
     except ChatMovedError as move:
-        return Check(f"Chat {chat}", f"It has become a supergroup. Write {move.new_chat} in the config.")
+        return [Check(f"Chat {chat}", f"It has become a supergroup. Write {move.new_chat} in the config.")]
     except PlatformError as error:
-        return Check(f"Chat {chat}", _fix_for(error))
+        return [Check(f"Chat {chat}", _fix_for(error))]
     subject = f"Chat {access.chat.name} ({chat})" if access.chat else f"Chat {chat}"
     if not access.present:
-        return Check(subject, f"Add @{me.username} to the chat, or correct the chat's id in the config.")
+        return [Check(subject, f"Add @{me.username} to the chat, or correct the chat's id in the config.")]
     if watched and not access.can_read:
-        return Check(subject, _PRIVACY_FIX)
-    return Check(subject, None if access.can_write else FIXES[RefusalReason.MUTED])
+        return [Check(subject, _PRIVACY_FIX)]
+    found = [Check(subject, None if access.can_write else FIXES[RefusalReason.MUTED])]
+    if watched and not access.gets_reactions:
+        found.append(Check(f"{subject}: reactions", _REACTIONS_FIX, essential=False))
+    return found
 
 
 def _fix_for(error: PlatformError) -> str:

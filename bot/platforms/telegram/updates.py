@@ -11,16 +11,15 @@ from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.chat_access import has_left, may_be_member
 from bot.platforms.telegram.messages import chat_of, parse_incoming, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.reactions import live_update
 from bot.platforms.telegram.rendering import sendable_text
 from domain.errors import StorageError
 from domain.events import Chat
 from domain.people import Person
-from domain.platforms import Heard, Inbox, Outcome, Press, Tick
+from domain.platforms import Heard, Inbox, Outcome, Press
 
 MESSAGE_KINDS = ("message", "edited_message", "channel_post", "edited_channel_post")
 UPDATE_KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
-# ✅ is not among Telegram's reactions. 👍 and 👌 are, but under a new todo they mean "will do".
-DONE_REACTIONS = {"💯", "🏆", "✅"}
 
 _PRESSES_CURSOR = "telegram:pressed"
 _MAX_NOTICE = 200
@@ -109,13 +108,8 @@ class UpdateHandler:
         )
 
     def _handle_reaction(self, change: Fields, update: object) -> None:
-        before, after = (
-            DONE_REACTIONS & {as_text(reaction.get("emoji")) for reaction in as_rows(change.get(name))}
-            for name in ("old_reaction", "new_reaction")
-        )
-        if after and not before and (person := person_of(change.get("user"))):
-            message, stamp = str(as_integer(change.get("message_id"))), f"{change.get('date')}:{update}"
-            self._inbox.ticked(Tick(chat_of(change.get("chat")).id, message, person.id, stamp))
+        if reacted := live_update(change, update):
+            self._inbox.reacted(reacted.chat, [reacted])
 
     def _handle_service_message(self, message: Fields) -> None:
         chat = chat_of(message.get("chat"))

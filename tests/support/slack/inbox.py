@@ -12,7 +12,7 @@ def ago(**span):
 class RecordingInbox:
     def __init__(self):
         self.watching = {}
-        self.heard, self.deletions, self.presses = [], [], []
+        self.heard, self.deletions, self.presses, self.reactions = [], [], [], []
         self.chats, self.people, self.troubles, self.cursors = {}, {}, {}, {}
         self.before_hearing = lambda: None
         self.answer = lambda press: Outcome("Noted")
@@ -33,6 +33,9 @@ class RecordingInbox:
 
     def deleted(self, chat, message):
         self.deletions.append((chat, message))
+
+    def reacted(self, chat, updates):
+        self.reactions += updates
 
     def press(self, press):
         self.presses.append(press)

@@ -153,10 +153,18 @@ class SlackServer(Transport):
                 }
                 self._emit({"type": "message", **event, "previous_message": channel.messages.pop(message)}, channel)
 
-    def react(self, post, account, emoji="white_check_mark"):
-        item = {"type": "message", "channel": self._entered(post.chat, account).id, "ts": post.id}
+    def react(self, post, account, emoji="white_check_mark", *, remove=False):
+        """`post` needs a `chat` and an `id`. History lists the reaction, even where no event tells of it."""
+        with self.lock:
+            channel = self._entered(post.chat, account)
+            listed = {row["name"]: row["users"] for row in channel.messages[post.id].get("reactions", ())}
+            listed[emoji] = [user for user in listed.get(emoji, ()) if user != bare(account)]
+            listed[emoji] += [] if remove else [bare(account)]
+            rows = [{"name": name, "users": users, "count": len(users)} for name, users in listed.items() if users]
+            channel.messages[post.id]["reactions"] = rows
         if "reactions:read" in self.workspace.scopes:
-            self._emit({"type": "reaction_added", "user": bare(account), "reaction": emoji, "item": item})
+            kind, item = f"reaction_{'removed' if remove else 'added'}", {"channel": channel.id, "ts": post.id}
+            self._emit({"type": kind, "user": bare(account), "reaction": emoji, "item": {"type": "message", **item}})
 
     def shortcut(self, name, chat, message, account):
         """Pick a shortcut from a message's menu, and return what the picker was told."""

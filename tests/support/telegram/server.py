@@ -136,11 +136,12 @@ class TelegramServer:
         with self._changed:
             del self._room(chat).messages[int(message)]
 
-    def react(self, post, account, emoji="💯"):
+    def react(self, post, account, emoji="💯", *, remove=False):
         """In a group, only a bot that is an admin hears of it."""
         room = self._room(post.chat)
         if room.bot_status == "administrator" or room.chat["type"] == "private":
-            change = {"old_reaction": [], "new_reaction": [{"type": "emoji", "emoji": emoji}]}
+            change = {"old_reaction": [], "new_reaction": []}
+            change["old_reaction" if remove else "new_reaction"] = [{"type": "emoji", "emoji": emoji}]
             place = {"chat": room.chat, "message_id": int(post.id), "date": self.world.now()}
             self.push("message_reaction", {**place, "user": self._user(account), **change})
 

@@ -1,0 +1,90 @@
+"""Applies owners' reactions to what either extractor found: 👍 accepts a request, and ✅ reports the work done.
+
+Whose reaction counts is a rule, so no model decides it. The evidence quotes the message that was reacted to.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.perception.classifier import Classifier
+from domain.events import Event
+from domain.extraction import Week
+from domain.frames import Intent
+from domain.reactions import CHECK_MARK_STAND_INS, Answer
+from domain.todos import UNCLEAR_REACTION, Change, Evidence, Status, Todo
+
+POSSIBLE = 0.3  # the confidence in a closure that is only suggested
+
+
+def apply_reactions(
+    changes: Sequence[Change], suggestions: Sequence[Change], week: Week
+) -> tuple[list[Change], list[Change]]:
+    """The changes and the suggestions after the week's reactions, which may add to both."""
+    reacted = {event.key: event for event in (*week.earlier, *week.events) if event.reactions}
+    if not reacted:
+        return list(changes), list(suggestions)
+    changed = {change.id for change in changes}
+    candidates = [*changes, *(Change(todo, todo) for todo in week.todos if todo.id not in changed)]
+    reader = _ReactionReader(week, reacted, [change.after for change in candidates])
+    answered = [reader.answered(change) for change in candidates]
+    kept = [change for at, (change, _) in enumerate(answered) if at < len(changes) or change.evidence]
+    # Weak new work that its owner has ticked off is not worth asking about.
+    unfinished = [each for each in suggestions if each.before or not reader.answers(each.after, Answer.DONE)]
+    return kept, [*(closure for _, closure in answered if closure), *unfinished]
+
+
+class _ReactionReader:
+    def __init__(self, week: Week, reacted: dict[str, Event], todos: Sequence[Todo]) -> None:
+        self._roster, self._reacted, self._classifier = week.roster, reacted, Classifier(week.team, week.roster)
+        self._owners_in: dict[tuple[str, str], list[str | None]] = defaultdict(list)  # of each message's open todos
+        for todo in todos:
+            for message in {(cited.chat, cited.message) for cited in todo.evidence if todo.is_open}:
+                self._owners_in[message].append(todo.owner)
+
+    def answered(self, change: Change) -> tuple[Change, Change | None]:
+        """The change with its owner's answer, and a closure that is too weak to be more than a suggestion."""
+        todo = change.after
+        if not todo.is_open:
+            return change, None
+        if ticks := self.answers(todo, Answer.DONE):
+            done = replace(todo, status=Status.DONE, accepted=True, blocked=False, evidence=(*todo.evidence, *ticks))
+            if all(self._is_weak(tick, todo) for tick in ticks):
+                return change, Change(todo, done, POSSIBLE)
+            doubt = None if any(self._is_plain(tick, todo) for tick in ticks) else UNCLEAR_REACTION
+            return replace(change, after=done, doubt=change.doubt or doubt), None
+        has_answered = any(self._roster.same(cited.actor, todo.owner) for cited in todo.evidence)
+        if not has_answered and (yes := self.answers(todo, Answer.YES)):
+            return replace(change, after=replace(todo, accepted=True, evidence=(*todo.evidence, *yes))), None
+        return change, None
+
+    def answers(self, todo: Todo, answer: Answer) -> list[Evidence]:
+        """The owner's reactions of this kind to the messages in which they promised the work or were given it."""
+        found = {}
+        for cited in todo.evidence:
+            event = self._reacted.get(cited.key)
+            for reaction in event.reactions if event and not cited.reaction else ():
+                is_theirs = reaction.answer is answer and self._roster.same(reaction.account, todo.owner)
+                if event and is_theirs and self._gives_work(event, todo):
+                    words = Evidence.of(event, cited.quote if cited.quote in event.text else None)  # it may be edited
+                    found[event.message, reaction] = replace(words, time=reaction.time or event.time, reaction=reaction)
+        return [cited for cited in found.values() if cited.quote and cited not in todo.evidence]
+
+    def _gives_work(self, event: Event, todo: Todo) -> bool:
+        """Under somebody else's later news, such as "let's move it to Friday", a ✅ only agrees."""
+        if self._roster.same(event.speaker, todo.owner) or event.time <= todo.evidence[0].time:
+            return True
+        asked = (m.person for m in self._classifier.frame(event).mentions if m.intent is not Intent.PROMISE)
+        return any(self._roster.same(person, todo.owner) for person in asked)
+
+    def _is_plain(self, tick: Evidence, todo: Todo) -> bool:
+        """Under a list, a ✅ may mean "seen", and under a request a 💯 may mean "of course"."""
+        is_check_mark = tick.reaction is not None and tick.reaction.emoji not in CHECK_MARK_STAND_INS
+        is_own_message = self._roster.same(tick.speaker, todo.owner)
+        return len(self._owners_in[tick.chat, tick.message]) == 1 and (is_check_mark or is_own_message)
+
+    def _is_weak(self, tick: Evidence, todo: Todo) -> bool:
+        """Whether there was news of the work after the reaction, or it is under a list of several of their todos."""
+        is_overtaken = tick.reaction is not None and tick.reaction.time is not None and tick.time < todo.last_heard
+        has_several = self._owners_in[tick.chat, tick.message].count(todo.owner) > 1
+        return is_overtaken or (has_several and not self._roster.same(tick.speaker, todo.owner))
