@@ -80,6 +80,11 @@ class Todo:
     def last_heard(self) -> datetime:
         return max((cited.time for cited in self.evidence), default=self.raised)
 
+    @property
+    def heard_from(self) -> set[str | None]:
+        """Who has raised the work or answered since. A problem's report, cited for its subject, is older."""
+        return {cited.actor for cited in self.evidence if cited.time >= self.evidence[0].time}
+
     def is_overdue(self, today: date) -> bool:
         return self.is_open and self.due is not None and self.due < today
 
@@ -151,6 +156,7 @@ class Finding:
 
 
 UNCLEAR_REACTION = Finding("unclear_reaction")
+OWNER_BY_REACTION = Finding("owner_by_reaction")
 
 
 @dataclass(frozen=True, slots=True)

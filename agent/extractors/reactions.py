@@ -4,15 +4,15 @@ Whose reaction counts is a rule, so no model decides it. The evidence quotes the
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from agent.perception.classifier import Classifier
-from domain.events import Event
+from domain.events import Event, event_key
 from domain.extraction import Week
-from domain.frames import Intent
+from domain.frames import Frame, Intent
 from domain.reactions import CHECK_MARK_STAND_INS, Answer
-from domain.todos import UNCLEAR_REACTION, Change, Evidence, Status, Todo
+from domain.todos import OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status, Todo
 
 POSSIBLE = 0.3  # the confidence in a closure that is only suggested
 
@@ -21,12 +21,11 @@ def apply_reactions(
     changes: Sequence[Change], suggestions: Sequence[Change], week: Week
 ) -> tuple[list[Change], list[Change]]:
     """The changes and the suggestions after the week's reactions, which may add to both."""
-    reacted = {event.key: event for event in (*week.earlier, *week.events) if event.reactions}
-    if not reacted:
+    if not any(event.reactions for event in (*week.earlier, *week.events)):
         return list(changes), list(suggestions)
     changed = {change.id for change in changes}
     candidates = [*changes, *(Change(todo, todo) for todo in week.todos if todo.id not in changed)]
-    reader = _ReactionReader(week, reacted, [change.after for change in candidates])
+    reader = _ReactionReader(week, [change.after for change in candidates])
     answered = [reader.answered(change) for change in candidates]
     kept = [change for at, (change, _) in enumerate(answered) if at < len(changes) or change.evidence]
     # Weak new work that its owner has ticked off is not worth asking about.
@@ -34,9 +33,21 @@ def apply_reactions(
     return kept, [*(closure for _, closure in answered if closure), *unfinished]
 
 
+def unnamed_acceptor(request: Frame, events: Mapping[str, Event]) -> str | None:
+    """The account that a "can you…?" replies to without naming anybody, if it has answered with a yes."""
+    event = request.event
+    parent = events.get(event_key(event.chat, event.reply_to or "", ""))
+    if parent is None or parent.forwarded or parent.speaker == event.speaker:
+        return None
+    is_asked = any(mention.intent is Intent.REQUEST and mention.person is None for mention in request.mentions)
+    says_yes = any(each.account == parent.speaker and each.answer is Answer.YES for each in event.reactions)
+    return parent.speaker if is_asked and says_yes else None
+
+
 class _ReactionReader:
-    def __init__(self, week: Week, reacted: dict[str, Event], todos: Sequence[Todo]) -> None:
-        self._roster, self._reacted, self._classifier = week.roster, reacted, Classifier(week.team, week.roster)
+    def __init__(self, week: Week, todos: Sequence[Todo]) -> None:
+        self._roster, self._classifier = week.roster, Classifier(week.team, week.roster)
+        self._events = {event.key: event for event in (*week.earlier, *week.events)}
         self._owners_in: dict[tuple[str, str], list[str | None]] = defaultdict(list)  # of each message's open todos
         for todo in todos:
             for message in {(cited.chat, cited.message) for cited in todo.evidence if todo.is_open}:
@@ -44,16 +55,17 @@ class _ReactionReader:
 
     def answered(self, change: Change) -> tuple[Change, Change | None]:
         """The change with its owner's answer, and a closure that is too weak to be more than a suggestion."""
-        todo = change.after
-        if not todo.is_open:
+        if not change.after.is_open:
             return change, None
+        change = self._with_owner(change)
+        todo = change.after
         if ticks := self.answers(todo, Answer.DONE):
             done = replace(todo, status=Status.DONE, accepted=True, blocked=False, evidence=(*todo.evidence, *ticks))
             if all(self._is_weak(tick, todo) for tick in ticks):
                 return change, Change(todo, done, POSSIBLE)
             doubt = None if any(self._is_plain(tick, todo) for tick in ticks) else UNCLEAR_REACTION
             return replace(change, after=done, doubt=change.doubt or doubt), None
-        has_answered = any(self._roster.same(cited.actor, todo.owner) for cited in todo.evidence)
+        has_answered = todo.owner in map(self._roster.id_of, todo.heard_from)
         if not has_answered and (yes := self.answers(todo, Answer.YES)):
             return replace(change, after=replace(todo, accepted=True, evidence=(*todo.evidence, *yes))), None
         return change, None
@@ -62,13 +74,23 @@ class _ReactionReader:
         """The owner's reactions of this kind to the messages in which they promised the work or were given it."""
         found = {}
         for cited in todo.evidence:
-            event = self._reacted.get(cited.key)
+            event = self._events.get(cited.key)
             for reaction in event.reactions if event and not cited.reaction else ():
                 is_theirs = reaction.answer is answer and self._roster.same(reaction.account, todo.owner)
                 if event and is_theirs and self._gives_work(event, todo):
                     words = Evidence.of(event, cited.quote if cited.quote in event.text else None)  # it may be edited
                     found[event.message, reaction] = replace(words, time=reaction.time or event.time, reaction=reaction)
         return [cited for cited in found.values() if cited.quote and cited not in todo.evidence]
+
+    def _with_owner(self, change: Change) -> Change:
+        """Give work that nobody has, and that nobody has spoken of since its request, to the one who was asked."""
+        todo = change.after
+        request = self._events.get(todo.evidence[0].key) if todo.evidence and todo.owner is None else None
+        if request is None or not request.reactions or todo.last_heard > request.time:
+            return change
+        if not (person := self._roster.get(unnamed_acceptor(self._classifier.frame(request), self._events))):
+            return change
+        return replace(change, after=replace(todo, owner=person.id), doubt=OWNER_BY_REACTION)
 
     def _gives_work(self, event: Event, todo: Todo) -> bool:
         """Under somebody else's later news, such as "let's move it to Friday", a ✅ only agrees."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.events import Event, event_key
 from domain.platforms import ReactionUpdate
 from domain.reactions import Answer, Reaction
-from domain.todos import UNCLEAR_REACTION, Change, Evidence, Status
+from domain.todos import OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status
 from pipelines.core.app import TeamTransaction
 from pipelines.ingest.admission import Admission
 from pipelines.todos import proposing
@@ -61,8 +61,10 @@ def _without(change: Change, keys: Collection[str]) -> Change | None:
     if _says_done(gone) and not _says_done(replace(change, after=after).evidence):
         after = replace(after, status=Status.OPEN) if after.status is Status.DONE else after
         change = replace(change, doubt=None) if change.doubt == UNCLEAR_REACTION else change
-    if all(cited.actor != after.owner for cited in after.evidence):
+    if after.owner not in after.heard_from:
         after = replace(after, accepted=False)
+        if change.doubt == OWNER_BY_REACTION and not change.corrected:
+            change, after = replace(change, doubt=None), replace(after, owner=None)
     change = replace(change, after=after)
     return change if change.altered or change.evidence or change.reminds else None
 

@@ -1,6 +1,6 @@
 """Gathers an extractor's input for some events: earlier messages, known todos and memories."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -65,7 +65,7 @@ def _with_current_owner(tx: TeamTransaction, todo: Todo) -> Todo:
     return todo if owner == todo.owner else replace(todo, owner=owner)
 
 
-def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Iterable[MessageId]) -> list[Event]:
+def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Collection[MessageId]) -> list[Event]:
     team = tx.team.name
     at_hand = {(event.chat, event.message) for event in fresh if not event.part}
     wanted = {(event.chat, event.reply_to) for event in fresh if event.reply_to}
@@ -73,5 +73,7 @@ def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Ite
     start = fresh[0].time if fresh else None
     found = events.latest(tx.session, team, start - CONTEXT_TIME, start, CONTEXT_EVENTS) if start else []
     found += events.of_messages(tx.session, team, wanted - at_hand)
+    answered = {(e.chat, e.reply_to) for e in found if e.reply_to and (e.chat, e.message) in reacted_to}
+    found += events.of_messages(tx.session, team, answered)  # a request may say "you" to their author
     keys = {event.key for event in fresh}
     return sorted({e.key: e for e in found if e.key not in keys}.values(), key=lambda event: event.time)

@@ -1,22 +1,25 @@
 """Counts the asked person's reaction to a request as their "ok", which makes it likelier to be real work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from agent.extractors.builtin.dialogue import DialogueTurn
 from agent.extractors.builtin.known_work import WorkItem
 from agent.extractors.builtin.moves import Effect
-from domain.people import Roster
+from agent.extractors.reactions import unnamed_acceptor
+from domain.extraction import Week
 
 
-def accept_by_reaction(turns: Iterable[DialogueTurn], roster: Roster) -> Iterator[WorkItem]:
+def accept_by_reaction(turns: Sequence[DialogueTurn], week: Week) -> Iterator[WorkItem]:
     """Mark as accepted the new work whose owner reacted to its request, and yield it.
 
     This is for the week's end, so that a later refusal or handover wins.
     """
+    events = {event.key: event for event in (*week.earlier, *week.events)} if turns else {}
     for turn in turns:
-        reactors = {roster.id_of(reaction.account) for reaction in turn.frame.event.reactions} - {turn.frame.speaker}
-        for item in turn.items:
-            if item.drafts and item.owner in reactors and not item.accepted:
-                item.accepted = True
+        frame = turn.frame
+        reactors = {week.roster.id_of(reaction.account) for reaction in frame.event.reactions} - {frame.speaker}
+        for item in (item for item in turn.items if item.drafts and not item.accepted):
+            if item.owner in reactors or (not (item.owner or item.refusers) and unnamed_acceptor(frame, events)):
+                item.accepted = item.owner is not None  # `apply_reactions` names the owner of the others
                 item.signs.add(Effect.ACCEPT)
                 yield item

@@ -37,7 +37,7 @@ class WorkTracker:
         self._dialogue = Dialogue({(event.chat, event.reply_to or "") for event in replies})
         self._decisions: list[Note] = []
         self._recalled: set[str] = set()
-        self._roster = week.roster
+        self._week = week
         self._reacted_to: list[DialogueTurn] = []
         self._citing: dict[str, list[WorkItem]] = defaultdict(list)  # by event key
         for item in self.known_work.items:
@@ -71,7 +71,7 @@ class WorkTracker:
             self._decisions.append(note)
 
     def extraction(self) -> Extraction:
-        accepted = dict.fromkeys(accept_by_reaction(self._reacted_to, self._roster), True)
+        accepted = dict.fromkeys(accept_by_reaction(self._reacted_to, self._week), True)
         news = [
             item
             for item in self.known_work.items | accepted

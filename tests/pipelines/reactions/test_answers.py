@@ -2,6 +2,8 @@
 
 import pytest
 
+from domain.proposals import projected
+from pipelines.todos.extractor_input import pending_changes
 from tests.support.model.weeks import answer, entry
 from tests.support.sample_team import ANA, PRIYA, TOM, WEI
 
@@ -44,6 +46,25 @@ def test_anyone_elses_reaction_changes_nothing(team, text, emoji):
     team.approve(first)
     team.react(said, ANA, emoji=emoji)
     assert team.draft().changes == ()
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+@pytest.mark.parametrize(("reactor", "owner"), [(TOM, TOM), (WEI, None)])
+def test_a_request_that_names_nobody_asks_the_person_it_replies_to(team, reactor, owner, is_late):
+    problem = team.say(TOM, "The signup redirect is broken again")
+    asked = team.say(ANA, "Can you fix the signup redirect by Friday?", reply_to=problem.message)
+    if is_late:
+        team.approve(team.draft())
+    team.react(asked, reactor, emoji="👍")
+    team.draft()
+    with team.transaction(write=False) as tx:
+        [todo] = projected(team.ledger().values(), pending_changes(tx)).values()
+    assert (todo.owner, todo.accepted) == (owner, owner is not None)
+
+    team.react(asked, reactor, emoji="👍", remove=True)
+    with team.transaction(write=False) as tx:
+        [todo] = projected(team.ledger().values(), pending_changes(tx)).values()
+    assert (todo.owner, todo.accepted) == (None, False)
 
 
 def test_a_refusal_in_words_outweighs_the_thumb(team):
