@@ -5,8 +5,7 @@ from dataclasses import replace
 from agent.perception.commands import read_command
 from domain.commands import Verb
 from domain.deliveries import Delivery, Purpose
-from domain.platforms import Address, ReactionUpdate
-from domain.reactions import Answer
+from domain.platforms import Address, Tick
 from domain.requests import Request
 from domain.todos import Status
 from pipelines.core import outbox
@@ -18,18 +17,13 @@ CLOSABLE = (Purpose.DISPATCH, Purpose.REMINDER)
 TYPED_TICKS = {"✅", "✔", "☑", ":white_check_mark:", ":heavy_check_mark:", ":ballot_box_with_check:"}
 
 
-def handle_reaction(app: App, update: ReactionUpdate) -> None:
-    """Close a todo for a live tick that replaces no other. One found in history may have been undone since."""
-    given, removed = ([r for r in each if r.answer is Answer.DONE] for each in (update.added, update.removed))
-    if update.stamp is None or removed or not given:
-        return
-    account = given[0].account
+def handle_tick(app: App, tick: Tick) -> None:
     with app.db.read() as session:
-        message = deliveries.by_message(session, update.chat, update.message)
+        message = deliveries.by_message(session, tick.chat, tick.message)
     if message and message.team and message.purpose in CLOSABLE:
         with app.transaction(message.team) as tx:
-            key = f"ticked:{message.id}:{account}:{update.stamp}"
-            _close(tx, message, account, key, replace(message.address, reply_to=update.message))
+            key = f"ticked:{message.id}:{tick.account}:{tick.stamp}"
+            _close(tx, message, tick.account, key, replace(message.address, reply_to=tick.message))
 
 
 def handle_reply(tx: TeamTransaction, message: Delivery, request: Request) -> bool:

@@ -10,11 +10,21 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
+from unittest import mock
+
+from tests.support.paths import ROOT
 
 WEEKLOOP = str(Path(sys.executable).with_name("weekloop"))
 _FORKS = multiprocessing.get_context("forkserver")
+
+
+def _start_fork_server():
+    _FORKS.set_forkserver_preload(["tests.support.processes", "tests.support.warm"])
+    with mock.patch.dict(os.environ, PYTHONPATH=str(ROOT)):  # ahead of any installed package that is named `tests`
+        forkserver.ensure_running()
 
 
 class Command:
@@ -25,7 +35,7 @@ class Command:
     """
 
     def __init__(self, arguments, env=None, *, stdin=None, stdout=None, stderr=None, constants=None):
-        _FORKS.set_forkserver_preload(["tests.support.processes", "tests.support.warm"])
+        _start_fork_server()
         self.args = [str(argument) for argument in arguments]
         self.stdout, output = _pipe() if stdout is None else (None, os.dup(stdout))
         self.stderr, errors = _pipe() if stderr is None else (None, os.dup(stderr))
