@@ -10,7 +10,7 @@ from domain.cards import Card, Form
 from domain.events import Attachment, Chat, Event
 from domain.extraction import Caveat
 from domain.people import Person
-from domain.reactions import Reaction
+from domain.reactions import Answer, Reaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,16 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Tick:
+    """A live reaction that says "done". On one of the bot's own messages, it closes a todo at once."""
+
+    chat: str
+    message: str
+    account: str
+    stamp: str  # the platform's time of it: the same when it is reported twice
+
+
+@dataclass(frozen=True, slots=True)
 class ReactionUpdate:
     """News of the reactions to one message, a person's or the bot's. Reporting it twice is harmless."""
 
@@ -61,8 +71,14 @@ class ReactionUpdate:
     added: tuple[Reaction, ...] = ()
     removed: tuple[Reaction, ...] = ()
     complete: bool = False  # `added` is all that the message has, so any other has been removed
-    stamp: str | None = None  # identifies a live report: the same when it comes twice
     people: tuple[Person, ...] = ()  # who reacted, where the platform says more than their id
+
+    def report_live(self, inbox: "Inbox", stamp: str) -> None:
+        """Report one person's update as it happens. A "done" that replaces no other is a Tick as well."""
+        inbox.reacted(self.chat, [self])
+        given, removed = ([r for r in each if r.answer is Answer.DONE] for each in (self.added, self.removed))
+        if given and not removed:
+            inbox.ticked(Tick(self.chat, self.message, given[0].account, stamp))
 
 
 class Inbox(Protocol):
@@ -80,6 +96,8 @@ class Inbox(Protocol):
     def deleted(self, chat: str, message: str) -> None: ...
 
     def press(self, press: Press) -> Outcome: ...
+
+    def ticked(self, tick: Tick) -> None: ...
 
     def reacted(self, chat: str, updates: Sequence[ReactionUpdate]) -> None:
         """Receive news of reactions in any chat, one update for each message at most."""

@@ -28,8 +28,11 @@ def apply_reactions(
     reader = _ReactionReader(week, [change.after for change in candidates])
     answered = [reader.answered(change) for change in candidates]
     kept = [change for at, (change, _) in enumerate(answered) if at < len(changes) or change.evidence]
-    # Weak new work that its owner has ticked off is not worth asking about.
-    unfinished = [each for each in suggestions if each.before or not reader.answers(each.after, Answer.DONE)]
+    unfinished = [
+        each if each.before else reader.answered(each)[0]
+        for each in suggestions
+        if each.before or not reader.answers(each.after, Answer.DONE)  # weak and finished, it is not worth a question
+    ]
     return kept, [*(closure for _, closure in answered if closure), *unfinished]
 
 
@@ -83,12 +86,13 @@ class _ReactionReader:
         return [cited for cited in found.values() if cited.quote and cited not in todo.evidence]
 
     def _with_owner(self, change: Change) -> Change:
-        """Give work that nobody has, and that nobody has spoken of since its request, to the one who was asked."""
-        todo = change.after
-        request = self._events.get(todo.evidence[0].key) if todo.evidence and todo.owner is None else None
+        """Give work to the unnamed person who was asked and said yes, unless there has been news of it since."""
+        todo, is_free = change.after, change.before is None or change.before.owner is None
+        request = self._events.get(todo.evidence[0].key) if todo.evidence and is_free else None
         if request is None or not request.reactions or todo.last_heard > request.time:
             return change
-        if not (person := self._roster.get(unnamed_acceptor(self._classifier.frame(request), self._events))):
+        person = self._roster.get(unnamed_acceptor(self._classifier.frame(request), self._events))
+        if person is None or todo.owner not in (None, person.id):
             return change
         return replace(change, after=replace(todo, owner=person.id), doubt=OWNER_BY_REACTION)
 

@@ -11,7 +11,7 @@ from domain.errors import StorageError
 from domain.events import Chat, platform_of
 from domain.extraction import Caveat
 from domain.people import Person
-from domain.platforms import Heard, Outcome, Press, ReactionUpdate
+from domain.platforms import Heard, Outcome, Press, ReactionUpdate, Tick
 from pipelines.buttons import route
 from pipelines.core.app import App, TeamTransaction
 from pipelines.delivery import moved_chats
@@ -70,13 +70,14 @@ class TeamInbox:
                 say = Catalogue(directory.teams[teams[0]].language)
         return Outcome(say("press_not_saved"))
 
+    def ticked(self, tick: Tick) -> None:
+        closing.handle_tick(self._app, tick)
+
     def reacted(self, chat: str, updates: Sequence[ReactionUpdate]) -> None:
         for team in self._app.directory.watching(chat):
             with self._app.transaction(team) as tx:
                 unmatched_owners.store_people(tx, (person for update in updates for person in update.people))
                 reactions.apply_updates(tx, updates)
-        for update in updates:
-            closing.handle_reaction(self._app, update)
 
     def track(self, account: str, chat: str, message: Heard | None) -> Outcome:
         return shortcut.track(self._app, account, chat, message)

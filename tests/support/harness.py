@@ -175,7 +175,7 @@ class Harness:
         """React to a post or an Event. The same `stamp` makes it the same reaction, reported again."""
         message = target.message if isinstance(target, Event) else target.id
         change = {"removed" if remove else "added": (Reaction(account, emoji, self.now),)}
-        self.inbox.reacted(target.chat, [ReactionUpdate(target.chat, message, self.now, stamp=stamp, **change)])
+        ReactionUpdate(target.chat, message, self.now, **change).report_live(self.inbox, stamp)
         self.run_jobs()
 
     # Time

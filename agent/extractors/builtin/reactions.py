@@ -19,7 +19,9 @@ def accept_by_reaction(turns: Sequence[DialogueTurn], week: Week) -> Iterator[Wo
         frame = turn.frame
         reactors = {week.roster.id_of(reaction.account) for reaction in frame.event.reactions} - {frame.speaker}
         for item in (item for item in turn.items if item.drafts and not item.accepted):
-            if item.owner in reactors or (not (item.owner or item.refusers) and unnamed_acceptor(frame, events)):
-                item.accepted = item.owner is not None  # `apply_reactions` names the owner of the others
+            if item.owner is None and not item.refusers:
+                item.owner = week.roster.id_of(unnamed_acceptor(frame, events))
+            if item.owner in reactors:
+                item.accepted = True
                 item.signs.add(Effect.ACCEPT)
                 yield item

@@ -136,13 +136,10 @@ class ChatSession:
         given = (message, reaction.account, reaction.emoji)
         self._given ^= {given}
         added, removed = ((reaction,), ()) if given in self._given else ((), (reaction,))
-        update = ReactionUpdate(
-            CHAT.id, message, self.now, added, removed, stamp=str(self.now), people=(self._speaker,)
-        )
-        self._inbox.reacted(CHAT.id, [update])
-        self._screen.say(
-            self._say("reacted" if added else "chat_taken_back", name=self._speaker.name, emoji=reaction.emoji), "dim"
-        )
+        update = ReactionUpdate(CHAT.id, message, self.now, added, removed, people=(self._speaker,))
+        update.report_live(self._inbox, str(self.now))
+        shown = self._say("reacted" if added else "chat_taken_back", name=self._speaker.name, emoji=reaction.emoji)
+        self._screen.say(shown, "dim")
 
     def _attach(self, typed: str) -> None:
         samples = {"screenshot": f"screenshot_{self._team.language[:2]}.png", "voice": "voice_note.ogg"}

@@ -57,7 +57,7 @@ class EventHandler:
         elif kind == "user_change":
             self._handle_user_change(as_fields(event.get("user")))
         elif kind in REACTION_EVENTS and (update := live_update(event)):
-            self._inbox.reacted(update.chat, [update])
+            update.report_live(self._inbox, as_name(event.get("event_ts")))
         elif kind == "app_home_opened" and event.get("tab") == "home":
             publish_home(self._api, self._inbox, as_name(event.get("user")))
 

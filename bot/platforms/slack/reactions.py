@@ -15,14 +15,14 @@ REACTION_EVENTS = ("reaction_added", "reaction_removed")
 
 def live_update(event: Fields) -> ReactionUpdate | None:
     """Convert a `reaction_added` or `reaction_removed` event. None when its emoji is no answer."""
-    user, item, stamp = as_name(event.get("user")), as_fields(event.get("item")), as_name(event.get("event_ts"))
-    time = as_time(stamp) or datetime.now(UTC)
+    user, item = as_name(event.get("user")), as_fields(event.get("item"))
+    time = as_time(event.get("event_ts")) or datetime.now(UTC)
     if not (reaction := _reaction(user, event.get("reaction"), time)):
         return None
     channel = as_name(item.get("channel"))
     chat = user if channel.startswith("D") else channel
     added, removed = ((reaction,), ()) if event.get("type") == "reaction_added" else ((), (reaction,))
-    return ReactionUpdate(f"slack:{chat}", as_name(item.get("ts")), time, added, removed, stamp=stamp)
+    return ReactionUpdate(f"slack:{chat}", as_name(item.get("ts")), time, added, removed)
 
 
 def listed_update(chat: str, message: Fields, as_of: datetime) -> ReactionUpdate:

@@ -9,7 +9,7 @@ from domain.platforms import ReactionUpdate
 from domain.reactions import Reaction, answering
 
 
-def live_update(change: Fields, update_id: object) -> ReactionUpdate | None:
+def live_update(change: Fields) -> ReactionUpdate | None:
     """Convert a `message_reaction`. None when it is anonymous, or changes no answer. Raises MalformedError."""
     if not (person := person_of(change.get("user"))):
         return None
@@ -21,8 +21,8 @@ def live_update(change: Fields, update_id: object) -> ReactionUpdate | None:
     added, removed = tuple(r for r in new if r not in old), tuple(r for r in old if r not in new)
     if not added and not removed:
         return None
-    message, stamp = str(as_integer(change.get("message_id"))), f"{change.get('date')}:{update_id}"
-    return ReactionUpdate(chat_of(change.get("chat")).id, message, time, added, removed, stamp=stamp, people=(person,))
+    message = str(as_integer(change.get("message_id")))
+    return ReactionUpdate(chat_of(change.get("chat")).id, message, time, added, removed, people=(person,))
 
 
 def exported_reactions(

@@ -108,8 +108,8 @@ class UpdateHandler:
         )
 
     def _handle_reaction(self, change: Fields, update: object) -> None:
-        if reacted := live_update(change, update):
-            self._inbox.reacted(reacted.chat, [reacted])
+        if reacted := live_update(change):
+            reacted.report_live(self._inbox, f"{change.get('date')}:{update}")
 
     def _handle_service_message(self, message: Fields) -> None:
         chat = chat_of(message.get("chat"))

@@ -9,6 +9,8 @@ from tests.support.processes import Command
 def test_a_week_can_be_played_from_promise_to_done():
     typed = [
         "Tom: I'll fix the login bug by Thursday",
+        "/react done",
+        "/react ✅ login",
         "/attach nowhere.png",
         "/attach screenshot",
         "/friday",
@@ -28,6 +30,8 @@ def test_a_week_can_be_played_from_promise_to_done():
 
     assert chat.returncode == 0, errors
     for expected in (
+        "✅ from Tom Becker",
+        "Tom Becker took back ✅",
         "There is no file nowhere.png",
         "seen in a screenshot",
         "Only an approver",

@@ -52,7 +52,7 @@ def test_anyone_elses_reaction_changes_nothing(team, text, emoji):
 @pytest.mark.parametrize(("reactor", "owner"), [(TOM, TOM), (WEI, None)])
 def test_a_request_that_names_nobody_asks_the_person_it_replies_to(team, reactor, owner, is_late):
     problem = team.say(TOM, "The signup redirect is broken again")
-    asked = team.say(ANA, "Can you fix the signup redirect by Friday?", reply_to=problem.message)
+    asked = team.say(ANA, "Can you fix it by Friday?", reply_to=problem.message)
     if is_late:
         team.approve(team.draft())
     team.react(asked, reactor, emoji="👍")

@@ -40,6 +40,13 @@ def test_each_fault_is_named_with_its_fix(slack, platform, launch, ana, ben):
     assert all(words in found[subject] for subject, words in expected.items())
 
 
+def test_an_app_without_the_scope_for_reactions_only_lacks_those(slack, platform, launch):
+    slack.workspace.scopes.remove("reactions:read")
+    [check] = [check for check in setup.checks(platform, [Team("t", watch=(launch,))]) if check.fix]
+    assert (check.subject, check.essential) == ("Slack reactions", False)
+    assert "reactions:read" in check.fix
+
+
 def test_swapped_or_missing_tokens_are_named(platform, launch):
     good, team = platform.settings, Team("t", watch=(launch,))
     swapped = good.model_copy(update={"slack_bot_token": good.slack_app_token, "slack_app_token": good.slack_bot_token})

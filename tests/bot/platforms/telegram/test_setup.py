@@ -7,13 +7,21 @@ def fixes(platform, **team):
     return {check.subject: check.fix for check in checks(platform, [Team("launch", **team)]) if check.fix}
 
 
-def test_a_good_set_up_passes_every_check(platform, chat):
+def test_a_good_set_up_passes_every_check(server, platform, chat):
+    server.set_bot(chat, "administrator")
     found = list(checks(platform, [Team("launch", watch=(chat, "slack:C1"), review=chat)]))
     assert [(check.subject, check.fix) for check in found] == [
         ("Telegram token (@weekloop_bot)", None),
         ("Telegram webhook", None),
         (f"Chat Launch ({chat})", None),
     ]
+
+
+def test_a_watched_chat_in_which_the_bot_is_no_admin_only_lacks_reactions(server, platform, chat):
+    team = Team("launch", watch=(chat,), review=server.add_chat("Review"))
+    [check] = [check for check in checks(platform, [team]) if check.fix]
+    assert (check.subject, check.essential) == (f"Chat Launch ({chat}): reactions", False)
+    assert "admin" in check.fix
 
 
 def test_a_bad_token_or_network_is_the_only_finding(server, platform, chat):
