@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from agent.perception.classifier import Classifier
 from domain.events import Event, event_key
 from domain.extraction import Week
 from domain.frames import Frame, Intent
@@ -49,6 +48,8 @@ def unnamed_acceptor(request: Frame, events: Mapping[str, Event]) -> str | None:
 
 class _ReactionReader:
     def __init__(self, week: Week, todos: Sequence[Todo]) -> None:
+        from agent.perception.classifier import Classifier  # slow to load, and most commands never need it
+
         self._roster, self._classifier = week.roster, Classifier(week.team, week.roster)
         self._events = {event.key: event for event in (*week.earlier, *week.events)}
         self._owners_in: dict[tuple[str, str], list[str | None]] = defaultdict(list)  # of each message's open todos
