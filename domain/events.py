@@ -4,7 +4,7 @@ Chats and accounts are named `platform:id`, such as `slack:C0123` or `telegram:4
 """
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from domain.reactions import Reaction
@@ -75,6 +75,7 @@ class Event:
     seconds: float = 0.0  # into a recording
     forwarded_by: str | None = None  # the account that posted a forward
     reactions: tuple[Reaction, ...] = ()  # as an export lists them, or those new to an extractor; they are stored apart
+    meeting_day: date | None = None  # of a transcript or minutes, which may be posted days later
 
     @property
     def key(self) -> str:

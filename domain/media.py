@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from domain.events import Attachment
@@ -19,6 +20,7 @@ class Passage:
     seconds: float = 0.0  # from the start of a recording
     speaker_name: str | None = None  # as shown or written
     by_uploader: bool = False  # only when "I" can safely be taken for whoever posted it
+    day: date | None = None  # of the meeting, where its transcript or minutes give one
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,18 @@
 """A team: the chats that are read together, and the people who approve what is found there."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from domain.events import Event
 from domain.people import Person
 from domain.working_hours import WorkingHours
 
 Language = Literal["en", "zh-Hans", "zh-Hant"]
 DateOrder = Literal["day-first", "month-first"]
+
+OLDEST_MEETING = timedelta(days=31)  # before its transcript or minutes were posted
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,11 @@ class Team:
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
+
+    def said_at(self, event: Event) -> datetime:
+        """The moment from which the event's "tomorrow" counts. An old date in a title is more likely a template's."""
+        late_by = self.day_of(event.time) - event.meeting_day if event.meeting_day else timedelta()
+        return event.time - late_by if timedelta() <= late_by <= OLDEST_MEETING else event.time
 
     def midnight(self, day: date) -> datetime:
         return datetime.combine(day, time(), self.zone)

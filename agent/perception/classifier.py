@@ -48,16 +48,18 @@ class Classifier:
 
     def _parse(self, event: Event) -> Message:
         people = dict(self._people(event))
-        deadlines = find_deadlines(event.text, event.time, self._team, self._history.before(event))
+        deadlines = find_deadlines(event.text, self._team.said_at(event), self._team, self._history.before(event))
         known = [*people, *(Token(WHEN, found.start, found.end) for found in deadlines)]
+        is_turn = event.modality is Modality.FILE and bool(event.speaker_name or event.seconds)
         return Message(
             self._speaker(event),
             clauses_of(event.text, known),
             {token.start: person for token, person in reversed(people.items())},
             {found.start: found.day for found in deadlines},
             tuple(sorted((token.start, token.end) for token in known)),
-            is_document=event.modality is Modality.FILE,
+            is_document=event.modality is Modality.FILE and not is_turn,
             event_days=frozenset(found.start for found in deadlines if found.is_event),
+            is_spoken=is_turn,
         )
 
     def _people(self, event: Event) -> Iterator[tuple[Token, str]]:

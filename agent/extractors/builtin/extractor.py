@@ -2,10 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from agent.extractors.builtin.tracker import ScorerInputs, WorkTracker
 from agent.language.scorer import Scorers, trained
 from agent.perception.classifier import Classifier
+from agent.perception.pasted_meetings import PastedMeetings
 from domain.events import Event
 from domain.extraction import Extraction, Week
 from domain.frames import Frame
@@ -16,8 +18,10 @@ MAX_BUFFERED = 200  # of all chats, so that a big week is never held as frames
 
 class BuiltinExtractor:
     def extract(self, week: Week) -> Extraction:
+        pasted = PastedMeetings(week.roster)
+        week = replace(week, events=pasted.split(week.events), earlier=pasted.split(week.earlier))
         classifier = Classifier(week.team, week.roster, (*week.earlier, *week.events))
-        return track(week, classifier.frame, trained()).extraction()
+        return pasted.quoted_as_pasted(track(week, classifier.frame, trained()).extraction())
 
 
 def track(

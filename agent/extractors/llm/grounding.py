@@ -91,7 +91,7 @@ class Grounding:
         return {}
 
     def _day(self, words: str, model_day: date | None, line: TranscriptLine) -> date | None:
-        said, team = line.event.time, self._week.team
+        said, team = self._week.team.said_at(line.event), self._week.team
         day, stated = (
             read_date(words, said, team),
             find_deadlines(line.text, said, team, self._history.before(line.event)),

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from agent.perception.documents.decoding import decode
 from agent.perception.documents.notes import read_notes
 from agent.perception.documents.sheets import read_sheet, starts_as_sheet
-from agent.perception.documents.transcripts import is_transcript, read_transcript
+from agent.perception.documents.transcripts import read_transcript
 from domain.errors import UnreadableError
 from domain.media import Hints, Passage
 
@@ -30,9 +30,9 @@ def _read_text(data: bytes, hints: Hints, *, is_sheet: bool = False) -> list[Pas
     text = decode(data, hints.language)
     if text.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
         raise UnreadableError("The document is a web page, perhaps a sign-in page. Check the bot's access to files.")
-    if is_transcript(text):
-        return read_transcript(text)
-    return read_sheet(text) if is_sheet or starts_as_sheet(text) else read_notes(text)
+    if (turns := read_transcript(text, hints.names)) is not None:
+        return turns
+    return read_sheet(text) if is_sheet or starts_as_sheet(text) else read_notes(text, hints.names)
 
 
 FORMATS = (

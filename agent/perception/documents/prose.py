@@ -1,4 +1,4 @@
-"""Joins wrapped lines and splits long ones, in English and Chinese."""
+"""Joins wrapped lines, splits long ones and strips Markdown, in English and Chinese."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from agent.language.script import has_han
 
 MAX_PASSAGE = 3000  # characters in a passage
+HEADING = re.compile(r" {0,3}#{1,6} +")
 BULLET = re.compile(r"\s*([-*+–] |[•·・▪◦‣☐□]|\(?\d{1,3}([.)] |[、）])|\d{1,3}\.(?=[^\0-\x7f]))")
 
 
@@ -25,3 +26,10 @@ def split_text(text: str, longest: int = MAX_PASSAGE) -> Iterator[str]:
         yield text[:end].rstrip()
         text = text[end:].lstrip()
     yield text
+
+
+def strip_markdown(line: str) -> str:
+    line = re.sub(r"\*\*|(?<!\w)__|__(?!\w)|`", "", line.rstrip())
+    line = re.sub(r"\\(?=[-_.#\[\]()!]( |$)|[\[\]])|\\$", "", line)  # as Google Docs and converters escape it
+    line = re.sub(r"!?\[([^\[\]]{1,200})\]\(([^() ]{1,500})\)", r"\1 \2", line)
+    return re.sub(r"^(\s*)(?:[-*+] )?\[ \] |^(\s*)[*+] ", r"\1\2- ", line).replace("<br>", " ")

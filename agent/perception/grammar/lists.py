@@ -20,12 +20,40 @@ def listed(message: Message) -> list[Candidate]:
     if not lines or (len(lines) == 1 and not message.is_document):
         return []
     entries = [entry for line in lines if (entry := _assignment(message, line))]
+    if message.is_document and not _has_action_heading(message, entries):
+        entries = [entry for entry in entries if _is_task(message, entry)]
     if message.is_document or any("minutes" in clauses[at].cues for at in lines[0]):
         for entry in entries:
             entry.marks.add("headed")
     elif not any(entry.action.verb == "work" or message.days_in(clauses[entry.at]) for entry in entries):
         return []  # names beside dishes or sizes
     return [entry for entry in entries if entry.marks or len(entries) > 1]
+
+
+def _has_action_heading(message: Message, entries: list[Candidate]) -> bool:
+    if message.is_heading(message.clauses[0]) or any(message.clauses[entry.at].line == 0 for entry in entries):
+        return False
+    return any("minutes" in clause.cues for clause in message.clauses if clause.line == 0)
+
+
+def _is_task(message: Message, entry: Candidate) -> bool:
+    """Tells "Ana: order paper" from what minutes also hold: "Ana (sales)", "Ana: prices are up"."""
+    clause = message.clauses[entry.at]
+    line = [
+        other
+        for other in (*message.before(entry.at), *message.clauses[entry.at : entry.at + 4])
+        if other.line == clause.line
+    ]
+    if any("todo" in other.cues or "due" in other.cues for other in line):
+        return True
+    if (outright := stated(message, entry.at)) and not outright.is_ambiguous:
+        return True
+    verb = clause.skip(1, *_OPENERS, WHO, "<honorific>", "<article>", "<adverb>", WHEN)
+    if "narration" in clause.cues or (clause.after(verb, "<past>") and not clause.after(verb, "<verb>")):
+        return False
+    is_statement = clause.find("<finite>", start=verb + 1) is not None
+    opens_with_verb = clause.after(verb, "<verb>") is not None or "把" in clause.labels
+    return not is_statement and (opens_with_verb or any(map(message.days_in, line)))
 
 
 def _assignment(message: Message, line: list[int]) -> Candidate | None:

@@ -11,6 +11,7 @@ from agent.perception.grammar.constructions import further, implied, stated
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.lists import listed
 from agent.perception.grammar.message import Message
+from agent.perception.grammar.remarks import without_remarks
 from domain.frames import Intent, WorkMention
 
 _DOUBTS = frozenset({
@@ -20,7 +21,7 @@ _DOUBTS = frozenset({
 
 
 def mentions_in(message: Message) -> tuple[WorkMention, ...]:
-    found = _merged(message, _candidates(message))
+    found = _merged(message, list(without_remarks(message, _candidates(message))))
     return tuple(_mention(message, found, number) for number in range(len(found)))
 
 
@@ -33,7 +34,9 @@ def _candidates(message: Message) -> list[Candidate]:
             continue
         entry = further(message, at, outright[-1] if outright else None) or stated(message, at)
         is_excuse = entry and entry.intent is not Intent.CALL and "absence" in clause.cues and gives_up
-        if entry and not is_excuse and not (in_lists and entry.is_ambiguous):
+        # In a document, words beside a name have been judged as a line of a list already.
+        is_judged = in_lists or (message.is_document and entry and entry.person not in (None, message.speaker))
+        if entry and not is_excuse and not (is_judged and entry.is_ambiguous):
             outright.append(entry)
     if _is_sign_up(message):
         return [entry for entry in outright if not entry.is_ambiguous]

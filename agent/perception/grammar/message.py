@@ -19,6 +19,11 @@ class Message:
     entities: tuple[tuple[int, int], ...]  # the spans of both
     is_document: bool = False
     event_days: frozenset[int] = frozenset()  # those of `days` that a deadline is counted from
+    is_spoken: bool = False  # a turn of a meeting or a recording
+
+    def is_heading(self, clause: Clause) -> bool:
+        """Whether the clause is in the heading of a document's topic, which can only be a passage's first line."""
+        return self.is_document and clause.line == 0 and clause.text.startswith("# ")
 
     def people_in(self, clause: Clause, start: int = 1, end: int | None = None) -> tuple[str, ...]:
         return tuple(self.people[token.start] for token in clause.tokens[start:end] if token.key == WHO)

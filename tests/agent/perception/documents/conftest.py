@@ -6,10 +6,10 @@ from domain.media import Hints
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, content, language="en"):
+    def read(name, content, language="en", names=()):
         path = tmp_path / "download"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_document(path, name, Hints(language))
+        return read_document(path, name, Hints(language, names))
 
     return read
 

@@ -22,7 +22,7 @@ for now.
 
 def test_a_list_stays_with_its_heading_and_ticked_items_are_left_out(texts):
     assert texts("notes.md", NOTES) == [
-        "Launch meeting\nWe looked at the new site together and agreed that the colours are fine for now.",
+        "# Launch meeting\nWe looked at the new site together and agreed that the colours are fine for now.",
         "Action items\n- Priya Nair: send the budget to finance by Thursday\n- Wei Chen to update the pricing page",
     ]
 
