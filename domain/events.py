@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+from domain.checklists import ReportedTask, TaskEntry
 from domain.reactions import Reaction
 
 REACTION_PART = "reaction:"  # starts the `part` of an event that is a reaction to its message
@@ -76,6 +77,9 @@ class Event:
     forwarded_by: str | None = None  # the account that posted a forward
     reactions: tuple[Reaction, ...] = ()  # as an export lists them, or those new to an extractor; they are stored apart
     meeting_day: date | None = None  # of a transcript or minutes, which may be posted days later
+    tasks: tuple[ReportedTask, ...] = ()  # of a checklist, as heard; each is stored as an event of its own
+    task: TaskEntry | None = None  # set on those events
+    reply_to_task: str | None = None  # the name of the one task that this message answers
 
     @property
     def key(self) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select, update
 
+from domain.checklists import TASK_PART
 from domain.events import REACTION_PART, Event
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
@@ -151,9 +152,15 @@ def of_messages(session: Session, team: str, messages: Iterable[tuple[str, str]]
     return [row.event for row in sorted(rows, key=lambda row: (row.time, row.id))]
 
 
-def mark_deleted(session: Session, team: str, chat: str, message: str) -> list[EventRow]:
-    """Mark every part of a message as deleted in the chat, and return the rows that changed."""
-    rows = [row for row in rows_of(session, team, [(chat, message)]) if row.state in PRESENT_STATES]
+def of_checklists(session: Session, team: str, chat: str) -> list[Event]:
+    """A chat's tasks and ticks in the order in which they came, also those that have lost their words."""
+    query = select(col(EventRow.event)).where(EventRow.team == team, EventRow.chat == chat)
+    return list(session.exec(query.where(col(EventRow.part).startswith(TASK_PART)).order_by(col(EventRow.id))))
+
+
+def mark_deleted(session: Session, team: str, chat: str, message: str, part: str | None = None) -> list[EventRow]:
+    """Mark one part of a message, or every part, as deleted in the chat, and return the rows that changed."""
+    rows = [row for row in rows_of(session, team, [(chat, message)], PRESENT) if part in (None, row.part)]
     for row in rows:
         row.state, row.version = EventState.DELETED, row.version + 1
     return rows

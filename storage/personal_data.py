@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Session, col, select
 
+from domain.checklists import TASK_PART, task_named_in
 from domain.events import event_key
 from domain.people import Person
 from storage.audit import AuditRow
@@ -33,7 +34,10 @@ def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
 
 
 def events_of(session: Session, team: str, accounts: Collection[str]) -> list[EventRow]:
-    """The events that these accounts wrote or forwarded, with the text of their attachments. Oldest first."""
+    """The events that these accounts wrote or forwarded, oldest first.
+
+    The text of their attachments is included, and so are the ticks that repeat the words of their tasks.
+    """
     own = list(session.exec(select(EventRow).where(EventRow.team == team, _by(accounts))))
     whole = {(row.chat, row.message) for row in own if not row.part}
     files: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -44,7 +48,10 @@ def events_of(session: Session, team: str, accounts: Collection[str]) -> list[Ev
         for row in rows_of(session, team, files, EventRow.part != "")
         if (row.chat, row.message) in whole or row.part.startswith(tuple(files[row.chat, row.message]))
     )
-    return sorted({row.id: row for row in (*own, *read_out)}.values(), key=lambda row: (row.time, row.id))
+    tasks = {(row.chat, row.part) for row in own if row.event.task}
+    on_tasks = select(EventRow).where(EventRow.team == team, col(EventRow.part).startswith(TASK_PART))
+    ticks = [row for row in session.exec(on_tasks) if (row.chat, task_named_in(row.part)) in tasks] if tasks else []
+    return sorted({row.id: row for row in (*own, *read_out, *ticks)}.values(), key=lambda row: (row.time, row.id))
 
 
 def erased_keys(session: Session, team: str) -> set[str]:

@@ -57,6 +57,7 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
 def event_without_text(event: Event) -> Event:
     """The event without its text. Who posted it stays, so that a later erasure still finds its quotations."""
     place: dict[str, Any] = {"part": event.part, "link": event.link, "reply_to": event.reply_to, "topic": event.topic}
+    place["task"] = event.task  # a later tick still has to find its todo
     return Event(event.chat, event.message, event.speaker, event.time, "", forwarded_by=event.forwarded_by, **place)
 
 

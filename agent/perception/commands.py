@@ -126,7 +126,8 @@ class _CommandParser:
             return replace(command, words=text.strip("\"'“”「」"))
         if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
             return None
-        todo = parse_todo(text, self._request, self._team, self._roster, self._names)
+        said = replace(self._request.event, speaker=self._request.sender)
+        todo = parse_todo(text, said, self._team, self._roster, self._names)
         if command.verb is Verb.TRACK and todo.title:
             return None
         return replace(command, words=todo.title, owner=todo.owner or command.owner, due=todo.due)

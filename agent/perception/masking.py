@@ -97,10 +97,11 @@ def masked(text: str) -> str:
 def masked_event(event: Event) -> Event:
     text, links = masked(event.text), tuple(map(masked, event.links))
     files = tuple(map(_masked_file, event.attachments))
-    if (text, links, files) == (event.text, event.links, event.attachments):
+    tasks = tuple(replace(task, text=masked(task.text), heading=masked(task.heading)) for task in event.tasks)
+    if (text, links, files, tasks) == (event.text, event.links, event.attachments, event.tasks):
         return event
     mentions = tuple(m for m in event.mentions if m.text in text or m.text not in event.text)
-    return replace(event, text=text, links=links, mentions=mentions, attachments=files)
+    return replace(event, text=text, links=links, mentions=mentions, attachments=files, tasks=tasks)
 
 
 def masked_request(request: Request) -> Request:

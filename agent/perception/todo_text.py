@@ -8,8 +8,8 @@ from datetime import date
 from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
+from domain.events import Event
 from domain.people import Roster
-from domain.requests import Request
 from domain.teams import Team
 
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b|我(?!们)")
@@ -19,10 +19,11 @@ _AFTER_FIRST = re.compile(
     r"(?!'s|的| and | ?[&和跟与、])(?:'ll\b| (?:to|will|should|must|(?:needs?|has|have) to)\b|需要|负责|要|来)?"
 )
 _BEFORE_LAST = re.compile(
-    r"(?:[,;(]|\s[-–—]|\b(?:owner|assign(?:ed)? to):?|负责人[:是]?|(?:分配|指派)给|\bfor(?= @)"
+    r"(?:[,;:(]|\s[-–—]|\b(?:owner|assign(?:ed)? to):?|负责人[:是]?|(?:分配|指派)给|\bfor(?= @)"
     r"|(?<!\bto)(?<!\bwith)(?<!\bfrom)(?<![给跟和找]) (?=@)) ?"
 )
 _AFTER_LAST = re.compile(r"(?:负责)?\W*")
+_SETS_APART = ("(", ":", "-", "–", "—")
 _EDGES = " ,.:;-–—，。：；、"
 
 
@@ -33,30 +34,33 @@ class ParsedTodo:
     due: date | None
 
 
-def parse_todo(text: str, request: Request, team: Team, roster: Roster, names: Names) -> ParsedTodo:
+def parse_todo(text: str, event: Event, team: Team, roster: Roster, names: Names) -> ParsedTodo:
+    """Parse `text`, which stands in `event`."""
     due = None
-    for deadline in find_deadlines(text, request.event.time, team)[-1:]:
+    for deadline in find_deadlines(text, event.time, team)[-1:]:
         before = re.sub(r"(?i)(?:\bdue|\bdeadline|截止)[:： ]*$", "", text[: deadline.start])
         text, due = _joined(before, text[deadline.end :]), deadline.day
     words = normalised(text)
-    for start, end, owner in _people(text, request, roster, names):
+    for start, end, owner in _people(text, event, roster, names):
         if _BEFORE_FIRST.fullmatch(words, 0, start) or words[:start].strip() == "给":
             recipient = words[:start].strip() == "给" and words[end : end + 1] not in ("", ":", ",")
             if not recipient and (after := _AFTER_FIRST.match(words, end)):
                 return ParsedTodo(_title(text[after.end() :]), owner, due)
         elif _AFTER_LAST.fullmatch(words, end):
             for sign in _BEFORE_LAST.finditer(words):
-                if sign.end() == start and len(text[: sign.start()].split()) + has_han(text) > 1:
+                # One word is a title in "Flyers - Priya", but not in "Call @Priya".
+                is_title = len(text[: sign.start()].split()) + has_han(text) + (sign[0].strip() in _SETS_APART) > 1
+                if sign.end() == start and is_title:
                     return ParsedTodo(_title(text[: sign.start()]), owner, due)
     return ParsedTodo(_title(text), None, due)
 
 
-def _people(text: str, request: Request, roster: Roster, names: Names) -> Iterator[tuple[int, int, str | None]]:
-    for mention in request.event.mentions:
+def _people(text: str, event: Event, roster: Roster, names: Names) -> Iterator[tuple[int, int, str | None]]:
+    for mention in event.mentions:
         if roster.get(mention.account) and (start := text.find(mention.text)) >= 0:
             yield start, start + len(mention.text), roster.id_of(mention.account)
     yield from ((found.start, found.end, found.person.id) for found in names.find(text))
-    yield from ((*found.span(), roster.id_of(request.sender)) for found in _MYSELF.finditer(normalised(text)))
+    yield from ((*found.span(), roster.id_of(event.speaker)) for found in _MYSELF.finditer(normalised(text)))
 
 
 def _joined(before: str, after: str) -> str:

@@ -61,6 +61,7 @@ def read_again(app: App, team: str) -> None:
 
 def _cited_input(tx: TeamTransaction, change: Change) -> Week:
     cited = events.of_messages(tx.session, tx.team.name, ((c.chat, c.message) for c in change.evidence))
+    cited = [event for event in cited if not event.task or _cites(change, [event.key])]  # not the list's other tasks
     reactions: dict[tuple[str, str], list[Reaction]] = defaultdict(list)
     for each in change.evidence:
         reactions[each.chat, each.message] += filter(None, [each.reaction])

@@ -9,13 +9,20 @@ from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.ingest import reactions, recheck
 from pipelines.ingest.admission import Admission
+from pipelines.ingest.checklists import with_task_events
 from storage import attachments, events, search
 from storage.attachments import AttachmentRow, AttachmentState
 
 
 def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) -> events.SaveResult:
     """Store events. Attachments of `live` ones are queued to be read; those of an export are read by the caller."""
-    admitted = Admission(tx).admitted(heard)
+    admission = Admission(tx)
+    admitted = admission.admitted(heard)
+    if any(event.tasks for event in admitted):
+        with_tasks, removed = with_task_events(tx, admitted)
+        admitted = admission.admitted(with_tasks)  # a list may tell of other people's ticks
+        for task in removed:
+            mark_deleted(tx, task.chat, task.message, task.part)
     reacted_to = events.with_stored_ids(tx.session, tx.team.name, [event for event in admitted if event.reactions])
     bare = [replace(event, reactions=()) if event.reactions else event for event in admitted]
     saved = events.save(tx.session, tx.team.name, bare, tx.now)
@@ -34,7 +41,7 @@ def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> 
     tx.enqueue(job, row.chat, row.message, row.id, delay=delay)
 
 
-def mark_deleted(tx: TeamTransaction, chat: str, message: str) -> None:
-    rows = events.mark_deleted(tx.session, tx.team.name, chat, message)
+def mark_deleted(tx: TeamTransaction, chat: str, message: str, part: str | None = None) -> None:
+    rows = events.mark_deleted(tx.session, tx.team.name, chat, message, part)
     search.remove(tx.session, (row.id or 0 for row in rows))
     recheck.flag_changes(tx, {row.event.key for row in rows})

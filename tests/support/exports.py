@@ -61,3 +61,14 @@ def read(path, kind=object, **options):
 
 def events(path, **options):
     return read(path, Event, **options)
+
+
+def telegram_checklist(number, title, *tasks, sender=(1, "Priya Nair"), shared=True, **fields):
+    answers = [{"text": text, "id": position} for position, text in enumerate(tasks, 1)]
+    checklist = {"title": title, "others_can_append": shared, "others_can_complete": shared, "answers": answers}
+    return telegram_message(number, "", sender, todo_list=checklist, **fields)
+
+
+def telegram_service(number, actor, action, **fields):
+    row = {"id": number, "type": "service", "date_unixtime": str(NOON + number), "text": ""}
+    return {**row, "actor": actor[1], "actor_id": f"user{actor[0]}", "action": action, **fields}

@@ -42,7 +42,8 @@ class Dialogue:
         if next(self._turns) % PRUNE_EVERY == 0:
             self._prune(event.time - REPLY_WINDOW)
         recent = self._by_chat[event.chat, event.topic]
-        if parent := self._by_message.get((event.chat, event.reply_to or "")):
+        task = self._by_message.get((event.chat, event.reply_to_task or ""))
+        if parent := task or self._by_message.get((event.chat, event.reply_to or "")):
             turn.thread = parent.thread = parent.thread or deque([parent], maxlen=TURNS_KEPT)
             # Slack names only the thread's root, so there the latest in the thread is the likeliest.
             first = [] if parent.frame.event.reply_to is None else [parent]
@@ -56,6 +57,15 @@ class Dialogue:
         if (event.chat, event.message) in self._answered:
             self._by_message[event.chat, event.message] = turn
         return earlier
+
+    def add_task(self, turn: DialogueTurn) -> None:
+        """Take a checklist's task. It shares one turn with the others of its message, but can be answered alone."""
+        event = turn.frame.event
+        recent = self._by_chat[event.chat, event.topic]
+        if not recent or recent[-1].frame.event.message != event.message:
+            self.add(DialogueTurn(turn.frame))
+        recent[-1].items |= turn.items
+        self._by_message[event.chat, event.part] = turn
 
     def _prune(self, before: datetime) -> None:
         """Turns too old to be answered would otherwise stay in memory for each of thousands of silent chats."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from agent.extractors.builtin.checklists import ChecklistFollower
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.dialogue import Dialogue, DialogueTurn
 from agent.extractors.builtin.drafts import draft_of, new_item, work_features
@@ -43,10 +44,14 @@ class WorkTracker:
         for item in self.known_work.items:
             for cited in item.before.evidence if item.before else ():
                 self._citing[cited.key].append(item)
+        self._checklists = ChecklistFollower(self.known_work, self._dialogue)
 
     def recall(self, frame: Frame) -> None:
         """Take in a message that was read before. It changes nothing, but one of this week's may answer it."""
         self._recalled.add(frame.event.key)
+        if frame.event.task:
+            self._checklists.recall(frame)
+            return
         turn = DialogueTurn(frame, dict.fromkeys(self._citing.get(frame.event.key, ())))
         earlier = self._add(turn)
         if asking := [mention for mention in frame.mentions if mention.intent is not Intent.PROMISE and not turn.items]:
@@ -56,6 +61,9 @@ class WorkTracker:
 
     def read(self, frame: Frame, later: Sequence[Frame]) -> None:
         """`later` are the next few messages of its chat."""
+        if frame.event.task:
+            self._checklists.read(frame)
+            return
         turn = DialogueTurn(frame)
         earlier = self._add(turn)
         for part in frame.lines or (frame,):

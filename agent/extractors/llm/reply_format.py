@@ -130,7 +130,7 @@ def _text(value: object) -> str:
 
 
 def _id(value: object) -> str:
-    found = re.fullmatch(r"([TN])[- ]?(\d+)", _text(value).upper())
+    found = re.fullmatch(r"([TNC])[- ]?(\d+)", _text(value).upper())
     return f"{found[1]}-{found[2]}" if found else ""
 
 

@@ -40,11 +40,14 @@ class Transcript:
 
     def text(self, lines: Mapping[int, TranscriptLine]) -> str:
         numbers = {(line.event.chat, line.event.message): number for number, line in reversed(list(lines.items()))}
+        numbers |= {(line.event.chat, line.event.part): number for number, line in lines.items() if line.event.task}
         rows, current = [], None
         for number, line in lines.items():
             if (section := self.section(line.event)) != current:
                 rows.append(self.heading(current := section))
-            rows.append(self.row(number, line, numbers.get((line.event.chat, line.event.reply_to or ""))))
+            event = line.event
+            task = numbers.get((event.chat, event.reply_to_task or ""))
+            rows.append(self.row(number, line, task or numbers.get((event.chat, event.reply_to or ""))))
         return "\n".join(rows)
 
     def section(self, event: Event) -> Section:
@@ -63,6 +66,7 @@ class Transcript:
             "continued" * line.continued,
             f"re {parent or 'an earlier line'}" if event.reply_to else "",
             "forwarded" * event.forwarded,
+            f"task {event.task.action}" if event.task else "",
             _SOURCES.get(event.modality, ""),
             *(f"attached {one_line(file.name) or file.modality}" for file in event.attachments[:2]),
             *self._reactions(event),

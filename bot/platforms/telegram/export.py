@@ -7,15 +7,17 @@ so the first pass learns these from the messages, and the second makes the event
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from pathlib import Path, PurePosixPath
 
 from bot.platforms.exports.file_tree import FileTree
 from bot.platforms.exports.json_stream import JsonStream, open_json
-from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
+from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_time
 from bot.platforms.spec import ExportFormat, NotAnExportError
-from bot.platforms.telegram.export_content import attachments_of, build_event, text_of
+from bot.platforms.telegram.checklists import Additions, service_part
+from bot.platforms.telegram.export_content import all_entities, attachments_of, build_event, text_of
 from bot.platforms.telegram.ids import SERVICE_ACCOUNT, account_id, chat_id
 from bot.platforms.telegram.reactions import exported_reactions, reactors_in
 from domain.errors import InputError
@@ -34,6 +36,7 @@ class _ChatFacts:
     topics: set[int] = field(default_factory=set)
     first_message: int | None = None
     replies_to_earlier: Counter[int] = field(default_factory=Counter)
+    additions: Additions = field(default_factory=Additions)
 
     @property
     def kind(self) -> str:
@@ -52,6 +55,7 @@ class _ChatFacts:
         number, parent = as_integer(row.get("id")), _parent_id(row)
         if number is None:
             return
+        self.additions.scan(row)
         if self.first_message is None:
             self.first_message = number
         if row.get("action") == "topic_created":
@@ -70,9 +74,10 @@ class _Members:
     exporter: Fields = field(default_factory=dict)
 
     def scan(self, row: Fields) -> None:
-        for entity in as_rows(row.get("text")):
-            if entity.get("type") == "mention_name" and (mentioned := as_integer(entity.get("user_id"))):
-                self.names.setdefault(mentioned, as_name(entity.get("text")).lstrip("@"))
+        with suppress(MalformedError):  # the second pass reports it
+            for entity in all_entities(row):
+                if entity.get("type") == "mention_name" and (mentioned := as_integer(entity.get("user_id"))):
+                    self.names.setdefault(mentioned, as_name(entity.get("text")).lstrip("@"))
         for reactor in reactors_in(row):
             if (account := _user_id(reactor.get("from_id"))) and (shown := as_name(reactor.get("from"))):
                 self.names.setdefault(account, shown)
@@ -147,8 +152,14 @@ class TelegramExport:
             topic = topic_of.get(parent) if parent else None
             if topic and number:
                 topic_of.setdefault(number, topic)
+            is_service = row.get("type") == "service"
+            if is_service and not service_part(row):
+                continue
+            row = facts.additions.as_first_posted(row)
+            if is_service:
+                row = {**row, "from": row.get("actor"), "from_id": row.get("actor_id")}
             sender = _user_id(row.get("from_id"))
-            if row.get("type") == "service" or (sender is not None and sender not in self._people):
+            if sender is not None and sender not in self._people:
                 continue
             # A supergroup's export holds its old group's messages under negative ids. They are stored in that group.
             posted_in = former_id if former_id and (number or 0) < 0 else chat.id
@@ -177,6 +188,7 @@ class TelegramExport:
             speaker_name=None if speaker else as_name(shown_name) or None,
             attachments=attachments_of(row, self._file.parent),
             reactions=exported_reactions(row, self._account_of, lambda reactor: self._time(reactor, "date")),
+            part=service_part(row),
         )
 
     def _account_of(self, reactor: Fields) -> str | None:

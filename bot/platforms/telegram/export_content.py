@@ -1,13 +1,16 @@
 """Parses the text and attachments of a message in Telegram Desktop's export format, and builds its event."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from bot.platforms.exports.file_tree import path_inside_export
-from bot.platforms.fields import Fields, MalformedError, as_fields, as_integer, as_name, as_rows, as_text, modality_of
+from bot.platforms.fields import Fields, MalformedError, as_fields, as_integer, as_name, as_text, modality_of
+from bot.platforms.telegram.checklists import task_rows, tasks_of
 from bot.platforms.telegram.ids import account_id, message_link
+from bot.platforms.telegram.rich_messages import media_blocks, rich_content
+from domain.checklists import ReportedTask
 from domain.events import Attachment, Event, Mention, Modality
 from domain.people import Person
 
@@ -20,6 +23,7 @@ class MessageText:
     text: str
     mentions: tuple[Mention, ...]
     links: tuple[str, ...]
+    tasks: tuple[ReportedTask, ...] = ()
 
 
 def build_event(
@@ -37,18 +41,40 @@ def build_event(
         topic=topic_id,
         mentions=text.mentions,
         links=text.links,
+        tasks=text.tasks,
         link=message_link(chat, str(number), topic_id),
         **fields,
     )
 
 
 def text_of(row: Fields, people: Mapping[int, Person]) -> MessageText:
-    """A message's plain text, with its mentions and links. Raises MalformedError."""
+    """A message's plain text, with its mentions and links. Tasks are kept apart from it. Raises MalformedError."""
+
+    def plain(text: object) -> str:
+        return as_name(_joined(_entities(text), people).text)
+
+    body, checkboxes = rich_content(row.get("rich_message"))
+    title = plain(as_fields(row.get("todo_list")).get("title"))
+    lines = [_joined(body or _entities(row.get("text", row.get("text_entities"))), people).text, title]
+    lines += [as_name(row.get("sticker_emoji")), plain(as_fields(row.get("poll")).get("question"))]
+    whole = _joined(all_entities(row), people)
+    return MessageText("\n".join(filter(None, lines)), whole.mentions, whole.links, tasks_of(row, checkboxes, plain))
+
+
+def all_entities(row: Fields) -> list[Fields]:
+    """The entities of everything that a message says, its tasks included. Raises MalformedError."""
+    body, checkboxes = rich_content(row.get("rich_message"))
+    texts = [body or row.get("text", row.get("text_entities")), as_fields(row.get("todo_list")).get("title")]
+    texts += [*(box.text for box in checkboxes), *(task.get("text") for task in task_rows(row))]
+    return [entity for text in texts for entity in _entities(text)]
+
+
+def _joined(entities: Iterable[Fields], people: Mapping[int, Person]) -> MessageText:
     pieces: list[str] = []
     mentions: list[Mention] = []
     links: list[str] = []
     after_block = False
-    for entity in _entities(row.get("text", row.get("text_entities"))):
+    for entity in entities:
         kind, text = entity.get("type"), as_text(entity.get("text"))
         if mention := _mention(entity, people):
             mentions.append(mention)
@@ -67,15 +93,29 @@ def text_of(row: Fields, people: Mapping[int, Person]) -> MessageText:
                 pieces.append("\n")
             pieces.append(text)
             after_block = is_block
-    lines = ["".join(pieces).strip(), *_checklist(row), as_name(row.get("sticker_emoji"))]
-    lines.append(_plain(as_fields(row.get("poll")).get("question")))
     return MessageText(
-        "\n".join(filter(None, lines)), tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(filter(None, links)))
+        "".join(pieces).strip(), tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(filter(None, links)))
     )
 
 
 def attachments_of(row: Fields, folder: PurePosixPath) -> tuple[Attachment, ...]:
-    """A message's attachment, of which it has at most one. `folder` holds the result.json."""
+    """A message's attachment, or those embedded in a rich message. `folder` holds the result.json."""
+    embedded = (_attachment(_with_media_key(block), folder) for block in media_blocks(row.get("rich_message")))
+    return (*_attachment(row, folder), *numbered_attachments(embedded))
+
+
+def numbered_attachments(found: Iterable[tuple[Attachment, ...]]) -> list[Attachment]:
+    """The attachments of a rich message's blocks, each with an id of its own."""
+    files = (file for files in found for file in files)
+    return [replace(file, id=f"{file.id}{number}") for number, file in enumerate(files, 1)]
+
+
+def _with_media_key(block: Fields) -> Fields:
+    """A block leaves out the path of a file that was not exported, which still has to be counted as unread."""
+    return {"photo" if block.get("type") == "photo" else "file": "", **block}
+
+
+def _attachment(row: Fields, folder: PurePosixPath) -> tuple[Attachment, ...]:
     key = "photo" if "photo" in row else "file"
     if key not in row or row.get("media_type") in _IGNORED_MEDIA:
         return ()
@@ -113,15 +153,3 @@ def _mention(entity: Fields, people: Mapping[int, Person]) -> Mention | None:
         person = people.get(user)
         return Mention("@" + (person.name if person and not person.left else text.lstrip("@")), account_id(user))
     return Mention(text, None) if entity.get("type") == "mention" and text else None
-
-
-def _checklist(row: Fields) -> list[str]:
-    checklist = as_fields(row.get("todo_list"))
-    return [
-        _plain(checklist.get("title")),
-        *(f"- {_plain(task.get('text'))}" for task in as_rows(checklist.get("answers"))),
-    ]
-
-
-def _plain(text: object) -> str:
-    return as_name("".join(as_text(entity["text"]) for entity in _entities(text)))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
-from bot.platforms.telegram.export_content import attachments_of
+from bot.platforms.telegram.export_content import attachments_of, numbered_attachments
+from bot.platforms.telegram.rich_messages import media_blocks
 from domain.events import Attachment
 
 _ENTITY_NAMES = {"url": "link", "text_mention": "mention_name", "expandable_blockquote": "blockquote"}
-_RICH_NAMES = _ENTITY_NAMES | {"url": "text_link"}
 # An animation also comes as a document, so it has to be looked for first.
 _MEDIA_TYPES = {
     "animation": "animation",
@@ -21,21 +21,22 @@ _MEDIA_TYPES = {
     "document": None,
 }
 _CONTENT = {*_MEDIA_TYPES, "text", "photo", "rich_message", "checklist", "poll", "location", "contact", "live_photo"}
+_CHECKLIST_NEWS = {"checklist_tasks_done", "checklist_tasks_added"}
 
 
 def has_content(message: Fields) -> bool:
-    """Whether a message has text or media, unlike a service message such as a pin or a new member."""
-    return not _CONTENT.isdisjoint(message)
+    """Whether a message has text, media or news of a checklist, unlike a pin or a new member."""
+    return not (_CONTENT | _CHECKLIST_NEWS).isdisjoint(message)
 
 
 def as_export_row(message: Fields) -> Fields:
-    checklist = as_fields(message.get("checklist"))
-    rich = list(_rich_blocks(as_fields(message.get("rich_message")).get("blocks")))
     return {
-        "text": list(_text_pieces(message)) or rich,
-        "todo_list": {"title": checklist.get("title"), "answers": checklist.get("tasks")},
+        "id": message.get("message_id"),
+        "text": list(_text_pieces(message)),
+        "rich_message": message.get("rich_message"),
         "sticker_emoji": as_fields(message.get("sticker")).get("emoji"),
         "poll": message.get("poll"),
+        **_checklist_fields(message),
     }
 
 
@@ -47,10 +48,17 @@ def entities_of(message: Fields) -> Iterator[tuple[int, int, Fields]]:
     for (offset, length), entity in sorted(zip(bounds, entities, strict=True), key=lambda one: (one[0][0], -one[0][1])):
         start, end = 2 * offset, 2 * (offset + length)
         if 0 <= start < end <= len(text):
-            yield start, end, _export_entity(entity, _decoded(text[start:end]), _ENTITY_NAMES)
+            yield start, end, _export_entity(entity, _decoded(text[start:end]))
 
 
 def live_attachments(message: Fields) -> tuple[Attachment, ...]:
+    blocks = media_blocks(message.get("rich_message"))
+    # A rich message calls a voice note by another name.
+    embedded = (_attachment({"voice": block["voice_note"]} if "voice_note" in block else block) for block in blocks)
+    return (*_attachment(message), *numbered_attachments(embedded))
+
+
+def _attachment(message: Fields) -> tuple[Attachment, ...]:
     row: Fields
     if sizes := as_rows(message.get("photo")):
         file = max(sizes, key=lambda size: as_integer(size.get("width")) or 0)
@@ -65,6 +73,29 @@ def live_attachments(message: Fields) -> tuple[Attachment, ...]:
     return tuple(replace(attachment, source=source) for attachment in attachments_of(row, PurePosixPath()))
 
 
+def _checklist_fields(message: Fields) -> Fields:
+    """A checklist or its news. Unlike an export, a live message also says which list, and what is ticked."""
+    if checklist := as_fields(message.get("checklist")):
+        title = {"text": checklist.get("title"), "entities": checklist.get("title_entities")}
+        is_open = checklist.get("others_can_mark_tasks_as_done")
+        answers = _tasks(checklist.get("tasks"))
+        return {"todo_list": {"title": list(_text_pieces(title)), "answers": answers, "others_can_complete": is_open}}
+    ticked, added = as_fields(message.get("checklist_tasks_done")), as_fields(message.get("checklist_tasks_added"))
+    return {
+        "checklist_id": as_fields((ticked or added).get("checklist_message")).get("message_id"),
+        "items": _tasks(added.get("tasks")),
+        "completed": ticked.get("marked_as_done_task_ids"),
+        "incompleted": ticked.get("marked_as_not_done_task_ids"),
+    }
+
+
+def _tasks(tasks: object) -> list[Fields]:
+    return [
+        {**task, "text": list(_text_pieces({"text": task.get("text"), "entities": task.get("text_entities")}))}
+        for task in as_rows(tasks)
+    ]
+
+
 def _text_pieces(message: Fields) -> Iterator[Fields]:
     """Split the text at its entities. As in an export, an entity inside another is ignored."""
     text, done = _utf16(message), 0
@@ -77,10 +108,10 @@ def _text_pieces(message: Fields) -> Iterator[Fields]:
         yield {"text": _decoded(text[done:])}
 
 
-def _export_entity(entity: Fields, text: str, names: dict[str, str]) -> Fields:
+def _export_entity(entity: Fields, text: str) -> Fields:
     kind, user = as_text(entity.get("type")), as_fields(entity.get("user"))
     return {
-        "type": names.get(kind, kind),
+        "type": _ENTITY_NAMES.get(kind, kind),
         "text": text,
         "href": entity.get("url"),
         "user": user,
@@ -95,45 +126,3 @@ def _utf16(message: Fields) -> bytes:
 
 def _decoded(text: bytes) -> str:
     return text.decode("utf-16-le", "ignore")
-
-
-def _rich_blocks(blocks: object) -> Iterator[Fields]:
-    for position, block in enumerate(as_rows(blocks)):
-        if position:
-            yield {"text": "\n"}
-        pieces = list(_rich_block(block))
-        kind = {"blockquote": "blockquote", "pullquote": "blockquote", "pre": "pre"}.get(as_text(block.get("type")))
-        yield from [{"type": kind, "text": _joined(pieces)}] if kind else pieces
-
-
-def _rich_block(block: Fields) -> Iterator[Fields]:
-    lines = [list(_rich_text(block.get(part))) for part in ("summary", "text", "expression")]
-    lines.append(list(_rich_blocks(block.get("blocks"))))
-    for item in as_rows(block.get("items")):
-        lines.append([{"text": "- [x] " if item.get("is_checked") else "- "}, *_rich_blocks(item.get("blocks"))])
-    rows = block.get("cells")
-    for row in rows if isinstance(rows, list) else ():
-        lines.append([piece for cell in as_rows(row) for piece in ({"text": " | "}, *_rich_text(cell.get("text")))][1:])
-    lines.append(list(_rich_text(block.get("caption"))))
-    for position, line in enumerate(filter(None, lines)):
-        if position:
-            yield {"text": "\n"}
-        yield from line
-
-
-def _rich_text(text: object) -> Iterator[Fields]:
-    if isinstance(text, str):
-        yield {"text": text}
-    elif isinstance(text, list):
-        for part in text:
-            yield from _rich_text(part)
-    elif isinstance(text, dict):
-        inner = list(_rich_text(text.get("text") or text.get("alternative_text") or text.get("expression")))
-        if text.get("type") in ("mention", "text_mention", "url", "strikethrough", "code"):
-            yield _export_entity(text, _joined(inner), _RICH_NAMES)
-        else:
-            yield from inner
-
-
-def _joined(pieces: list[Fields]) -> str:
-    return "".join(as_text(piece["text"]) for piece in pieces)

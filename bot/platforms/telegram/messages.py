@@ -1,12 +1,15 @@
 """Converts the Bot API's messages, chats and users into the domain's records."""
 
 import re
+from dataclasses import replace
 
-from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_rows, as_time
+from bot.platforms.fields import Fields, MalformedError, aliases_for, as_fields, as_integer, as_name, as_time
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.export_content import MessageText, build_event, text_of
+from bot.platforms.telegram.checklists import service_part
+from bot.platforms.telegram.export_content import MessageText, all_entities, build_event, text_of
 from bot.platforms.telegram.ids import SERVICE_ACCOUNT, account_id
 from bot.platforms.telegram.live_content import as_export_row, entities_of, has_content, live_attachments
+from domain.checklists import task_name
 from domain.events import Chat, Event, Mention
 from domain.people import Person
 from domain.platforms import Heard
@@ -42,15 +45,24 @@ def parse_incoming(message: Fields, me: TelegramIdentity) -> Heard | None:
         return None
     chat, sender, parent = chat_of(message.get("chat")), _sender(message), _parent(message)
     replies_to_bot = as_integer(as_fields(parent.get("from")).get("id")) == me.id
-    request = _request_text(message, event, me, implied=chat.direct or replies_to_bot)
+    request = None if event.part else _request_text(message, event, me, implied=chat.direct or replies_to_bot)
     return Heard(
         chat=chat,
         event=event,
         sender=sender.id if sender else None,
         people=tuple(dict.fromkeys(filter(None, [sender, *_mentioned(message).values()]))),
         request=request,
-        parent=_event({"chat": message["chat"], **parent}) if request is not None and parent.get("date") else None,
+        parent=_answered({"chat": message["chat"], **parent}) if request is not None and parent.get("date") else None,
     )
+
+
+def _answered(message: Fields) -> Event | None:
+    """The message that a request replies to. It may never have been stored, so its tasks stay in its text."""
+    event = _event(message)
+    if event is None:
+        return None
+    lines = [event.text, *(f"- {task.text}" for task in event.tasks if task.text and not task.done)]
+    return replace(event, text="\n".join(lines).strip(), tasks=())
 
 
 def _event(message: Fields) -> Event | None:
@@ -59,10 +71,12 @@ def _event(message: Fields) -> Event | None:
         return None
     origin = as_fields(message.get("forward_origin"))
     speaker = person_of(origin.get("sender_user")) if origin else sender
+    parent = as_integer(_parent(message).get("message_id"))
+    answered_task = as_integer(message.get("reply_to_checklist_task_id"))
     return build_event(
         chat_of(message.get("chat")).id,
         as_integer(message.get("message_id")) or None,
-        as_integer(_parent(message).get("message_id")),
+        parent,
         _topic(message),
         _text(message),
         speaker=speaker.id if speaker else None,
@@ -73,6 +87,8 @@ def _event(message: Fields) -> Event | None:
         # A forward's author may be a stranger to the team, so their name travels with it.
         speaker_name=_shown_name(origin or message) if origin or not sender else None,
         attachments=live_attachments(message),
+        part=service_part(as_export_row(message)),
+        reply_to_task=task_name(str(parent), answered_task) if parent and answered_task else None,
     )
 
 
@@ -87,7 +103,7 @@ def _text(message: Fields) -> MessageText:
             text = as_name(entity["text"])
             if not mention.account or all(known.account != mention.account for known in mentions):
                 mentions.append(Mention(text, mention.account))
-    return MessageText(parsed.text, tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(links)))
+    return replace(parsed, mentions=tuple(dict.fromkeys(mentions)), links=tuple(dict.fromkeys(links)))
 
 
 def _request_text(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:
@@ -98,7 +114,7 @@ def _request_text(message: Fields, event: Event, me: TelegramIdentity, *, implie
         is_for_this_bot = (command[2] or me.username).lower() == me.username.lower()
         return (command[1] + event.text[command.end() :]) if is_for_this_bot else None
     own_text = " ".join(
-        as_name(piece["text"]) for piece in as_rows(as_export_row(message)["text"]) if piece.get("type") not in _QUOTING
+        as_name(piece["text"]) for piece in all_entities(as_export_row(message)) if piece.get("type") not in _QUOTING
     )
     names = [f"@{me.username}", *(mention.text for mention in event.mentions if mention.account == account_id(me.id))]
     addressing = re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9_])[,:，：]? *", re.I)
@@ -112,7 +128,7 @@ def _sender(message: Fields) -> Person | None:
 
 
 def _mentioned(message: Fields) -> dict[int, Person]:
-    pieces = [*as_rows(as_export_row(message)["text"]), *(entity for _, _, entity in entities_of(message))]
+    pieces = [*all_entities(as_export_row(message)), *(entity for _, _, entity in entities_of(message))]
     return {
         as_integer(piece.get("user_id")) or 0: person for piece in pieces if (person := person_of(piece.get("user")))
     }

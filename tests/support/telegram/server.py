@@ -131,6 +131,38 @@ class TelegramServer:
             if self.world.reaches_bot(room, edited):
                 self.world.push("edited_message", edited)
 
+    def checklist(self, chat, account, title, *tasks, **more):
+        listed = [{"id": position, "text": text} for position, text in enumerate(tasks, 1)]
+        shared = {"others_can_add_tasks": True, "others_can_mark_tasks_as_done": True}
+        return self.say(chat, account, checklist={"title": title, "tasks": listed, **shared}, **more)
+
+    def tick(self, chat, account, checklist, *numbers, done=True):
+        with self._changed:
+            message = self._room(chat).messages[int(checklist)]
+            for task in (task for task in message["checklist"]["tasks"] if task["id"] in numbers):
+                task.pop("completed_by_user", None)
+                task["completion_date"] = self.world.now() * done
+                task |= {"completed_by_user": self._user(account)} if done else {}
+            ids = {"marked_as_done_task_ids" if done else "marked_as_not_done_task_ids": list(numbers)}
+            return str(self._service(chat, account, checklist_tasks_done={"checklist_message": message, **ids}))
+
+    def add_tasks(self, chat, account, checklist, *texts):
+        with self._changed:
+            message = self._room(chat).messages[int(checklist)]
+            tasks = message["checklist"]["tasks"]
+            added = [{"id": position, "text": text} for position, text in enumerate(texts, tasks[-1]["id"] + 1)]
+            tasks += added
+            return str(
+                self._service(chat, account, checklist_tasks_added={"checklist_message": message, "tasks": added})
+            )
+
+    def edit_content(self, chat, message, **content):
+        """Send a message again as edited, with these fields replaced, such as its `checklist` or `rich_message`."""
+        with self._changed:
+            edited = self._room(chat).messages[int(message)]
+            edited |= content | {"edit_date": max(self.world.now(), edited["date"])}
+            self.world.push("edited_message", edited)
+
     def delete(self, chat, message):
         """Telegram tells the bot nothing."""
         with self._changed:

@@ -86,12 +86,6 @@ def test_a_topic_created_before_the_exported_dates_is_known_by_its_many_answers(
     assert [(event.topic, event.reply_to) for event in found] == [("5", None)] * 10 + [(None, "99")]
 
 
-def test_a_checklist_becomes_lines(tmp_path):
-    checklist = {"title": "Launch", "answers": [{"text": "Book the hall", "id": 1}, {"text": "Order food", "id": 2}]}
-    [event] = events(telegram_export(tmp_path, message(1, "", todo_list=checklist)))
-    assert event.text == "Launch\n- Book the hall\n- Order food"
-
-
 def test_old_exports_are_read_in_the_given_zone(tmp_path):
     old = message(1, from_id=1, edited="1970-01-01T05:00:00")
     del old["date_unixtime"]

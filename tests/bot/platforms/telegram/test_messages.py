@@ -148,7 +148,7 @@ def test_an_album_is_a_message_for_each_file_with_the_caption_on_one(server, inb
 
 def test_checklists_and_rich_messages_are_read(server, chat, ana, last):
     server.say(chat, ana, checklist={"title": "Launch", "tasks": [{"id": 1, "text": "Book the hall"}]})
-    assert last().event.text == "Launch\n- Book the hall"
+    assert (last().event.text, [task.text for task in last().event.tasks]) == ("Launch", ["Book the hall"])
     owner = {"type": "text_mention", "text": "Ana", "user": server.world.users[number(ana)]}
     task = {"type": "paragraph", "text": [{"type": "bold", "text": owner}, " sends it"]}
     cells = [[{"text": text, "align": "left", "valign": "top"} for text in ("Due", "Friday")]]
@@ -165,7 +165,8 @@ def test_checklists_and_rich_messages_are_read(server, chat, ana, last):
 
 NAMES = st.sampled_from(
     "text caption entities type offset length user id from chat date message_id reply_to_message photo voice "  # noqa: SIM905
-    "rich_message blocks items cells checklist tasks forward_origin sender_chat poll question".split()
+    "rich_message blocks items cells checklist tasks forward_origin sender_chat poll question "
+    "checklist_tasks_done checklist_tasks_added checklist_message marked_as_done_task_ids rows is_checked".split()
 )
 LEAVES = (
     st.none() | st.integers(-2, 9) | st.sampled_from(["😀@weekloop_bot", "/a", "mention", "text_mention", "\ud83d"])
