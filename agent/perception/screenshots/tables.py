@@ -12,6 +12,8 @@ from domain.media import Passage
 Placed = tuple[int, Passage]  # with its distance from the top
 Cells = list[list[TextLine]]
 
+_PROSE_LINES = 4  # so many single lines in a row are no wrapped cell
+
 
 def split_tables(lines: Sequence[TextLine]) -> tuple[list[Placed] | None, list[Placed], list[TextLine]]:
     """A task table's open rows (None without one), the rows of other tables, and the lines that are left."""
@@ -31,10 +33,11 @@ def split_tables(lines: Sequence[TextLine]) -> tuple[list[Placed] | None, list[P
 
 
 def _end_of_table(rows: list[list[TextLine]], start: int) -> int:
-    """The index of the row after the table: the first single line that follows a wide gap."""
+    """The index of the row after the table: the first single line that follows a wide gap or starts prose."""
     for at in range(start + 1, len(rows)):
         above, line = rows[at - 1][0].box, rows[at][0].box
-        if len(rows[at]) == 1 and line.top - above.bottom > 3 * above.height:
+        widest_gap = 1 if all(len(row) == 1 for row in rows[at : at + _PROSE_LINES]) else 3
+        if len(rows[at]) == 1 and line.top - above.bottom > widest_gap * above.height:
             return at
     return len(rows)
 
