@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent.perception import documents, screenshots, speech
+from agent.perception.documents.errors import UnreadableDocumentError
 from domain.errors import UnreadableError
 from domain.events import Attachment, Modality
 from domain.media import Hints, Passage
 
-LIMITS = {Modality.VOICE: speech.MAX_BYTES, Modality.IMAGE: screenshots.MAX_BYTES, Modality.FILE: documents.MAX_BYTES}
+LIMITS = {Modality.VOICE: speech.MAX_BYTES, Modality.IMAGE: screenshots.MAX_BYTES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +18,11 @@ class AttachmentReader:
 
     def allowed_bytes(self, file: Attachment) -> int:
         """The most bytes to download for this file. Raises UnreadableError if it can be refused without downloading."""
-        limit = LIMITS[file.modality]
-        if file.modality is Modality.FILE:
-            documents.format_of(file.name, file.mime)
+        limit = LIMITS.get(file.modality) or documents.format_of(file.name, file.mime).max_bytes
         if file.source is None:
             raise UnreadableError("The file itself was not provided.")
         if (file.size or 0) > limit:
-            raise UnreadableError(f"A file was over the limit of {limit // 2**20} MB.")
+            raise UnreadableDocumentError("file_too_large", mb=limit // 10**6)
         return limit
 
     def read(self, file: Attachment, path: Path, hints: Hints) -> list[Passage]:
@@ -31,4 +30,4 @@ class AttachmentReader:
             return self.transcriber.read(path, hints, voice_note=file.recorded)
         if file.modality is Modality.IMAGE:
             return screenshots.read_screenshot(path, hints)
-        return documents.read_document(path, file.name, hints, file.mime)
+        return documents.read_document(path, file.name, hints, file.mime, screenshots.read_screenshot)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.masking import masked_passages
 from agent.perception.passages import as_events, from_transcript
+from config.catalogue import Catalogue
 from domain.errors import PlatformError, RefusedError, UnreadableError
 from domain.events import Attachment, platform_of
 from domain.media import Download, Hints, Passage
@@ -76,6 +78,9 @@ def read(app: App, location: AttachmentLocation, file: Attachment, download: Dow
         return
     try:
         content_hash, passages = _passages(app, location.team, file, download, hints)
+    except UnreadableDocumentError as error:
+        _give_up(app, location, error.reason(Catalogue(hints.language)))
+        return
     except (UnreadableError, RefusedError) as error:
         _give_up(app, location, str(error))
         return

@@ -64,7 +64,7 @@ def test_every_command_and_option_named_exists(page):
 def test_the_commands_run_in_the_order_given(page, weekloop, tmp_path, database_url):
     export = chats.export(tmp_path / "export", *chats.FIRST_WEEK)
     Path("tasks.csv").write_text("Task,Owner,Due\nRenew the lease,Priya Nair,2026-04-01\n", encoding="utf-8")
-    stand_ins = {"EXPORT": str(export), "PERSON": "Priya Nair", "FILE.csv": "tasks.csv"}
+    stand_ins = {"EXPORT": str(export), "PERSON": "Priya Nair"}
     stand_ins |= {"T-12": "T-1", "M-3": "M-1", "weekloop.db": database_url}
     weekloop("digest", export)
     with wired(database_url) as (app, _), app.transaction(EXPORTS_TEAM) as tx:

@@ -2,43 +2,57 @@
 
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-from domain.errors import UnreadableError
+from agent.perception.documents.errors import UnreadableDocumentError
 from domain.teams import Language
+
+if TYPE_CHECKING:
+    from chardet import DetectionDict
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CHINESE = ("gb18030", "big5hkscs")
-# Not tried for Chinese teams: in a mostly English file, these outscore the right encoding of a few Chinese names.
-_OTHERS = ("cp1252", "mac-roman", "cp1251", "cp932")
+_USUAL = {"en": "cp1252", "zh-Hans": "gb18030", "zh-Hant": "big5hkscs"}  # as Excel saves CSV
+_ACCEPTED = (*_UNICODE, *_CHINESE, "cp1252", "cp1251", "cp932")
+_REFUSED = ("mac-roman",)  # chardet also takes some files in cp1252 for it
 _MIN_CONFIDENCE = 0.01  # chardet scores a right answer for a short file as low as 0.02
+_MIN_UNUSUAL_GB = 0.09  # up to here, chardet takes some names in Big5 for GB18030
+_CLEAR_LEAD = 2  # times a rival's confidence
+# English reads the same in all of these encodings, and would outweigh the few names that tell them apart.
+_ASCII_STRETCH = re.compile(rb"(?<=[\t-~])[\t\n\r -~]+(?=[\t-~]{2})")
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0e-\x1f]")
-_NOT_TEXT = (
-    "The document is not text, or its encoding is unclear. Save it as plain text or CSV in UTF-8 and send it again."
-)
 
 
 def decode(data: bytes, language: Language) -> str:
     """Returns the file's text, cleaned. Raises UnreadableError if chardet is unsure and the file is not UTF-8."""
     import chardet
 
-    found = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        include_encodings=(*_UNICODE, *_CHINESE, *(_OTHERS if language == "en" else ())),
+    guesses = chardet.detect_all(
+        _ASCII_STRETCH.sub(b" ", data),
+        ignore_threshold=True,
+        include_encodings=(*_ACCEPTED, *_REFUSED),
         no_match_encoding="utf-8",
         compat_names=False,
     )
-    encoding = found["encoding"] if found["confidence"] >= _MIN_CONFIDENCE else None
     try:
-        return _cleaned(data.decode(encoding or "utf-8"))
+        return cleaned(data.decode(_sure_encoding(guesses, _USUAL.get(language)) or "utf-8"))
     except UnicodeDecodeError:
-        raise UnreadableError(_NOT_TEXT) from None
+        raise UnreadableDocumentError("file_not_text") from None
 
 
-def _cleaned(text: str) -> str:
+def _sure_encoding(guesses: list["DetectionDict"], usual: str | None) -> str | None:
+    """The best guess, if it leads clearly. For the team's usual encoding a tie will do, except with a Chinese one."""
+    best, *rivals = sorted(guesses, key=lambda guess: (-guess["confidence"], guess["encoding"] != usual))
+    to_beat = [rival["confidence"] for rival in rivals if best["encoding"] != usual or rival["encoding"] in _CHINESE]
+    least = _MIN_UNUSUAL_GB if best["encoding"] == "gb18030" != usual else _MIN_CONFIDENCE
+    is_sure = best["confidence"] >= max(least, _CLEAR_LEAD * max(to_beat, default=0))
+    return best["encoding"] if is_sure and best["encoding"] in _ACCEPTED else None
+
+
+def cleaned(text: str) -> str:
     """The text with one kind of line end and of space, and no invisible characters. Binary data is refused."""
     text = re.sub(r"\x1b\[[\d;]*m", "", text.rstrip("\0\x1a"))  # a terminal's colours
     text, controls = _CONTROL_CHARACTERS.subn("", unicodedata.normalize("NFC", text))
     if controls > 1 + len(text) / 50:
-        raise UnreadableError(_NOT_TEXT)
+        raise UnreadableDocumentError("file_not_text")
     return "\n".join(re.sub("[\xa0\u202f]", " ", re.sub("[\ufeff\u200b]", "", text)).splitlines())

@@ -7,19 +7,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.task_tables import Columns, columns_of
-from domain.errors import UnreadableError
+from agent.perception.documents.tracker_tables import PLAIN_COLUMNS, tracker_export
 from domain.media import Passage
 
 _SEPARATORS = ",;\t|，"
 _TITLE_ROWS = 20
+_LONGEST_HEADER = 50_000  # Jira exports a column for every custom field, comment and label
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     header: list[str]
     columns: Columns
-    rows: list[tuple[int, list[str]]]  # each with the line where it starts; the header is the first
+    rows: list[tuple[int, list[str]]]  # those under the header, each with the line where it starts
 
 
 def read_sheet(text: str) -> list[Passage]:
@@ -33,8 +35,13 @@ def find_table(text: str, *, expected: bool = False) -> Table | None:
     top = islice(((number, line) for number, line in enumerate(lines) if any(map(str.isalpha, line))), _TITLE_ROWS)
     for number, line in top:
         for separator in _SEPARATORS:
-            if columns := columns_of(header := _header(line, separator), expected=expected):
-                return Table(header, columns, list(_rows(lines[number:], separator, skipped=number)))
+            header = _header(line, separator)
+            if export := tracker_export(header):
+                _, *rows = _rows(lines[number:], separator, skipped=number)
+                return Table(export.header(), PLAIN_COLUMNS, [(at, export.row(cells)) for at, cells in rows])
+            if columns := columns_of(header, expected=expected):
+                _, *rows = _rows(lines[number:], separator, skipped=number)
+                return Table(header, columns, rows)
     return None
 
 
@@ -45,7 +52,7 @@ def starts_as_sheet(text: str) -> bool:
 
 
 def _header(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), [])
 
 
 def _rows(lines: list[str], separator: str, skipped: int) -> Iterator[tuple[int, list[str]]]:
@@ -60,4 +67,4 @@ def _rows(lines: list[str], separator: str, skipped: int) -> Iterator[tuple[int,
                 break
             yield skipped + start, row
             start = reader.line_num + 1
-    raise UnreadableError(f"A quotation mark on line {skipped + start} is never closed. Close it and try again.")
+    raise UnreadableDocumentError("file_unclosed_quote", line=skipped + start)

@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from agent.language.script import has_han, simplified
 from domain.todos import Status
 
-_HEADINGS = {  # the surest first
+HEADINGS = {  # the surest first
     "task": (
         r"(tasks?|action ?items?|actions?|to ?-?dos?|next steps?|follow ?-?ups?)( name| title| description)?"
         r"|(工作|待办|行动)?(任务|事项|待办|行动项)(名称|内容|描述|标题)?|工作(内容|项目|项)?"
@@ -30,7 +30,7 @@ _HEADINGS = {  # the surest first
     "tick": r"done|completed?( at| on)?|finished|(是否|已)?完成",
 }
 _DONE = re.compile(
-    r"(done|complete|completed|finished|closed|resolved|fixed|shipped|delivered)\b.*|100 ?%|[✓✔✅☑√].*"
+    r"(done|complete|completed|finished|closed|resolved|fixed|shipped|delivered)\b.*|100 ?%|[✓✔✅☑☒√].*"
     r"|已.?(完|结|关|解决|交付|上线|办).*|完成|完毕|结案|关闭"
 )
 _CANCELLED = re.compile(
@@ -64,15 +64,23 @@ class Columns:
         return "Action items:\n- " + (f"{owner}: " if owner else "") + task + (f", by {due}" if due else "")
 
     def has_task(self, row: Sequence[str]) -> bool:
-        is_header = _heading_matches(_heading(cell_of(row, self.owner)), _HEADINGS["owner"])
+        is_header = _heading_matches(_heading(cell_of(row, self.owner)), HEADINGS["owner"])
         return not is_header and not _NO_TASK.fullmatch(_plain(cell_of(row, self.task)))
 
     def status_of(self, row: Sequence[str]) -> Status:
         status, tick = (_plain(row[at]) if at is not None and at < len(row) else "" for at in (self.status, self.tick))
-        if _CANCELLED.fullmatch(status) or _CANCELLED.fullmatch(tick):
+        named = {status_in(status), status_in(tick)}
+        if Status.CANCELLED in named:
             return Status.CANCELLED
-        is_done = _DONE.fullmatch(status) or _DONE.fullmatch(tick) or _TICKED.fullmatch(tick)
-        return Status.DONE if is_done else Status.OPEN
+        return Status.DONE if Status.DONE in named or _TICKED.fullmatch(tick) else Status.OPEN
+
+
+def status_in(cell: str) -> Status:
+    """The status that a cell names, also after an emoji, as in "🎉 Done". Any unknown word is open."""
+    words = (plain := _plain(cell), re.sub(r"^[\U0001f300-\U0001faff\ufe0f ]+", "", plain))
+    if any(map(_CANCELLED.fullmatch, words)):
+        return Status.CANCELLED
+    return Status.DONE if any(map(_DONE.fullmatch, words)) else Status.OPEN
 
 
 def columns_of(header: Sequence[str], *, expected: bool = False) -> Columns | None:
@@ -81,7 +89,7 @@ def columns_of(header: Sequence[str], *, expected: bool = False) -> Columns | No
     Where such a table is `expected`, any two of its columns show it.
     """
     headings = [_heading(cell) for cell in header]
-    found = {kind: _column(headings, pattern) for kind, pattern in _HEADINGS.items()}
+    found = {kind: _column(headings, pattern) for kind, pattern in HEADINGS.items()}
 
     def first(*kinds: str) -> int | None:
         return next((found[kind] for kind in kinds if found[kind] is not None), None)

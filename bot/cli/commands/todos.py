@@ -19,7 +19,8 @@ def todos(
     closed_too: Annotated[bool, typer.Option("--all", help="Include done and cancelled todos.")] = False,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")] = "table",
     sheet: Annotated[
-        Path | None, typer.Option("--import", metavar="FILE.csv", help="Add a spreadsheet's todos, after a preview.")
+        Path | None,
+        typer.Option("--import", metavar="FILE", help="Add the todos of a CSV or .xlsx file, after a preview."),
     ] = None,
     date_order: Annotated[
         DateOrder | None, typer.Option("--date-order", case_sensitive=False, help="How to read 3/4/26 in that file.")
@@ -35,7 +36,7 @@ def todos(
     from storage import todos as stored
 
     if sheet is None and (yes or date_order):
-        raise InputError("--yes and --date-order belong to an import. Add --import FILE.csv.")
+        raise InputError("--yes and --date-order belong to an import. Add --import FILE.")
     if sheet and output != "table":
         raise InputError("--import prints a preview, not the list. Import first, then use --format.")
     with open_team(db, config, team, may_be_empty=sheet is not None) as (app, name):

@@ -13,6 +13,7 @@ DatesByOrder = Mapping[str, date]  # by the order in which the numbers are taken
 
 ORDERS = ("day-first", "month-first", "year-first")
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+CHINESE_MONTHS = (*"一二三四五六七八九十", "十一", "十二")
 TAIWAN_ERA = 1911
 LIKELY_YEARS = 5  # either side of today
 
@@ -20,6 +21,7 @@ _NOISE = re.compile(
     r"\b(mon|tues?|wed(nes)?|thur?s?|fri|sat(ur)?|sun)(day)?\b|(周|星期|礼拜)[一二三四五六日天]|民国|\b(of|the)\b"
     r"|(?<=\d)(st|nd|rd|th)\b|(t|\bat |[上下]午 ?)?(?<!\d)\d\d?:\d\d.*|(\bat )?\b\d\d? ?[ap]m\b"
 )
+_CHINESE_MONTH = re.compile(f"(?<=/)({'|'.join(CHINESE_MONTHS)})月(?=/)")  # Jira writes 13/三月/26
 _PARTS = re.compile(r"\d+|[^\W\d_年月日号]+")
 
 
@@ -62,6 +64,7 @@ def _timestamp(cell: str, zone: tzinfo) -> date | None:
 
 def _parts(cell: str) -> list[str]:
     plain = clean_due_date(simplified(unicodedata.normalize("NFKC", cell)).casefold().strip("'=\" "))
+    plain = _CHINESE_MONTH.sub(lambda month: MONTHS[CHINESE_MONTHS.index(month[1])], plain)
     return _PARTS.findall(_NOISE.sub(" ", plain))
 
 

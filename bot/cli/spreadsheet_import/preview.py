@@ -38,7 +38,8 @@ def import_sheet(app: App, team: str, path: Path, date_order: str | None, *, yes
 
 
 def _print_preview(screen: Screen, view: View, sheet: Sheet, preview: ImportPreview) -> None:
-    screen.say(dotted(f"{field} ← “{heading}”" for field, heading in sheet.columns.items()), "dim")
+    for columns in sheet.columns:
+        screen.say(columns, "dim")
     screen.blocks(_block(view, todo) for todo in preview.new[:MAX_PREVIEWED])
     if len(preview.new) > MAX_PREVIEWED:
         screen.say(view.say("and_more", n=len(preview.new) - MAX_PREVIEWED), "dim")

@@ -8,22 +8,20 @@ from datetime import date
 from pathlib import Path
 
 from agent.language.script import simplified
-from agent.perception.documents import MAX_BYTES
-from agent.perception.documents.decoding import decode
-from agent.perception.documents.sheets import Table, find_table
+from agent.perception.documents.errors import UnreadableDocumentError
+from agent.perception.documents.sheets import Table
 from agent.perception.documents.task_tables import cell_of, column_named
 from bot.cli.spreadsheet_import import dates
+from bot.cli.spreadsheet_import.tables import read_tables
 from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
-from domain.errors import InputError, UnreadableError
+from domain.errors import InputError
 from domain.todos import MAX_TITLE, Status
-from pipelines.cards.view import MAX_NAME, View, shortened
+from pipelines.cards.view import MAX_NAME, View, dotted, shortened
 from pipelines.todos.spreadsheet_import import Row
 
-MAX_ROWS = 5000
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls and .et
 ID = r"id|编号"
-CREATED = r"(date )?(created|added|opened|raised)( on| at| date| time)?|(创建|建立|提出|登记)(日期|时间)"
+CREATED = r"(date )?(created|added|opened|raised)( on| at| date| time)?|(创建|建立|提出|登记)(日期|时间)|已创建"
 OPEN = re.compile(
     r"|open|new|to.?do|doing|wip|(in|not|on) .*|started|ongoing|pending|waiting|blocked|backlog|active|planned|review"
     r"|overdue|late|no|false|\d\d? ?%|[未待].*|.*中|否|受阻|阻塞|暂停|延期|逾期"
@@ -33,37 +31,35 @@ OPEN = re.compile(
 @dataclass(frozen=True, slots=True)
 class Sheet:
     rows: list[Row]
-    columns: dict[str, str]  # each field's heading in the file
+    columns: list[str]  # for each table, a line that gives each field's heading in the file
     remarks: list[str]  # notes on whatever was skipped, changed or assumed
 
 
 def read_rows(path: Path, view: View, date_order: str | None = None) -> Sheet:
     try:
-        return _SheetParser(_table(path, view), view, date_order).sheet()
-    except (InputError, UnreadableError) as error:
+        sheets = [_worksheet(name, table, view, date_order) for name, table in read_tables(path, view).items()]
+    except UnreadableDocumentError as error:
+        raise InputError(f"{path}: {error.reason(view.say)}") from None
+    except InputError as error:
         raise InputError(f"{path}: {one_line(str(error))}") from None
+    return Sheet(
+        [row for sheet in sheets for row in sheet.rows],
+        [line for sheet in sheets for line in sheet.columns],
+        [remark for sheet in sheets for remark in sheet.remarks],
+    )
 
 
-def _table(path: Path, view: View) -> Table:
+def _worksheet(name: str, table: Table | None, view: View, date_order: str | None) -> Sheet:
+    """Parses one table, and puts its worksheet's name before all that is said about it."""
+
+    def named(what: str) -> str:
+        return view.say("sheet_in_worksheet", name=one_line(name), what=what) if name else what
+
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(view.say("sheet_unopened", why=error.strerror)) from None
-    if data.startswith(WORKBOOKS):
-        raise InputError(view.say("sheet_is_workbook"))
-    too_big = InputError(view.say("sheet_too_big", mb=MAX_BYTES // 10**6, rows=f"{MAX_ROWS:,}"))
-    if len(data) > MAX_BYTES:
-        raise too_big
-    try:
-        text = decode(data, view.team.language)
-    except UnreadableError:
-        raise InputError(view.say("sheet_not_text")) from None
-    if (table := find_table(text) or find_table(text, expected=True)) is None:
-        raise InputError(view.say("sheet_no_header"))
-    if sum(any(row) for _, row in table.rows[1:]) > MAX_ROWS:
-        raise too_big
-    return table
+        sheet = _SheetParser(table, view, date_order).sheet() if table else Sheet([], [], [view.say("sheet_not_tasks")])
+    except InputError as error:
+        raise InputError(named(str(error))) from None
+    return Sheet(sheet.rows, list(map(named, sheet.columns)), list(map(named, sheet.remarks)))
 
 
 class _SheetParser:
@@ -84,12 +80,13 @@ class _SheetParser:
             "field_status": columns.tick if columns.status is None else columns.status,
             "column_created": self._created,
         }
-        headings = {self._view.say(field): one_line(header[at]) for field, at in used.items() if at is not None}
-        return Sheet(rows, headings, [self._message(*remark, lines) for remark, lines in self._remarks.items()])
+        headings = {field: one_line(header[at]) for field, at in used.items() if at is not None and header[at]}
+        shown = dotted(f"{self._view.say(field)} ← “{heading}”" for field, heading in headings.items())
+        return Sheet(rows, [shown], [self._message(*remark, lines) for remark, lines in self._remarks.items()])
 
     def _tasks(self) -> Iterator[tuple[int, list[str]]]:
         table = self._table
-        for line, cells in table.rows[1:]:
+        for line, cells in table.rows:
             filled = [at for at, cell in enumerate(cells) if cell.strip()]
             if not filled or cells == table.header:
                 continue

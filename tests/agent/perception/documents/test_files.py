@@ -41,38 +41,64 @@ def test_the_encoding_is_found_whatever_the_teams_language(texts, text, encoding
     [
         (WESTERN, "cp1252", "en"),
         ("Größe prüfen, Müller", "cp1252", "en"),
-        ("Task,Owner\nRéserver le café,Zoë", "mac-roman", "en"),
+        (f"{ENGLISH_ROWS}Don’t forget the keys,Tom", "cp1252", "en"),
         (f"{ENGLISH_ROWS}Отправить отчёт,Иван", "cp1251", "en"),
         (f"{ENGLISH_ROWS}見積書を送る,田中", "shift-jis", "en"),
         (f"{ENGLISH_ROWS}导出标志文件,陈伟", "gb18030", "zh-Hans"),
-        (f"{ENGLISH_ROWS}Send the deck,陳偉", "big5", "zh-Hant"),
+        (f"{ENGLISH_ROWS}匯出標誌檔案,陳偉", "big5", "zh-Hant"),
+        (f"{ENGLISH_ROWS * 8}Send the deck,王芳\nCall the bank,李明", "gb18030", "zh-Hans"),
+        (f"{ENGLISH_ROWS * 8}Send the deck,王芳\nCall the bank,李明", "big5", "en"),
     ],
 )
 def test_older_encodings_are_found_for_the_teams_that_use_them(text, encoding, language):
     assert decode(text.encode(encoding), language) == text
 
 
-@pytest.mark.parametrize("text", [WESTERN, "Größe prüfen, Müller"])
-def test_an_unclear_encoding_is_refused_and_not_garbled(text):
+@pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
+@pytest.mark.parametrize("above", ["Task,Owner\n", ENGLISH_ROWS], ids=["alone", "among English"])
+@pytest.mark.parametrize(
+    ("row", "encoding"),
+    [
+        *((f"Send the deck,{name}", "gb18030") for name in ("陈伟", "林", "孙丽华", "韩静")),
+        *((f"Send the deck,{name}", "big5") for name in ("陳偉", "許家瑋", "潘勇")),
+        ("Réserver le café,Zoë", "mac-roman"),
+        ("Größe prüfen,Müller", "cp1252"),
+        ("Ship it – today,Tom", "cp1252"),
+        ("Отправить отчёт,Иван", "cp1251"),
+        ("見積書を送る,田中", "shift-jis"),
+        ("보고서 보내기,김민수", "euc-kr"),
+    ],
+)
+def test_a_few_foreign_words_are_right_or_the_file_is_refused(above, row, encoding, language):
+    try:
+        outcome = decode(f"{above}{row}\n".encode(encoding), language)
+    except UnreadableError as error:
+        outcome = str(error)
+    assert outcome == above + row or "encoding is unclear. Save it as plain text or CSV in UTF-8" in outcome
+
+
+@pytest.mark.parametrize("language", ["en", "zh-Hant"])
+def test_a_big5_name_that_passes_for_gb18030_is_refused(language):
     with pytest.raises(UnreadableError, match="encoding is unclear"):
-        decode(text.encode("cp1252"), "zh-Hans")
+        decode(f"{ENGLISH_ROWS}Send the deck,楊華霞\n".encode("big5"), language)
 
 
 @pytest.mark.parametrize(
     ("name", "mime", "expected"),
     [
-        ("Notes.MD", "application/octet-stream", "Markdown"),
-        ("plan.csv", "application/vnd.ms-excel", "CSV"),
-        ("Notes 12.03", "text/plain; charset=utf-8", "text"),
+        ("Notes.MD", "application/octet-stream", ".md"),
+        ("plan.csv", "application/vnd.ms-excel", ".csv"),
+        ("Notes 12.03", "text/plain; charset=utf-8", ".txt"),
+        ("Minutes", "application/pdf", ".pdf"),
     ],
 )
 def test_documents_are_told_by_their_suffix_first(name, mime, expected):
-    assert format_of(name, mime).name == expected
+    assert format_of(name, mime).suffixes[0] == expected
 
 
-@pytest.mark.parametrize(("name", "mime"), [("server.log", "text/plain"), ("contract.pdf", "application/pdf")])
+@pytest.mark.parametrize(("name", "mime"), [("server.log", "text/plain"), ("minutes.doc", "application/msword")])
 def test_other_files_are_refused_with_the_list_of_formats(name, mime):
-    with pytest.raises(UnreadableError, match="Only text, Markdown, CSV and subtitle files are read"):
+    with pytest.raises(UnreadableError, match=r"Only these kinds of file are read: \.docx, .*\.txt"):
         format_of(name, mime)
 
 

@@ -79,3 +79,16 @@ def test_other_tables_say_nothing(texts, table):
 def test_an_unclosed_quotation_mark_does_not_swallow_rows(read):
     with pytest.raises(UnreadableError, match="quotation mark"):
         read("plan.csv", sheet().replace("Send", '"Send'))
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Card ID,Card Name,Members,Due Date,List Name\n1,Book the venue,Wei Chen,2026-03-20T12:00:00.000Z,Doing\n",
+        "Summary,Issue key,Assignee,Due date\nBook the venue,W-1,Wei Chen,20/Mar/26 12:00 AM\n",
+        "TYPE,CONTENT,INDENT,RESPONSIBLE,DATE\nsection,Party,,,\ntask,Book the venue,1,Wei Chen (41),2026-03-20\n",
+    ],
+    ids=["Trello", "Jira", "Todoist"],
+)
+def test_a_trackers_export_in_a_chat_keeps_its_owner_and_date(read, export):
+    assert todos_in(read("export.csv", export), Modality.FILE) == [("Wei Chen", "Book the venue", "2026-03-20")]

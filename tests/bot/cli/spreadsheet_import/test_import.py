@@ -82,7 +82,7 @@ def test_a_chinese_sheet_is_read(imported, ledger, encoding):
 
 def test_a_sheet_in_an_unclear_encoding_is_refused(team, imported, ledger):
     team.configure(language="zh-Hans")
-    ran = imported("Task,Owner\nОтправить отчёт,Иван\n", "--yes", encoding="cp1251")
+    ran = imported("Task,Owner\nRéserver le café,Zoë\n", "--yes", encoding="mac-roman")
     assert (ran.status, ledger("id")) == (2, [])
     assert "无法确定其编码" in ran.err
 
@@ -147,7 +147,7 @@ def test_an_ambiguous_date_is_settled_and_the_preview_says_how(team, imported, l
         ("x" * 2_000_001, "at most 2 MB"),
         ("Fruit,Price\nApple,3\n", "Add a row that names a Task column"),
         ("", "No header"),
-        (b"PK\x03\x04\x14\x00", "Save As > CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00", "The file is damaged"),
     ],
     ids=["ambiguous", "mixed", "impossible", "ragged", "quote", "rows", "bytes", "header", "empty", "xlsx"],
 )
