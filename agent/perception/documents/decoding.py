@@ -28,7 +28,8 @@ def decode(data: bytes, language: Language) -> str:
     import chardet
 
     guesses = chardet.detect_all(
-        _ASCII_STRETCH.sub(b" ", data),
+        data if b"\0" in data else _ASCII_STRETCH.sub(b" ", data),  # the share of zero bytes tells UTF-16
+        max_bytes=len(data) + 1,
         ignore_threshold=True,
         include_encodings=(*_ACCEPTED, *_REFUSED),
         no_match_encoding="utf-8",

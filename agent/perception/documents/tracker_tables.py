@@ -28,6 +28,11 @@ class Tracker:
     name: Callable[[str], str] = str
 
 
+def _is_todoist_task(cell: Cell) -> bool:
+    """A task that starts with an asterisk has no checkbox, and serves as a heading."""
+    return not re.match(r"(?i)section|note|meta", cell("type")) and not cell("content").startswith("* ")
+
+
 def _todoist_title(content: str) -> str:
     """The content without its @labels and Markdown."""
     return re.sub(r"(?<!\S)@\S+|\*\*", "", re.sub(r"\[([^\[\]]{1,300})\]\([^() ]{1,2000}\)", r"\1", content)).strip()
@@ -59,8 +64,9 @@ def _jira_closed(cell: Cell) -> Status | None:
         if _JIRA_DECLINED.fullmatch(word) or status_in(word) is Status.CANCELLED:
             return Status.CANCELLED
     category = cell("status category|状态类别")
-    is_done = status_in(category) is Status.DONE if category else bool(resolution or cell("resolved|已解决"))
-    return Status.DONE if is_done else None
+    if category.lower() in ("to do", "in progress"):  # a reopened issue may keep its resolution
+        return Status.OPEN
+    return Status.DONE if status_in(category) is Status.DONE or resolution or cell("resolved|已解决") else None
 
 
 TRACKERS = {
@@ -70,7 +76,7 @@ TRACKERS = {
         owner=("responsible",),
         due=("deadline", "date|due date"),
         status=(),
-        is_task=lambda cell: cell("type").lower() == "task" and not cell("content").startswith("* "),  # no checkbox
+        is_task=_is_todoist_task,
         title=_todoist_title,
         name=lambda name: re.sub(r" ?\(\d+\)$", "", name),
     ),

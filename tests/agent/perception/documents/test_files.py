@@ -116,6 +116,10 @@ def test_what_cannot_be_read_is_refused_with_its_cause(read, content, cause):
         read("plan.csv", content)
 
 
+def test_a_stray_zero_byte_does_not_make_a_file_utf_16():
+    assert decode(f"{ENGLISH_ROWS}Book the café\0,Zoë".encode(), "en") == f"{ENGLISH_ROWS}Book the café,Zoë"
+
+
 def test_an_empty_file_says_nothing(read):
     assert read("a.txt", "") == read("a.csv", "\n") == read("a.vtt", "WEBVTT\n") == []
 
