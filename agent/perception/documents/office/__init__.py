@@ -21,7 +21,8 @@ def convert(kind: Kind, path: Path, folder: Path, *, seconds: float = MAX_SECOND
             [sys.executable, "-P", "-m", f"{__name__}.worker", kind, path, folder],
             stdin=subprocess.DEVNULL,
             capture_output=True,  # the libraries' warnings quote the file, and must not reach the log
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            # openpyxl imports NumPy, whose threads would use up the memory limit on a machine with many cores.
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             timeout=seconds,
             check=True,
         )

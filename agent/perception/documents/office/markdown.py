@@ -11,7 +11,8 @@ _LONGEST_LABEL = 40
 
 
 def heading(text: str) -> str:
-    return f"\n# {_one_line(text)}"
+    """Marks a heading, unless it has no words: Google Meet styles a transcript's times as headings."""
+    return f"\n# {_one_line(text)}" if any(map(str.isalpha, text)) else f"\n{text}"
 
 
 def list_item(text: str, level: int) -> str:

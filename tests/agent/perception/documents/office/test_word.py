@@ -8,7 +8,7 @@ from docx.oxml.ns import nsdecls
 from domain.events import Modality
 from tests.agent.perception.documents.test_tables import ITEMS, ROWS
 from tests.agent.perception.documents.todos import todos_in
-from tests.support.office_files import fill_table, saved, word_file
+from tests.support.office_files import fill_table, saved
 
 pytestmark = pytest.mark.usefixtures("in_this_process")
 
@@ -92,7 +92,39 @@ def test_a_section_row_does_not_end_a_task_table_and_other_tables_say_nothing(te
     assert texts("a.docx", saved(document)) == ITEMS
 
 
-def test_a_transcript_has_its_speakers(read):
-    file = word_file("0:0:1.0 --> 0:0:4.0\nWei Chen: I'll book it.", "0:0:9.0 --> 0:0:12.0\nPriya Nair: Thanks.")
-    turns = [(turn.speaker_name, turn.text) for turn in read("call.docx", file)]
-    assert turns == [("Wei Chen", "I'll book it."), ("Priya Nair", "Thanks.")]
+TURNS = [("Priya Nair", "Can you book the venue?"), ("Wei Chen", "Yes, I'll book it by Friday.")]
+
+
+def teams_transcript():
+    document = docx.Document()
+    for line in ("Launch sync-20260309_100012-Meeting Recording", "March 9, 2026, 10:00AM", "12m 4s"):
+        document.add_paragraph(line)
+    for (name, words), time in zip(TURNS, ("0:03", "0:11"), strict=True):
+        paragraph = document.add_paragraph()
+        paragraph.add_run(f"\n{name}   ").bold = True
+        paragraph.add_run(f"{time}\n{words}")
+    return document
+
+
+def older_teams_transcript():
+    document = docx.Document()
+    for at, (name, words) in enumerate(TURNS):
+        document.add_paragraph(f"0:0:{at}.0 --> 0:0:{at}.900\n{name}\n{words}")
+    return document
+
+
+def meet_transcript():
+    document = docx.Document()
+    document.add_heading("Launch sync (2026-03-09 10:00 GMT) - Transcript", 0)
+    document.add_heading("Attendees")
+    document.add_paragraph("Priya Nair, Wei Chen")
+    document.add_heading("Transcript")
+    for (name, words), time in zip(TURNS, ("00:00:00", "00:05:00"), strict=True):
+        document.add_heading(time, 3)
+        document.add_paragraph(f"{name}: {words}")
+    return document
+
+
+@pytest.mark.parametrize("transcript", [teams_transcript, older_teams_transcript, meet_transcript])
+def test_a_transcript_has_its_speakers(read, transcript):
+    assert [(turn.speaker_name, turn.text) for turn in read("call.docx", saved(transcript()))] == TURNS
