@@ -19,6 +19,8 @@ from domain.todos import TODO_ID, todo_id
 MAX_LENGTH = 600
 MAX_NAME_WORDS = 3
 
+_MARKED_IDS = re.compile(rf"(?i)[`*_]{{1,3}}((?:{TODO_ID}[ ,、]{{0,2}})+)[`*_]{{1,3}}")  # in code, bold or italics
+
 
 def read_command(request: Request, team: Team, roster: Roster) -> Command | None:
     """The command in a request, or None. Unless the bot is addressed, it has to be unmistakable."""
@@ -31,7 +33,7 @@ def read_command(request: Request, team: Team, roster: Roster) -> Command | None
 class _CommandParser:
     def __init__(self, request: Request, team: Team, roster: Roster) -> None:
         self._request, self._team, self._roster = request, team, roster
-        text = " ".join(request.text.split())
+        text = " ".join(_MARKED_IDS.sub(r"\1", request.text).split())
         found = re.match(rf"(?:[ ,.!。/`*_]|(?:{cue('opening')}|{cue('asking')})(?![a-z]))*", normalised(text))
         opening = found[0] if found else ""
         self._text = text[len(opening) :]

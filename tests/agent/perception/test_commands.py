@@ -13,6 +13,12 @@ def test_most_mentions_need_no_model_and_none_is_misread():
     assert sum(found != "model" for *_, found in results) >= 0.8 * len(results)
 
 
+@pytest.mark.parametrize("text", ["done `T-2`", "done *T-2*", "*T-2* done", "_T-2_ is done", "完成 `T-2`"])
+def test_marks_around_an_id_are_ignored(text):
+    assert read(text) == read("done T-2")
+    assert read(text).todos == ("T-2",)
+
+
 NO_ACTS = """
 is T-3 done? | T-3 done? | T-3 done?? 😅 | is T-3 done | T-3 done 🤔 | done T-3? | did you close T-3
 T-3 is not done | T-3 isn't done | don't drop T-3 | do not close T-3
