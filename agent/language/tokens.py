@@ -69,6 +69,8 @@ def _words(plain: str, start: int, end: int) -> Iterator[Token]:
             yield from (Token(key, first, last) for key in spellings[word])
         elif found.lastgroup == "pause":
             yield Token(",", first, last)
+        elif "\U0001f300" <= word <= "\U0001faff" and not plain.endswith(("the ", " a "), 0, first):
+            yield from (Token(word, first, last), Token(",", last, last))  # people use an emoji as a full stop
         elif word.endswith("'s"):
             yield from (Token(word[:-2], first, last - 2), Token("'s", last - 2, last))[word == "'s" :]
         else:
@@ -83,5 +85,5 @@ def _token_pattern() -> re.Pattern[str]:
         rf"o/(?!\w)|\+1\b|'s\b|{letter}+(?:(?:['./_-]|(?<=\d)[:,](?=\d)){letter}+)*"
         rf"|(?=[{HAN}])(?:{solid}|.)"
         rf"|(?P<pause>(?<=[{HAN}]) +(?=[{HAN}])|(?<= )--?(?= )|:[a-z_+-][a-z0-9_+-]{{1,30}}:)"  # also :emoji_names:
-        r"|\n|[^\s*_\ufe0f]"
+        r"|\n|[^\s*_\ufe0e\ufe0f]"
     )

@@ -26,9 +26,9 @@ def action_after(clause: Clause, cue: Span, form: str) -> VerbPhrase | None:
     return _chinese_action(clause, cue) if clause.is_chinese else _english_action(clause, cue, form)
 
 
-def action_named(clause: Clause) -> VerbPhrase:
+def action_named(clause: Clause, after: int = 1) -> VerbPhrase:
     """A clause that is the name of the work and nothing else, as in a list."""
-    start = clause.skip(1, *_BEFORE_THE_TOPIC, "<bullet>", "<article>", "再")
+    start = clause.skip(after, *_BEFORE_THE_TOPIC, "<bullet>", "<article>", "再")
     if reordered := _verb_first(clause, start):
         return VerbPhrase(reordered, clause.terms_in(start, clause.end), "work")
     end = clause.trim(start, clause.end, WHO, "<honorific>")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from agent.language.clauses import Clause
 from agent.perception.grammar.actions import VerbPhrase
 from domain.frames import Intent
 
@@ -25,6 +26,7 @@ class Candidate:
     action: VerbPhrase
     person: str | None
     marks: set[str] = field(default_factory=set)
+    related: list[Clause] = field(default_factory=list)  # in a nested list, the lines that give its owner or its day
 
     @property
     def is_ambiguous(self) -> bool:

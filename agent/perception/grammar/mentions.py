@@ -27,7 +27,7 @@ def mentions_in(message: Message) -> tuple[WorkMention, ...]:
 
 def _candidates(message: Message) -> list[Candidate]:
     in_lists, outright = listed(message), list[Candidate]()
-    list_lines = {message.clauses[entry.at].line for entry in in_lists}
+    list_lines = {clause.line for entry in in_lists for clause in (message.clauses[entry.at], *entry.related)}
     gives_up = any(cue.startswith(("refuse", "handover", "call.")) for clause in message.clauses for cue in clause.cues)
     for at, clause in enumerate(message.clauses):
         if clause.line in list_lines or (in_lists and clause.line == 0):
@@ -108,7 +108,9 @@ def _around(message: Message, found: list[Candidate], number: int) -> tuple[list
     after = clauses[entry.at + 1 : found[number + 1].at if number + 1 < len(found) else None]
     if entry.form == "list":
         line = clauses[entry.at].line
-        return [other for other in before if other.line == line], [other for other in after if other.line == line]
+        before, after = ([other for other in each if other.line == line] for each in (before, after))
+        is_dated = any(map(message.days_in, (*before, clauses[entry.at], *after)))
+        return before, after if is_dated else after + entry.related
     return [] if number else before, after
 
 
