@@ -55,6 +55,15 @@ class Attachment:
 
 
 @dataclass(frozen=True, slots=True)
+class Original:
+    """Where and when a shared message was first posted."""
+
+    chat: str
+    message: str
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Event:
     chat: str
     message: str  # the platform's id: Slack's ts, Telegram's message id
@@ -80,6 +89,7 @@ class Event:
     tasks: tuple[ReportedTask, ...] = ()  # of a checklist, as heard; each is stored as an event of its own
     task: TaskEntry | None = None  # set on those events
     reply_to_task: str | None = None  # the name of the one task that this message answers
+    original: Original | None = None  # of a shared message
 
     @property
     def key(self) -> str:

@@ -12,11 +12,12 @@ class PlatformTraits:
     # True where replies are folded away under the thread's first message. Elsewhere each names the message it answers.
     side_threads: bool = False
     channel_prefix: str = ""
+    unique_file_ids: bool = False  # whether a file keeps its id when it is posted again, and no other has that id
     shared_ids_prefix: str = ""  # only in chats whose native id starts so do all accounts see the same message ids
 
 
 PLATFORM_TRAITS = {
-    "slack": PlatformTraits(r"[A-Z][A-Z0-9_]+", "C0123", side_threads=True, channel_prefix="#"),
+    "slack": PlatformTraits(r"[A-Z][A-Z0-9_]+", "C0123", side_threads=True, channel_prefix="#", unique_file_ids=True),
     "telegram": PlatformTraits(r"-?\d+", "-1001", shared_ids_prefix="-100"),
 }
 

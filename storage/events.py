@@ -14,7 +14,7 @@ from domain.checklists import TASK_PART
 from domain.events import REACTION_PART, Event
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
-from storage.columns import json_column
+from storage.columns import json_column, json_contains
 
 
 class EventState(StrEnum):
@@ -150,6 +150,20 @@ def of_messages(session: Session, team: str, messages: Iterable[tuple[str, str]]
     """Every part of these (chat, message) pairs that has not been deleted, oldest first."""
     rows = [row for row in rows_of(session, team, messages, ~IS_REACTION) if row.state in PRESENT_STATES]
     return [row.event for row in sorted(rows, key=lambda row: (row.time, row.id))]
+
+
+def shared_since(session: Session, team: str, since: datetime) -> list[Event]:
+    """The messages that were shared from this time on, oldest first."""
+    is_shared = (EventRow.part != "", json_contains(EventRow.event, '"original":{'))
+    query = select(col(EventRow.event)).where(*_within(team, since, None), *is_shared)
+    return list(session.exec(query.order_by(col(EventRow.time), col(EventRow.id))))
+
+
+def with_parts(session: Session, team: str, parts: Iterable[str]) -> list[Event]:
+    """The events of these parts, of whatever message, oldest first."""
+    query = select(col(EventRow.event)).where(EventRow.team == team, PRESENT)
+    found = (event for batch in batched(parts) for event in session.exec(query.where(col(EventRow.part).in_(batch))))
+    return sorted(found, key=lambda event: event.time)
 
 
 def of_checklists(session: Session, team: str, chat: str) -> list[Event]:

@@ -12,6 +12,7 @@ from domain.reactions import Reaction
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
+from pipelines.todos.repeats import without_repeats
 from storage import events, proposals, todos
 from storage.proposals import SetAside
 from storage.reactions import MessageId
@@ -40,12 +41,14 @@ def week_of(
     Its todos are `known`, or else the ledger with all pending changes.
     """
     reactions = reactions or {}
-    earlier = _with_reactions(_earlier_events(tx, fresh, reactions), reactions)
+    earlier, _ = without_repeats(tx, _earlier_events(tx, fresh, reactions))
+    fresh, repeated = without_repeats(tx, fresh)
+    earlier = _with_reactions(_in_order([*earlier, *repeated], without=fresh), reactions)
     fresh = _with_reactions(fresh, reactions)
     if not (news := [*fresh[:1], *(event for event in earlier if event.reactions)]):
         return Week(tx.team, tx.roster, ())
     if known is None:
-        since = min(event.time for event in news) - RECENTLY_CLOSED
+        since = min(event.time for event in (*news, *repeated)) - RECENTLY_CLOSED
         ledger = todos.open_or_heard_since(tx.session, tx.team.name, since)
         known = projected(ledger, pending_changes(tx)).values()
     linked = [_with_current_owner(tx, todo) for todo in known]
@@ -75,5 +78,9 @@ def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Col
     found += events.of_messages(tx.session, team, wanted - at_hand)
     answered = {(e.chat, e.reply_to) for e in found if e.reply_to and (e.chat, e.message) in reacted_to}
     found += events.of_messages(tx.session, team, answered)  # a request may say "you" to their author
-    keys = {event.key for event in fresh}
+    return _in_order(found, without=fresh)
+
+
+def _in_order(found: Iterable[Event], without: Iterable[Event]) -> list[Event]:
+    keys = {event.key for event in without}
     return sorted({e.key: e for e in found if e.key not in keys}.values(), key=lambda event: event.time)

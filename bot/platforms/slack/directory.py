@@ -1,6 +1,6 @@
-"""A cache of Slack's users and channels, filled by look-ups as they are needed.
+"""A cache of Slack's users, user groups and channels, filled by look-ups as they are needed.
 
-A failed look-up never loses a message: the id is used in place of the name.
+A failed look-up never loses a message: a word such as "@unknown" stands in for the name.
 """
 
 import time
@@ -12,7 +12,8 @@ import structlog
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
-from bot.platforms.slack.messages import ANY_WORKSPACE, Workspace, full_name, is_bot, person_of
+from bot.platforms.slack.users import SLACKBOT, email_of, person_of
+from bot.platforms.slack.workspace import ANY_WORKSPACE, Workspace
 from domain.errors import PlatformError, ThrottledError
 from domain.events import Chat
 from domain.people import Person
@@ -46,6 +47,7 @@ class SlackDirectory:
         self._identity: SlackIdentity | None = None
         self._users: dict[str, Fields] = {}
         self._chats: dict[str, Chat] = {}
+        self._groups: dict[str, str] = {}
         self._paused_until: dict[str, float] = {}
 
     def identity(self) -> SlackIdentity:
@@ -56,16 +58,14 @@ class SlackDirectory:
         return self._identity
 
     def workspace(self) -> Workspace:
-        return Workspace(self._user_name, self._channel_name, url=self.identity().url)
+        look_ups = (self._user, self._channel_name, self._group_name, self._user_with_email, self._whole_file)
+        return Workspace(*look_ups, url=self.identity().url)
 
     def person(self, user: str) -> Person | None:
         return person_of(self._user(user))
 
     def people(self, users: Iterable[str]) -> tuple[Person, ...]:
         return tuple(filter(None, map(self.person, dict.fromkeys(users))))
-
-    def is_bot(self, user: str) -> bool:
-        return user == self.identity().user or is_bot(self._user(user))
 
     def chat(self, channel: str, *, fresh: bool = False) -> Chat | None:
         if fresh or channel not in self._chats:
@@ -90,14 +90,29 @@ class SlackDirectory:
         self._users, self._paused_until = {}, {}
 
     def _user(self, user: str) -> Fields:
+        if user in SLACKBOT:
+            return {"id": user, "name": "Slackbot"}
         if user and user not in self._users:
             self.refresh_user(user)
         if user and user not in self._users:
             self._look_up("users.list", "", partial(self._list_users, wait_if_throttled=False), FRESH_SECONDS)
         return self._users.get(user, {})
 
-    def _user_name(self, user: str) -> str | None:
-        return full_name(self._user(user)) or None
+    def _user_with_email(self, address: str) -> str | None:
+        self._look_up("users.list", "", partial(self._list_users, wait_if_throttled=False), FRESH_SECONDS)
+        return next((user_id for user_id, user in list(self._users.items()) if email_of(user) == address), None)
+
+    def _group_name(self, group: str) -> str | None:
+        if group not in self._groups:
+            self._look_up("usergroups.list", "", self._list_groups, FRESH_SECONDS)
+        return self._groups.get(group)
+
+    def _whole_file(self, file: str) -> Fields | None:
+        try:
+            return as_fields(self._api.get("files.info", file=file).get("file"))
+        except PlatformError as error:  # the file counts as unread, until a pull brings it whole
+            log.info("slack look-up failed", method="files.info", error=str(error))
+            return None
 
     def _channel_name(self, channel: str) -> str | None:
         """A public channel's name. A private one's is withheld from readers of other channels."""
@@ -125,6 +140,10 @@ class SlackDirectory:
         for page in self._api.pages("users.list", wait_if_throttled=wait_if_throttled):
             for user in as_rows(page.get("members")):
                 self.update_user(user)
+
+    def _list_groups(self) -> None:
+        for group in as_rows(self._api.get("usergroups.list").get("usergroups")):
+            self._groups[as_name(group.get("id"))] = as_name(group.get("handle") or group.get("name"))
 
     def _fetch_channel(self, channel: str) -> None:
         row = as_fields(self._api.get("conversations.info", channel=channel).get("channel"))

@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 
 from bot.platforms.fields import as_integer
+from bot.platforms.slack.canvases import CANVAS_TYPE
 from domain.errors import ThrottledError, UnreachableError, UnreadableError
 from domain.events import Attachment
 
@@ -14,7 +15,7 @@ MAX_REDIRECTS = 5
 TIMEOUT_SECONDS = 20
 MAX_SECONDS = 120
 
-_HTML_FILES = ("text/html", "application/vnd.slack-docs")  # a canvas downloads as a genuine page
+_HTML_FILES = ("text/html", CANVAS_TYPE)  # a canvas downloads as a genuine page
 _SIGN_IN_MARKS = (b"signin_form", b"sign in to", b"workspace-signin")
 
 

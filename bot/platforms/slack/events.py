@@ -7,10 +7,11 @@ from itertools import groupby
 import structlog
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.slack.blocks import tables_in
 from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.interactions import publish_home
 from bot.platforms.slack.members import MemberTracker
-from bot.platforms.slack.messages import sender_of
+from bot.platforms.slack.messages import is_by_person, sender_of, shares_in
 from bot.platforms.slack.platform import SlackPlatform
 from bot.platforms.slack.reactions import REACTION_EVENTS, live_update
 from domain.errors import PlatformError
@@ -39,10 +40,10 @@ class EventHandler:
 
     def _parse_message(self, event: Fields) -> Heard | None:
         message = _edited_message(event) if event.get("subtype") == "message_changed" else event
-        if not message or message.get("bot_id"):
-            return None
         channel = as_name(event.get("channel"))
         is_direct = channel.startswith("D")
+        if not message or (is_direct and not is_by_person(message, self._directory.workspace())):
+            return None
         chat = self._direct_chat(sender_of(message), channel) if is_direct else self._chat(channel, event)
         return parse_incoming(message, channel, chat, self._directory, partial(self._fetch_parent, channel))
 
@@ -95,8 +96,14 @@ def _is_message(event: Fields) -> bool:
 
 
 def _edited_message(event: Fields) -> Fields:
-    """The message as it now stands, or nothing when only a link preview or a count of replies changed."""
+    """The message as it now stands, or nothing when only a web page's preview or a count of replies changed."""
     message, before = as_fields(event.get("message")), as_fields(event.get("previous_message"))
-    if message.get("text") == before.get("text") or not (before or message.get("edited")):
+    if _content(message) == _content(before) or not (before or message.get("edited")):
         return {}
     return {**message, "edited": message.get("edited") or {"ts": event.get("event_ts") or event.get("ts")}}
+
+
+def _content(message: Fields) -> tuple[object, ...]:
+    files = [file.get("id") for file in as_rows(message.get("files"))]
+    huddle_ended = as_fields(message.get("room")).get("has_ended")
+    return message.get("text"), tables_in(message), len(shares_in(message)), files, huddle_ended

@@ -8,8 +8,10 @@ from pathlib import Path, PurePosixPath
 from bot.platforms.exports.file_tree import FileTree, normalised_name
 from bot.platforms.exports.json_stream import open_json
 from bot.platforms.fields import Fields, MalformedError, as_fields, as_name
-from bot.platforms.slack.messages import Workspace, events_of, full_name, is_bot, person_of, sender_of
+from bot.platforms.slack.messages import events_of, sender_of
 from bot.platforms.slack.reactions import with_reactions
+from bot.platforms.slack.users import email_of, person_of
+from bot.platforms.slack.workspace import Workspace
 from bot.platforms.spec import ExportFormat
 from domain.errors import InputError
 from domain.events import Chat, native_id
@@ -35,11 +37,11 @@ class SlackExport:
         self._tree = tree
         self._top = top
         self._people: list[Person] = []
-        self._bots: set[str] = set()
-        self._user_names: dict[str, str] = {}
+        self._users: dict[str, Fields] = {}
+        self._user_by_email: dict[str, str] = {}
         self._channel_names: dict[str, str] = {}
         self._chat_by_folder: dict[str, Chat] = {}
-        self._workspace = Workspace(self._user_names.get, self._channel_names.get)
+        self._workspace = Workspace(self._users.get, self._channel_names.get, user_with_email=self._user_by_email.get)
         self._read_users()
         self._read_chats()
 
@@ -56,13 +58,11 @@ class SlackExport:
     def _read_day(self, day: PurePosixPath, channel: str) -> Iterator[Record]:
         for number, row in enumerate(self._rows(day), 1):
             sender = sender_of(row)
-            if sender not in self._user_names and row.get("user_profile") and not row.get("bot_id"):
+            if sender not in self._users and row.get("user_profile") and not row.get("bot_id"):
                 # People from other organisations are in no list, but their messages say who they are.
                 profile = as_fields(row["user_profile"])
                 if guest := self._register_user({"id": sender, "name": profile.get("name"), "profile": profile}):
                     yield guest
-            if sender in self._bots:
-                continue
             try:
                 yield from with_reactions(events_of(row, channel, self._workspace), row)
             except MalformedError:
@@ -83,9 +83,8 @@ class SlackExport:
     def _register_user(self, user: Fields) -> Person | None:
         user_id = as_name(user.get("id"))
         if user_id:
-            self._user_names[user_id] = full_name(user)
-            if is_bot(user):
-                self._bots.add(user_id)
+            self._users[user_id] = user
+            self._user_by_email[email_of(user)] = user_id
         return person_of(user)
 
     def _read_chats(self) -> None:
@@ -100,7 +99,7 @@ class SlackExport:
         direct = kind in _DIRECT_LISTS or bool(row.get("is_im") or row.get("is_mpim"))
         private = direct or kind != "channels.json" or bool(row.get("is_private"))
         members = row.get("members")
-        member_names = [self._user_names.get(as_name(user)) for user in members] if isinstance(members, list) else []
+        member_names = map(self._workspace.user_name, map(as_name, members if isinstance(members, list) else ()))
         title = ", ".join(filter(None, member_names)) if direct else name
         chat = Chat(f"slack:{channel}", title or name or channel, private=private, direct=direct)
         self._channel_names[channel] = chat.name

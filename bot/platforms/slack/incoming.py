@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import structlog
 
-from bot.platforms.fields import Fields, MalformedError, as_text
+from bot.platforms.fields import Fields, MalformedError
 from bot.platforms.slack.directory import SlackDirectory
-from bot.platforms.slack.messages import events_of, sender_of
+from bot.platforms.slack.markup import plain_text
+from bot.platforms.slack.messages import events_of, is_by_person, markup_of, sender_of
 from domain.events import Chat, Event, native_id
 from domain.platforms import Heard
 
@@ -23,8 +24,9 @@ def parse_incoming(
     if not events:
         return None
     event, *shared = events
-    request = _request_text(message, channel, directory)
-    if request is None and chat.direct:
+    is_own = is_by_person(message, directory.workspace())  # a form or a mail can name anybody as its sender
+    request = _request_text(message, directory) if is_own else None
+    if request is None and chat.direct and is_own:
         request = event.text
     is_threaded_request = request is not None and event.reply_to is not None
     parent = _events(parent_of(event.reply_to or ""), channel, chat, directory) if is_threaded_request else []
@@ -33,7 +35,7 @@ def parse_incoming(
     return Heard(
         chat=chat,
         event=event,
-        sender=event.speaker,
+        sender=event.speaker if is_own else None,
         people=directory.people(native_id(account) for account in accounts if account),
         request=request,
         parent=parent[0] if parent else None,
@@ -42,7 +44,7 @@ def parse_incoming(
 
 
 def _events(message: Fields, channel: str, chat: Chat, directory: SlackDirectory) -> list[Event]:
-    if not message or message.get("bot_id") or directory.is_bot(sender_of(message)):
+    if not message or sender_of(message) == directory.identity().user:
         return []
     try:
         events = events_of(message, channel, directory.workspace())
@@ -53,7 +55,7 @@ def _events(message: Fields, channel: str, chat: Chat, directory: SlackDirectory
     return [replace(e, chat=chat.id, mentions=tuple(m for m in e.mentions if m.account != bot)) for e in events]
 
 
-def _request_text(message: Fields, channel: str, directory: SlackDirectory) -> str | None:
+def _request_text(message: Fields, directory: SlackDirectory) -> str | None:
     mention = rf"<@{re.escape(directory.identity().user)}(?:\|[^<>]*)?>[ \xa0]*[:,：，]?[ \xa0]*"
-    text, mention_count = re.subn(mention, "", as_text(message.get("text")))
-    return events_of({**message, "text": text}, channel, directory.workspace())[0].text if mention_count else None
+    text, mention_count = re.subn(mention, "", markup_of(message))
+    return plain_text(text, directory.workspace()) if mention_count else None

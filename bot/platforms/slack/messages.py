@@ -1,70 +1,25 @@
-"""Converts Slack's messages and users into events and people, for exports and for the API alike."""
+"""Converts Slack's messages into events, for exports and for the API alike."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-from bot.platforms.fields import (
-    Fields,
-    MalformedError,
-    aliases_for,
-    as_fields,
-    as_integer,
-    as_name,
-    as_rows,
-    as_text,
-    as_time,
-    modality_of,
-)
-from domain.events import Attachment, Event, Mention, Modality
-from domain.people import Person
-
-ANY_WORKSPACE = "https://slack.com"  # for links, when the workspace's own address is not known
+from bot.platforms.fields import Fields, MalformedError, as_fields, as_name, as_rows, as_text, as_time
+from bot.platforms.slack.blocks import has_nested_list, markup_of_blocks
+from bot.platforms.slack.canvases import is_canvas
+from bot.platforms.slack.files import attachments_of, files_of
+from bot.platforms.slack.forms import is_from_workflow, read_form
+from bot.platforms.slack.mail import files_attached_to, is_mail, mail_events
+from bot.platforms.slack.markup import with_text
+from bot.platforms.slack.tables import table_events
+from bot.platforms.slack.users import SLACKBOT
+from bot.platforms.slack.workspace import Workspace
+from domain.events import Event, Original
 
 _PERSON_SUBTYPES = frozenset({"", "file_share", "file_comment", "me_message", "thread_broadcast", "reply_broadcast"})
-_SLACKBOT = frozenset({"USLACKBOT", "USLACK"})  # Slack's own accounts, which it does not mark as bots
-_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
-_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S")
-_QUOTE = re.compile(r"^(?:&gt;|>) ?", re.M)
-_QUOTE_TO_THE_END = re.compile(r"^(?:&gt;){3}\s*", re.M)
 _OLD_UPLOAD = re.compile(r"<@[^<>]+> (uploaded|shared) a file: ")
-
-
-@dataclass(frozen=True, slots=True)
-class Workspace:
-    """Looks up the names that a message refers to, by Slack's bare ids. A look-up gives None when it finds nothing."""
-
-    user_name: Callable[[str], str | None]
-    channel_name: Callable[[str], str | None]
-    url: str = ANY_WORKSPACE
-
-
-def is_bot(user: Fields) -> bool:
-    return bool(user.get("is_bot") or user.get("is_workflow_bot")) or as_name(user.get("id")) in _SLACKBOT
-
-
-def full_name(user: Fields) -> str:
-    """The best name that a user has given, down to their id."""
-    profile = as_fields(user.get("profile"))
-    first_and_last = f"{as_name(profile.get('first_name'))} {as_name(profile.get('last_name'))}"
-    names = (profile.get("real_name"), user.get("real_name"), first_and_last, profile.get("display_name"))
-    return next(filter(None, map(as_name, (*names, user.get("name"), user.get("id")))), "")
-
-
-def person_of(user: Fields) -> Person | None:
-    """Convert a Slack user. None for a bot, and for a row without an id."""
-    user_id = as_name(user.get("id"))
-    if not user_id or is_bot(user):
-        return None
-    name = full_name(user)
-    display_name = as_name(as_fields(user.get("profile")).get("display_name"))
-    return Person(
-        accounts=(f"slack:{user_id}",),
-        name=name,
-        aliases=aliases_for(name, as_name(user.get("name")), display_name),
-        timezone=as_name(user.get("tz")) or None,
-        left=bool(user.get("deleted")),
-    )
+_MESSAGE_LINK = re.compile(r"/archives/(\w+)/p(\d{10})(\d{6})")
+_CANVAS_LINK = re.compile(r"slack\.com/docs/\w+/(F\w+)")
 
 
 def sender_of(message: Fields) -> str:
@@ -72,33 +27,41 @@ def sender_of(message: Fields) -> str:
     return as_name(message.get("user") or as_fields(message.get("comment")).get("user"))
 
 
-def events_of(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
-    """The events of a message in `channel` (a bare id): its own, then one for each message that it shares.
-
-    A notice or a bot's message gives none. Raises MalformedError.
-    """
+def is_by_person(message: Fields, workspace: Workspace) -> bool:
+    """Whether a person wrote the message. One that an app posts for them has a `bot_id` too, as a bot's has."""
     sender = sender_of(message)
-    if as_text(message.get("subtype")) not in _PERSON_SUBTYPES or message.get("bot_id") or sender in _SLACKBOT:
-        return []
-    ts = str(message.get("ts"))
-    time = as_time(ts)
-    if time is None or not sender or not isinstance(message.get("text"), str | None):
-        raise MalformedError("A Slack message needs a time, a sender and text.")
+    if as_text(message.get("subtype")) not in _PERSON_SUBTYPES:
+        return False
+    return workspace.is_person(sender) if message.get("bot_id") else not workspace.is_bot(sender)
 
-    thread = str(message.get("thread_ts"))
-    parent = thread if thread != ts and as_time(thread) else None
-    event = Event(
-        chat=f"slack:{channel}",
-        message=ts,
-        speaker=f"slack:{sender}",
-        time=time,
-        text="",
-        reply_to=parent,
-        link=permalink(workspace.url, channel, ts, parent),
-        edited=as_time(as_fields(message.get("edited")).get("ts")),
-    )
-    own = replace(event, attachments=_attachments(message))
-    return [_MarkupParser(workspace).fill(own, _markup_of(message)), *_shared_events(message, event, workspace)]
+
+def events_of(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
+    """The events of a message in `channel` (a bare id): its own, then those of its tables, mail and shared messages.
+
+    A notice or a bot's message gives none, unless it brings a form, mail or huddle notes. Raises MalformedError.
+    """
+    if is_by_person(message, workspace):
+        return _person_events(message, channel, workspace)
+    if is_from_workflow(message, workspace.user(sender_of(message)) or {}):
+        return _form_events(message, channel, workspace)
+    if any(map(is_mail, as_rows(message.get("files")))) or sender_of(message) in SLACKBOT:
+        return _delivered_events(message, channel, workspace)
+    return []
+
+
+def markup_of(message: Fields) -> str:
+    """A message's text with its markup, less the "@ana uploaded a file: ..." that Slack added before 2018."""
+    text = as_text(message.get("text"))
+    if message.get("subtype") == "file_comment" and message.get("comment"):
+        return as_text(as_fields(message["comment"]).get("comment"))
+    if message.get("subtype") == "file_share" and _OLD_UPLOAD.match(text):
+        return text.partition("> and commented: ")[2]
+    return markup_of_blocks(message) if has_nested_list(message) or not text else text
+
+
+def shares_in(message: Fields) -> list[Fields]:
+    """The messages that one shares or links to, found among its link previews."""
+    return [row for row in as_rows(message.get("attachments")) if row.get("is_share") or row.get("is_msg_unfurl")]
 
 
 def permalink(workspace_url: str, channel: str, ts: str, parent: str | None = None) -> str:
@@ -106,120 +69,96 @@ def permalink(workspace_url: str, channel: str, ts: str, parent: str | None = No
     return f"{link}?thread_ts={parent}&cid={channel}" if parent else link
 
 
-def _markup_of(message: Fields) -> str:
-    """A message's text with its markup, less the "@ana uploaded a file: ..." that Slack added before 2018."""
-    text = as_text(message.get("text"))
-    if message.get("subtype") == "file_comment" and message.get("comment"):
-        return as_text(as_fields(message["comment"]).get("comment"))
-    if message.get("subtype") == "file_share" and _OLD_UPLOAD.match(text):
-        return text.partition("> and commented: ")[2]
-    return text
+def _empty_event(message: Fields, channel: str, workspace: Workspace, speaker: str | None = None) -> Event:
+    ts, thread = str(message.get("ts")), str(message.get("thread_ts"))
+    if (time := as_time(ts)) is None:
+        raise MalformedError("A Slack message needs a time.")
+    parent = thread if thread != ts and as_time(thread) else None
+    return Event(
+        chat=f"slack:{channel}",
+        message=ts,
+        speaker=speaker and f"slack:{speaker}",
+        time=time,
+        text="",
+        reply_to=parent,
+        link=permalink(workspace.url, channel, ts, parent),
+        edited=as_time(as_fields(message.get("edited")).get("ts")),
+    )
+
+
+def _person_events(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
+    if not sender_of(message) or not isinstance(message.get("text"), str | None):
+        raise MalformedError("A Slack message needs a sender and text.")
+    event = _empty_event(message, channel, workspace, sender_of(message))
+    mail, files = _read_mail(files_of(message, workspace), event, workspace)
+    return [
+        with_text(replace(event, attachments=attachments_of(files)), markup_of(message), workspace),
+        *table_events(message, event, workspace),
+        *(replace(letter, forwarded=True, forwarded_by=event.speaker) for letter in mail),
+        *_shared_events(message, event, workspace),
+    ]
+
+
+def _form_events(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
+    form = read_form(markup_of_blocks(message) or as_text(message.get("text")))
+    if form is None or (form.submitter and workspace.is_bot(form.submitter)):
+        return []
+    event = _empty_event(message, channel, workspace, form.submitter)
+    return [with_text(replace(event, attachments=attachments_of(files_of(message, workspace))), form.markup, workspace)]
+
+
+def _delivered_events(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
+    """The events of mail or of a huddle's notes, which Slack posts in its own name."""
+    files = [file for file in files_of(message, workspace) if is_mail(file) or is_canvas(file)]
+    if message.get("subtype") == "huddle_thread" and not as_fields(message.get("room")).get("has_ended"):
+        return []  # its canvas is still being written
+    if not files and message.get("thread_ts") and (link := _CANVAS_LINK.search(as_text(message.get("text")))):
+        files = [workspace.whole_file(link[1]) or {"id": link[1], "filetype": "canvas"}]
+    if not files:
+        return []
+    event = _empty_event(message, channel, workspace)
+    mail, files = _read_mail(files, event, workspace)
+    first, *others = mail or [event]
+    return [replace(first, part="", attachments=attachments_of(files)), *others] if mail or files else []
+
+
+def _read_mail(files: list[Fields], outer: Event, workspace: Workspace) -> tuple[list[Event], list[Fields]]:
+    """The events of the mail among these files, and the files that remain to be read, the mail's own included."""
+    events: list[Event] = []
+    remaining: list[Fields] = []
+    for file in files:
+        letters = mail_events(file, outer, workspace) if is_mail(file) else None
+        events += letters or ()
+        remaining += [file] if letters is None else files_attached_to(file) if letters else []
+    return [replace(event, part=f"mail-{number}") for number, event in enumerate(events, 1)], remaining
 
 
 def _shared_events(message: Fields, outer: Event, workspace: Workspace) -> Iterator[Event]:
-    """The messages shared in one, found among its link previews. They take its time, to be digested with it."""
-    shares = [row for row in as_rows(message.get("attachments")) if row.get("is_share") or row.get("is_msg_unfurl")]
-    for number, share in enumerate(shares, 1):
+    """The messages shared in one. They take its time, to be digested with it."""
+    for number, share in enumerate(shares_in(message), 1):
         author = as_name(share.get("author_id"))
-        known = author not in _SLACKBOT and author.startswith(("U", "W"))
+        if author.startswith("B") or workspace.is_bot(author):
+            continue
+        known = author.startswith(("U", "W"))
         event = replace(
             outer,
             part=f"shared-{number}",
             forwarded=True,
             forwarded_by=outer.speaker,
+            original=_original(share),
             speaker=f"slack:{author}" if known else None,
             speaker_name=None if known else as_name(share.get("author_name") or share.get("author_subname")) or None,
-            attachments=_attachments(share),
+            attachments=attachments_of(files_of(share, workspace)),
         )
-        event = _MarkupParser(workspace).fill(event, as_text(share.get("text")))
+        event = with_text(event, as_text(share.get("text")), workspace)
         if event.text or event.attachments:
             yield event
 
 
-def _attachments(message: Fields) -> tuple[Attachment, ...]:
-    files = as_rows(message.get("files"))
-    if not files and message.get("subtype") == "file_share":
-        files = as_rows([message.get("file")])
-    return tuple(
-        _attachment(file, number)
-        for number, file in enumerate(files, 1)
-        if file.get("mode") != "tombstone" and file.get("mimetype") != "image/gif"
+def _original(share: Fields) -> Original | None:
+    link = _MESSAGE_LINK.search(as_text(share.get("from_url") or share.get("original_url")))
+    channel, ts = (
+        (link[1], f"{link[2]}.{link[3]}") if link else (as_name(share.get("channel_id")), str(share.get("ts")))
     )
-
-
-def _attachment(file: Fields, number: int) -> Attachment:
-    mime = as_name(file.get("mimetype"))
-    is_clip = file.get("subtype") in ("slack_audio", "slack_video")  # a voice clip may be labelled video/mp4
-    is_external = file.get("is_external") or file.get("mode") == "external"  # its URL is some other service's page
-    transcription = as_fields(file.get("transcription"))
-    preview = as_fields(transcription.get("preview"))
-    is_complete = transcription.get("status") == "complete" and not preview.get("has_more")
-    return Attachment(
-        id=as_name(file.get("id")) or f"file-{number}",
-        modality=Modality.VOICE if is_clip else modality_of(mime),
-        name=as_name(file.get("name") or file.get("title")),
-        mime=mime,
-        size=as_integer(file.get("size")),
-        source=None if is_external else as_name(file.get("url_private") or file.get("url_private_download")) or None,
-        transcript=(as_text(preview.get("content")).strip() or None) if is_complete else None,
-        recorded=is_clip,
-    )
-
-
-@dataclass(slots=True)
-class _MarkupParser:
-    """Turns one message's markup into plain text, collecting its mentions and links."""
-
-    workspace: Workspace
-    mentions: list[Mention] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
-
-    def fill(self, event: Event, markup: str) -> Event:
-        text = _unescape(_MARKUP.sub(self._plain, _normalise_quotes(markup))).strip()
-        mentions, links = tuple(dict.fromkeys(self.mentions)), tuple(dict.fromkeys(self.links))
-        return replace(event, text=text, mentions=mentions, links=links)
-
-    def _plain(self, match: re.Match[str]) -> str:
-        """What a <target|label> shows, still escaped."""
-        target, label = match[1], match[2] or ""
-        name = target[1:]
-        if target.startswith("@"):
-            shown = "@" + (self.workspace.user_name(name) or _unescape(label).lstrip("@") or name)
-            self.mentions.append(Mention(shown, f"slack:{name}"))
-            return _escape(shown)
-        if target.startswith("#"):
-            return "#" + (_escape(self.workspace.channel_name(name) or "") or label or name)
-        if target.startswith("!subteam^"):
-            return "@" + (label.lstrip("@") or _escape(name.partition("^")[2]))
-        if target.startswith("!date^"):
-            return label
-        if target.startswith("!"):
-            return "@" + (label or name).lstrip("@")
-        if not _ADDRESS.match(target):
-            return match[0]
-        if target.lower().startswith(("http://", "https://")):
-            self.links.append(_unescape(target))
-        return label or target.removeprefix("mailto:")
-
-
-def _normalise_quotes(markup: str) -> str:
-    """Start every quoted line with "> ", however it was typed. Code is left alone."""
-    pieces = markup.split("```")
-    for index in range(0, len(pieces), 2):
-        # What follows a closing fence on its line is not the start of a line.
-        tail, newline, lines = pieces[index].partition("\n") if index else ("", "", pieces[index])
-        own, *quoted = _QUOTE_TO_THE_END.split(lines, maxsplit=1)
-        pieces[index] = tail + newline + _QUOTE.sub("&gt; ", own)
-        if quoted:
-            rest = "```".join([*quoted, *pieces[index + 1 :]])
-            return "```".join(pieces[: index + 1]) + "&gt; " + rest.replace("\n", "\n&gt; ")
-    return "```".join(pieces)
-
-
-def _escape(text: str) -> str:
-    return text.replace("&", "&amp;")
-
-
-def _unescape(text: str) -> str:
-    """Undo the only three escapes that Slack makes. "&copy;" in a message is what somebody typed."""
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    time = as_time(ts)
+    return Original(f"slack:{channel}", ts, time) if time else None

@@ -6,6 +6,7 @@ from pathlib import Path
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
 from bot.platforms.slack import downloads, history
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
+from bot.platforms.slack.canvases import CANVAS_TYPE, canvas_as_markdown
 from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.rendering import fallback_text, render_blocks
 from config.settings import Settings
@@ -66,6 +67,9 @@ class SlackPlatform:
 
     def download(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
         downloads.download(attachment, target, max_bytes, self._url, self._token)
+        if attachment.mime == CANVAS_TYPE:
+            page = target.read_text(encoding="utf-8-sig", errors="replace")
+            target.write_text(canvas_as_markdown(page, self.directory.workspace()), encoding="utf-8")
 
     def describe(self, chat: str) -> Chat | None:
         return self.directory.chat(native_id(chat))

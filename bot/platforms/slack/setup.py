@@ -8,8 +8,8 @@ from bot.platforms.fields import as_fields, as_rows
 from bot.platforms.slack.api import SlackApi, header
 from bot.platforms.slack.directory import CHANNEL_TYPES, chat_of
 from bot.platforms.slack.manifest import manifest
-from bot.platforms.slack.messages import person_of
 from bot.platforms.slack.platform import SlackPlatform
+from bot.platforms.slack.users import person_of
 from domain.errors import WeekloopError
 from domain.events import Chat, native_id, platform_of
 from domain.people import Person
@@ -21,6 +21,12 @@ _REACTIONS_FIX = (
     "Reactions are not received as they are given. Add reactions:read under OAuth & Permissions, "
     "and reaction_added and reaction_removed under Event Subscriptions, and reinstall the app."
 )
+_HOW_TO_ADD = "under OAuth & Permissions, and reinstall the app."
+_OPTIONAL_SCOPES = {  # what doctor says of each that is missing
+    "reactions:read": ("Slack reactions", _REACTIONS_FIX),
+    "usergroups:read": ("Slack user groups", f"A mention of one may show as @group. Add usergroups:read {_HOW_TO_ADD}"),
+    "users:read.email": ("Slack mail", f"A sender is known only by their name. Add users:read.email {_HOW_TO_ADD}"),
+}
 
 
 def list_chats_and_people(platform: SlackPlatform) -> tuple[list[Chat], list[Person]]:
@@ -77,10 +83,9 @@ def _scope_checks(api: SlackApi) -> Iterator[Check]:
         return
     wanted = json.loads(manifest())["oauth_config"]["scopes"]["bot"]
     missing = [scope for scope in wanted if scope not in granted.replace(" ", "").split(",")]
-    needed = ", ".join(scope for scope in missing if scope != "reactions:read")
-    yield Check("Slack scopes", f"Add {needed} under OAuth & Permissions, and reinstall the app." if needed else None)
-    if "reactions:read" in missing:
-        yield Check("Slack reactions", _REACTIONS_FIX, essential=False)
+    needed = ", ".join(scope for scope in missing if scope not in _OPTIONAL_SCOPES)
+    yield Check("Slack scopes", f"Add {needed} {_HOW_TO_ADD}" if needed else None)
+    yield from (Check(*_OPTIONAL_SCOPES[scope], essential=False) for scope in missing if scope in _OPTIONAL_SCOPES)
 
 
 def _channel_fix(api: SlackApi, channel: str) -> str | None:

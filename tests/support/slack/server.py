@@ -67,7 +67,7 @@ class SlackServer(Transport):
 
     def add_user(self, name, *, handle=None, timezone="Europe/Berlin", is_bot=False):
         user, handle = self.workspace.new_id("U"), handle or name.split()[0].lower()
-        profile = {"real_name": name, "display_name": handle}
+        profile = {"real_name": name, "display_name": handle, "email": f"{handle}@example.com"}
         row = {"id": user, "name": handle, "real_name": name, "profile": profile, "tz": timezone, "is_bot": is_bot}
         self.workspace.users[user] = {**row, "deleted": False}
         return f"slack:{user}"
@@ -107,7 +107,13 @@ class SlackServer(Transport):
         file = self.workspace.new_id("F")
         self.workspace.files[file] = {"content": content, "mime": mime, "redirect": redirect, "public": public}
         url = f"{self.url}/files-pri/{file}"
-        return {"id": file, "name": name, "mimetype": mime, "size": len(content), "url_private": url, **fields}
+        shown = {"id": file, "name": name, "mimetype": mime, "size": len(content), "url_private": url, **fields}
+        return self.workspace.file_objects.setdefault(file, shown)
+
+    def add_group(self, handle):
+        """A user group, as its mention."""
+        self.workspace.groups.append({"id": self.workspace.new_id("S"), "handle": handle})
+        return f"<!subteam^{self.workspace.groups[-1]['id']}>"
 
     # Talking
 
@@ -123,6 +129,15 @@ class SlackServer(Transport):
         with self.lock:
             channel = self._entered(chat, account)
             message = channel.add(message, at)
+            if live:
+                self.announce(channel, message)
+        return message["ts"]
+
+    def post_as_slack(self, chat, message, *, live=True):
+        """Post a message that no member wrote, such as a mail or a workflow's."""
+        with self.lock:
+            channel = self.workspace.channel(chat)
+            message = channel.add({"text": "", **message})
             if live:
                 self.announce(channel, message)
         return message["ts"]

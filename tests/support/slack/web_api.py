@@ -52,11 +52,21 @@ class WebApi:
         self._need("users:read")
         if arguments.get("user") not in self.workspace.users:
             raise ApiError("user_not_found")
-        return {"user": self.workspace.users[arguments["user"]]}
+        return {"user": self._shown(self.workspace.users[arguments["user"]])}
 
     def users_list(self, arguments):
         self._need("users:read")
-        return self._page("members", list(self.workspace.users.values()), arguments)
+        return self._page("members", list(map(self._shown, self.workspace.users.values())), arguments)
+
+    def usergroups_list(self, _arguments):
+        self._need("usergroups:read")
+        return {"usergroups": self.workspace.groups}
+
+    def files_info(self, arguments):
+        self._need("files:read")
+        if arguments.get("file") not in self.workspace.file_objects:
+            raise ApiError("file_not_found")
+        return {"file": self.workspace.file_objects[arguments["file"]]}
 
     def conversations_info(self, arguments):
         return {"channel": self._channel(arguments, "read").info()}
@@ -148,6 +158,11 @@ class WebApi:
         check_blocks(view.get("blocks"), 100)
         self.workspace.homes[arguments["user_id"]] = view
         return {"view": view}
+
+    def _shown(self, user):
+        if "users:read.email" in self.workspace.scopes or "profile" not in user:
+            return user
+        return {**user, "profile": {key: value for key, value in user["profile"].items() if key != "email"}}
 
     def _need(self, scope):
         if scope not in self.workspace.scopes:

@@ -74,6 +74,8 @@ class Workspace:
         self.users = {BOT_USER: {"id": BOT_USER, "name": "weekloop", "is_bot": True, "real_name": "Weekloop"}}
         self.channels = {}
         self.files = {}  # by id: (content, mime)
+        self.file_objects = {}  # by id: as messages and files.info show them
+        self.groups = []
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.tokens = {BOT_TOKEN: None, APP_TOKEN: None}  # the error that each now draws
         self.triggers = {}  # by id: (user, when it was issued), or None once it is spent

@@ -1,7 +1,10 @@
+from itertools import count
+
 import pytest
 
 from bot.platforms.slack.platform import SlackPlatform
 from config.settings import Settings
+from tests.support.slack import posts
 from tests.support.slack.inbox import RecordingInbox, ago
 from tests.support.slack.server import SlackServer
 
@@ -38,3 +41,19 @@ def inbox(launch):
     inbox = RecordingInbox()
     inbox.watching[launch] = ago(days=14)
     return inbox
+
+
+@pytest.fixture
+def digest(weekloop, tmp_path):
+    """Digests an export of these messages, and gives the ledger as (title, owner, day of March, status)."""
+    folders = (tmp_path / f"export-{number}" for number in count())
+
+    def run(*messages, **other_channels):
+        folder = posts.export(next(folders), *messages, **other_channels)
+        ran = weekloop("digest", folder, "--timezone", "UTC", "--yes", "--json")
+        todos = ran.todos("title", "owner", "due", "status")
+        return [
+            (title, owner, due and int(due.removeprefix("2026-03-")), status) for title, owner, due, status in todos
+        ]
+
+    return run

@@ -2,13 +2,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.platforms.slack.messages import Workspace, events_of
+from bot.platforms.slack.messages import events_of
+from bot.platforms.slack.workspace import Workspace
 from domain.events import Chat, Event, Mention, Modality
 from domain.exports import Malformed
 from domain.people import Person
 from tests.support.exports import NOON, USERS, events, read, slack_export, slack_message, write
 
-WORKSPACE = Workspace({"U1": "Priya Nair", "U3": "R&amp;D"}.get, {"C1": "general"}.get)
+WORKSPACE = Workspace({"U1": {"name": "Priya Nair"}, "U3": {"name": "R&amp;D"}}.get, {"C1": "general"}.get)
 
 
 def heard(text="", **fields):
@@ -19,9 +20,12 @@ def heard(text="", **fields):
     ("markup", "plain"),
     [
         ("<@U1> and <@U1|priya>", "@Priya Nair and @Priya Nair"),
-        ("<@U7|sam> <@U8> <@U3>", "@sam @U8 @R&amp;D"),
+        ("<@U7|sam> <@U8> <@U3>", "@sam @unknown @R&amp;D"),
         ("<#C1> <#C2|random> <#C1|>", "#general #random #general"),
-        ("<!here> <!channel|@channel> <!subteam^S1> <!subteam^S2|@ops>", "@here @channel @S1 @ops"),
+        ("<!here> <!channel|@channel> <!subteam^S1> <!subteam^S2|@ops>", "@here @channel @group @ops"),
+        ("请 <@U8> 和 <!subteam^S1> 看 <#C2>", "请 @某人 和 @某群 看 #私密群"),
+        ("<#C2>", "#private"),
+        (":tada: `:x:` ```\n:x:\n``` <https://a.example/:x:/|ok :+1:>", "🎉 `:x:` ```\n:x:\n``` ok 👍"),
         ("by <!date^1773057600^{date}|March 9>", "by March 9"),
         ("<https://a.example/?x=1&amp;y=2> <https://b.example|the plan>", "https://a.example/?x=1&y=2 the plan"),
         ("<mailto:a@b.example>", "a@b.example"),
@@ -66,7 +70,15 @@ def test_people_have_full_names_and_guests_are_learned_from_their_messages(tmp_p
 
 @pytest.mark.parametrize(
     "fields",
-    [{"subtype": "channel_join"}, {"subtype": "bot_message"}, {"bot_id": "B1"}, {"user": "U9"}, {"user": "USLACKBOT"}],
+    [
+        {"subtype": "channel_join"},
+        {"subtype": "bot_message"},
+        {"bot_id": "B1", "user": None},
+        {"bot_id": "B1", "user": "U9"},
+        {"bot_id": "B1", "user": "U404"},
+        {"user": "U9"},
+        {"user": "USLACKBOT"},
+    ],
 )
 def test_notices_and_bots_are_left_out(tmp_path, fields):
     assert read(slack_export(tmp_path, slack_message(**fields)), Event | Malformed) == []
@@ -87,6 +99,7 @@ def test_a_shared_message_is_its_authors_and_a_link_preview_is_nobodys():
         {"title": "A page", "text": "We will ship soon"},
         {"is_share": True, "author_id": "U2", "text": "I'll fix it"},
         {"is_msg_unfurl": True, "author_name": "Sam", "text": "Me too"},
+        {"is_share": True, "author_id": "B1", "text": "I'll retry the build"},
     ]
     parts = heard("fyi", attachments=attachments)
     assert [(e.part, e.forwarded, e.speaker, e.speaker_name, e.text) for e in parts] == [

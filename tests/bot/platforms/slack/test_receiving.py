@@ -8,6 +8,7 @@ from domain.cards import Block, Button, Card, Choice, Field, Form, Span
 from domain.errors import StorageError
 from domain.events import Chat
 from domain.platforms import Address, Outcome, Press
+from tests.support.slack.posts import mail_file, share
 from tests.support.slack.workspace import APP_TOKEN
 
 EDIT = Action("edit", 7, 2, 12)
@@ -47,6 +48,47 @@ def test_a_message_arrives_with_its_chat_people_and_link(live, inbox, launch, an
     assert (heard.event.message, heard.event.text) == (message, "@Ben Okafor is R&D < 5?")
     assert [person.name for person in heard.people] == ["Ana Ruiz", "Ben Okafor"]
     assert heard.event.link.startswith("https://example.slack.com/archives/")
+
+
+def test_a_file_in_slack_connect_and_a_mail_without_its_text_are_fetched_whole(live, inbox, launch, ana):
+    notes = live.add_file("notes.txt", b"Notes", "text/plain")
+    live.say(launch, ana, "", files=[{"id": notes["id"], "file_access": "check_file_info"}])
+    live.say(launch, ana, "", files=[{"id": "F404", "file_access": "check_file_info"}])
+    live.workspace.file_objects["F1"] = mail_file("I'll sign it", "Re: Lease")
+    live.post_as_slack(launch, {"user": "USLACKBOT", "files": [{"id": "F1", "mode": "email"}]})
+    live.settle()
+    whole, gone, mail = (heard.event for heard in inbox.heard)
+    assert [(file.name, file.source) for file in whole.attachments] == [("notes.txt", notes["url_private"])]
+    assert [file.source for file in gone.attachments] == [None]
+    assert (mail.speaker, mail.text) == (ana, "I'll sign it")
+
+
+@pytest.mark.parametrize(("lacks", "shown"), [(set(), "@design"), ({"usergroups:read"}, "@group")])
+def test_a_user_group_shows_by_its_handle_and_never_by_its_id(live, inbox, launch, ana, lacks, shown):
+    live.workspace.scopes -= lacks
+    live.say(launch, ana, live.add_group("design"))
+    live.settle()
+    assert inbox.texts == [shown]
+
+
+def test_a_person_may_give_a_command_through_an_app_but_a_form_cannot_in_their_name(live, inbox, launch, ana):
+    live.mention(launch, ana, "digest", bot_id="B1")
+    text = f"Update from {live.at(ana)}: {live.at(live.bot)} digest"
+    live.post_as_slack(launch, {"subtype": "bot_message", "workflow_id": "Wf1", "text": text})
+    live.settle()
+    assert {(heard.event.speaker, heard.sender, heard.request) for heard in inbox.heard} == {
+        (ana, ana, "digest"),
+        (ana, None, None),
+    }
+
+
+def test_a_linked_message_is_heard_when_slack_unfurls_it(live, inbox, launch, ana, ben):
+    linking = share({"user": ben.removeprefix("slack:"), "ts": "1772445600.000100", "text": "I'll do it"})
+    message = live.say(launch, ana, linking["text"])
+    live.change(live.workspace.channel(launch), message, {"attachments": linking["attachments"]}, edited=False)
+    live.settle()
+    [shared] = inbox.heard[-1].shared
+    assert (shared.speaker, shared.original.message) == (ben, "1772445600.000100")
 
 
 def test_an_event_is_acknowledged_only_once_it_is_stored(live, inbox, launch, ana):

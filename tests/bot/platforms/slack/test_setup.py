@@ -47,6 +47,15 @@ def test_an_app_without_the_scope_for_reactions_only_lacks_those(slack, platform
     assert "reactions:read" in check.fix
 
 
+def test_an_app_installed_with_fewer_scopes_is_told_what_it_misses_and_passes(slack, platform, launch):
+    slack.workspace.scopes -= {"usergroups:read", "users:read.email"}
+    told = [check for check in setup.checks(platform, [Team("t", watch=(launch,))]) if check.fix]
+    assert [(check.subject, check.essential) for check in told] == [
+        ("Slack user groups", False),
+        ("Slack mail", False),
+    ]
+
+
 def test_swapped_or_missing_tokens_are_named(platform, launch):
     good, team = platform.settings, Team("t", watch=(launch,))
     swapped = good.model_copy(update={"slack_bot_token": good.slack_app_token, "slack_app_token": good.slack_bot_token})
@@ -67,7 +76,9 @@ def test_init_sees_the_bots_channels_and_the_people_still_there(slack, platform,
 
 def test_the_manifest_grants_what_each_method_and_event_needs_and_no_more(outside_data):
     source = "".join(file.read_text(encoding="utf-8") for file in Path(setup.__file__).parent.glob("*.py"))
-    methods = set(re.findall(r'"((?:apps|auth|chat|conversations|users|views)\.[\w.]+)"', source)) - {"users.json"}
+    methods = set(re.findall(r'"((?:apps|auth|chat|conversations|files|usergroups|users|views)\.[\w.]+)"', source)) - {
+        "users.json"
+    }
     events = {event["name"]: event for event in json.loads((outside_data / "specs/slack/events.json").read_bytes())}
     subscribed = [events[name] for name in MANIFEST["settings"]["event_subscriptions"]["bot_events"]]
     assert all("Events" in event["APIs"] for event in subscribed)
@@ -75,5 +86,5 @@ def test_the_manifest_grants_what_each_method_and_event_needs_and_no_more(outsid
     needs = [(method_spec(outside_data, method).get("scope") or {}).get("bot", []) for method in methods]
     needs += [[scope.replace(".read", ":read") for scope in event["scopes"]] for event in subscribed]  # a typo there
     assert all(SCOPES & set(any_of) for any_of in needs if any_of)
-    # Downloads and shortcuts are neither methods nor events.
-    assert SCOPES - {scope for any_of in needs for scope in any_of} == {"files:read", "commands"}
+    # Shortcuts and a user's address are neither methods nor events.
+    assert SCOPES - {scope for any_of in needs for scope in any_of} == {"commands", "users:read.email"}
