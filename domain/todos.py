@@ -201,6 +201,16 @@ class Change:
         return ChangeKind.UPDATED if self.altered else ChangeKind.NONE
 
     @property
+    def blocks(self) -> bool:
+        """Whether it reports the todo as blocked."""
+        return self.after.blocked and not (self.before and self.before.blocked)
+
+    @property
+    def answers_reminder(self) -> bool:
+        """Whether a reminder of the todo as it was would ignore what people have said."""
+        return self.blocks or not {"status", "due", "owner"}.isdisjoint(self.altered)
+
+    @property
     def needs_decision(self) -> bool:
         return bool(self.findings) or self.doubt is not None or self.confidence < SURE
 
@@ -213,6 +223,8 @@ class Change:
             fields |= {"accepted": self.after.accepted, "blocked": False}
         elif self.after.accepted and current.owner == self.after.owner:
             fields["accepted"] = True
+        if self.before and self.before.blocked != self.after.blocked:
+            fields["blocked"] = self.after.blocked
         added = tuple(cited for cited in self.evidence if cited not in current.evidence)
         return replace(current, **fields, evidence=current.evidence + added, carried=0)
 

@@ -16,7 +16,7 @@ from pipelines.cards.reminders import reminder_card
 from pipelines.core.app import App, TeamTransaction
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.waiting import not_to_chase
 from storage import audit, deliveries, reminders
 from storage.reminders import ReminderRow
 
@@ -69,8 +69,7 @@ def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
             continue
         if (sent := _last_dispatch(tx, todo)) and not _was_just_told(tx, todo, sent, workday):
             due[Recipient(owner.id, tx.resolve_chat(sent.address.chat))].append(todo)
-    # The owner has said in chat that it is done or moved, and only the approver's press is missing.
-    settled = {c.id for c in pending_changes(tx) if {"status", "due"} & {*c.altered}} if due else set()
+    settled = not_to_chase(tx) if due else set()
     return {to: rest for to, todos in due.items() if (rest := [todo for todo in todos if todo.id not in settled])}
 
 
