@@ -36,7 +36,9 @@ def _end_of_table(rows: list[list[TextLine]], start: int) -> int:
     """The index of the row after the table: the first single line that follows a wide gap or starts prose."""
     for at in range(start + 1, len(rows)):
         above, line = rows[at - 1][0].box, rows[at][0].box
-        widest_gap = 1 if all(len(row) == 1 for row in rows[at : at + _PROSE_LINES]) else 3
+        spans_columns = sum(top.box.left < line.right and line.left < top.box.right for top in rows[start]) > 1
+        is_prose = all(len(row) == 1 for row in rows[at : at + _PROSE_LINES])
+        widest_gap = (0 if spans_columns else 1) if is_prose else 3
         if len(rows[at]) == 1 and line.top - above.bottom > widest_gap * above.height:
             return at
     return len(rows)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
@@ -10,6 +10,7 @@ from typing import IO, Any
 import pdfplumber
 import pypdfium2
 from pdfplumber.page import Page
+from pdfplumber.utils.text import extract_words
 
 from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.office import limits
@@ -86,22 +87,36 @@ def _words(page: Page) -> list[Span]:
         rules[round(edge["top"])].append(edge)
 
     def is_shown(char: dict[str, Any]) -> bool:
-        if char["object_type"] != "char" or abs(char["matrix"][1]) > 0.1 * abs(char["matrix"][0]):
+        if abs(char["matrix"][1]) > 0.1 * abs(char["matrix"][0]):
             return False
         baseline = char["bottom"] - (char["matrix"][5] - char["y0"])
         middle = range(round(baseline - 0.45 * char["height"]), round(baseline - 0.2 * char["height"]) + 1)
         return not any(rule["x0"] < (char["x0"] + char["x1"]) / 2 < rule["x1"] for y in middle for rule in rules[y])
 
-    shown = page.filter(is_shown).dedupe_chars()  # bold is sometimes faked by printing twice
+    shown = _printed_once(filter(is_shown, page.chars))
     return [
         Span(
             word["text"].translate(_RADICALS),
             Box(word["x0"], word["top"], word["x1"], word["bottom"]),
             is_bold="bold" in str(word["chars"][-1]["fontname"]).lower(),
         )
-        for word in shown.extract_words(use_text_flow=True, x_tolerance_ratio=0.15, y_tolerance=5, return_chars=True)
+        for word in extract_words(shown, use_text_flow=True, x_tolerance_ratio=0.15, y_tolerance=5, return_chars=True)
         if word["bottom"] > word["top"]
     ]
+
+
+def _printed_once(chars: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Drops the second printing that fakes bold type. pdfplumber's `dedupe_chars` is slow on a full page."""
+    places: dict[tuple[str, int], list[float]] = defaultdict(list)
+    kept = []
+    for char in chars:
+        text, top = char["text"], round(char["top"])
+        if all(
+            abs(char["x0"] - left) > 0.3 * char["width"] for y in (top - 1, top, top + 1) for left in places[text, y]
+        ):
+            places[text, top].append(char["x0"])
+            kept.append(char)
+    return kept
 
 
 def _ruled_tables(page: Page) -> list[list[Box]]:

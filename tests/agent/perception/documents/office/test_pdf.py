@@ -60,6 +60,10 @@ def test_a_printed_sheets_date_may_touch_the_next_column(texts):
     assert texts("plan.pdf", pdf_file(header + row)) == ["Action items:\n- Wei Chen: Paint, by 2026-03-12"]
 
 
+def test_bold_that_is_faked_by_printing_twice_is_read_once(texts):
+    assert texts("a.pdf", pdf_file(pdf_text(72, 100, "Fill all") + pdf_text(72.3, 100.3, "Fill all"))) == ["Fill all"]
+
+
 def test_two_columns_are_read_one_after_the_other(texts):
     left = pdf_text(72, 100, "• Order ink") + pdf_text(72, 115, "• Order paper")
     right = pdf_text(320, 100, "• Paint") + pdf_text(320, 115, "• Sand")
