@@ -27,6 +27,7 @@ HEADINGS = {  # the surest first
     ),
     "date": r"when|by|date|end date|日期|时间|完成(日期|时间)",
     "status": r"(task )?status|state|progress|(任务|完成|当前)?(状态|进度|情况|进展)",
+    "progress": r"progress|(任务|完成|当前)?进度",
     "tick": r"done|completed?( at| on)?|finished|(是否|已)?完成",
 }
 _DONE = re.compile(
@@ -38,6 +39,7 @@ _CANCELLED = re.compile(
     r"|已.?(取消|作废|放弃).*|取消|作废|不做了?"
 )
 _TICKED = re.compile(r"y|yes|true|x|\[x\]|1|是|\d+[-/.]\d+.*")
+_WHOLE = re.compile(r"(1|100)([.,]0+)?")
 _BLANK = re.compile(r"[-–—?？/]*|tb[dca]|n/?a|none|nobody|unassigned|待定|未定|无|未分配|未指派")
 _NO_TASK = re.compile(r"[\W\d]*|~~.*|(grand |sub)?total:?|[合总小]计:?")
 _TAG = re.compile(r"</?(b|i|u|p|br|div|span|strong|em) ?/?>")
@@ -51,6 +53,7 @@ class Columns:
     due: int | None
     status: int | None
     tick: int | None
+    progress: int | None = None  # may hold a share without its percent sign
 
     def action_item(self, row: Sequence[str]) -> str | None:
         """The row worded as in meeting minutes. None for a closed or empty row, or for a repeated header."""
@@ -72,7 +75,8 @@ class Columns:
         named = {status_in(status), status_in(tick)}
         if Status.CANCELLED in named:
             return Status.CANCELLED
-        return Status.DONE if Status.DONE in named or _TICKED.fullmatch(tick) else Status.OPEN
+        is_whole = _WHOLE.fullmatch(cell_of(row, self.progress))
+        return Status.DONE if Status.DONE in named or _TICKED.fullmatch(tick) or is_whole else Status.OPEN
 
 
 def status_in(cell: str) -> Status:
@@ -91,18 +95,20 @@ def columns_of(header: Sequence[str], *, expected: bool = False) -> Columns | No
     headings = [_heading(cell) for cell in header]
     found = {kind: _column(headings, pattern) for kind, pattern in HEADINGS.items()}
 
+    states = found["status"], found["tick"], found["progress"]
+
     def first(*kinds: str) -> int | None:
         return next((found[kind] for kind in kinds if found[kind] is not None), None)
 
     if (task := found["task"]) is not None and first("owner", "person", "due") is not None:
-        return Columns(task, first("owner", "person"), first("due", "date"), found["status"], found["tick"])
+        return Columns(task, first("owner", "person"), first("due", "date"), *states)
     assigned = _column(headings, "assignees?") is not None and found["status"] is not None
     dated = found["due"] is not None or {"what", "when"} <= set(headings)
     if (task := found["thing"]) is not None and found["owner"] is not None and (dated or assigned):
-        return Columns(task, found["owner"], first("due", "date"), found["status"], found["tick"])
+        return Columns(task, found["owner"], first("due", "date"), *states)
     if expected and (task := first("task", "thing")) is not None:
         owner = found["owner"] if found["person"] == task else first("owner", "person")
-        others = (owner, first("due", "date"), found["status"], found["tick"])
+        others = (owner, first("due", "date"), *states)
         return Columns(task, *others) if any(other is not None for other in others) else None
     return None
 

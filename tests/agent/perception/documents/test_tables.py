@@ -52,6 +52,11 @@ def test_rows_become_todos_in_both_languages(read):
     assert todos_in(read("plan.csv", chinese), Modality.FILE) == [("王芳", "更新價格頁面", "2026-03-12")]
 
 
+def test_full_progress_is_done_with_or_without_its_percent_sign(texts):
+    rows = "".join(f"Paint {share},Wei Chen,{share}\n" for share in ("1", "100", "100%", "0.5"))
+    assert texts("plan.csv", f"Task,Owner,Progress\n{rows}") == ["Action items:\n- Wei Chen: Paint 0.5"]
+
+
 def test_a_spreadsheets_day_number_is_a_date(texts):
     assert texts("plan.csv", "任务;负责人;截止日期\n预订场地;陈伟;46093") == ["待办：\n- 陈伟：预订场地，2026-03-12前"]
 
@@ -85,10 +90,11 @@ def test_an_unclosed_quotation_mark_does_not_swallow_rows(read):
     "export",
     [
         "Card ID,Card Name,Members,Due Date,List Name\n1,Book the venue,Wei Chen,2026-03-20T12:00:00.000Z,Doing\n",
+        "Title,Status,Assignee,Due Date\nBook the venue,Todo,Wei Chen,2026-03-20T05:30:00.000+05:30\n",
         "Summary,Issue key,Assignee,Due date\nBook the venue,W-1,Wei Chen,20/Mar/26 12:00 AM\n",
         "TYPE,CONTENT,INDENT,RESPONSIBLE,DATE\nsection,Party,,,\ntask,Book the venue,1,Wei Chen (41),2026-03-20\n",
     ],
-    ids=["Trello", "Jira", "Todoist"],
+    ids=["Trello", "with an offset", "Jira", "Todoist"],
 )
 def test_a_trackers_export_in_a_chat_keeps_its_owner_and_date(read, export):
     assert todos_in(read("export.csv", export), Modality.FILE) == [("Wei Chen", "Book the venue", "2026-03-20")]
