@@ -11,7 +11,7 @@ from agent.perception.grammar.outline import Line
 OPENERS = ("<bullet>", "<number>", "<role>")
 TIME = (WHEN, "<preposition>", "<after_when>")
 _BESIDE_A_NAME = (*OPENERS, *TIME, WHO, "<myself>", "<honorific>", "<list_label>")
-_NOT_ASSIGNING = frozenset({"attendance", "thanks", "social", "absence", "leisure", "signup"})
+_NOT_ASSIGNING = frozenset({"attendance", "thanks", "absence", "leisure", "signup"})
 
 
 def inherited_owner(message: Message, line: Line) -> str | None:
@@ -33,7 +33,8 @@ def is_nested_task(message: Message, line: Line, entry: Candidate, *, is_headed:
     is_struck = clause.text[clause.start - 1] == clause.text[clause.stop : clause.stop + 1] == "~"
     if is_struck or any(map(_is_tick, (each for other in (line, *line.below) for each in other.clauses))):
         return False
-    if any(not _NOT_ASSIGNING.isdisjoint(each.cues) for other in line.above for each in other.clauses):
+    headings = (other.clauses[-1] for other in line.above if other.is_item or other.clauses[-1].closer == ":")
+    if any(not _NOT_ASSIGNING.isdisjoint(heading.cues) for heading in headings):
         return False
     first = clause.skip(1, *OPENERS, *TIME, "<list_label>")
     is_order = entry.action.verb == "work" or (clause.after(first + 1, "<determiner>") and not clause.is_chinese)
@@ -47,7 +48,10 @@ def is_nested_task(message: Message, line: Line, entry: Candidate, *, is_headed:
 
 
 def _is_remark(clause: Clause, first: int) -> bool:
-    return not clause.after(first, "<verb>") and bool(clause.after(first, "<past>", "<finite>", "<doing>"))
+    """Tells "test the server" from "test server is down" and "tested the server"."""
+    if clause.after(first, "<verb>"):
+        return clause.key(first + 2) in ("is", "are", "was", "were")
+    return bool(clause.after(first, "<past>", "<finite>", "<doing>"))
 
 
 def is_title(line: Line) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from bot.platforms.fields import Fields, as_fields, as_integer, as_name, as_rows, as_text
 from bot.platforms.slack.markup import escape
 
+MAX_INDENT = 8  # levels of a list
+
 _TABLES = ("table", "data_table")
-_MAX_INDENT = 8
 _STYLES = {"code": "`", "strike": "~", "bold": "*"}
 _TAGS = {  # an element's type: how its tag opens, and the field with its id
     "user": ("@", "user_id"),
@@ -57,7 +58,7 @@ def _block_lines(block: Fields) -> Iterator[str]:
 def _rich_text_lines(part: Fields) -> Iterator[str]:
     quote = "&gt; " if part.get("type") == "rich_text_quote" or part.get("border") else ""
     if part.get("type") == "rich_text_list":
-        indent = "    " * min(as_integer(part.get("indent")) or 0, _MAX_INDENT)
+        indent = "    " * min(as_integer(part.get("indent")) or 0, MAX_INDENT)
         for number, item in enumerate(as_rows(part.get("elements")), (as_integer(part.get("offset")) or 0) + 1):
             marker = f"{number}." if part.get("style") == "ordered" else "•"
             yield f"{quote}{indent}{marker} {as_name(_inline(item))}"

@@ -4,6 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from bot.platforms.fields import Fields
+from bot.platforms.slack.blocks import MAX_INDENT
 from bot.platforms.slack.markup import escape, plain_text
 from bot.platforms.slack.workspace import Workspace
 from domain.errors import UnreadableError
@@ -82,7 +83,7 @@ class _CanvasParser(HTMLParser):
     def _start_line(self, tag: str, *, is_ticked: bool) -> None:
         self._end_line()
         if tag == "li":
-            self._prefix = "    " * (self._depth - 1) + ("- [x] " if is_ticked else "- ")
+            self._prefix = "    " * min(self._depth - 1, MAX_INDENT) + ("- [x] " if is_ticked else "- ")
         elif tag in _HEADINGS:
             self._prefix = "#" * int(tag[1]) + " "
         elif tag in ("ul", "ol"):

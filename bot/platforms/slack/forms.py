@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from agent.language.script import has_han, simplified
 from agent.perception.documents.task_tables import columns_of
 from bot.platforms.fields import Fields, as_fields
+from bot.platforms.slack.tables import action_item
 
 _MAX_QUESTION = 150
 _USER = re.compile(r"<@([UW][A-Z0-9]+)(?:\|[^<>]*)?>")
@@ -27,7 +28,8 @@ _NO_ANSWER = re.compile(r"(?i)\W*(none|n/?a|no|nope|nothing|no answer|无|無|�
 _TOPICS = {
     "submitter": r"(submitted|requested|reported|raised|posted) by|submitter|requester|requestor|reporter"
     r"|^(your )?name$|^from$|(提交|申请|填写|发起|汇报)人|^姓名$",
-    "owner": r"assign|owner|responsible|^who\b|负责人|责任人|执行人|处理人|经办人|指派|谁",
+    "owner": r"assign|owner|responsible|^who(m| should| will| can| needs| is doing|.s doing)\b"
+    r"|负责人|责任人|执行人|处理人|经办人|指派|谁",
     "due": r"\bdue\b|deadline|(needed|need it|need this|required) by|by when|^when\b"
     r"|(target|completion) date|date needed|截止|期限|(完成|交付)(日期|时间)|什么时候|何时",
     "Blockers": r"block|impediment|obstacle|in your way|stuck|风险|阻碍|阻塞|障碍|困难",
@@ -123,9 +125,7 @@ def _request(task: str, owner: str, due: str, others: list[_Field]) -> str:
     """The request as an action item. Its other answers are quoted, so that they explain it and raise nothing more."""
     title, *more = task.split("\n")
     columns = columns_of(("task", "owner", "due"))
-    item = columns and columns.action_item((title, owner or "-", due))
-    if item and not owner and not has_han(title):
-        item = "To do: " + item.partition("\n- ")[2]  # in minutes, a line without a name assigns nothing
+    item = columns and action_item(columns, (title, owner or "-", due))
     details = [*more, *(f"{each.question}: {' '.join(each.answer.split())}" for each in others)]
     return "\n".join([item or title, *(f"&gt; {line}" for line in details if line)])
 

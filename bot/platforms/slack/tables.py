@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agent.perception.documents.task_tables import columns_of
+from agent.perception.documents.task_tables import Columns, cell_of, columns_of
 from bot.platforms.fields import Fields
 from bot.platforms.slack.blocks import tables_in
 from bot.platforms.slack.markup import with_text
@@ -34,11 +34,19 @@ def table_events(message: Fields, outer: Event, workspace: Workspace) -> Iterato
             )
 
 
+def action_item(columns: Columns, row: Sequence[str]) -> str | None:
+    """An open row in words. One without an owner is headed "To do", since English minutes assign only by name."""
+    item = columns.action_item(row)
+    if item and item.startswith("Action items:") and not cell_of(row, columns.owner):
+        return "To do: " + item.partition("\n- ")[2]
+    return item
+
+
 def _action_items(rows: Sequence[Sequence[str]]) -> dict[int, str] | None:
     """The open tasks by their row. None if no row is the header of a task table."""
     for top, header in enumerate(rows[: _TITLE_ROWS + 1]):
         if columns := columns_of(header):
-            return {at: item for at, row in enumerate(rows) if at > top and (item := columns.action_item(row))}
+            return {at: item for at, row in enumerate(rows) if at > top and (item := action_item(columns, row))}
     return None
 
 

@@ -56,6 +56,10 @@ def test_headings_lists_and_tables_are_kept_with_names_for_ids():
     ]
 
 
+def test_a_lists_indent_is_bounded():
+    assert markdown("<p>top</p>", "<ul>" * 500, "<li>deep</li>") == ["top", "    " * 8 + "- deep"]
+
+
 def test_what_is_no_page_is_unread():
     with pytest.raises(UnreadableError, match="canvas"):
         canvas_as_markdown('{"root": {}}', WORKSPACE)

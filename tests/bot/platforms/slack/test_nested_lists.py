@@ -9,7 +9,7 @@ VENUE = ("Book the venue", "Wei Chen", None, "open")
 @pytest.mark.parametrize(
     "text",
     [
-        f"Action items:\n• <@{TOM}>\n    ◦ print the badges by Thursday\n• Wei\n    ◦ book the venue",
+        f"Thanks all! Actions:\n• <@{TOM}>\n    ◦ print the badges by Thursday\n• Wei\n    ◦ book the venue",
         f"• <@{TOM}>\n    ◦ print the badges by Thursday\n• <@{WEI}>\n    ◦ book the venue",
         "*Tom*\n• print the badges by Thursday\n\n*Wei Chen:*\n• book the venue",
         "1. Tom (design)\n    a. print the badges by Thursday\n2. Wei\n    a. book the venue",
@@ -53,6 +53,7 @@ def test_in_chinese(digest, text):
         "Notes\n• Attendees\n    ◦ Tom\n    ◦ Wei",
         "Plan for the offsite\n• Room 1\n    ◦ Tom\n• Room 2\n    ◦ Wei",
         "Holidays\n• Tom\n    ◦ Spain, March 20\n• Wei\n    ◦ Japan, March 27",
+        "Stand-up\n• Tom\n    ◦ Blockers\n        ▪︎ waiting on legal\n        ▪︎ test server is down",
         "Recap\n• Tom\n    ◦ shipped the new pricing page\n• Wei\n    ◦ wrote the launch post",
     ],
 )

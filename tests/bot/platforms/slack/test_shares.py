@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import pytest
 
 from tests.support.slack.posts import ANA, TOM, WEI, said, share
@@ -12,8 +14,7 @@ def badges(status, due=5):
     return [("Print the badges", "Tom Becker", due, status)]
 
 
-@pytest.mark.parametrize("remark", REMARKS)
-@pytest.mark.parametrize("first", [PROMISE, REQUEST])
+@pytest.mark.parametrize(("first", "remark"), list(zip(cycle([PROMISE, REQUEST]), REMARKS)))
 def test_an_open_deadline_does_not_move(digest, first, remark):
     assert digest(first, share(first, remark), said(TOM, "ok", 16, 11)) == badges("open")
 

@@ -30,6 +30,11 @@ def test_a_tables_open_rows_are_todos(digest, fields):
     assert digest(said(ANA, "", **fields)) == [BADGES, VENUE]
 
 
+def test_a_row_without_an_owner_is_a_todo_without_one(digest):
+    cells = table(HEADER, ("Print the badges", "TBD", "March 12"), ("Book the venue", "Wei"))
+    assert digest(said(ANA, "", **cells)) == [("Print the badges", None, 12, "open"), VENUE]
+
+
 def test_in_chinese(digest):
     cells = table(("任务", "负责人", "截止日期"), ("提交报价单", "王芳", "3月12日"))
     assert digest(said(ANA, "本周安排", **cells)) == [("提交报价单", "王芳", 12, "open")]
