@@ -92,6 +92,19 @@ def lacks_a_name(text: str, title: str) -> bool:
     return _is_new((_key(word) for word in names if not is_han(word.key)), text)
 
 
+def swap_a_name(one: str, other: str) -> bool:
+    """Whether each text has a name that the other lacks: Mrs Doyle and Mr Farouk, or the front and the back."""
+    kinds = zip(_names_by_kind(one), _names_by_kind(other), strict=True)
+    return any(_is_new(ours, other) and _is_new(theirs, one) for ours, theirs in kinds)
+
+
+def _names_by_kind(text: str) -> tuple[list[str], list[str]]:
+    """Proper names, and words such as "north". Nearly any finished thing is called "new"."""
+    words = [word for word in words_of(text) if not is_han(word.key) and word.key != "new"]
+    proper = [_key(word) for word in words if word.start and _is_telling(word) and word.text.istitle()]
+    return proper, [word.key for word in words if word.key in lexicon().words["contrasting"]]
+
+
 def _nouns(text: str) -> list[str]:
     """For Chinese, the characters that are no verb and no function word."""
     if has_han(text):

@@ -20,7 +20,7 @@ from agent.language.tokens import tokenize
 MAX_GAP = 8
 _NOT_IN_PATTERNS = frozenset({
     "stop", "solid", "function", "adjective", "adposition", "light_noun", "contrasting", "aside", "completing",
-    "beginning", "telling",
+    "beginning", "preparing", "obtaining", "telling",
 })  # fmt: skip
 
 Span = tuple[int, int]

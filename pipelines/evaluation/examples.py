@@ -24,6 +24,7 @@ from pipelines.evaluation.replay import replay
 
 FRESH = timedelta(hours=1)
 REAL_WEIGHT = 3.0  # of an example from real chat, against one that a model wrote
+_LINKS = frozenset({"unnamed", "supported", "related report"})
 _CLOSING = {Effect.FINISH: Status.DONE, Effect.CANCEL: Status.CANCELLED}
 
 
@@ -125,6 +126,8 @@ class _Labeller:
                 features = features | {f"{move.effect}+{feature}" for feature in ("bias", *features)}
             state = label.weeks[self._week] if label else None
             if label and state and state.status is _CLOSING.get(move.effect):
+                if label.closes is None and self._was_closed(label):
+                    continue  # the extractor missed the report, and this week has none
                 if label.closes is None:
                     groups[move.item, name].append(Example(features, 1.0))
                 elif frame.event.message in label.closes or label not in self._citing[frame.event.message]:
@@ -134,7 +137,14 @@ class _Labeller:
             ) is not None:
                 self.examples[name].known.append(Example(features, is_right))
         for (_, name), group in groups.items():
-            self.examples[name].groups.append(group)
+            # Beside a report that names the work, the owner's news of something unnamed is about other work.
+            is_reported = any("supported" in each.features for each in group)
+            others = [each for each in group if is_reported and {"unnamed"} == _LINKS.intersection(each.features)]
+            self.examples[name].known += [Example(each.features, 0.0) for each in others]
+            self.examples[name].groups.append([each for each in group if each not in others])
+
+    def _was_closed(self, label: Label) -> bool:
+        return any(state and state.status is not Status.OPEN for state in label.weeks[: self._week])
 
     def _is_right_of_other(self, frame: Frame, move: Move) -> bool | None:
         """The labels are silent on favours and refused requests, so a reply to one is not known to be wrong."""

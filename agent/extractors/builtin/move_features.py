@@ -22,13 +22,14 @@ _REPLY_CUES = frozenset({
 })  # fmt: skip
 _REPORT_CUES = frozenset({
     "done", "done.word", "done.passive", "done.state", "done.i", "done.clipped", "done.here", "done.wan", "done.ding",
-    "done.ready", "done.yi", "done.le", "done.zai", "link", "progress", "not", "asks", "question", "when", "problem",
-    "condition", "hedge", "restate", "move", "cancel", "thanks", "yes", "hearsay", "blocked", "promise", "request",
+    "done.ready", "done.yi", "done.le", "done.zai", "done.has", "changed", "link", "progress", "not", "asks",
+    "question", "when", "problem", "condition", "hedge", "restate", "move", "cancel", "thanks", "yes", "hearsay",
+    "blocked", "promise", "request",
 })  # fmt: skip
 
 _REPORT_KEYS = frozenset({
     "supported", "by:owner", "named", "unnamed", "repeats the verb", "half the title", "lively talk", "best",
-    "report:first",
+    "report:first", "ends it",
 })  # fmt: skip
 _CUE_FOR = {Effect.DATE: "move", Effect.CANCEL: "cancel", Effect.GIVE: "handover", Effect.TAKE: "handover"}
 _TOGETHER = (  # features that say more together than apart
@@ -196,10 +197,14 @@ class MoveFeatures:
         facts = {
             "near a reference": any(turn.has_reference for turn in context.earlier[:10]),
             "repeats the verb": report.repeats_verb,
-            "supported": report.is_about_it and report.says_done and not report.leaves_work,
+            "supported": report.is_about_it and report.says_done and not (report.leaves_work or report.is_other),
             "may be other work": report.may_be_other,
+            "other work": report.is_other,
+            "related report": report.is_akin and not report.is_about_it,
             "names a piece": report.may_be_a_piece,
-            "clear": report.is_clear,
+            "ends it": report.ends_it,
+            "leaves work": report.leaves_work,
+            "no word of being done": not report.says_done,
             "outright": report.is_outright,
         }
         yield from (fact for fact, holds in facts.items() if holds)

@@ -1,6 +1,7 @@
 """Rules out that some words are about a known item, however alike the two look."""
 
 import re
+from itertools import pairwise
 
 from agent.extractors.builtin.known_work import Draft, WorkItem
 from agent.extractors.builtin.titles import specific_terms
@@ -8,12 +9,13 @@ from agent.language.action_text import has_pointer
 from agent.language.contrast import name_different_things, swap_a_noun
 from agent.language.lexicon import lexicon
 from agent.language.references import share_a_reference
+from agent.language.script import has_han
 from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, vague_terms
 from agent.language.tokens import is_han
 from agent.language.word_classes import Word, WordClass, words_of
 from domain.frames import Frame, Intent, WorkMention
 
-_WHOLE = re.compile(r"\b(?:all|both|last|rest) of\b", re.IGNORECASE)
+_SHARE = re.compile(r"\b(?:\d+|one|two|three|four|five|six|ten|first|second) of ((?:\w+ ?){1,4})", re.IGNORECASE)
 
 
 def is_about_a_neighbour(text: str, item: WorkItem) -> bool:
@@ -22,20 +24,22 @@ def is_about_a_neighbour(text: str, item: WorkItem) -> bool:
 
 
 def names_a_piece(text: str, item: WorkItem) -> bool:
-    """Whether the text names something that belongs to the item's subject: "the report's cover", "two of the vans"."""
+    """Whether the text names something that belongs to the item's subject: "the report's cover"."""
     words = [word for word in words_of(text) if word.kind is not WordClass.DETERMINER and word.key != "的"]
-    subject = specific_terms(item.title)
+    subject, verbs = specific_terms(item.title), lexicon().verbs
 
     def is_new(word: Word) -> bool:
-        is_nominal = word.kind in (WordClass.NOUN, WordClass.NUMBER) and word.key not in lexicon().verbs
+        is_verb = word.key in verbs or word.key[0] in verbs or word.key.endswith("ing")  # as the tagger may not see
+        is_nominal = word.kind in (WordClass.NOUN, WordClass.NUMBER) and not is_verb
         return is_nominal and not terms_of(word.key) <= item.context | vague_terms()
 
-    for at in (at for at, word in enumerate(words) if not terms_of(word.key).isdisjoint(subject)):
-        before = [word.key for word in words[max(0, at - 3) : at]]
-        is_share = "of" in before[1:] and " of " not in item.title and not _WHOLE.search(text)
-        if is_share or any(map(is_new, words[at + 1 : at + 2])):
-            return True
-    return False
+    return any(not terms_of(word.key).isdisjoint(subject) and is_new(after) for word, after in pairwise(words))
+
+
+def names_a_share(text: str, item: WorkItem) -> bool:
+    """Whether the text counts out some of the item's subject: "two of the vans", "35 of the recalls"."""
+    subject = specific_terms(item.title)
+    return " of " not in item.title and any(terms_of(things) & subject for things in _SHARE.findall(text))
 
 
 def _has_other_ticket(text: str, item: WorkItem) -> bool:
@@ -84,7 +88,8 @@ def leaves_refused(frame: Frame, mention: WorkMention, item: WorkItem) -> bool:
     said = terms_of(" ".join(nouns)) - vague_terms() - terms_of(_verb_of(mention.action))
     own = said | terms_of(mention.action)
     is_akin = own & item.context or kin_of(own) & kin_of(item.terms)
-    return bool(said) and "verb:work" in mention.marks and not is_akin
+    names_work = "verb:work" in mention.marks or (has_han(mention.action) and bool(mention.terms))  # 预算表我给你
+    return bool(said) and names_work and not is_akin
 
 
 def _verb_of(action: str) -> str:

@@ -8,7 +8,7 @@ from agent.language.terms import approx_word_count
 from agent.language.tokens import folded
 from agent.perception.grammar.candidates import AMBIGUOUS_FORMS
 
-_DAY_AHEAD = re.compile("(?:明[天早晚]|后天|下周|下星期|回头|待会|[^以之目此]前).{0,4}把")
+_DAY_AHEAD = re.compile("(?:明[天早晚]|后天|下周|下星期|回头|待会|趁.{0,4}|抽空|[^以之目此]前).{0,4}把")
 
 
 def is_false_alarm(clause: Clause, form: str, cue: Span) -> bool:
@@ -55,4 +55,4 @@ def _is_past(clause: Clause, form: str, verb: int) -> bool:
         return ends_done or "done.yi" in clause.cues or bool(clause.find("了", "过", "<not>", start=verb))
     is_offer = clause.key(clause.end - 2) in ("好", "来")  # 我来写好了, "let me write it, then"
     is_ahead = _DAY_AHEAD.search(folded(clause.words())) is not None  # 我明天把钱交了
-    return ends_done and form in ("lai", "dated", "zai", "fuze") and not (is_offer or is_ahead)
+    return ends_done and form in ("lai", "dated", "zai", "fuze", "offer") and not (is_offer or is_ahead)

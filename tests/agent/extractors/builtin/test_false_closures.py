@@ -34,6 +34,12 @@ def todos_after(request):
         ("ana: I'll test the importer by Friday", "...", "ana: I'll tell you once the importer is tested"),
         ("wang: 我周五前把合同寄出去", "...", "li: 合同寄出去了吧"),
         ("wang: 我周五前测试支付接口", "...", "wang: 等测完了我告诉你"),
+        ("ana: I'll repaint the stairwell by Friday", "...", "ana: bought the paint for the stairwell"),
+        ("ana: I'll label the archive boxes by Friday", "...", "ana: labelled 12 of the boxes"),
+        ("ana: I'll oil the side gate by Friday", "...", "ana: the gate at the back is oiled, the side one not"),
+        ("ana: I'll ring Mrs Novak about her order by Friday", "...", "ana: rang Mr Price about his order"),
+        ("wang: 我周五前把押金退给客户", "...", "wang: 押金的事我忘了"),
+        ("wang: 我周五前把打印机修好", "...", "wang: 打印机又卡纸了"),
     ],
 )
 def test_the_todo_stays_open(todos_after, lines):
@@ -47,6 +53,10 @@ def test_the_todo_stays_open(todos_after, lines):
         ("ana: I'll send the budget to finance by Friday", "...", "ana: sent the budget to finance"),
         ("ana: I'll publish the pricing page by Friday", "...", "ana: pricing page is live"),
         ("wang: 我周五前把合同寄出去", "...", "wang: 合同寄出去了"),
+        ("ana: I'll send the newsletter by Friday", "...", "ana: newsletter sent! can't believe how long that took"),
+        ("ana: I'll reglaze the greenhouse by Friday", "...", "ana: greenhouse reglazed"),
+        ("ana: I'll file the tax return by Friday", "...", "bo: Ana filed the tax return this morning"),
+        ("wang: 我周五前把问卷发出去", "...", "wang: 问卷发出去了，回收率已经有30%"),
     ],
 )
 def test_a_true_report_closes_it(todos_after, lines):
@@ -73,6 +83,7 @@ def test_two_similar_promises_are_two_todos(todos_after, first, second):
         (("ana: Bo, please draft the lease", "bo: no can do. I'll upload the certificates by Wednesday"), "bo"),
         (("ana: Bo, please write the newsletter", "bo: I can't", "priya: the van is dirty, I'll wash it"), "priya"),
         (("wang: 晓燕，周四前把压测报告出一下", "li: 这个我接不了", "chen: 域名快到期了，我今天续费"), "chen"),
+        (("wang: 晓燕，海报你设计一下", "li: 我不擅长", "li: 不过预算表我周四给你"), "li"),
     ],
 )
 def test_an_unrelated_promise_does_not_take_what_was_refused(todos_after, lines, owner):
@@ -87,6 +98,7 @@ def test_an_unrelated_promise_does_not_take_what_was_refused(todos_after, lines,
     [
         ("ana: who's up for hiking on Saturday?", "bo: I'll drive"),
         ("ana: drinks on Friday?", "bo: I'll book a table at the pub"),
+        ("wang: 周日带孩子去划船，一起吗", "li: 好，我来租船"),
         ("wang: 周五聚餐接龙\n1. 王德明", "li: 周五聚餐接龙\n1. 王德明\n2. 李晓燕 带一瓶酒"),
     ],
 )
