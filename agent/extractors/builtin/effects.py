@@ -69,7 +69,8 @@ def _calls_off(context: MessageContext, item: WorkItem) -> bool:
     is_explicit = frame.has("cancel.order", "cancel.word", "cancel.stop") or not (
         context.is_lively or frame.has("done.i", "done.clipped")
     )
-    return is_named and is_explicit and not (context.is_lively and len(frame.terms & item.terms) < 2)
+    is_in_passing = frame.has("deferral") or (context.is_lively and len(frame.terms & item.terms) < 2)
+    return is_named and is_explicit and not is_in_passing
 
 
 def _precedence(scored: tuple[Move, float]) -> tuple[bool, float]:

@@ -16,12 +16,12 @@ from tests.extraction.sentences import scores_on
 
 MEASURES = ("found", "owner", "due", "status", "exact", "closures")
 FLOORS = {
-    "written, en": (0.88, 0.94, 0.92, 0.73, 0.59, 0.95),
-    "written, zh": (0.82, 0.95, 0.91, 0.75, 0.56, 0.95),
-    "written, en, unread": (0.77, 0.89, 0.88, 0.55, 0.32, 0.90),
+    "written, en": (0.88, 0.94, 0.92, 0.79, 0.64, 0.95),
+    "written, zh": (0.82, 0.95, 0.91, 0.79, 0.59, 0.95),
+    "written, en, unread": (0.77, 0.89, 0.88, 0.63, 0.37, 0.90),
     "written, zh, unread": (0.75, 0.90, 0.90, 0.67, 0.44, 0.90),
-    "messy, en": (0.48, 0.85, 0.75, 0.62, 0.23, 0.82),
-    "messy, zh": (0.41, 0.77, 0.73, 0.74, 0.19, 0.85),
+    "messy, en": (0.48, 0.85, 0.75, 0.66, 0.23, 0.82),
+    "messy, zh": (0.45, 0.77, 0.73, 0.78, 0.23, 0.85),
     "messy, zh, unread": (0.33, 0.78, 0.70, 0.65, 0.14, 0.75),
 }
 MOST_TWINS = 0.06

@@ -38,6 +38,7 @@ def todos_after(request):
         ("ana: I'll label the archive boxes by Friday", "...", "ana: labelled 12 of the boxes"),
         ("ana: I'll oil the side gate by Friday", "...", "ana: the gate at the back is oiled, the side one not"),
         ("ana: I'll ring Mrs Novak about her order by Friday", "...", "ana: rang Mr Price about his order"),
+        ("ana: I'll write the migration plan by Friday", "...", "bo: let's skip the migration plan for now"),
         ("wang: 我周五前把押金退给客户", "...", "wang: 押金的事我忘了"),
         ("wang: 我周五前把打印机修好", "...", "wang: 打印机又卡纸了"),
     ],
