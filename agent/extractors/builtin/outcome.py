@@ -20,7 +20,7 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note]) -> Extra
         change = _change(item)
         if item.closure and item.closure.chance >= CLOSES:
             change = change.then(_closing(change.after, item.closure))
-        if item.likelihood < LISTED:
+        if item.likelihood < LISTED or _was_turned_down(item):
             suggestions += [change] * change.after.is_open
             continue
         changes += [change] * bool(change.evidence)
@@ -28,6 +28,11 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note]) -> Extra
             suggestions.append(_closing(change.after, item.closure))
     suggestions.sort(key=lambda change: -change.confidence)
     return Extraction(tuple(changes), tuple(notes), suggestions=tuple(suggestions))
+
+
+def _was_turned_down(item: WorkItem) -> bool:
+    """Whether a new request was refused, and nobody has since taken it or said that it stands."""
+    return not (item.before or item.owner) and bool(item.refusers) and item.signs.isdisjoint(("listed", "agree"))
 
 
 def _change(item: WorkItem) -> Change:
