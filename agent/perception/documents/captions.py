@@ -28,7 +28,7 @@ def around_captions(text: str) -> tuple[str, str]:
     before, *cues = _TIMING.split(text)
     words, _, after = cues[-1].partition("\n\n") if cues else ("", "", "")
     is_comment = words.strip() and not after.lstrip().startswith("NOTE")
-    return before.partition("WEBVTT")[0].rstrip("0123456789\n"), after if is_comment else ""
+    return before.partition("WEBVTT")[0].rstrip("0123456789 \t\n"), after if is_comment else ""
 
 
 def read_captions(text: str) -> Iterator[Fragment]:
