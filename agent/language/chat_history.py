@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from functools import cached_property
 
-from domain.events import Event
+from domain.events import Event, Modality
 
 MAX_MESSAGES = 30
 MAX_AGE = timedelta(days=7)
@@ -20,8 +20,9 @@ class ChatHistory:
         """The latest first, though those of its own thread come before all others. Nothing is done until asked for."""
         chat = self._by_chat.get(event.chat, [])
         end = bisect_left(chat, event.time, key=lambda each: each.time)
+        end = self._parts.get((event.key, event.text), end)  # a transcript's turns share their message's time
         recent = [each for each in chat[max(0, end - MAX_MESSAGES) : end] if event.time - each.time <= MAX_AGE]
-        yield from sorted(recent, key=lambda each: (_is_in_thread(each, event), each.time), reverse=True)
+        yield from sorted(recent, key=lambda each: (_is_in_thread(each, event), each.time))[::-1]
 
     @cached_property
     def _by_chat(self) -> dict[str, list[Event]]:
@@ -29,6 +30,12 @@ class ChatHistory:
         for event in sorted(self._events, key=lambda each: each.time):
             chats[event.chat].append(event)
         return chats
+
+    @cached_property
+    def _parts(self) -> dict[tuple[str, str], int]:
+        """Where in its chat each passage of a file stands."""
+        placed = (pair for chat in self._by_chat.values() for pair in enumerate(chat))
+        return {(each.key, each.text): at for at, each in placed if each.modality is not Modality.TEXT}
 
 
 def _is_in_thread(earlier: Event, event: Event) -> bool:

@@ -53,7 +53,8 @@ def with_names(text: str, people: dict[str, str]) -> str:
     def name_for(match: re.Match[str]) -> str:
         name = people.get(match[1].replace(".", ""))
         before = text[max(0, match.start() - 20) : match.start()]
-        is_owner = _BEFORE_AN_OWNER.search(before) and _AFTER_AN_OWNER.match(text, match.end())
+        stands_apart = _BEFORE_AN_OWNER.search(before) and _AFTER_AN_OWNER.match(text, match.end())
+        is_owner = stands_apart or before == "ACTION: "
         return name if name and is_owner and name not in before else match[0]
 
     def joined(match: re.Match[str]) -> str:

@@ -60,6 +60,21 @@ def further(message: Message, at: int, last: Candidate | None) -> Candidate | No
     return Candidate(at, Intent.PROMISE, "item", action, message.speaker, {"further"}) if is_own else None
 
 
+def unowned(message: Message, at: int) -> Candidate | None:
+    """A line with a deadline and no name, under a document's "Action items". A manual's steps have no deadline."""
+    heading, clause = message.clauses[0], message.clauses[at]
+    if not message.is_document or clause.line == 0 or "minutes" not in heading.cues or message.is_heading(heading):
+        return None
+    near = [*message.before(at), *message.clauses[at : at + 3]]
+    line = [other for other in near if other.line == clause.line]
+    is_first = clause is next((other for other in line if other.terms and not other.words().isdigit()), None)
+    if not is_first or any(map(message.people_in, line)) or not any("due" in other.cues for other in line):
+        return None
+    action = action_named(clause)
+    is_item = action.verb == "work" and heading.closer in ":\n"
+    return Candidate(at, Intent.NEED, "todo", action, None) if is_item else None
+
+
 def implied(message: Message) -> Candidate | None:
     """Work with no verb of asking or promising: "Ana, the rota by Friday please", "on it", "that's on the list"."""
     clauses, person = message.clauses, message.addressee()

@@ -7,7 +7,7 @@ from agent.language.clauses import Clause
 from agent.language.contrast import swap_a_noun
 from agent.language.terms import terms_of
 from agent.perception.grammar.candidates import SUBJECTLESS_FORMS, Candidate
-from agent.perception.grammar.constructions import further, implied, stated
+from agent.perception.grammar.constructions import further, implied, stated, unowned
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.lists import listed
 from agent.perception.grammar.message import Message
@@ -33,6 +33,8 @@ def _candidates(message: Message) -> list[Candidate]:
         if clause.line in list_lines or (in_lists and clause.line == 0):
             continue
         entry = further(message, at, outright[-1] if outright else None) or stated(message, at)
+        if entry is None or entry.is_ambiguous:
+            entry = unowned(message, at) or entry
         is_excuse = entry and entry.intent is not Intent.CALL and "absence" in clause.cues and gives_up
         # In a document, words beside a name have been judged as a line of a list already.
         is_judged = in_lists or (message.is_document and entry and entry.person not in (None, message.speaker))

@@ -13,7 +13,7 @@ from agent.perception.grammar.message import Message
 def without_remarks(message: Message, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     for entry in candidates:
         clause = message.clauses[entry.at]
-        if message.is_heading(clause):
+        if message.is_heading(clause) or (message.is_spoken and _is_done_on_the_spot(message, entry)):
             continue
         if not _is_remark(message, clause):
             yield entry
@@ -27,6 +27,17 @@ def _is_remark(message: Message, clause: Clause) -> bool:
         return True
     is_arranging = "thread.gather" in clause.cues or (message.is_spoken and "meeting.run" in clause.cues)
     return is_arranging and "due" not in clause.cues
+
+
+def _is_done_on_the_spot(message: Message, entry: Candidate) -> bool:
+    """Said aloud, "let me find the file" and "let's look at the chart" mean now, unless they say when."""
+    clause = message.clauses[entry.at]
+    if not entry.action.terms or entry.form not in ("let", "should"):
+        return False
+    sentence = [other for other in message.clauses[entry.at : entry.at + 3] if other.sentence == clause.sentence]
+    return clause.find("let") is not None and not any(
+        other.find(WHEN) or "meeting.later" in other.cues for other in sentence
+    )
 
 
 def _dated_work_after(clause: Clause) -> int | None:

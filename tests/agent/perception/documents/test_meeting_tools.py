@@ -134,12 +134,31 @@ def test_a_meetings_chat_is_read_without_private_messages_quotations_and_bots(re
         "Wei, can you go to the next slide?",
         "I'll put the link in the chat.",
         "Wei, can you walk us through the budget?",
+        "Let me open the budget spreadsheet.",
+        "Let's check the second tab.",
+        "I'll give you ten minutes back.",
         "我共享一下屏幕。",
         "我把链接发到聊天框。",
     ],
 )
 def test_running_the_meeting_is_not_work(read, words):
     assert todos_in(read("a.txt", saved("zoom captions", [("Priya Nair", 1, words)])), Modality.FILE) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "due"),
+    [
+        ("Let me send the catalogue to the printer after the call.", "None"),
+        ("Let me send the catalogue to the printer, by Friday.", "2026-03-13"),
+        ("I have to drop in five minutes. I'll send the catalogue to the printer by Friday.", "2026-03-13"),
+        ("I'll send the catalogue to the printer two days before the fair.", "2026-03-18"),
+    ],
+)
+def test_work_for_later_is_found_amid_such_talk(read, words, due):
+    text = saved("otter", [("Priya Nair", 1, "The fair is on March 20."), ("Wei Chen", 9, words)])
+    [(owner, title, day)] = todos_in(read("a.txt", text), Modality.FILE)
+    assert (owner, day) == ("Wei Chen", due)
+    assert title.startswith("Send the catalogue")
 
 
 @pytest.mark.parametrize("layout", ["meet", "otter"])

@@ -84,6 +84,7 @@ def test_work_beside_them_is_found(text):
     "action",
     [
         "ACTION: WC to design the poster by Friday.",
+        "Action – WC design the poster by Friday",
         "AP2: W.C. will design the poster by Friday.",
         "Actions\n- WC: design the poster by Friday",
         "Actions\n- Design the poster by Friday (WC)",
@@ -113,6 +114,20 @@ def test_initials_stand_for_attendees_or_else_members(attendance, action):
 def test_initials_are_never_guessed(attendance, initials, name):
     [action] = read_notes(f"Present: {attendance}\nACTION: {initials} to design the poster", NAMES)
     assert action.text == f"ACTION: {name} to design the poster"
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        ("- Renew the domain by Friday", [(None, "Renew the domain", "2026-03-13")]),
+        ("2. Renew the domain, by Friday", [(None, "Renew the domain", "2026-03-13")]),
+        ("- 续费域名，周五前", [(None, "续费域名", "2026-03-13")]),
+        ("- Install the package", []),
+        ("- The shop is closed until Friday", []),
+    ],
+)
+def test_an_action_with_a_deadline_and_no_name_has_no_owner(item, expected):
+    assert todos(f"Next steps\n- Wei Chen: design the poster by Friday\n{item}") == [POSTER, *expected]
 
 
 def test_letters_that_name_no_owner_stay():
