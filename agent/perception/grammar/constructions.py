@@ -62,8 +62,8 @@ def further(message: Message, at: int, last: Candidate | None) -> Candidate | No
 
 def unowned(message: Message, at: int) -> Candidate | None:
     """A line with a deadline and no name, under a document's "Action items". A manual's steps have no deadline."""
-    heading, clause = message.clauses[0], message.clauses[at]
-    if not message.is_document or clause.line == 0 or "minutes" not in heading.cues or message.is_heading(heading):
+    heading, clause = next((each for each in message.clauses[:2] if "minutes" in each.cues), None), message.clauses[at]
+    if not message.is_document or not heading or heading.line or not clause.line or message.is_heading(heading):
         return None
     near = [*message.before(at), *message.clauses[at : at + 3]]
     line = [other for other in near if other.line == clause.line]

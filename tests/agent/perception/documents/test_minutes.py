@@ -126,8 +126,9 @@ def test_initials_are_never_guessed(attendance, initials, name):
         ("- The shop is closed until Friday", []),
     ],
 )
-def test_an_action_with_a_deadline_and_no_name_has_no_owner(item, expected):
-    assert todos(f"Next steps\n- Wei Chen: design the poster by Friday\n{item}") == [POSTER, *expected]
+@pytest.mark.parametrize("heading", ["Next steps", "6. Action items"])
+def test_an_action_with_a_deadline_and_no_name_has_no_owner(heading, item, expected):
+    assert todos(f"{heading}\n- Wei Chen: design the poster by Friday\n{item}") == [POSTER, *expected]
 
 
 def test_letters_that_name_no_owner_stay():
