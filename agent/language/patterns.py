@@ -125,7 +125,8 @@ class Matcher:
 
 @cache
 def _keys(words: str) -> tuple[str, ...]:
-    return tuple(token.key for token in tokenize(words.replace("_", " ")))
+    """Without the empty token that ends a clause after an emoji, since no clause holds it."""
+    return tuple(token.key for token in tokenize(words.replace("_", " ")) if token.start < token.end)
 
 
 @cache
