@@ -6,11 +6,10 @@ from agent.language.names import Names
 from agent.perception.documents.prose import MAX_PASSAGE
 from agent.perception.documents.transcripts import find_transcript, read_transcript
 from agent.perception.passages import person_shown_as
-from domain.events import Modality
 from tests.agent.perception.documents.meetings import CHINESE, ENGLISH, LAYOUTS, saved
-from tests.agent.perception.documents.todos import ROSTER, todos_in
+from tests.agent.perception.documents.todos import ROSTER, work_in
 
-CATALOGUE = ("Wei Chen", "Send the catalogue to the printer", "2026-03-13")
+CATALOGUE = ("Wei Chen", "Send the catalogue", "2026-03-13")
 PHOTOGRAPHER = ("Priya Nair", "Book the photographer", "2026-03-12")
 
 
@@ -26,14 +25,14 @@ def test_each_tools_layout_gives_the_turns_and_only_the_promises(read, layout, m
     assert [(name.removesuffix(" (Studio)"), words) for name, words in turns(passages)] == [
         (name, words) for name, _, words in meeting
     ]
-    todos = todos_in(passages, Modality.FILE)
+    todos = work_in(passages)
     assert [(owner, due) for owner, _, due in todos] == [(meeting[1][0], "2026-03-13"), (meeting[0][0], "2026-03-12")]
 
 
 @pytest.mark.parametrize("layout", [name for name in LAYOUTS if "vtt" not in name and "srt" not in name])
 def test_word_may_put_an_empty_line_after_every_line(read, layout):
     text = saved(layout, ENGLISH).replace("\n", "\n\n")
-    assert todos_in(read("meeting.txt", text), Modality.FILE) == [CATALOGUE, PHOTOGRAPHER]
+    assert work_in(read("meeting.txt", text)) == [CATALOGUE, PHOTOGRAPHER]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +70,7 @@ def test_a_chinese_sentence_is_joined_across_a_listeners_murmur(read):
 @pytest.mark.parametrize("layout", ["meet", "otter", "zoom vtt"])
 def test_ill_do_it_belongs_to_whoever_said_it(read, layout):
     spoken = [("Priya Nair", 4, "Can someone book the photographer by Thursday?"), ("Wei Chen", 9, "I'll do it.")]
-    assert todos_in(read("a.txt", saved(layout, spoken)), Modality.FILE) == [("Wei Chen", *PHOTOGRAPHER[1:])]
+    assert work_in(read("a.txt", saved(layout, spoken))) == [("Wei Chen", *PHOTOGRAPHER[1:])]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +111,7 @@ def test_words_under_a_time_without_a_name_are_not_the_last_speakers(read):
 
 def test_times_are_taken_off_a_recording_without_names(read):
     text = "[00:00:04] Hello, all.\n[00:00:09] I'll send the catalogue\n[00:00:12] to the printer by Friday."
-    assert todos_in(read("a.txt", text), Modality.FILE) == [(None, *CATALOGUE[1:])]
+    assert work_in(read("a.txt", text)) == [(None, *CATALOGUE[1:])]
 
 
 def test_a_meetings_chat_is_read_without_private_messages_quotations_and_bots(read):
@@ -142,7 +141,7 @@ def test_a_meetings_chat_is_read_without_private_messages_quotations_and_bots(re
     ],
 )
 def test_running_the_meeting_is_not_work(read, words):
-    assert todos_in(read("a.txt", saved("zoom captions", [("Priya Nair", 1, words)])), Modality.FILE) == []
+    assert work_in(read("a.txt", saved("zoom captions", [("Priya Nair", 1, words)]))) == []
 
 
 @pytest.mark.parametrize(
@@ -156,7 +155,7 @@ def test_running_the_meeting_is_not_work(read, words):
 )
 def test_work_for_later_is_found_amid_such_talk(read, words, due):
     text = saved("otter", [("Priya Nair", 1, "The fair is on March 20."), ("Wei Chen", 9, words)])
-    [(owner, title, day)] = todos_in(read("a.txt", text), Modality.FILE)
+    [(owner, title, day)] = work_in(read("a.txt", text))
     assert (owner, day) == ("Wei Chen", due)
     assert title.startswith("Send the catalogue")
 
@@ -165,8 +164,8 @@ def test_work_for_later_is_found_amid_such_talk(read, words, due):
 @pytest.mark.parametrize("notes_first", [True, False])
 def test_notes_beside_a_transcript_are_read_as_notes(read, layout, notes_first):
     notes, talk = "Action items\nWei Chen: order the gift boxes by Wednesday\n\n", saved(layout, ENGLISH)
-    todos = todos_in(read("a.txt", notes + talk if notes_first else talk + notes), Modality.FILE)
-    assert sorted(todos) == [PHOTOGRAPHER, ("Wei Chen", "Order the gift boxes", "2026-03-11"), CATALOGUE]
+    todos = work_in(read("a.txt", notes + talk if notes_first else talk + notes))
+    assert sorted(todos) == [PHOTOGRAPHER, ("Wei Chen", "Order the gift", "2026-03-11"), CATALOGUE]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +195,7 @@ def test_a_long_transcript_is_read_to_its_end(read, layout):
     passages = read("a.txt", saved(layout, spoken))
 
     assert " ".join(each.text for each in passages).count("weather") == 419
-    assert [(owner, due) for owner, _, due in todos_in(passages, Modality.FILE)] == [CATALOGUE[::2], PHOTOGRAPHER[::2]]
+    assert [(owner, due) for owner, _, due in work_in(passages)] == [CATALOGUE[::2], PHOTOGRAPHER[::2]]
 
 
 WORDS = st.lists(st.sampled_from(["They", "paper", "at 10:30", "预算。", "Friday.", "a: b", "x" * 900]), max_size=8)

@@ -3,15 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.perception.documents.notes import read_notes
-from domain.events import Modality
-from tests.agent.perception.documents.todos import NAMES, todos_in
+from tests.agent.perception.documents.todos import NAMES, work_in
 
 POSTER = ("Wei Chen", "Design the poster", "2026-03-13")
 QUOTE = ("王芳", "提交报价单", "2026-03-13")
 
 
 def todos(text):
-    return todos_in(read_notes(text, NAMES), Modality.FILE)
+    return work_in(read_notes(text, NAMES))
 
 
 NOT_WORK = [

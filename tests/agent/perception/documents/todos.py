@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
-from domain.events import Event
+from domain.events import Event, Modality
 from domain.extraction import Week
 from domain.people import Person, Roster
 from domain.teams import Team
@@ -20,3 +20,8 @@ def todos_in(passages, modality):
     ]
     changes = BuiltinExtractor().extract(Week(Team("launch"), ROSTER, events)).changes
     return [(ROSTER.name_of(change.after.owner), change.after.title, str(change.after.due)) for change in changes]
+
+
+def work_in(passages):
+    """A document's todos with the first three words of each title, since a title may go on to name its topic."""
+    return [(owner, " ".join(title.split()[:3]), due) for owner, title, due in todos_in(passages, Modality.FILE)]
