@@ -17,6 +17,15 @@ class Intent(StrEnum):
     NEED = "need"  # "it has to be sent"
 
 
+class Section(StrEnum):
+    """The part of a stand-up in which a line stands."""
+
+    PAST = "past"  # "Yesterday": done, or only worked on
+    DONE = "done"
+    PLAN = "plan"  # "Today", "Doing", "Next"
+    BLOCKERS = "blockers"
+
+
 @dataclass(frozen=True, slots=True)
 class WorkMention:
     """One piece of work that a message raises or takes on."""
@@ -64,6 +73,7 @@ class Frame:
     days: tuple[date, ...]
     entities: tuple[tuple[int, int], ...] = ()  # where names and dates stand in the text
     lines: tuple["Frame", ...] = ()  # of meeting notes or a task table, whose lines are each about other work
+    section: Section | None = None  # of a line in which the speaker reports on their own work in a stand-up
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
+from typing import Any
 
 from domain.events import Event, Modality, event_key
 from domain.reactions import Reaction
 
 MAX_TITLE = 120
 MAX_QUOTE = 240
+MAX_BLOCKER = 120
 SURE = 0.6  # below this confidence a change needs a decision
 TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"  # as people type one, in lower case
 
@@ -65,6 +68,7 @@ class Todo:
     evidence: tuple[Evidence, ...] = ()  # the messages that raise and accept the work come first
     accepted: bool = False
     blocked: bool = False
+    blocker: str = ""  # why it is blocked, if anybody said
     sent_to: tuple[str, ...] = ()  # the chats it was dispatched to, the latest last
     carried: int = 0  # approved digests in a row that had no news of it
 
@@ -98,6 +102,7 @@ class TodoField:
     editable: bool = False  # a reviewer can type a new value
     exported: bool = False  # it shows in JSON and CSV
     quotes_chat: bool = False  # it holds Evidence, which erasure removes
+    retells_chat: bool = False  # it is text from a cited message: erasure clears it, and the history does not keep it
 
 
 TODO_FIELDS = (
@@ -110,13 +115,16 @@ TODO_FIELDS = (
     TodoField("evidence", exported=True, quotes_chat=True),
     TodoField("raised"),
     TodoField("accepted"),
-    TodoField("blocked"),
+    TodoField("blocked", changeable=True, exported=True),
+    TodoField("blocker", changeable=True, editable=True, exported=True, retells_chat=True),
     TodoField("sent_to"),
     TodoField("carried"),
 )
 CHANGEABLE = tuple(field.name for field in TODO_FIELDS if field.changeable)
 EDITABLE = tuple(field.name for field in TODO_FIELDS if field.editable)
 QUOTING = tuple(field.name for field in TODO_FIELDS if field.quotes_chat)
+RETELLING = tuple(field.name for field in TODO_FIELDS if field.retells_chat)
+NOT_BLOCKED: Mapping[str, Any] = {"blocked": False, "blocker": ""}
 
 
 def todo_id(number: int) -> str:
@@ -190,7 +198,11 @@ class Change:
     @property
     def differences(self) -> Differences:
         values = {name: (getattr(self.before, name, None), getattr(self.after, name)) for name in self.altered}
-        return {name: (old and str(old), new and str(new)) for name, (old, new) in values.items()}
+        return {
+            name: (str(old) if old else None, str(new) if new else None)
+            for name, (old, new) in values.items()
+            if name not in RETELLING and (name != "blocked" or old or new)
+        }
 
     @property
     def kind(self) -> ChangeKind:
@@ -220,11 +232,11 @@ class Change:
             return self.after
         fields = {name: getattr(self.after, name) for name in self.altered}
         if "owner" in fields:
-            fields |= {"accepted": self.after.accepted, "blocked": False}
+            fields = {**NOT_BLOCKED, **fields, "accepted": self.after.accepted}
         elif self.after.accepted and current.owner == self.after.owner:
             fields["accepted"] = True
-        if self.before and self.before.blocked != self.after.blocked:
-            fields["blocked"] = self.after.blocked
+        if not fields.get("blocked", True) or fields.get("status", Status.OPEN) is not Status.OPEN:
+            fields |= NOT_BLOCKED
         added = tuple(cited for cited in self.evidence if cited not in current.evidence)
         return replace(current, **fields, evidence=current.evidence + added, carried=0)
 

@@ -16,7 +16,7 @@ from agent.perception.checklist_text import parse_task
 from domain.checklists import TaskAction, heading_and_words, task_named_in
 from domain.events import Event
 from domain.extraction import Extraction, Extractor, Week
-from domain.todos import MAX_TITLE, Change, Evidence, Finding, Status, Todo
+from domain.todos import MAX_TITLE, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 
 Task = tuple[str, str | None]  # its chat and its name
 
@@ -151,7 +151,7 @@ def _ticked(change: Change, tick: Event) -> Change:
     if _is_tick(tick):
         if not (todo.is_open or (todo.status is Status.DONE and "status" in change.altered)):
             return change
-        after = replace(todo, status=Status.DONE, blocked=False)
+        after = replace(todo, status=Status.DONE, **NOT_BLOCKED)
     elif todo.status is not Status.DONE or ("status" in change.altered and todo.last_heard > tick.time):
         return change
     else:
@@ -162,7 +162,7 @@ def _ticked(change: Change, tick: Event) -> Change:
 
 def _restated(todo: Todo, again: Todo) -> Todo:
     if again.owner and again.owner != todo.owner:
-        todo = replace(todo, owner=again.owner, accepted=again.accepted, blocked=False)
+        todo = replace(todo, owner=again.owner, accepted=again.accepted, **NOT_BLOCKED)
     added = tuple(cited for cited in again.evidence if cited not in todo.evidence)
     return replace(todo, due=again.due or todo.due, evidence=todo.evidence + added)
 

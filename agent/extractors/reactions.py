@@ -11,7 +11,7 @@ from domain.events import Event, event_key
 from domain.extraction import Week
 from domain.frames import Frame, Intent
 from domain.reactions import CHECK_MARK_STAND_INS, Answer
-from domain.todos import OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status, Todo
+from domain.todos import NOT_BLOCKED, OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status, Todo
 
 POSSIBLE = 0.3  # the confidence in a closure that is only suggested
 
@@ -64,7 +64,7 @@ class _ReactionReader:
         change = self._with_owner(change)
         todo = change.after
         if ticks := self.answers(todo, Answer.DONE):
-            done = replace(todo, status=Status.DONE, accepted=True, blocked=False, evidence=(*todo.evidence, *ticks))
+            done = replace(todo, status=Status.DONE, accepted=True, evidence=(*todo.evidence, *ticks), **NOT_BLOCKED)
             if all(self._is_weak(tick, todo) for tick in ticks):
                 return change, Change(todo, done, POSSIBLE)
             doubt = None if any(self._is_plain(tick, todo) for tick in ticks) else UNCLEAR_REACTION

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from agent.language.chat_history import ChatHistory
 from agent.language.clauses import Clause, clauses_of
 from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
 from agent.language.scorer import trained
+from agent.language.standup_entries import only_entries, standup_entries
 from agent.language.tokens import LINK, QUOTE, WHEN, WHO, Token
 from agent.perception.grammar.mentions import mentions_in
 from agent.perception.grammar.message import Message
+from agent.perception.grammar.standup_lines import standup_lines
 from agent.perception.grammar.stray_days import dates_something_else
 from domain.events import Event, Modality
 from domain.frames import Frame, Statement, WorkMention
@@ -28,6 +30,8 @@ class Classifier:
         self._history = ChatHistory(history)
 
     def frame(self, event: Event) -> Frame:
+        if standup := self._standup(event):
+            return standup
         message = self._parse(event)
         statements = tuple(_statement(message, clause) for clause in message.clauses)
         mentions = mentions_in(message)
@@ -45,6 +49,25 @@ class Classifier:
     def salience(self, event: Event) -> float:
         """How likely the message is to raise, take on or change work, from 0 to 1."""
         return trained().salience(salience_features(self.frame(event)))
+
+    def _standup(self, event: Event) -> Frame | None:
+        if not (entries := standup_entries(event.text)):
+            return None
+        message = self._parse(replace(event, text=only_entries(event.text, entries)))
+        lines = []
+        for line in standup_lines(message, entries):
+            statements = tuple(_statement(line.message, clause) for clause in line.message.clauses)
+            lines.append(replace(_frame(event, line.message, statements, line.mentions), section=line.section))
+        if not lines:
+            return None
+        statements = tuple(statement for part in lines for statement in part.statements)
+        firsts = accumulate((len(part.statements) for part in lines), initial=0)
+        mentions = (
+            replace(m, clause=first + m.clause)
+            for part, first in zip(lines, firsts, strict=False)
+            for m in part.mentions
+        )
+        return replace(_frame(event, message, statements, tuple(mentions)), lines=tuple(lines))
 
     def _parse(self, event: Event) -> Message:
         people = dict(self._people(event))

@@ -81,6 +81,7 @@ class ListedWork:
 
 def _updated(known: Todo, news: Todo) -> Todo:
     added = tuple(cited for cited in news.evidence if cited not in known.evidence)
+    known = replace(known, blocked=True, blocker=news.blocker) if news.blocked else known
     return replace(known, due=news.due or known.due, status=news.status, evidence=known.evidence + added)
 
 

@@ -47,8 +47,7 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
-    blocked = view.say("blocked") if todo.blocked else None
-    facts = dotted([view.owner(todo.owner), view.due(todo.due), blocked, _route(view, proposal, todo)])
+    facts = dotted([view.owner(todo.owner), view.due(todo.due), view.block(todo), _route(view, proposal, todo)])
     lines = (
         todo_title(todo),
         plain(facts),
@@ -58,8 +57,8 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
 
 
 def carried_block(view: View, todo: Todo) -> Block:
-    blocked = view.say("blocked") if todo.blocked else None
-    facts = dotted([view.owner(todo.owner), view.due(todo.due) if todo.due else None, blocked, view.age(todo.raised)])
+    due = view.due(todo.due) if todo.due else None
+    facts = dotted([view.owner(todo.owner), due, view.block(todo), view.age(todo.raised)])
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
 
 
@@ -93,6 +92,10 @@ def _facts(view: View, change: Change) -> Iterator[str]:
         yield f"{view.due(before.due)} → {view.day(after.due) if after.due else view.due(None)}"
     elif after.is_open or after.due:
         yield view.due(after.due)
+    if block := view.block(after):
+        yield block
+    elif after.is_open and "blocked" in moved:
+        yield view.say("history_unblocked")
     if not after.is_open:
         yield view.say(f"status_{after.status}")
     elif "status" in moved:
@@ -135,9 +138,11 @@ def _finding_text(view: View, finding: Finding) -> str:
 
 
 def _privacy_warning(view: View, todo: Todo, route: str | None) -> Iterator[str]:
-    source = view.chats.get(todo.chat)
-    if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
-        yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
+    # The title comes from where the todo was raised, and the reason for a block from any message that it cites.
+    chats = dict.fromkeys([todo.chat, *(cited.chat for cited in todo.evidence if todo.blocker)])
+    for source in map(view.chats.get, chats):
+        if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
+            yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
 
 
 def _buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:

@@ -48,7 +48,7 @@ def todo_block(view: View, delivery: int, assignment: Assignment, todo: Todo) ->
         line = (*label, Span(todo.title, "struck"), Span(f" · {view.say(f'status_{todo.status}')}"))
         return Block((line,), buttons("undo") if todo.status is Status.DONE else (), tag=todo.id)
     reason = _reason(view, assignment.reason, todo)
-    facts = [Span(dotted([reason, view.due(todo.due), view.say("blocked") if todo.blocked else None]))]
+    facts = [Span(dotted([reason, view.due(todo.due), view.block(todo)]))]
     if todo.evidence and todo.evidence[0].link:
         facts += [Span(" · "), Span(view.say("source"), url=todo.evidence[0].link)]
     verbs = ("done", "not_mine", "unblocked" if todo.blocked else "blocked", "later")

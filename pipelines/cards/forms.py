@@ -24,6 +24,7 @@ def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iter
         Field("title", view.say("field_title"), value=todo.title if todo else "", required=True),
         Field("owner", view.say("field_owner"), "choice", owner or "", choices),
         _due_field(view, todo, required=False),
+        *([Field("blocker", view.say("field_blocker"), value=todo.blocker)] if todo else []),
     )
     return _form(view, view.say("form_edit", todo=todo.id) if todo else view.say("button_add"), action, *fields)
 

@@ -43,6 +43,12 @@ class View:
     def due(self, day: date | None) -> str:
         return self.say("due", day=self.day(day)) if day else self.say("no_date")
 
+    def block(self, todo: Todo) -> str | None:
+        """That a todo is blocked, with the reason if there is one."""
+        if not (todo.blocked and todo.is_open):
+            return None
+        return self.say("blocked_because", reason=todo.blocker) if todo.blocker else self.say("blocked")
+
     def age(self, since: datetime) -> str:
         days = max(0, (self.today - self.team.day_of(since)).days)
         return self.say("age_days", n=days) if days < 14 else self.say("age_weeks", n=days // 7)

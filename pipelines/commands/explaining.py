@@ -75,6 +75,8 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
             continue
         if row.act == "new":
             yield _value(view, field, new) if field in ("owner", "due") else ""
+        elif field == "blocked":
+            yield view.say("history_blocked" if new else "history_unblocked")
         elif field != "status" or row.act == "updated":
             yield f"{_value(view, field, old)} → {_value(view, field, new)}"
 

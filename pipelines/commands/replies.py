@@ -1,6 +1,7 @@
 """Lays out todos in the replies to commands. Nothing here pings, and every card fits in one message."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from domain.cards import Block, Card
 from domain.todos import Todo
@@ -15,12 +16,13 @@ def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
 def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
     marks = {
         "reason_overdue": todo.is_overdue(view.today),
-        "blocked": todo.is_open and todo.blocked,
         f"status_{todo.status}": not todo.is_open,
         "waits_for_approval" if visibility.is_waiting(todo) else "change_waits": visibility.pending(todo) is not None,
     }
     due = view.due(todo.due) if todo.due else None
-    return dotted([view.owner(todo.owner), due, *(view.say(mark) for mark, applies in marks.items() if applies)])
+    # The reason for a block may have been given in another chat.
+    block = view.block(todo if len(visibility.evidence(todo)) == len(todo.evidence) else replace(todo, blocker=""))
+    return dotted([view.owner(todo.owner), due, block, *(view.say(mark) for mark, applies in marks.items() if applies)])
 
 
 def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agent.weekly_run import extract_and_check
 from domain.proposals import HeldChange, Proposal, ProposalState
+from domain.todos import NOT_BLOCKED
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
 from pipelines.todos import dispatch, ledger, operations, proposing
@@ -35,7 +36,8 @@ def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...
 
     going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
     news = extract_and_check(week, BuiltinExtractor()).changes
-    return tuple(HeldChange(c.id, c.evidence[-1]) for c in news if c.id in going and c.altered and c.evidence)
+    stale = (change for change in news if set(change.altered) - NOT_BLOCKED.keys())  # a block contradicts nothing
+    return tuple(HeldChange(c.id, c.evidence[-1]) for c in stale if c.id in going and c.evidence)
 
 
 def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldChange, ...]) -> None:

@@ -120,6 +120,7 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
     after = replace(
         kept.after,
         **blanks,
+        blocked=kept.after.blocked or extra.after.blocked,
         status=extra.after.status if kept.after.is_open else kept.after.status,
         evidence=tuple(dict.fromkeys(kept.after.evidence + extra.after.evidence)),
     )

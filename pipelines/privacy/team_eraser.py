@@ -20,8 +20,8 @@ from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
-from pipelines.todos import ledger, proposing
-from storage import model_cache, personal_data, proposals, purging, todos
+from pipelines.todos import dispatch, ledger, proposing
+from storage import deliveries, model_cache, personal_data, proposals, purging, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.attachments import ReadingRow
 from storage.audit import AuditRow
@@ -57,6 +57,7 @@ class Eraser:
         for row, proposal in drafts:
             self._save_proposal(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
         self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
+        self._redraw_dispatches()
         self._clear_caches_and_logs()
         purging.blank_events(self._session, self._events, EventState.ERASED)
         return len({(row.chat, row.message) for row in self._events if not row.event.is_reaction})
@@ -136,11 +137,17 @@ class Eraser:
             elif request in answered and _will_not_be_sent(row):
                 row.card = stored_cards.without_text(row.card)
 
+    def _redraw_dispatches(self) -> None:
+        """Those that showed the reason for a block, previews included."""
+        for delivery in deliveries.showing_todos(self._session, self._team, dict(self._redaction.cleared)):
+            dispatch.redraw(self._tx, delivery)
+
     def _shows_them(self, card: Card, forgotten: Collection[str]) -> bool:
         text, withdrawn = card.text, self._redaction.withdrawn
         labels = {*re.findall(r"[TM]-[0-9]+", text), *(block.tag for block in card.blocks)}
         return (
             any(label in withdrawn or label in forgotten for label in labels)
+            or any(todo in text and words in text for todo, words in self._redaction.cleared)
             or any(s.account in self._accounts or s.event in self._redaction.keys for s in stored_cards.sources(card))
             or not self._links.isdisjoint(stored_cards.links(card))
             or not self._names.isdisjoint(stored_cards.unsourced_speakers(card))

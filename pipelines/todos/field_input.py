@@ -1,4 +1,4 @@
-"""Reads the title, owner and date that a person typed or picked."""
+"""Reads the fields of a todo that a person typed or picked."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,7 +7,7 @@ from datetime import date, datetime
 from agent.language.deadlines import read_date
 from agent.language.names import Names
 from agent.perception.masking import masked
-from domain.todos import MAX_TITLE, Todo
+from domain.todos import MAX_BLOCKER, MAX_TITLE, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.operations import with_owner
 
@@ -19,6 +19,7 @@ def apply_fields(
     tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str, said: datetime | None = None
 ) -> Todo:
     """The todo with the typed `values`; other fields stay. "Friday" counts from `said`, by default from now."""
+    shown_blocker = todo.blocker  # a form sends it back unchanged, and it must not follow the todo to a new owner
     if "title" in values:
         todo = replace(todo, title=read_title(tx, values["title"]))
     names_another = values.get("owner", todo.owner) != todo.owner
@@ -26,7 +27,16 @@ def apply_fields(
         todo = with_owner(tx, todo, owner, actor)
     if "due" in values:
         todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
+    if "blocker" in values and (blocker := read_blocker(tx, values["blocker"])) != shown_blocker:
+        todo = replace(todo, blocked=bool(blocker), blocker=blocker)
     return todo
+
+
+def read_blocker(tx: TeamTransaction, text: str) -> str:
+    blocker = " ".join(masked(text).split())
+    if len(blocker) > MAX_BLOCKER:
+        raise tx.decline("bad_blocker", n=MAX_BLOCKER)
+    return "" if blocker.casefold() in NOTHING else blocker
 
 
 def read_title(tx: TeamTransaction, text: str) -> str:

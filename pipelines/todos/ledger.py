@@ -29,7 +29,7 @@ def commit(
 
 def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> None:
     """Mark a todo as blocked or not. That is news of it, so it no longer counts as silent."""
-    _rewrite(tx, [todo], lambda old: replace(old, blocked=blocked, carried=0))
+    _rewrite(tx, [todo], lambda old: replace(old, blocked=blocked, blocker="", carried=0))
     tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
     dispatch.redraw_todos(tx, [todo.id])
 

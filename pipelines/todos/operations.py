@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date
 
 from domain.requests import Request
-from domain.todos import Change, Evidence, Finding, Status, Todo
+from domain.todos import NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
@@ -123,7 +123,7 @@ def unassign_departed(tx: TeamTransaction, todos: Iterable[Todo]) -> list[Change
 
 def with_owner(tx: TeamTransaction, todo: Todo, owner: str | None, actor: str | None) -> Todo:
     """The todo under a new owner, who has accepted it only if they took it themselves."""
-    return replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), blocked=False)
+    return replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), **NOT_BLOCKED)
 
 
 def _citing(todo: Todo, request: Request) -> Todo:

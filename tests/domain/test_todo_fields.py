@@ -12,7 +12,7 @@ from config.catalogue import Catalogue
 from domain.actions import Action
 from domain.people import Person, Roster
 from domain.teams import Team
-from domain.todos import CHANGEABLE, EDITABLE, QUOTING, TODO_FIELDS, Change, Evidence, Status, Todo
+from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Change, Evidence, Status, Todo
 from pipelines.cards.forms import todo_form
 from pipelines.cards.view import View
 from pipelines.privacy.redaction import Redaction
@@ -34,6 +34,7 @@ OTHER = {
     "raised": datetime(2026, 2, 2, tzinfo=UTC),
     "accepted": True,
     "blocked": True,
+    "blocker": "what Bo waits for",
     "sent_to": ("slack:C3",),
     "carried": 2,
 }
@@ -76,6 +77,14 @@ def test_erasure_reaches_every_field_that_holds_evidence():
     full = replace(ONE, **OTHER)
     assert "words of Bo's" in repr(full)
     assert "words of Bo's" not in repr(Redaction({"slack:U2"}, (), ()).todo(full))
+
+
+@pytest.mark.parametrize("name", RETELLING)
+def test_text_from_a_cited_message_is_erased_with_it_and_stays_out_of_the_history(name):
+    full = replace(ONE, **OTHER)
+    assert getattr(Redaction({"slack:U1"}, (), ()).todo(full), name) == OTHER[name]
+    assert not getattr(Redaction({"slack:U2"}, (), ()).todo(full), name)
+    assert OTHER[name] not in repr(Change(ONE, full).differences)
 
 
 def test_a_summary_reads_only_fields_that_a_todo_has():

@@ -113,14 +113,13 @@ def _update(context: MessageContext, move: Move, chance: float) -> None:
     elif move.person:
         if move.person != item.owner:
             context.known_work.assign(item, move.person)
-            item.accepted = item.blocked = False
+            item.accepted, item.blocked, item.blocker = False, False, ""
         item.accepted |= move.person == frame.speaker
     if draft:
         item.due = (draft.mention.due if draft.mention.person or item.due is None else None) or item.due
         item.drafts += [] if item.before else [draft]
         context.known_work.add_terms(item, draft.terms)
     item.due = move.day or item.due
-    item.blocked |= item.owner == frame.speaker and frame.has("blocked")
     evidence = _evidence(context, move)
     _note(context, item, evidence, move.effect, *(frame.cues & {"listed"}))
     if (item.owner, item.due) != before:
@@ -176,4 +175,3 @@ def note_progress(context: MessageContext) -> None:
     if frame.has("restate", "listed") or (is_owner and frame.has("progress", "blocked")):
         _note(context, item, _evidence(context, Move(Effect.RESTATE, item)), "followed up")
         context.known_work.add_terms(item, frame.terms if approx_word_count(frame.terms) < 12 else frozenset())
-        item.blocked |= is_owner and frame.has("blocked")

@@ -28,6 +28,7 @@ class Draft:
     source: Frame | None  # the earlier message that names its subject
     features: frozenset[str]
     likelihood: float = 0.0  # that it is lasting work
+    ruled_likelihood: float | None = None  # set where rules judge it, in place of the scorer
 
     @property
     def title_merit(self) -> float:
@@ -66,6 +67,7 @@ class WorkItem:
     status: Status = Status.OPEN
     accepted: bool = False
     blocked: bool = False
+    blocker: str = ""
     evidence: list[Evidence] = field(default_factory=list)  # what this week adds
     changed_by: Evidence | None = None  # the latest message that gave it another owner or date
     signs: set[str] = field(default_factory=set)  # what the conversation showed: "accept", "refuse", "listed"
@@ -81,7 +83,7 @@ class WorkItem:
         asker = todo.evidence[0].speaker if todo.evidence else None
         return cls(
             todo.title, todo.chat, todo.raised, todo.owner, todo.due, asker, terms, context,
-            before=todo, status=todo.status, accepted=todo.accepted, blocked=todo.blocked,
+            before=todo, status=todo.status, accepted=todo.accepted, blocked=todo.blocked, blocker=todo.blocker,
         )  # fmt: skip
 
     @property

@@ -7,7 +7,7 @@ from agent.extractors.builtin.closures import CLOSES
 from agent.extractors.builtin.known_work import Closure, WorkItem
 from domain.extraction import Extraction, Note, NoteKind
 from domain.frames import Frame, Intent
-from domain.todos import Change, Evidence, Todo
+from domain.todos import NOT_BLOCKED, Change, Evidence, Todo
 
 LISTED = 0.4  # new work between this and SURE is left to a person's decision
 SUGGESTED = 0.2
@@ -51,6 +51,7 @@ def _change(item: WorkItem) -> Change:
         due=item.due,
         accepted=item.accepted,
         blocked=item.blocked,
+        blocker=item.blocker,
         evidence=before.evidence + added,
     )
     return Change(item.before, after, round(min(item.likelihood, item.confidence), 2))
@@ -59,7 +60,7 @@ def _change(item: WorkItem) -> Change:
 def _closing(todo: Todo, closure: Closure) -> Change:
     evidence = (*(cited for cited in todo.evidence if cited != closure.evidence), closure.evidence)
     return Change(
-        todo, replace(todo, status=closure.status, blocked=False, evidence=evidence), round(closure.chance, 2)
+        todo, replace(todo, status=closure.status, evidence=evidence, **NOT_BLOCKED), round(closure.chance, 2)
     )
 
 

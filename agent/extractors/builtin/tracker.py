@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from agent.extractors.builtin.blocks import note_block
 from agent.extractors.builtin.checklists import ChecklistFollower
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.dialogue import Dialogue, DialogueTurn
@@ -14,6 +15,7 @@ from agent.extractors.builtin.move_features import MoveFeatures
 from agent.extractors.builtin.moves import Effect, Move, possible_moves
 from agent.extractors.builtin.outcome import decision_in, extraction_of
 from agent.extractors.builtin.reactions import accept_by_reaction
+from agent.extractors.builtin.standups import follow_standup, is_read_as_chat
 from agent.extractors.builtin.subjects import SubjectOption, best_title, subject_options
 from agent.extractors.builtin.verb_phrases import verb_phrase
 from agent.language.scorer import Scorers
@@ -66,13 +68,16 @@ class WorkTracker:
             return
         turn = DialogueTurn(frame)
         earlier = self._add(turn)
-        for part in frame.lines or (frame,):
+        if reports := [line for line in frame.lines if line.section]:
+            follow_standup(reports, turn, self.known_work, self._drafts)
+        for part in (part for part in frame.lines or (frame,) if is_read_as_chat(part)):
             context = MessageContext(part, turn, earlier, self.known_work, later)
             drafts = self._drafts(context, part.mentions)
             self._raise(context, apply_likely(context, self._scored_moves(context, drafts), drafts))
         self._score(turn.items)
         if not frame.lines:
             note_progress(context)
+            note_block(context)
         for item in turn.items:
             self.known_work.add(item)
         if note := decision_in(frame):
@@ -121,6 +126,6 @@ class WorkTracker:
         """A new item is as likely as its likeliest mention, and takes its title from the best one."""
         for item in (item for item in items if item.drafts):
             for draft in item.drafts:
-                draft.likelihood = self._scorers.work(work_features(item, draft))
+                draft.likelihood = draft.ruled_likelihood or self._scorers.work(work_features(item, draft))
             item.likelihood = max(draft.likelihood for draft in item.drafts)
             item.title, item.terms = item.best_draft.title, item.best_draft.terms

@@ -40,6 +40,7 @@ class Claim:
     due_message: int | None = None
     day: date | None = None  # the model's own reading of `due_words`
     status: str = ""
+    blocker: str = ""
     confidence: float = 1.0
 
 

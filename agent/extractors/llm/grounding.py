@@ -7,6 +7,7 @@ from typing import Any
 
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.quotations import as_written, passage_about
+from agent.language.blocks import names_no_blocker
 from agent.language.chat_history import ChatHistory
 from agent.language.deadlines import find_deadlines, read_date
 from agent.language.names import Names
@@ -14,11 +15,11 @@ from agent.language.terms import terms_of
 from agent.reflection.validators import Validator
 from domain.extraction import Note, NoteKind, Week
 from domain.reactions import Answer
-from domain.todos import Change, Evidence, Finding, Status, Todo
+from domain.todos import MAX_BLOCKER, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 
 MAX_NOTE = 300
 _STATES: Mapping[str, Mapping[str, Any]] = {
-    "open": {"status": Status.OPEN, "blocked": False},
+    "open": {"status": Status.OPEN, **NOT_BLOCKED},
     "blocked": {"status": Status.OPEN, "blocked": True},
     "done": {"status": Status.DONE},
     "cancelled": {"status": Status.CANCELLED},
@@ -39,7 +40,7 @@ class Grounding:
         known = scope.todos.get(claim.todo)
         if claim.todo.startswith("T-") and known is None:
             findings.append(Finding("unknown_todo", claim.todo))
-        values = {**self._owner(claim, findings), **_STATES.get(claim.status, {})}
+        values = {**self._owner(claim, findings), **_STATES.get(claim.status, {}), **_block(claim, cited)}
         if claim.status == "done" and _rests_on_a_tick(cited, known):
             values["status"] = known.status if known else Status.OPEN
         if known:  # a value that is merely repeated must not undo what another request found
@@ -130,6 +131,14 @@ def _rests_on_a_tick(cited: Sequence[TranscriptLine], known: Todo | None) -> boo
     raising = {each.key for each in known.evidence} if known else {line.event.key for line in cited[:1]}
     is_ticked = any(reaction.answer is Answer.DONE for line in cited for reaction in line.event.reactions)
     return is_ticked and all(line.event.key in raising for line in cited)
+
+
+def _block(claim: Claim, cited: Sequence[TranscriptLine]) -> dict[str, Any]:
+    """The reason for a block, in the chat's own words. One that no cited line holds is left out."""
+    if claim.status not in ("", "blocked") or not claim.blocker or names_no_blocker(claim.blocker):
+        return {}
+    written = next(filter(None, (as_written(claim.blocker, line.text) for line in reversed(cited))), None)
+    return {"blocked": True, "blocker": " ".join(written.split())[:MAX_BLOCKER]} if written else {}
 
 
 def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], scope: RequestScope) -> Note | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz
 
 from agent.extractors.llm.claims import Update
-from domain.todos import Change, Evidence, Todo
+from domain.todos import NOT_BLOCKED, Change, Evidence, Todo
 
 MIN_SIMILARITY = 75
 MOST_EVIDENCE = 8
@@ -89,7 +89,7 @@ class UpdateMerger:
 
 def update_of(change: Change) -> Update:
     """Converts the fallback extractor's change to an update, to be merged with the model's."""
-    marks = (name for name in ("accepted", "blocked") if getattr(change.after, name) != getattr(change.before, name, 0))
+    marks = ["accepted"] * (change.after.accepted != getattr(change.before, "accepted", False))
     values = {name: getattr(change.after, name) for name in (*change.altered, *marks) if name != "title"}
     if change.before is None:
         values = {name: value for name, value in values.items() if value is not None}
@@ -114,10 +114,10 @@ def _merged_change(entry: _Entry) -> Change:
         todo = Todo(first.title, first.evidence[0].chat, first.evidence[0].time)
     for update in updates:
         handed_over = update.values.get("owner", todo.owner) != todo.owner
-        todo = replace(replace(todo, accepted=False, blocked=False) if handed_over else todo, **update.values)
+        todo = replace(replace(todo, accepted=False, **NOT_BLOCKED) if handed_over else todo, **update.values)
     return Change(
         entry.before,
-        replace(todo, evidence=todo.evidence + _new_evidence(todo, updates), blocked=todo.blocked and todo.is_open),
+        replace(todo, evidence=todo.evidence + _new_evidence(todo, updates), **({} if todo.is_open else NOT_BLOCKED)),
         min((update.confidence for update in updates), default=1.0),
         tuple(dict.fromkeys(finding for update in updates for finding in update.findings)),
         doubt=next((update.doubt for update in sorted(updates, key=lambda u: not u.findings) if update.doubt), None),

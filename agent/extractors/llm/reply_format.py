@@ -42,6 +42,7 @@ _TODOS = _list(
         due_message={"type": ["integer", "null"]},
         date=_TEXT_OR_NULL,
         status={"type": ["string", "null"], "enum": ["open", "blocked", "done", "cancelled", None]},
+        blocker=_TEXT_OR_NULL,
         confidence={"type": "number"},
     )
 )
@@ -86,7 +87,7 @@ def read_answer(text: str) -> ExtractionReply | None:
 def claim_as_json(claim: Claim) -> str:
     """The claim as JSON in the reply format, to be shown back to the model."""
     fields = {"messages": claim.messages, "quote": claim.quote, "id": claim.todo, "title": claim.title}
-    fields |= {"owner": claim.owner, "due_words": claim.due_words, "status": claim.status}
+    fields |= {"owner": claim.owner, "due_words": claim.due_words, "status": claim.status, "blocker": claim.blocker}
     rest = {"due_message": claim.due_message, "date": claim.day, "confidence": claim.confidence}
     given = {name: value for name, value in {**fields, **rest}.items() if value}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"), default=str)
@@ -106,6 +107,7 @@ def _claim(entry: Mapping[str, Any]) -> Claim:
         due_message=next(iter(_numbers(entry.get("due_message"))), None),
         day=_day(entry.get("date")),
         status=_STATUSES.get(status, status),
+        blocker=_text(entry.get("blocker")),
         confidence=_confidence(entry.get("confidence")),
     )
 

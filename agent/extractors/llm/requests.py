@@ -131,6 +131,6 @@ class RequestBuilder:
 
     def todo_row(self, todo: Todo) -> str:
         owner = self.transcript.names.get(todo.owner or "", "-")
-        status = "blocked" if todo.blocked and todo.is_open else todo.status
+        status = f"blocked {todo.blocker}".strip() if todo.blocked and todo.is_open else todo.status
         raised = self.week.team.day_of(todo.raised)
         return f"{todo.id} | {todo.title} | {owner} | {todo.due or '-'} | {status} | {raised:%m-%d}"

@@ -44,7 +44,7 @@ def _ledger_table(view: View, todos: Sequence[Todo]) -> Table:
 
 
 def _todo_block(view: View, todo: Todo) -> Block:
-    facts = dotted([view.owner(todo.owner), view.due(todo.due), _status(view, todo)])
+    facts = dotted([view.owner(todo.owner), view.due(todo.due), view.block(todo) or _status(view, todo)])
     return Block(((Span(todo.id, "code"), Span(" "), Span(todo.title, "bold")), plain(facts)), tag=todo.id)
 
 

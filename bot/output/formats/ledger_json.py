@@ -19,6 +19,8 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
         "owner": roster.name_of(todo.owner),
         "due": todo.due and todo.due.isoformat(),
         "status": todo.status,
+        "blocked": todo.blocked,
+        "blocker": todo.blocker or None,
         "change": change,
         "chat": todo.chat,
         "evidence": [_evidence_json(cited, roster) for cited in todo.evidence],

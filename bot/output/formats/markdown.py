@@ -30,6 +30,6 @@ def _cells(view: View, todo: Todo) -> Iterable[str]:
         escape_markdown(todo.title),
         escape_markdown(view.roster.name_of(todo.owner) or ""),
         todo.due.isoformat() if todo.due else "",
-        view.say("blocked" if todo.blocked and todo.is_open else f"status_{todo.status}"),
+        escape_markdown(view.block(todo) or view.say(f"status_{todo.status}")),
         f"[{chat}]({link})" if link else chat,
     )

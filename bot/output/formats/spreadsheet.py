@@ -11,7 +11,7 @@ from pipelines.cards.view import View
 
 HEADINGS = (
     *("column_id", "field_title", "field_owner", "field_due", "field_status"),
-    *("column_created", "column_chat", "column_quote", "column_link"),
+    *("column_created", "column_chat", "column_quote", "column_link", "field_blocker"),
 )
 # In much of Europe Excel splits at semicolons, whatever the quotation marks say, so a cell may start there too.
 _CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
@@ -45,4 +45,5 @@ def _cells(view: View, todo: Todo) -> tuple[str | None, ...]:
         view.chat(todo.chat),
         todo.evidence[0].quote if todo.evidence else None,
         source_link(todo),
+        todo.blocker or (view.say("blocked") if todo.blocked else None),
     )

@@ -157,6 +157,21 @@ def test_offsets_and_holidays_are_counted_by_code(serve, read, lines, words, day
     assert read(serve(script=answer(said)), week_of(*lines)).changes[0].after.due == day
 
 
+@pytest.mark.parametrize(("said", "reason"), [("The Sales figures", "the sales figures"), ("an earthquake", "")])
+def test_the_reason_for_a_block_is_taken_only_from_the_chat(serve, read, said, reason):
+    week = week_of("Priya: Budget is blocked on the sales figures", todos=[known("Send the budget")])
+    [change] = read(serve(script=answer(entry(id="T-1", status="blocked", blocker=said))), week).changes
+    assert (change.kind, change.after.blocked, change.after.blocker) == (ChangeKind.UPDATED, True, reason)
+
+
+def test_the_model_sees_the_reason_for_a_block_and_may_end_it(serve, read):
+    server = serve(script=answer(entry(id="T-1", status="open")))
+    todo = known("Send the budget", blocked=True, blocker="the sales figures")
+    [change] = read(server, week_of("Priya: Today: budget. Blockers: none", todos=[todo])).changes
+    assert "blocked the sales figures" in server.requests[0].last
+    assert (change.after.blocked, change.after.blocker) == (False, "")
+
+
 def test_a_restated_todo_is_neither_doubled_nor_renamed(serve, read):
     todo = known("Budget for finance", owner="slack:Priya", due=THURSDAY)
     [change] = read(serve(script=answer(SOUND | {"id": "t1"})), week_of(BUDGET, todos=[todo])).changes
