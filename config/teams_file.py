@@ -15,6 +15,7 @@ from config.values import read_language, read_platform_id, read_slot, read_worki
 from domain.errors import InputError
 from domain.people import Person
 from domain.teams import DateOrder, Team
+from domain.working_hours import WorkingHours
 
 DEFAULT_PATH = Path("weekloop.toml")
 MAX_BYTES = 5_000_000
@@ -45,7 +46,10 @@ class TeamTable(ConfigTable):
         default="UTC", description="For deadlines and the digest"
     )
     language: str = Field(default="en", description="Of cards and replies: `en`, `zh-Hans` or `zh-Hant`")
-    digest: str = Field(default="fri 16:00", description="The digest's weekday and hour")
+    digest: str = Field(
+        default="fri 16:00",
+        description="The digest's days and hour; also `tue,fri 16:00`, `mon-fri 17:00` or `daily 17:00`",
+    )
     watch: Annotated[tuple[PlatformId, ...], OneOrMore] = Field(default=(), description="The chats to read")
     review: PlatformId | None = Field(
         default=None, description="Where the digest goes; by default the only watched chat"
@@ -158,22 +162,31 @@ def _with_membership(team: Team, teams_by_person: dict[str, set[str]]) -> Team:
 
 
 def _team(table: TeamTable, people: dict[str, Person]) -> Team:
-    weekday, hour = read_slot(table.digest)
+    weekdays, hour = read_slot(table.digest)
+    working_hours = read_working_hours(table.working_hours)
+    weekday = _end_of_week(weekdays, working_hours.days or WorkingHours().days)
     return Team(
         name=table.name,
         timezone=table.timezone,
         language=read_language(table.language),
         date_order=table.date_order,
         digest_weekday=weekday,
+        other_digest_weekdays=tuple(day for day in weekdays if day != weekday),
         digest_time=hour,
         watch=table.watch,
         review=table.review or (table.watch[0] if len(table.watch) == 1 else None),
         approvers=tuple(account for name in table.approvers for account in _accounts(name, people)),
         people=tuple(people.values()),
         backfill_days=table.backfill_days,
-        working_hours=read_working_hours(table.working_hours),
+        working_hours=working_hours,
         retention_days=table.retention_days,
     )
+
+
+def _end_of_week(digest_days: tuple[int, ...], working_days: tuple[int, ...]) -> int:
+    """The digest's last day in the working week, which may begin on any day."""
+    first = next((day for day in working_days if (day - 1) % 7 not in working_days), 0)
+    return max(digest_days, key=lambda day: (day in working_days, (day - first) % 7))
 
 
 def _accounts(approver: str, people: dict[str, Person]) -> tuple[str, ...]:

@@ -21,6 +21,9 @@ LANGUAGES: dict[str, Language] = {
     "zh-hk": "zh-Hant",
 }
 
+_DAYS = r"((?:[a-z]{3,}(?:-[a-z]{3,})? )*)"
+_CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)"
+
 
 def read_zone(name: str) -> str:
     zones = {zone.lower(): zone for zone in available_timezones()}
@@ -48,28 +51,39 @@ def read_language(name: str) -> Language:
         raise InputError(f'"{name}" is not one of the languages. Use en, zh-Hans or zh-Hant.') from None
 
 
-def read_slot(text: str) -> tuple[int, time]:
-    match = re.fullmatch(r"([a-z]{3,})\s+([01]?\d|2[0-3]):([0-5]\d)", text.strip().lower())
-    days = [number for number, name in enumerate(WEEKDAYS) if match and name.startswith(match[1])]
-    if not match or not days:
-        raise InputError(f'"{text}" is not a weekday and an hour. Write it as "fri 16:00".')
-    return days[0], time(int(match[2]), int(match[3]))
+def read_slot(text: str) -> tuple[tuple[int, ...], time]:
+    """The weekdays and the hour of "fri 16:00", "tue,fri 16:00", "mon-fri 17:00" or "daily 17:00"."""
+    match = re.fullmatch(rf"{_DAYS}{_CLOCK}", _tidied(text))
+    if match and (days := _weekdays(match[1])):
+        return days, time(int(match[2]), int(match[3]))
+    raise InputError(
+        f'"{text}" is not a weekday and an hour. '
+        'Write it as "fri 16:00", "tue,fri 16:00", "mon-fri 17:00" or "daily 17:00".'
+    )
 
 
 def read_working_hours(text: str) -> WorkingHours:
-    typed = " ".join(re.sub(r"\s*[-–]\s*", "-", text.lower().replace(",", " ")).split())
+    typed = _tidied(text)
     if typed == "off":
         return WorkingHours(days=())
-    clock = r"([01]?\d|2[0-3]):([0-5]\d)"
-    if match := re.fullmatch(rf"((?:[a-z]{{3,}}(?:-[a-z]{{3,}})? )*){clock}-{clock}", typed):
+    if match := re.fullmatch(rf"{_DAYS}{_CLOCK}-{_CLOCK}", typed):
         start, end = time(int(match[2]), int(match[3])), time(int(match[4]), int(match[5]))
-        spans = [_weekdays(span) for span in match[1].split() or ["mon-fri"]]
-        if start < end and all(spans):
-            return WorkingHours(tuple(sorted({day for span in spans for day in span})), start, end)
+        if start < end and (days := _weekdays(match[1] or "mon-fri")):
+            return WorkingHours(days, start, end)
     raise InputError(f'"{text}" is not working hours within one day. Write them as "mon-fri 09:00-18:00", or "off".')
 
 
-def _weekdays(span: str) -> list[int]:
+def _tidied(text: str) -> str:
+    return re.sub(r" ?[-–] ?", "-", " ".join(re.sub("[,，、]", " ", text.lower()).split()))
+
+
+def _weekdays(words: str) -> tuple[int, ...]:
+    """The weekday numbers of days and ranges with spaces between them. Empty when any is invalid."""
+    spans = [_span("mon-sun" if word == "daily" else word) for word in words.split()]
+    return tuple(sorted({day for span in spans for day in span})) if all(spans) else ()
+
+
+def _span(span: str) -> list[int]:
     """The weekday numbers of one day or of a range, which may span the weekend ("sun-thu"). Empty when invalid."""
     words = span.split("-")
     ends = [number for word in words for number, name in enumerate(WEEKDAYS) if name.startswith(word)]

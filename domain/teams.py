@@ -21,7 +21,7 @@ class Team:
     timezone: str = "UTC"
     language: Language = "en"
     date_order: DateOrder | None = None  # how 3/4 is read; by default, as is usual in the time zone
-    digest_weekday: int = 4  # Monday is 0
+    digest_weekday: int = 4  # of the digest that ends the week; Monday is 0
     digest_time: time = time(16)
     watch: tuple[str, ...] = ()
     review: str | None = None
@@ -33,10 +33,15 @@ class Team:
     # With several teams, the ids of those `people` whom the config does not give to this one.
     outsiders: tuple[str, ...] = ()  # it gives them to another
     unplaced: tuple[str, ...] = ()  # it gives them to none
+    other_digest_weekdays: tuple[int, ...] = ()
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def digest_weekdays(self) -> frozenset[int]:
+        return frozenset((self.digest_weekday, *self.other_digest_weekdays))
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()

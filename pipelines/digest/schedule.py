@@ -37,11 +37,20 @@ def register_teams(app: App, configured: Sequence[Team]) -> None:
 
 
 def last_slot(team: Team, now: datetime) -> datetime:
-    """The latest digest time. An hour that the clocks repeat counts the first time; a skipped one is an hour later."""
-    today = team.day_of(now)
-    day = today - timedelta(days=(today.weekday() - team.digest_weekday) % 7)
-    slots = (datetime.combine(day - timedelta(weeks=back), team.digest_time, team.zone) for back in (0, 1))
-    return next(slot for local in slots if (slot := local.astimezone(UTC)) <= now)
+    """The latest digest time, which may be `now`."""
+    return max(slot for slot in _slots_around(team, now) if slot <= now)
+
+
+def next_slot(team: Team, now: datetime) -> datetime:
+    """The first digest time after `now`. It takes no account of a pause."""
+    return min(slot for slot in _slots_around(team, now) if slot > now)
+
+
+def _slots_around(team: Team, now: datetime) -> list[datetime]:
+    """An hour that the clocks repeat counts the first time; a skipped one is an hour later."""
+    today, weekdays = team.day_of(now), team.digest_weekdays
+    days = (day for ahead in range(-8, 9) if (day := today + timedelta(days=ahead)).weekday() in weekdays)
+    return [datetime.combine(day, team.digest_time, team.zone).astimezone(UTC) for day in days]
 
 
 def tick(app: App) -> None:

@@ -43,7 +43,7 @@ def demo_weeks(team: Team, today: date, *, voice: bool) -> Iterator[DemoWeek]:
             attached = tuple(map(_attachment, names))
             if not voice and any(file.recorded for file in attached):
                 continue
-            weekday, hour = read_slot(slot)
+            (weekday,), hour = read_slot(slot)
             time = datetime.combine(monday + timedelta(days=weekday), hour, team.zone)
             account = next(person.id for person in people if person.name.startswith(speaker))
             events.append(Event(f"slack:{chat}", f"{time.timestamp():.6f}", account, time, words, attachments=attached))

@@ -91,7 +91,7 @@ class ChatSession:
         if line.isascii() and line.isdigit() and 0 < int(line[:9]) <= len(self._platform.presses):
             self._press(int(line))
         elif command == "/friday":
-            self._advance_clock(schedule.last_slot(self._team, self.now + timedelta(weeks=1)))
+            self._advance_clock(schedule.next_slot(self._team, self.now))
         elif command == "/tomorrow":
             self._advance_clock((self.now + timedelta(days=1)).replace(hour=10, minute=0))
         elif command == "/as" and rest:

@@ -56,7 +56,9 @@ def run_wizard(config: Path | None) -> None:
         "name": ask.value("Its name:", str, chats.get(watch[0], "team")),
         "timezone": ask.value("Its time zone:", read_zone, zone),
         "language": ask.value("The bot's language (en, zh-Hans, zh-Hant):", read_language, "en"),
-        "digest": ask.value("The digest's day and hour:", _checked_slot, "fri 16:00"),
+        "digest": ask.value(
+            "The digest's day and hour (or tue,fri 16:00, mon-fri 17:00, daily 17:00):", _checked_slot, "fri 16:00"
+        ),
         "watch": watch,
         "review": review,
         "approvers": [ids[person] for person in approvers],
