@@ -1,6 +1,6 @@
 """Error rates of the screenshot reader beside bare pytesseract, on the same files with the same languages.
 
-    WEEKLOOP_TEST_DATA=FOLDER python -m tests.benchmarks.screenshots [--seed N] [--count N] [--mistakes]
+    WEEKLOOP_TEST_DATA=FOLDER python -m tests.benchmarks.screenshots [--seed N] [--count N] [--mistakes] [--chinese]
 
 The drawn chats have no title and no times, which Weekloop drops on purpose and bare pytesseract would be charged for.
 """
@@ -19,6 +19,7 @@ from pathlib import Path
 import pytesseract
 from rapidfuzz.distance import Levenshtein
 
+from agent.language.script import simplified
 from agent.perception.screenshots import read_screenshot
 from domain.media import Hints
 from tests.support.screenshots.drawing import THEMES, Type, draw_chat
@@ -38,6 +39,30 @@ def drawn(folder, seed, count, hard):
         path = folder / f"{'hard' if hard else 'clean'}-{number}.{'jpg' if hard else 'png'}"
         draw_chat(messages, theme, Type(size, family, language), stamps=False).save(path, quality=dice.randint(50, 80))
         yield path, language, messages
+
+
+def measure_chinese(folder, seed, count, show_mistakes):
+    """How often a Chinese chat keeps its script, whatever the team's language, and each message stays in one piece."""
+    dice, totals = random.Random(f"{seed} Chinese"), Counter()
+    for number in range(count):
+        language, team = ("zh-Hans", "zh-Hant")[number % 2], ("en", "zh-Hans", "zh-Hant")[number % 3]
+        theme, type = dice.choice(list(THEMES)), Type(dice.randint(14, 48), "noto", language, dice.randint(10, 19))
+        messages = invent_chat(dice, language, with_own=THEMES[theme].bubble is not None)[: dice.randint(1, 4)]
+        draw_chat(messages, theme, type).save(path := folder / "chinese.png")
+        found = [passage.text for passage in read_screenshot(path, Hints(team))]
+        text = "".join(found)
+        traditional = sum(one != other for one, other in zip(text, simplified(text), strict=True))
+        is_kept = (traditional > 0) == (language == "zh-Hant")
+        whole = sum(any(is_whole(sent, passage) for passage in found) for _, sent in messages)
+        totals.update({"files": 1, "script kept": is_kept, "messages": len(messages), "in one piece": whole})
+        if show_mistakes and not (is_kept and whole == len(messages)):
+            print(number, team, theme, type, messages, "\n  ->", found)
+    print("Chinese:", dict(totals))
+
+
+def is_whole(sent, passage):
+    """Whether the passage is the message on one line, in either script and with one character wrong at most."""
+    return "\n" not in passage and Levenshtein.distance(words(simplified(sent)), words(simplified(passage))) <= 1
 
 
 def words(text):
@@ -100,11 +125,15 @@ def main():
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--count", type=int, default=24)
     parser.add_argument("--mistakes", action="store_true")
+    parser.add_argument("--chinese", action="store_true", help="measure scripts and wrapped messages instead")
     parser.add_argument("--transcriptions", type=Path, help="JSON: each outside image's name, language and text")
     options = parser.parse_args()
     os.environ["OMP_THREAD_LIMIT"] = "1"  # which speeds up the bare reader too
 
     with tempfile.TemporaryDirectory() as folder:
+        if options.chinese:
+            measure_chinese(Path(folder), options.seed, options.count, options.mistakes)
+            return
         for title, count, hard in (("Hard", options.count, True), ("Clean", options.count // 3, False)):
             measure(title, drawn(Path(folder), options.seed, count, hard), options.mistakes)
     if options.transcriptions and (outside := os.environ.get("WEEKLOOP_TEST_DATA")):

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from agent.language.script import has_han, simplified
 from agent.perception.documents.prose import BULLET, split_text
 from agent.perception.screenshots.page import Box, Page, TextLine, confidence_of, differ
-from agent.perception.screenshots.paragraphs import paragraphs_of, text_of
+from agent.perception.screenshots.paragraphs import paragraphs_of, text_of, wrapped_ends
 from agent.perception.screenshots.ui_text import is_day, is_ui_text, without_timestamp
 from domain.media import Hints, Passage
 
@@ -33,10 +33,12 @@ class _Header:
 
 def messages_in(page: Page, hints: Hints) -> list[Passage]:
     """The chat's messages as passages. Empty when the page is no chat."""
-    headers = _headers(page, hints)
+    wrapped = wrapped_ends(page.lines)
+    headers = _headers(page, hints, wrapped)
     named = {header.line for header in headers}
     names = {header.name for header in headers}
-    lines = [_without_pale_time(line) for line in page.lines if line not in named and not _is_ui_line(line, names)]
+    said = (line for line in page.lines if line in wrapped or not (line in named or _is_ui_line(line, names)))
+    lines = [_without_pale_time(line) for line in said]
     blocks = [block for whole in paragraphs_of(lines) for block in _split_at_headers(whole, headers)]
     if not headers and not _has_two_sides(blocks):
         return []
@@ -53,8 +55,8 @@ def messages_in(page: Page, hints: Hints) -> list[Passage]:
     return messages
 
 
-def _headers(page: Page, hints: Hints) -> list[_Header]:
-    found = [header for line in page.lines if (header := _as_header(line, page, hints))]
+def _headers(page: Page, hints: Hints, wrapped: set[TextLine]) -> list[_Header]:
+    found = [header for line in page.lines if line not in wrapped and (header := _as_header(line, page, hints))]
     counts = Counter(header.name for header in found)
     sure = [header for header in found if header.has_time]
     if len(sure) < 2:  # where an app shows a time beside its names, a line without a time is no name

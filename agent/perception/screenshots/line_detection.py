@@ -20,6 +20,7 @@ _EDGE = 40  # grey levels between neighbouring pixels
 _SMALLEST = 6  # pixels of height
 _REACH = 0.6  # how far a glyph reaches for its neighbours, in heights
 _TALL = 1.9  # times the usual height of a glyph
+_MISJUDGED = 1.6  # a line that is this many glyphs high shows that the glyphs are only parts
 _TOUCHING = np.ones((3, 3))
 
 
@@ -29,6 +30,15 @@ def find_lines(picture: Image.Image) -> list[Box]:
     if not heights:
         return []
     size = int(np.percentile(heights, 65))
+    lines = _lines(picture, edges, size)
+    # A large Chinese character has many small parts, which make the text seem half its size.
+    if lines and (height := _usual_height(lines)) > _MISJUDGED * size:
+        return _lines(picture, edges, round(0.8 * height))
+    return lines
+
+
+def _lines(picture: Image.Image, edges: Mask, size: int) -> list[Box]:
+    """The lines of a picture whose glyphs are mostly `size` pixels high."""
     borders = _straight_lines(edges, max(40, 4 * size), axis=0)
     rules = borders | _straight_lines(edges, max(120, 10 * size), axis=1)
     glyphs = _glyphs(edges & ~rules, _strokes(picture, size), size)
@@ -36,10 +46,38 @@ def find_lines(picture: Image.Image) -> list[Box]:
     tall = [box for box in glyphs if box.height > _TALL * size]
     headings = [box for group in _group_neighbours(tall, size, borders) if _is_word(group) for box in group]
     groups = _group_neighbours([box for box in glyphs if box.height <= _TALL * size] + headings, size, borders)
-    lines = [reduce(or_, group) for group in groups]
+    lines = _mended([reduce(or_, group) for group in groups], borders)
     return _without_fragments(
         [box for box in lines if box.height >= max(_SMALLEST, size / 2.5) and box.width >= box.height * 0.6], edges
     )
+
+
+def _usual_height(lines: list[Box]) -> int:
+    """The height that most of the text has."""
+    return int(np.median(np.repeat([box.height for box in lines], [box.width for box in lines])))
+
+
+def _mended(pieces: list[Box], borders: Mask) -> list[Box]:
+    """Joins the pieces of a line that a wide comma has parted, and the parts of a lone character."""
+    height = _usual_height(pieces) if pieces else 0
+    lines: list[Box] = []
+    for piece in sorted(pieces, key=lambda box: box.left):
+        near = (at for at in reversed(range(len(lines))) if piece.left - lines[at].right < height)
+        if (at := next((at for at in near if _continues(lines[at], piece, height, borders)), None)) is None:
+            lines.append(piece)
+        else:
+            lines[at] |= piece
+    return sorted(lines, key=lambda box: (box.top, box.left))
+
+
+def _continues(line: Box, piece: Box, height: int, borders: Mask) -> bool:
+    whole = line | piece
+    if whole.height > 1.15 * height:
+        return False
+    if piece.left < line.right:  # one above the other
+        return min(line.width, piece.width) < 1.2 * height
+    is_even = min(line.height, piece.height) > 0.8 * height and piece.left - line.right < 0.9 * height
+    return is_even and not borders[(whole.top + whole.bottom) // 2, line.right : piece.left].any()
 
 
 def slant(picture: Image.Image) -> float:

@@ -8,6 +8,7 @@ from PIL import Image
 from agent.perception.screenshots.line_crops import LineCrop, crop_line
 from agent.perception.screenshots.line_detection import find_lines, slant
 from agent.perception.screenshots.page import Colour, Page, TextLine
+from agent.perception.screenshots.scripts import TRADITIONAL, script_of
 from agent.perception.screenshots.tesseract import Tesseract
 from agent.perception.screenshots.voting import LineReading
 from domain.teams import Language
@@ -17,14 +18,13 @@ _ROTATIONS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_270, Image.Trans
 
 
 def read_page(picture: Image.Image, tesseract: Tesseract, language: Language) -> Page:
-    scripts = ("chi_tra", "chi_sim") if language == "zh-Hant" else ("chi_sim", "chi_tra")
     picture, crops = _straightened(picture)
-    readings = _read(crops, tesseract, scripts)
+    readings = _read(crops, tesseract, language)
     if (legibility := _legibility(readings)) < 0.6:
-        rotated = _best_rotation(picture, tesseract, scripts[0], to_beat=legibility + 0.2)
+        rotated = _best_rotation(picture, tesseract, to_beat=legibility + 0.2)
         if rotated is not None:
             picture, crops = rotated
-            readings = _read(crops, tesseract, scripts)
+            readings = _read(crops, tesseract, language)
     lines = [
         TextLine(reading.text, reading.confidence, reading.crop.box, reading.crop.style)
         for reading in readings
@@ -41,30 +41,24 @@ def _straightened(picture: Image.Image) -> tuple[Image.Image, list[LineCrop]]:
 
 
 def _best_rotation(
-    picture: Image.Image, tesseract: Tesseract, script: str, to_beat: float
+    picture: Image.Image, tesseract: Tesseract, to_beat: float
 ) -> tuple[Image.Image, list[LineCrop]] | None:
     """The picture rotated by a quarter or a half, if its longest lines read clearly better that way."""
     rotations = [_straightened(picture.transpose(rotation)) for rotation in _ROTATIONS]
     samples = [_longest([LineReading(crop) for crop in crops]) for _, crops in rotations]
     readings = list(chain(*samples))
-    for languages in ("eng", script):
+    for languages in ("eng", TRADITIONAL):  # which reads both scripts
         readings = _reread(readings, tesseract, languages, 32)
     results = iter(readings)
     scores = [_legibility(list(islice(results, len(sample)))) for sample in samples]
     return rotations[scores.index(max(scores))] if max(scores) > to_beat else None
 
 
-def _read(crops: list[LineCrop], tesseract: Tesseract, scripts: tuple[str, str]) -> list[LineReading]:
+def _read(crops: list[LineCrop], tesseract: Tesseract, language: Language) -> list[LineReading]:
     """Reads each line in English, then those in doubt in the picture's Chinese script and at other sizes."""
     readings = _reread([LineReading(crop) for crop in crops], tesseract, "eng", 32)
     sample = _longest([reading for reading in readings if reading.confidence < 0.75])
-
-    def fit(script: str) -> float:
-        # Either model reads much of the other script and writes it as its own, so the team's has a head start.
-        head_start = 1.04 if script == scripts[0] else 1
-        return head_start * sum(reading.confidence for reading in _reread(sample, tesseract, script, 32))
-
-    script = max(scripts, key=fit)
+    script = script_of([reading.crop for reading in sample], tesseract, language)
     readings = _reread(readings, tesseract, "eng", 24)
     readings = _reread(readings, tesseract, script, 24, 40)
     return _reread(readings, tesseract, f"{script}+eng", 32)

@@ -20,6 +20,22 @@ def paragraphs_of(lines: Iterable[TextLine]) -> list[list[TextLine]]:
     return paragraphs
 
 
+def wrapped_ends(lines: Iterable[TextLine]) -> set[TextLine]:
+    """The lines that carry on a full line above them, in the same ink. However short, they are no names or labels."""
+    return {
+        line
+        for paragraph in paragraphs_of(lines)
+        for above, line in pairwise(paragraph)
+        if _is_wrapped(above, line, max(each.box.right for each in paragraph)) and _is_same_text(above, line)
+    }
+
+
+def _is_same_text(above: TextLine, line: TextLine) -> bool:
+    is_close = line.box.top - above.box.bottom < 0.7 * above.box.height
+    is_as_bold = line.style.stroke < 1.25 * above.style.stroke
+    return is_close and is_as_bold and not differ(above.style.foreground, line.style.foreground, by=30)
+
+
 def text_of(lines: Sequence[TextLine]) -> str:
     """A paragraph's text. Wrapped lines are joined; lines that the writer ended stay apart."""
     margin = max(line.box.right for line in lines)
@@ -42,7 +58,9 @@ def _follows(paragraph: list[TextLine], line: TextLine) -> bool:
 
 def _is_wrapped(above: TextLine, line: TextLine, margin: int) -> bool:
     """Whether the line's first word would not have fitted above."""
-    if BULLET.match(line.text) or above.box.width < _SHORTEST_WRAPPED * above.box.height:
+    narrowest = _SHORTEST_WRAPPED * above.box.height
+    if BULLET.match(line.text) or margin - above.box.left < narrowest:
         return False
     first_word = 2 if has_han(line.text[0]) else len(line.text.split()[0]) + 3
-    return line.text[0].islower() or above.box.right + first_word * line.box.width / len(line.text) > margin
+    carries_on = line.text[0].islower() and above.box.width >= narrowest
+    return carries_on or above.box.right + first_word * line.box.width / len(line.text) > margin

@@ -19,7 +19,8 @@ _LABELS = (
     r"|\d+ ?[位名个]?(成员|条回复|人在线).*|在线|已读|未读|已编辑|发送"
     r"|(输入|发送?)?(消息|讯息)[. …]*|按住 ?说话|.{0,12}撤回了一条消息"
 )
-_UI_TEXT = re.compile(rf"(edited |read )?{_TIMESTAMP}{_TICKS}|{_LABELS}", re.IGNORECASE)
+_MISREAD_CLOCK = r"\w[:：]\d\d"  # two tiny digits can pass for one Chinese character
+_UI_TEXT = re.compile(rf"(edited |read )?{_TIMESTAMP}{_TICKS}|{_MISREAD_CLOCK}|{_LABELS}", re.IGNORECASE)
 _DIVIDER = re.compile(rf"(({_DAY}),? ?){{1,2}}", re.IGNORECASE)
 _TIMESTAMP_AT_END = re.compile(rf"(\b(app|bot) )?(?<![\d:]){_TIMESTAMP}{_TICKS}$", re.IGNORECASE)
 _LONGEST_TIMESTAMP = 50

@@ -45,6 +45,7 @@ class Type:
     size: int = 22
     family: str = "noto"
     language: str = "zh-Hans"
+    measure: int | None = None  # the longest line of a message, in ems
 
     def font(self, scale=1.0, bold=False):
         face = NOTO_FACES.get(self.language, 2) if self.family == "noto" else 0
@@ -109,7 +110,7 @@ def wrap(text, font, width):
 
 
 def _bubble(pen, y, colours, type, name, text, stamp, own):
-    em, lines = type.size, wrap(text, type.font(), 19 * type.size)
+    em, lines = type.size, wrap(text, type.font(), (type.measure or 19) * type.size)
     if name and colours.name_above_bubble:
         pen.text((3.5 * em, y - 0.2 * em), name, colours.names[0], type.font(0.85))
         y, name = y + 1.4 * em, None
@@ -127,7 +128,7 @@ def _bubble(pen, y, colours, type, name, text, stamp, own):
 
 
 def _feed_entry(pen, y, colours, type, name, text, stamp, own):
-    em, lines, bold = type.size, wrap(text, type.font(), 25 * type.size), type.font(bold=True)
+    em, lines, bold = type.size, wrap(text, type.font(), (type.measure or 25) * type.size), type.font(bold=True)
     if name:
         pen.text((3.4 * em, y + em), name, colours.names[0], bold, anchor="ls")
         pen.text((4 * em + bold.getlength(name), y + em), stamp, colours.faint, type.font(0.8), anchor="ls")

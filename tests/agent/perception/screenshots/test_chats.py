@@ -4,6 +4,7 @@ import pytest
 from PIL import ImageDraw
 
 import bot.cli.demo
+from agent.language.script import in_script
 from agent.perception.screenshots import read_screenshot
 from domain.events import Modality
 from domain.media import Hints
@@ -70,6 +71,27 @@ def test_a_name_that_is_nearly_a_members_is_doubtful(read):
 def test_traditional_chinese_is_read_for_a_team_that_writes_otherwise(read):
     chat = [("陳偉", "我們下週開會討論這個問題，請大家先看一下報告的內容"), ("Ana Ruiz", "I will book the room")]
     assert said(read(draw_chat(chat, "day cards", Type(language="zh-Hant")), "zh-Hans")) == chat
+
+
+@pytest.mark.parametrize(("script", "team"), [("zh-Hans", "zh-Hant"), ("zh-Hans", "en"), ("zh-Hant", "en")])
+def test_a_picture_keeps_its_script_whatever_the_team_writes(read, script, team):
+    chat = [(in_script("赵敏", script), in_script("我来负责更新价格页面，周三前上线", script))]
+    assert said(read(draw_chat(chat, "day bubbles", Type(28, language=script)), team)) == chat
+
+
+@pytest.mark.parametrize(
+    ("theme", "size", "measure", "text"),
+    [
+        ("day bubbles", 34, 11, "我周五前把修改后的预算发给财务，然后再跟供应商确认一下合同"),
+        ("day feed", 46, 13, "麻烦你明天下午把会议室订一下"),
+        ("night feed", 16, 13, "我明天上午把第一季度的报告发到群里"),
+        ("night cards", 30, 12, "我周四前把新版海报用邮件发送"),
+    ],
+    ids=["wide comma", "one character left", "end like a name", "end like a button"],
+)
+def test_a_wrapped_chinese_message_stays_in_one_piece(read, theme, size, measure, text):
+    chat = [("陈伟", text), ("张建国", "好的，我明天看看")]
+    assert said(read(draw_chat(chat, theme, Type(size, measure=measure)))) == chat
 
 
 @pytest.mark.parametrize(("language", "owner"), [("en", "Wei Chen"), ("zh", "陈伟")])
