@@ -30,7 +30,7 @@ def _candidates(message: Message) -> list[Candidate]:
     list_lines = {clause.line for entry in in_lists for clause in (message.clauses[entry.at], *entry.related)}
     gives_up = any(cue.startswith(("refuse", "handover", "call.")) for clause in message.clauses for cue in clause.cues)
     for at, clause in enumerate(message.clauses):
-        if clause.line in list_lines or (in_lists and clause.line == 0):
+        if clause.line in list_lines or (in_lists and clause.line == 0 and not _is_dated_promise(message, at)):
             continue
         entry = further(message, at, outright[-1] if outright else None) or stated(message, at)
         if entry is None or entry.is_ambiguous:
@@ -43,6 +43,13 @@ def _candidates(message: Message) -> list[Candidate]:
     if _is_sign_up(message):
         return [entry for entry in outright if not entry.is_ambiguous]
     return sorted(in_lists + outright, key=lambda entry: entry.at) or list(filter(None, [implied(message)]))
+
+
+def _is_dated_promise(message: Message, at: int) -> bool:
+    """Whether a clause above a list is work of its own, and not the list's heading."""
+    clause, entry = message.clauses[at], stated(message, at)
+    is_promise = entry is not None and entry.intent is Intent.PROMISE and not entry.is_ambiguous
+    return is_promise and clause.closer != ":" and bool(message.days_in(clause))
 
 
 def _is_sign_up(message: Message) -> bool:

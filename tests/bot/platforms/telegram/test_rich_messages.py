@@ -133,3 +133,13 @@ UNDER_ANA = listing(item("Book the van by Friday", "unchecked"))
 def test_the_same_two_tasks_are_found_however_they_are_laid_out(weekloop, tmp_path, blocks):
     found = weekloop("digest", export_of(tmp_path, *blocks), "--timezone", "UTC", "--yes", "--json")
     assert found.todos("title", "owner", "due") == [FLYERS, VAN]
+
+
+def test_a_promise_above_a_list_is_not_taken_for_its_heading(weekloop, tmp_path):
+    export = export_of(tmp_path, styled("paragraph", "I'll approve the cover design by Thursday."), listing(*ASSIGNED))
+    found = weekloop("digest", export, "--timezone", "UTC", "--yes", "--json")
+    assert found.todos("title", "owner", "due") == [
+        ("Approve the cover design", "Priya Nair", "2026-03-12"),
+        FLYERS,
+        VAN,
+    ]
