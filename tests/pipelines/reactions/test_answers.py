@@ -70,7 +70,9 @@ def test_a_request_that_names_nobody_asks_the_person_it_replies_to(team, reactor
 def test_a_refusal_in_words_outweighs_the_thumb(team):
     team.react(team.say(ANA, REQUEST), TOM, emoji="👍")
     team.say(TOM, "Sorry, I can't, I'm away this week.")
-    assert [change.after.owner for change in team.draft().changes] == [None]
+    proposal = team.draft()
+    assert proposal.changes == ()
+    assert [suggestion.change.after.owner for suggestion in proposal.suggestions] == [None]
 
 
 def test_a_late_thumb_is_news_once_and_marks_the_todo_accepted(team):

@@ -154,3 +154,8 @@ def test_decisions_and_unanswered_requests_become_notes():
         (NoteKind.DECISION, "We decided to launch in euros only"),
         (NoteKind.QUESTION, "Renew the domain"),
     ]
+
+
+@pytest.mark.parametrize("line", ["ana: I'm blocked on the guest list", "ana: I posted it to the mailing list"])
+def test_naming_some_other_list_puts_no_work_on_ours(line):
+    assert extract(events(line)).changes == ()
