@@ -53,5 +53,13 @@ class Roster:
             return account.removeprefix(UNMATCHED)
         return person.name if person else None
 
+    def among(self, account: str | None, accounts: Iterable[str]) -> bool:
+        """Whether this person holds one of the accounts, such as a todo's `owners`."""
+        return any(self.same(account, other) for other in accounts)
+
+    def names_of(self, accounts: Iterable[str]) -> list[str]:
+        """The name of each person once, even if two of the accounts have been linked."""
+        return list(filter(None, map(self.name_of, dict.fromkeys(map(self.id_of, accounts)))))
+
     def same(self, one: str | None, other: str | None) -> bool:
         return one is not None and self.id_of(one) == self.id_of(other)

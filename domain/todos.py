@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -62,19 +62,39 @@ class Todo:
     chat: str  # where it was raised
     raised: datetime
     id: str = ""  # "T-12", given when it is first proposed
-    owner: str | None = None  # a Person.id
+    owner: str | None = None  # a Person.id; of several owners, the first
     due: date | None = None
     status: Status = Status.OPEN
     evidence: tuple[Evidence, ...] = ()  # the messages that raise and accept the work come first
     accepted: bool = False
     blocked: bool = False
     blocker: str = ""  # why it is blocked, if anybody said
+    co_owners: tuple[str, ...] = ()  # the owners after the first
+    by_each: bool = False  # every owner does their own, as in "everyone, fill in the survey"
+    done_by: tuple[str, ...] = ()  # those of them who have ticked theirs
     sent_to: tuple[str, ...] = ()  # the chats it was dispatched to, the latest last
     carried: int = 0  # approved digests in a row that had no news of it
 
     @property
     def number(self) -> int:
         return todo_number(self.id)
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Every owner, in the order in which they were named."""
+        return (self.owner, *self.co_owners) if self.owner else ()
+
+    @property
+    def waiting_for(self) -> tuple[str, ...]:
+        """The owners who have not ticked. Of joint work that is all of them, since nobody ticks it alone."""
+        return tuple(owner for owner in self.owners if owner not in self.done_by)
+
+    def with_owners(self, owners: Iterable[str | None], *, by_each: bool | None = None) -> "Todo":
+        """The todo under these owners. Those who stay keep their ticks, and `by_each` stays unless it is given."""
+        named = tuple(dict.fromkeys(filter(None, owners)))
+        by_each = bool(named) and (self.by_each if by_each is None else by_each)
+        done_by = tuple(owner for owner in named if by_each and owner in self.done_by)
+        return replace(self, owner=next(iter(named), None), co_owners=named[1:], by_each=by_each, done_by=done_by)
 
     @property
     def is_open(self) -> bool:
@@ -109,6 +129,9 @@ TODO_FIELDS = (
     TodoField("id", exported=True),
     TodoField("title", changeable=True, editable=True, exported=True),
     TodoField("owner", changeable=True, editable=True, exported=True),
+    TodoField("co_owners", changeable=True, exported=True),
+    TodoField("by_each", changeable=True, exported=True),
+    TodoField("done_by", changeable=True),
     TodoField("due", changeable=True, editable=True, exported=True),
     TodoField("status", changeable=True, exported=True),
     TodoField("chat", exported=True),
@@ -198,6 +221,9 @@ class Change:
     @property
     def differences(self) -> Differences:
         values = {name: (getattr(self.before, name, None), getattr(self.after, name)) for name in self.altered}
+        for name in {"co_owners", "by_each", "done_by"} & values.keys():
+            was, now = (" ".join(value) if isinstance(value, tuple) else value for value in values.pop(name))
+            values |= {name: (was, now)} if was or now else {}
         return {
             name: (str(old) if old else None, str(new) if new else None)
             for name, (old, new) in values.items()

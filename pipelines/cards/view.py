@@ -14,6 +14,7 @@ from domain.teams import Team
 from domain.todos import Evidence, Todo
 
 MAX_NAME = 40
+MAX_NAMES = 4
 MAX_SHOWN_QUOTE = 140
 PRIMARY_VERBS = ("approve", "plan_confirm")
 DANGER_VERBS = ("reject", "forget_me")
@@ -55,6 +56,17 @@ class View:
 
     def owner(self, account: str | None) -> str:
         return shortened(self.roster.name_of(account) or account or self.say("no_owner"), MAX_NAME)
+
+    def names(self, accounts: Iterable[str], limit: int = MAX_NAMES) -> str:
+        people = list(dict.fromkeys(map(self.roster.id_of, accounts)))
+        shown = people if len(people) <= limit else people[: limit - 1]
+        names, rest = self.say("owners_separator").join(map(self.owner, shown)), len(people) - len(shown)
+        return self.say("owners_and_more", names=names, rest=rest) if rest else names
+
+    def owners(self, todo: Todo) -> str:
+        """Who owns a todo: nobody, one person, several, or each of several."""
+        names = self.names(todo.owners) or self.owner(None)
+        return self.say("owners_each", names=names) if todo.by_each else names
 
     def actor(self, account: str | None) -> str:
         return self.owner(account) if account and ":" in account else self.say("at_the_terminal")

@@ -17,6 +17,8 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
         "id": todo.id or None,
         "title": todo.title,
         "owner": roster.name_of(todo.owner),
+        "owners": roster.names_of(todo.owners),
+        "waiting_for": roster.names_of(todo.waiting_for) if todo.by_each else None,
         "due": todo.due and todo.due.isoformat(),
         "status": todo.status,
         "blocked": todo.blocked,

@@ -12,6 +12,7 @@ from pipelines.cards.view import View
 HEADINGS = (
     *("column_id", "field_title", "field_owner", "field_due", "field_status"),
     *("column_created", "column_chat", "column_quote", "column_link", "field_blocker"),
+    *("column_co_owners", "column_waiting_for"),
 )
 # In much of Europe Excel splits at semicolons, whatever the quotation marks say, so a cell may start there too.
 _CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
@@ -46,4 +47,6 @@ def _cells(view: View, todo: Todo) -> tuple[str | None, ...]:
         todo.evidence[0].quote if todo.evidence else None,
         source_link(todo),
         todo.blocker or (view.say("blocked") if todo.blocked else None),
+        "; ".join(view.roster.names_of(todo.owners)[1:]),
+        "; ".join(view.roster.names_of(todo.waiting_for)) if todo.by_each else None,
     )
