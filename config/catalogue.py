@@ -32,6 +32,10 @@ class Catalogue:
     def day(self, day: date, today: date) -> str:
         return _format_date(day, self("day_format" if day.year == today.year else "day_year_format"), self.language)
 
+    def weekday(self, number: int) -> str:
+        """The name of a day of the week, of which Monday is 0."""
+        return _format_date(date.fromisocalendar(2000, 1, number + 1), self("weekday_format"), self.language)
+
     def weekday_and_time(self, moment: datetime) -> str:
         return f"{_format_date(moment.date(), 'EEE', self.language)} {moment:%H:%M}"
 

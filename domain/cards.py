@@ -91,6 +91,7 @@ class Field:
     value: str = ""  # what it holds now; a date in ISO form; empty for none
     choices: tuple[Choice, ...] = ()
     required: bool = False
+    is_detail: bool = False  # seldom set: where space is short, it is listed only if it has a value
 
 
 @dataclass(frozen=True, slots=True)

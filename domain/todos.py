@@ -4,16 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 from enum import StrEnum
 from typing import Any
 
 from domain.events import Event, Modality, event_key
 from domain.reactions import Reaction
+from domain.recurrence import Recurrence
 
 MAX_TITLE = 120
 MAX_QUOTE = 240
 MAX_BLOCKER = 120
+MAX_NOTE = 200
+MAX_LINKS = 5
+MAX_LINK = 500
 SURE = 0.6  # below this confidence a change needs a decision
 TODO_ID = r"(?:t[-‐‑–— ]?|#)([0-9]{1,9})(?![0-9a-z])"  # as people type one, in lower case
 
@@ -74,6 +78,14 @@ class Todo:
     done_by: tuple[str, ...] = ()  # those of them who have ticked theirs
     sent_to: tuple[str, ...] = ()  # the chats it was dispatched to, the latest last
     carried: int = 0  # approved digests in a row that had no news of it
+    due_time: time | None = None  # on the day `due`, in the team's zone
+    repeats: Recurrence | None = None
+    urgent: bool = False
+    requester: str | None = None  # a Person.id: who asked for it
+    links: tuple[str, ...] = ()  # web addresses
+    note: str = ""
+    successor: str = ""  # the id of the todo that was opened when this recurring one was done
+    continues: str = ""  # of a successor: the id of the todo of its series whose dispatch covers it
 
     @property
     def number(self) -> int:
@@ -102,12 +114,31 @@ class Todo:
 
     @property
     def last_heard(self) -> datetime:
-        return max((cited.time for cited in self.evidence), default=self.raised)
+        heard = max((cited.time for cited in self.evidence), default=self.raised)
+        return max(heard, self.raised) if self.continues else heard
 
     @property
     def heard_from(self) -> set[str | None]:
         """Who has raised the work or answered since. A problem's report, cited for its subject, is older."""
         return {cited.actor for cited in self.evidence if cited.time >= self.evidence[0].time}
+
+    @property
+    def retells_chat(self) -> bool:
+        """Whether it holds words of its cited messages, beyond the title and the quotations."""
+        return any(getattr(self, name) for name in RETELLING)
+
+    def without_retelling(self) -> "Todo":
+        return replace(self, blocker="", links=(), note="")
+
+    def due_on(self, day: date | None) -> "Todo":
+        """The todo with another due date. Its time went with the old date, unless it comes round at that time."""
+        keeps_time = day is not None and (day == self.due or self.repeats is not None)
+        return replace(self, due=day, due_time=self.due_time if keeps_time else None)
+
+    def repeating(self, rule: Recurrence | None, today: date) -> "Todo":
+        """The todo under another rule. Without a date it is first due on the rule's first day."""
+        first = rule.first_from(today) if rule and rule.names_days else None
+        return replace(self, repeats=rule, due=self.due or first)
 
     def is_overdue(self, today: date) -> bool:
         return self.is_open and self.due is not None and self.due < today
@@ -123,6 +154,7 @@ class TodoField:
     exported: bool = False  # it shows in JSON and CSV
     quotes_chat: bool = False  # it holds Evidence, which erasure removes
     retells_chat: bool = False  # it is text from a cited message: erasure clears it, and the history does not keep it
+    is_detail: bool = False  # most todos lack it, and it is shown only where it is set
 
 
 TODO_FIELDS = (
@@ -142,11 +174,20 @@ TODO_FIELDS = (
     TodoField("blocker", changeable=True, editable=True, exported=True, retells_chat=True),
     TodoField("sent_to"),
     TodoField("carried"),
+    TodoField("due_time", changeable=True, editable=True, exported=True, is_detail=True),
+    TodoField("repeats", changeable=True, editable=True, exported=True, is_detail=True),
+    TodoField("urgent", changeable=True, editable=True, exported=True, is_detail=True),
+    TodoField("requester", changeable=True, editable=True, exported=True, is_detail=True),
+    TodoField("links", changeable=True, editable=True, exported=True, retells_chat=True, is_detail=True),
+    TodoField("note", changeable=True, editable=True, exported=True, retells_chat=True, is_detail=True),
+    TodoField("successor"),
+    TodoField("continues"),
 )
 CHANGEABLE = tuple(field.name for field in TODO_FIELDS if field.changeable)
 EDITABLE = tuple(field.name for field in TODO_FIELDS if field.editable)
 QUOTING = tuple(field.name for field in TODO_FIELDS if field.quotes_chat)
 RETELLING = tuple(field.name for field in TODO_FIELDS if field.retells_chat)
+DETAILS = tuple(field.name for field in TODO_FIELDS if field.is_detail)
 NOT_BLOCKED: Mapping[str, Any] = {"blocked": False, "blocker": ""}
 
 
@@ -227,7 +268,8 @@ class Change:
         return {
             name: (str(old) if old else None, str(new) if new else None)
             for name, (old, new) in values.items()
-            if name not in RETELLING and (name != "blocked" or old or new)
+            if name not in (*RETELLING, "requester")  # erasure does not reach the history
+            if old or new or name not in ("blocked", *DETAILS)
         }
 
     @property

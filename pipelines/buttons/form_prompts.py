@@ -14,6 +14,7 @@ from pipelines.core.app import TeamTransaction
 from storage import deliveries
 
 CHOICES_SHOWN = 12  # anything else can be typed
+FIELDS_IN_A_ROW = 3
 
 
 def ask(tx: TeamTransaction, context: ButtonContext, form: Form) -> None:
@@ -47,9 +48,13 @@ def _prompt_under(tx: TeamTransaction, context: ButtonContext) -> Delivery | Non
 
 
 def _menu(tx: TeamTransaction, form: Form, heading: str) -> Card:
-    lines = (plain(heading), *(_present_value(tx, field) for field in form.fields))
+    lines = (
+        plain(heading),
+        *(_present_value(tx, field) for field in form.fields if field.value or not field.is_detail),
+    )
     buttons = tuple(Button(field.label, replace(form.action, field=field.name)) for field in form.fields)
-    return Card((Block(lines, buttons),))
+    rows = [buttons[at : at + FIELDS_IN_A_ROW] for at in range(0, len(buttons), FIELDS_IN_A_ROW)]
+    return Card((Block(lines, rows[0]), *(Block(buttons=row) for row in rows[1:])))
 
 
 def _present_value(tx: TeamTransaction, field: Field) -> Line:

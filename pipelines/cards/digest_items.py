@@ -7,6 +7,7 @@ from domain.actions import Action
 from domain.cards import Block, Button, Span
 from domain.proposals import Proposal, ProposalState, Remark, Suggestion
 from domain.todos import Change, ChangeKind, Evidence, Finding, Todo
+from pipelines.cards.details import detail_facts, detail_lines, lifted_details
 from pipelines.cards.view import View, dotted, plain, shortened, todo_title
 
 MAX_EXAMPLE = 70  # characters
@@ -19,6 +20,7 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
     lines = (
         todo_title(todo),
         plain(dotted([*_facts(view, change), _route(view, proposal, todo)])),
+        *detail_lines(view, todo),
         *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
     )
@@ -37,6 +39,7 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
     lines = (
         todo_title(replace(change.after, id=label)),
         plain(dotted([question, *([view.owner(change.after.owner)] if is_closure else _facts(view, change))])),
+        *detail_lines(view, change.after),
         *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in warnings),
     )
@@ -47,7 +50,7 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
-    facts = dotted([view.owner(todo.owner), view.due(todo.due), view.block(todo), _route(view, proposal, todo)])
+    facts = dotted([view.owner(todo.owner), view.deadline(todo), view.block(todo), _route(view, proposal, todo)])
     lines = (
         todo_title(todo),
         plain(facts),
@@ -57,7 +60,7 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
 
 
 def carried_block(view: View, todo: Todo) -> Block:
-    due = view.due(todo.due) if todo.due else None
+    due = view.deadline(todo) if todo.due else None
     facts = dotted([view.owner(todo.owner), due, view.block(todo), view.age(todo.raised)])
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
 
@@ -88,10 +91,12 @@ def _facts(view: View, change: Change) -> Iterator[str]:
         yield view.say("was_titled", title=before.title)
     former_owner = f"{view.owner(before.owner)} → " if before and "owner" in moved else ""
     yield former_owner + view.owner(after.owner)
-    if before and before.due and "due" in moved:
-        yield f"{view.due(before.due)} → {view.day(after.due) if after.due else view.due(None)}"
+    if before and before.due and ("due" in moved or "due_time" in moved):
+        hour = f" {after.due_time:%H:%M}" if after.due_time else ""
+        yield f"{view.deadline(before)} → {view.day(after.due) + hour if after.due else view.due(None)}"
     elif after.is_open or after.due:
-        yield view.due(after.due)
+        yield view.deadline(after)
+    yield from (*detail_facts(view, after), *lifted_details(view, change))
     if block := view.block(after):
         yield block
     elif after.is_open and "blocked" in moved:
@@ -138,8 +143,8 @@ def _finding_text(view: View, finding: Finding) -> str:
 
 
 def _privacy_warning(view: View, todo: Todo, route: str | None) -> Iterator[str]:
-    # The title comes from where the todo was raised, and the reason for a block from any message that it cites.
-    chats = dict.fromkeys([todo.chat, *(cited.chat for cited in todo.evidence if todo.blocker)])
+    # The title comes from where the todo was raised, and a reason, a note or a link from any message that it cites.
+    chats = dict.fromkeys([todo.chat, *(cited.chat for cited in todo.evidence if todo.retells_chat)])
     for source in map(view.chats.get, chats):
         if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
             yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))

@@ -7,6 +7,7 @@ from domain.actions import Action
 from domain.cards import Block, Button, Card, Span
 from domain.deliveries import Assignment, Reason
 from domain.todos import Status, Todo
+from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.view import View, dotted, heading, paragraph
 
 ROOM_FOR_CORRECTIONS = paragraph(" " * 600)
@@ -45,14 +46,20 @@ def todo_block(view: View, delivery: int, assignment: Assignment, todo: Todo) ->
         # Not even its title: what becomes of the todo is no longer this chat's business.
         return Block(((*label, Span(view.say("no_longer_theirs"), "italic")),))
     if not todo.is_open:
-        line = (*label, Span(todo.title, "struck"), Span(f" · {view.say(f'status_{todo.status}')}"))
+        following = view.say("next_is", todo=todo.successor) if todo.successor and todo.status is Status.DONE else None
+        line = (
+            *label,
+            Span(todo.title, "struck"),
+            Span(f" · {dotted([view.say(f'status_{todo.status}'), following])}"),
+        )
         return Block((line,), buttons("undo") if todo.status is Status.DONE else (), tag=todo.id)
     reason = _reason(view, assignment.reason, todo)
-    facts = [Span(dotted([reason, view.due(todo.due), view.block(todo)]))]
+    facts = [Span(dotted([reason, view.deadline(todo), *detail_facts(view, todo), view.block(todo)]))]
     if todo.evidence and todo.evidence[0].link:
         facts += [Span(" · "), Span(view.say("source"), url=todo.evidence[0].link)]
     verbs = ("done", "not_mine", "unblocked" if todo.blocked else "blocked", "later")
-    return Block(((*label, Span(todo.title, "bold")), tuple(facts)), buttons(*verbs), tag=todo.id)
+    lines = ((*label, Span(todo.title, "bold")), tuple(facts), *detail_lines(view, todo))
+    return Block(lines, buttons(*verbs), tag=todo.id)
 
 
 def _reason(view: View, reason: Reason, todo: Todo) -> str | None:

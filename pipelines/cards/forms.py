@@ -1,6 +1,7 @@
 """The forms that the buttons Edit, Add, Merge and Later open."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import timedelta
 
 from rapidfuzz import fuzz
@@ -9,6 +10,7 @@ from domain.actions import Action
 from domain.cards import MAX_CHOICES, Choice, Field, Form
 from domain.people import UNMATCHED
 from domain.todos import Todo
+from pipelines.cards.details import how_often
 from pipelines.cards.view import View, shortened
 
 MERGE_CHOICES = 30
@@ -24,7 +26,8 @@ def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iter
         Field("title", view.say("field_title"), value=todo.title if todo else "", required=True),
         Field("owner", view.say("field_owner"), "choice", owner or "", choices),
         _due_field(view, todo, required=False),
-        *([Field("blocker", view.say("field_blocker"), value=todo.blocker)] if todo else []),
+        *([Field("blocker", view.say("field_blocker"), value=todo.blocker, is_detail=True)] if todo else []),
+        *_detail_fields(view, todo or Todo("", "", view.now), choices),
     )
     return _form(view, view.say("form_edit", todo=todo.id) if todo else view.say("button_add"), action, *fields)
 
@@ -51,6 +54,22 @@ def _due_field(view: View, todo: Todo | None, *, required: bool) -> Field:
     soon = sorted({start + timedelta(days) for days in (1, 2, 7 - start.weekday(), 7)})
     choices = tuple(Choice(view.day(day), day.isoformat()) for day in soon)
     return Field("due", view.say("field_due"), "date", due.isoformat() if due else "", choices, required)
+
+
+def _detail_fields(view: View, todo: Todo, people: tuple[Choice, ...]) -> list[Field]:
+    say, requester = view.say, view.roster.id_of(todo.requester) or ""
+    if requester and all(choice.value != requester for choice in people):  # or saving the form would clear it
+        people = (Choice(view.owner(requester), requester), *people)[:MAX_CHOICES]
+    answers = (Choice(say("answer_yes"), "yes"), Choice(say("answer_no"), "no"))
+    fields = (
+        Field("due_time", say("field_due_time"), value=f"{todo.due_time:%H:%M}" if todo.due_time else ""),
+        Field("repeats", say("field_repeats"), value=how_often(view, todo.repeats) if todo.repeats else ""),
+        Field("urgent", say("field_urgent"), "choice", "yes" if todo.urgent else "", answers),
+        Field("requester", say("field_requester"), "choice", requester, people),
+        Field("links", say("field_links"), value=" ".join(todo.links)),
+        Field("note", say("field_note"), value=todo.note),
+    )
+    return [replace(field, is_detail=True) for field in fields]
 
 
 def _people(view: View, first: Iterable[str | None]) -> tuple[Choice, ...]:

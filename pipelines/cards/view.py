@@ -44,6 +44,12 @@ class View:
     def due(self, day: date | None) -> str:
         return self.say("due", day=self.day(day)) if day else self.say("no_date")
 
+    def deadline(self, todo: Todo) -> str:
+        """A todo's due date, with its time of day if it has one."""
+        if todo.due and todo.due_time:
+            return self.say("due_at", day=self.day(todo.due), time=f"{todo.due_time:%H:%M}")
+        return self.due(todo.due)
+
     def block(self, todo: Todo) -> str | None:
         """That a todo is blocked, with the reason if there is one."""
         if not (todo.blocked and todo.is_open):

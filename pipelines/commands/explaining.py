@@ -5,7 +5,9 @@ from datetime import date
 
 from config.catalogue import entries
 from domain.cards import Block, Card
+from domain.recurrence import Recurrence
 from domain.todos import Evidence, Todo
+from pipelines.cards.details import how_often
 from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks, todo_block, todos_card
@@ -77,6 +79,10 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
             yield _value(view, field, new) if field in ("owner", "due") else ""
         elif field == "blocked":
             yield view.say("history_blocked" if new else "history_unblocked")
+        elif field == "urgent":
+            yield view.say("urgent" if new else "no_longer_urgent")
+        elif field == "repeats":
+            yield how_often(view, Recurrence.from_rule(new)) if new else view.say("no_longer_repeats")
         elif field != "status" or row.act == "updated":
             yield f"{_value(view, field, old)} → {_value(view, field, new)}"
 
@@ -84,6 +90,8 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
 def _value(view: View, field: str, value: str | None) -> str:
     if field == "owner":
         return view.owner(value)
+    if field == "due_time":
+        return value[:5] if value else view.say("no_time")
     if field == "due":
         return view.due(date.fromisoformat(value) if value else None)
     return view.say(f"status_{value}") if field == "status" and value else f"“{value or ''}”"

@@ -1,16 +1,19 @@
 """Lays out todos in the replies to commands. Nothing here pings, and every card fits in one message."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from domain.cards import Block, Card
 from domain.todos import Todo
+from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.view import View, and_more, dotted, plain, todo_title
 from pipelines.todos.visibility import Visibility
 
 
 def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
-    return Block((todo_title(todo, struck=not todo.is_open), plain(_facts(view, visibility, todo))), tag=todo.id)
+    if len(visibility.evidence(todo)) < len(todo.evidence):  # a reason, a note or a link may be from another chat
+        todo = todo.without_retelling()
+    title = todo_title(todo, struck=not todo.is_open)
+    return Block((title, plain(_facts(view, visibility, todo)), *detail_lines(view, todo)), tag=todo.id)
 
 
 def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
@@ -19,10 +22,9 @@ def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
         f"status_{todo.status}": not todo.is_open,
         "waits_for_approval" if visibility.is_waiting(todo) else "change_waits": visibility.pending(todo) is not None,
     }
-    due = view.due(todo.due) if todo.due else None
-    # The reason for a block may have been given in another chat.
-    block = view.block(todo if len(visibility.evidence(todo)) == len(todo.evidence) else replace(todo, blocker=""))
-    return dotted([view.owner(todo.owner), due, block, *(view.say(mark) for mark, applies in marks.items() if applies)])
+    due = view.deadline(todo) if todo.due else None
+    facts = [view.owner(todo.owner), due, *detail_facts(view, todo), view.block(todo)]
+    return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies)])
 
 
 def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:

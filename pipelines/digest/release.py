@@ -53,7 +53,9 @@ def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldCh
     left_out = (change for change in released.changes if change.findings or change.id in released.dropped)
     proposals.set_aside(session, released, SetAside.REJECTED, left_out)
 
-    ledger.commit(tx, released.approvable, released.last_actor or "", released.id)
+    ledger.commit(
+        tx, released.approvable, released.last_actor or "", released.id, tx.now if released.live else released.as_of
+    )
     # Only what the digest showed counts: the approver has not been asked about the rest.
     ledger.count_carried(tx, (todo.id for todo in (*released.carried, *released.overdue)))
     learning.learn_from(tx, released)

@@ -70,6 +70,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             for todo in ledger
             if todo.owner in accounts
         ],
+        "todos_asked_for": [{"id": todo.id, "title": todo.title} for todo in ledger if todo.requester in accounts],
         "reminders": [
             {"todo": todo_id(row.todo), "due": row.due, "sent_on": row.sent_on, "snoozed": row.snoozed}
             for row in personal_data.of_team(session, ReminderRow, team)

@@ -7,7 +7,7 @@ from typing import Any
 
 from domain.extraction import Note
 from domain.proposals import Proposal, ProposalState, Suggestion
-from domain.todos import QUOTING, RETELLING, Change, Evidence, Todo
+from domain.todos import QUOTING, Change, Evidence, Todo
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Redaction:
     keys: Collection[str]  # of their events
     approved: Collection[str]  # the ids of todos
     withdrawn: dict[str, set[str]] = field(default_factory=dict)  # the titles of each draft that went, by its id
-    cleared: set[tuple[str, str]] = field(default_factory=set)  # each text that went, after its todo's id
+    cleared: set[tuple[str, str]] = field(default_factory=set)  # each text or account that went, after its todo's id
     lost_notes: list[Note] = field(default_factory=list)
 
     def is_theirs(self, cited: Evidence) -> bool:
@@ -27,8 +27,11 @@ class Redaction:
     def todo(self, todo: Todo) -> Todo:
         kept: dict[str, Any] = {name: tuple(filterfalse(self.is_theirs, getattr(todo, name))) for name in QUOTING}
         if any(map(self.is_theirs, todo.evidence)):  # which of the cited messages a text retells is not recorded
-            self.cleared |= {(todo.id, text) for name in RETELLING if (text := getattr(todo, name))}
-            kept |= dict.fromkeys(RETELLING, "")
+            self.cleared |= {(todo.id, text) for text in (todo.blocker, todo.note, *todo.links) if text}
+            todo = todo.without_retelling()
+        if todo.requester and todo.requester in self.accounts:
+            self.cleared.add((todo.id, todo.requester))
+            todo = replace(todo, requester=None)
         return replace(todo, **kept)
 
     def draft(self, change: Change) -> Change | None:

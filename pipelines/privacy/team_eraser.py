@@ -138,7 +138,7 @@ class Eraser:
                 row.card = stored_cards.without_text(row.card)
 
     def _redraw_dispatches(self) -> None:
-        """Those that showed the reason for a block, previews included."""
+        """Those that showed a reason for a block, a note, a link or who asked, previews included."""
         for delivery in deliveries.showing_todos(self._session, self._team, dict(self._redaction.cleared)):
             dispatch.redraw(self._tx, delivery)
 
@@ -147,13 +147,17 @@ class Eraser:
         labels = {*re.findall(r"[TM]-[0-9]+", text), *(block.tag for block in card.blocks)}
         return (
             any(label in withdrawn or label in forgotten for label in labels)
-            or any(todo in text and words in text for todo, words in self._redaction.cleared)
+            or any(todo in text and self._shows(card, gone) for todo, gone in self._redaction.cleared)
             or any(s.account in self._accounts or s.event in self._redaction.keys for s in stored_cards.sources(card))
             or not self._links.isdisjoint(stored_cards.links(card))
             or not self._names.isdisjoint(stored_cards.unsourced_speakers(card))
             or any(words and words in self._words for words in stored_cards.unsourced_anonymous_quotations(card))
             or (card.asks is not None and any(title in text for titles in withdrawn.values() for title in titles))
         )
+
+    def _shows(self, card: Card, gone: str) -> bool:
+        words = self._tx.say("asked_by", name=self._tx.view.owner(gone)) if gone in self._accounts else gone
+        return words in card.text or gone in stored_cards.links(card)
 
     def _clear_caches_and_logs(self) -> None:
         """Clear all caches and traces, since any may hold their words. A trace keeps its cost, for the daily cap."""

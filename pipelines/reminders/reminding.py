@@ -84,10 +84,11 @@ def _is_due_today(due: date, last: ReminderRow | None, workday: Workday) -> bool
 
 def _last_dispatch(tx: TeamTransaction, todo: Todo) -> Delivery | None:
     """The latest message that gave the todo to its present owner, provided that it arrived."""
-    for sent in sorted(deliveries.showing_todos(tx.session, tx.team.name, [todo.id]), key=lambda sent: -sent.id):
+    given = todo.continues or todo.id
+    for sent in sorted(deliveries.showing_todos(tx.session, tx.team.name, [given]), key=lambda sent: -sent.id):
         if sent.purpose is Purpose.DISPATCH and sent.state is not DeliveryState.PREVIEWED:
             held = deliveries.assignments_of(tx.session, sent.id)
-            if any(each.todo == todo.id and tx.roster.same(each.owner, todo.owner) for each in held):
+            if any(each.todo == given and tx.roster.same(each.owner, todo.owner) for each in held):
                 return sent if sent.state is DeliveryState.SENT else None
     return None
 

@@ -1,17 +1,25 @@
 """Reads the fields of a todo that a person typed or picked."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime
 
 from agent.language.deadlines import read_date
+from agent.language.links import is_web_address
 from agent.language.names import Names
+from agent.language.recurrences import read_recurrence
+from agent.language.times_of_day import TimePhrase, find_times, read_time
 from agent.perception.masking import masked
-from domain.todos import MAX_BLOCKER, MAX_TITLE, Todo
+from domain.recurrence import Recurrence
+from domain.todos import MAX_BLOCKER, MAX_LINKS, MAX_NOTE, MAX_TITLE, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.operations import with_owner
 
 NOTHING = {"", "-", "none", "nobody", "no date", "无", "無", "没有", "沒有"}
+NO = {*NOTHING, "no", "n", "false", "off", "否", "不", "不是", "不紧急", "不緊急"}
+YES = {"yes", "y", "true", "on", "urgent", "是", "紧急", "緊急"}
+NEVER = {*NO, "never", "once", "不重复", "不重複"}
 MYSELF = {"me", "myself", "我"}
 
 
@@ -29,7 +37,72 @@ def apply_fields(
         todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
     if "blocker" in values and (blocker := read_blocker(tx, values["blocker"])) != shown_blocker:
         todo = replace(todo, blocked=bool(blocker), blocker=blocker)
+    return _with_details(tx, _with_timing(tx, todo, values, said or tx.now), values, actor)
+
+
+def _with_timing(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], said: datetime) -> Todo:
+    """Set how often and at what time. A time may also come with the date or the rule: "every Friday at 3pm"."""
+    beside = [time for name in ("due", "repeats") for time in find_times(values.get(name, ""))]
+    if "repeats" in values and (rule := _read_repeats(tx, values["repeats"])) != todo.repeats:
+        todo = todo.repeating(rule, tx.team.day_of(said))
+    if todo.due and not beside and "due_time" not in values:
+        return todo
+    time = beside[-1] if beside else _read_time(tx, values.get("due_time", ""))
+    if time and todo.due:
+        moment = time.on(todo.due, tx.team.zone)
+        return replace(todo, due=moment.date(), due_time=moment.time())
+    if time and "due" not in values:  # a form that lifts the date sends the old time along
+        raise tx.decline("time_needs_date")
+    return replace(todo, due_time=None)
+
+
+def _with_details(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str) -> Todo:
+    if "urgent" in values:
+        todo = replace(todo, urgent=_read_urgent(tx, values["urgent"]))
+    if "requester" in values and not tx.roster.same(values["requester"], todo.requester):
+        todo = replace(todo, requester=read_owner(tx, values["requester"], actor))
+    if "links" in values:
+        todo = replace(todo, links=_read_links(tx, values["links"]))
+    if "note" in values:
+        todo = replace(todo, note=_read_note(tx, values["note"]))
     return todo
+
+
+def _read_time(tx: TeamTransaction, text: str) -> TimePhrase | None:
+    if (time := read_time(text)) or text.strip().casefold() in NOTHING:
+        return time
+    raise tx.decline("bad_time", text=text[:60])
+
+
+def _read_repeats(tx: TeamTransaction, text: str) -> Recurrence | None:
+    if text.strip().casefold() in NEVER:
+        return None
+    words = text[: times[0].start] if (times := find_times(text)) else text
+    if rule := read_recurrence(re.sub(r"(?i)\b(at|by|before) $", "", words)):
+        return rule
+    raise tx.decline("bad_repeats", text=text[:60])
+
+
+def _read_urgent(tx: TeamTransaction, text: str) -> bool:
+    if (answer := text.strip().casefold()) not in YES | NO:
+        raise tx.decline("bad_urgent")
+    return answer in YES
+
+
+def _read_links(tx: TeamTransaction, text: str) -> tuple[str, ...]:
+    if text.strip().casefold() in NOTHING:
+        return ()
+    links = tuple(dict.fromkeys(word.strip("<>,;") for word in re.findall(r"[^\s，、；]+", masked(text))))
+    if len(links) > MAX_LINKS or not all(map(is_web_address, links)):
+        raise tx.decline("bad_links", n=MAX_LINKS)
+    return links
+
+
+def _read_note(tx: TeamTransaction, text: str) -> str:
+    note = " ".join(masked(text).split())
+    if len(note) > MAX_NOTE:
+        raise tx.decline("bad_note", n=MAX_NOTE)
+    return "" if note.casefold() in NOTHING else note
 
 
 def read_blocker(tx: TeamTransaction, text: str) -> str:

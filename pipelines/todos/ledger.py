@@ -2,28 +2,35 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import dispatch
+from pipelines.todos import dispatch, series
 from storage import todos
 
 
 def commit(
-    tx: TeamTransaction, changes: Sequence[Change], actor: str, proposal: int | None = None
+    tx: TeamTransaction, changes: Sequence[Change], actor: str, proposal: int | None = None, now: datetime | None = None
 ) -> Mapping[str, Todo]:
     """Apply changes that were approved, or that an owner or an approver made directly.
 
-    Each is written into the todo's history, and messages that were sent about it are corrected.
+    Each is written into the todo's history, and messages that were sent about it are corrected. Finishing a
+    recurring todo opens the next, counted from `now`.
     """
     current = todos.by_id(tx.session, tx.team.name, (change.id for change in changes))
     result = {}
+    successors: list[Change] = []
     for change in changes:
-        todo = change.applied_to(current.get(change.id))
+        known = current.get(change.id)
+        todo, following = series.follow_up(tx, Change(known, change.applied_to(known)), now or tx.now)
+        successors += filter(None, [following])
         result[todo.id] = replace(todo, chat=tx.resolve_chat(todo.chat))
         tx.audit(actor, change.kind.value, proposal=proposal, todo=todo.number, altered=change.differences)
     todos.save(tx.session, tx.team.name, result.values())
     dispatch.redraw_todos(tx, current.keys())
+    if successors:
+        commit(tx, successors, actor, proposal, now)
     return result
 
 
@@ -39,7 +46,8 @@ def record_dispatch(tx: TeamTransaction, routes: Mapping[str, str]) -> None:
 
     def sent(todo: Todo) -> Todo:
         chat = routes[todo.id]
-        return replace(todo, sent_to=(*(other for other in todo.sent_to if other != chat), chat))
+        sent_to = (*(other for other in todo.sent_to if other != chat), chat)
+        return replace(todo, sent_to=sent_to, continues=todo.continues and todo.id)
 
     _rewrite(tx, todos.by_id(tx.session, tx.team.name, routes).values(), sent)
 

@@ -58,7 +58,7 @@ def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
 def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str) -> Todo:
     require_not_past(tx, due)
     require_owner_or_approver(tx, todo, actor)
-    return _commit(tx, todo, replace(todo, due=due), actor)
+    return _commit(tx, todo, todo.due_on(due), actor)
 
 
 def unassign(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:

@@ -1,7 +1,7 @@
 """Holds changing, editing, JSON, CSV and erasure to TODO_FIELDS. A new field needs a value in ONE and in OTHER."""
 
 from dataclasses import fields, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +11,7 @@ from bot.output.formats.spreadsheet import as_csv
 from config.catalogue import Catalogue
 from domain.actions import Action
 from domain.people import Person, Roster
+from domain.recurrence import Recurrence
 from domain.teams import Team
 from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Change, Evidence, Status, Todo
 from pipelines.cards.forms import todo_form
@@ -40,6 +41,14 @@ OTHER = {
     "blocker": "what Bo waits for",
     "sent_to": ("slack:C3",),
     "carried": 2,
+    "due_time": time(15),
+    "repeats": Recurrence("WEEKLY", weekdays=(0,)),
+    "urgent": True,
+    "requester": "slack:U2",
+    "links": ("https://example.com/plan",),
+    "note": "what Bo added",
+    "successor": "T-3",
+    "continues": "T-4",
 }
 EXPORTED = [field.name for field in TODO_FIELDS if field.exported]
 
@@ -87,7 +96,7 @@ def test_text_from_a_cited_message_is_erased_with_it_and_stays_out_of_the_histor
     full = replace(ONE, **OTHER)
     assert getattr(Redaction({"slack:U1"}, (), ()).todo(full), name) == OTHER[name]
     assert not getattr(Redaction({"slack:U2"}, (), ()).todo(full), name)
-    assert OTHER[name] not in repr(Change(ONE, full).differences)
+    assert name not in Change(ONE, full).differences
 
 
 def test_a_summary_reads_only_fields_that_a_todo_has():

@@ -70,28 +70,28 @@ def _part_of_year(match: Match, calendar: Calendar) -> date:
 
 @rule(rf"{_YEAR}{_MONTH}月?{_PART}", PhraseKind.PERIOD)
 def _part_of_month(match: Match, calendar: Calendar) -> date:
-    return calendar.part_of_month(words.PARTS[match["part"]], _number(match["month"]), _year(match, calendar))
+    return calendar.part_of_month(words.PARTS[match["part"]], read_number(match["month"]), _year(match, calendar))
 
 
 @rule(rf"{_YEAR}(?:第?(?P<quarter>[一二三四1-4])季度?|q(?P<q>[1-4]) ?){_PART}", PhraseKind.PERIOD)
 def _part_of_quarter(match: Match, calendar: Calendar) -> date:
-    quarter = _number(match["quarter"] or match["q"])
+    quarter = read_number(match["quarter"] or match["q"])
     return calendar.part_of_quarter(words.PARTS[match["part"]], quarter, _year(match, calendar))
 
 
 @rule(rf"{_YEAR}{_NUMBER}月{_NUMBER}[号日]{_UP_TO}{_MONTH}{_DAY}[号日]")
 @rule(rf"{_YEAR}{_MONTH}的?{_DAY}(?: ?[号日]|(?![\d.%{_NUMERALS}])(?=之?前|\W|$)(?! ?[个件台万元人次]))")
 def _day_and_month(match: Match, calendar: Calendar) -> date:
-    return calendar.on(_number(match["month"]), _number(match["day"]), _year(match, calendar))
+    return calendar.on(read_number(match["month"]), read_number(match["day"]), _year(match, calendar))
 
 
 @rule(rf"(?:{_YEAR}{_MONTH}|{_AHEAD}月)的?(?:第(?P<nth>[一二三四1-4])|最后一)个?{_WEEK}(?:{_WEEKDAY})?")
 def _nth_weekday(match: Match, calendar: Calendar) -> date:
     if match["month"]:
-        first = calendar.part_of_month("start", _number(match["month"]), _year(match, calendar))
+        first = calendar.part_of_month("start", read_number(match["month"]), _year(match, calendar))
     else:
         first = calendar.in_month(_ahead(match), 1)
-    nth = _number(match["nth"]) if match["nth"] else -1
+    nth = read_number(match["nth"]) if match["nth"] else -1
     return nth_weekday(nth, words.WEEKDAYS.get(match["weekday"], FRIDAY), first)
 
 
@@ -102,14 +102,14 @@ def _lunar(match: Match, calendar: Calendar) -> None:
 
 @rule(rf"{_AHEAD}月的? ?{_DAY} ?[号日]")
 def _day_of_given_month(match: Match, calendar: Calendar) -> date:
-    return calendar.in_month(_ahead(match), _number(match["day"]))
+    return calendar.in_month(_ahead(match), read_number(match["day"]))
 
 
 @rule(rf"(?<![第路街巷弄a-z#-])(?=\d\d|[十廿卅]|[二三]十){_DAY} ?[号日]{_NOT_NUMBERED}")
 @rule(rf"(?<![第路街巷弄a-z#-]){_DAY} ?[号日]{_NOT_NUMBERED}", weak=True)
 @rule(rf"(?<![第路街巷弄a-z#-]){_DAY} ?号(?=[给交发出上做弄完能可再去来到]|{_TIME})")
 def _day_of_month(match: Match, calendar: Calendar) -> date:
-    return calendar.day_of_month(_number(match["day"]))
+    return calendar.day_of_month(read_number(match["day"]))
 
 
 @rule(rf"(?<![第前])(?!0|{_NUMBER} ?(?:月|日[之以]?后)){DURATION}[之以]?(?:内(?!容)|后(?![台端面]))")
@@ -119,7 +119,7 @@ def _duration(match: Match, calendar: Calendar) -> date:
 
 
 def count_of(match: Match) -> float:
-    return 0.5 if match["count"] == "半" else _number(match["count"]) + 0.5 * bool(match["half"])
+    return 0.5 if match["count"] == "半" else read_number(match["count"]) + 0.5 * bool(match["half"])
 
 
 def _ahead(match: Match) -> int:
@@ -134,7 +134,7 @@ def _year(match: Match, calendar: Calendar) -> int | None:
     return int("".join(str(words.DIGITS.get(digit, digit)) for digit in match["year"]))
 
 
-def _number(text: str) -> int:
+def read_number(text: str) -> int:
     """The value of a numeral. Of two digits in a row (两三天, "two or three days") the second counts."""
     if text.isdecimal():
         return int(text)

@@ -164,7 +164,7 @@ class ChatSession:
     def _fill_in(self, form: Form) -> dict[str, str] | None:
         self._screen.say(f"{form.title} · {self._say('edit_keys')}", "dim")
         values = {}
-        for field in form.fields:
+        for field in (field for field in form.fields if field.value or not field.is_detail):
             shown = next((choice.label for choice in field.choices if choice.value == field.value), field.value)
             answer = self._screen.ask(f"{field.label} [{shown}]:" if shown else f"{field.label}:")
             if answer is None:

@@ -8,9 +8,10 @@ from rich.text import Text
 
 from bot.cli.terminal.screen import Screen
 from bot.output.text import without_controls
-from domain.cards import Block, Span
+from domain.cards import Block
 from domain.todos import Todo
-from pipelines.cards.view import View, dotted, plain
+from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.view import View, dotted, plain, todo_title
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy.audit_log import AuditEntry
 from storage import proposals
@@ -38,14 +39,18 @@ def _ledger_table(view: View, todos: Sequence[Todo]) -> Table:
         table.add_column(view.say(heading), no_wrap=heading in ("field_due", "field_status"), overflow="fold")
     for todo in todos:
         title, owner = Text(without_controls(todo.title)), Text(without_controls(view.owner(todo.owner)))
+        for details in filter(None, [dotted(detail_facts(view, todo)), todo.note, *todo.links]):
+            title.append(f"\n{without_controls(details)}", "dim")
         due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
+        due.append(f" {todo.due_time:%H:%M}" if todo.due_time else "")
         table.add_row(todo.id, title, owner, due, _status(view, todo))
     return table
 
 
 def _todo_block(view: View, todo: Todo) -> Block:
-    facts = dotted([view.owner(todo.owner), view.due(todo.due), view.block(todo) or _status(view, todo)])
-    return Block(((Span(todo.id, "code"), Span(" "), Span(todo.title, "bold")), plain(facts)), tag=todo.id)
+    state = view.block(todo) or _status(view, todo)
+    facts = dotted([view.owner(todo.owner), view.deadline(todo), *detail_facts(view, todo), state])
+    return Block((todo_title(todo), plain(facts), *detail_lines(view, todo)), tag=todo.id)
 
 
 def _status(view: View, todo: Todo) -> str:

@@ -1,20 +1,23 @@
-"""Writes todos as iCalendar: a task for each, and an all-day event too, since many calendars ignore tasks."""
+"""Writes todos as iCalendar: a task for each, and an event too, since many calendars ignore tasks."""
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from uuid import NAMESPACE_URL, uuid5
 
 import icalendar
 
-from bot.output.text import one_line, source_link
+from bot.output.text import one_line, source_link, web_link
 from domain.todos import Status, Todo
+from pipelines.cards.details import detail_facts
 from pipelines.cards.view import View, dotted
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.history import ledger_changes
 
 TASK_STATUS = {Status.OPEN: "NEEDS-ACTION", Status.DONE: "COMPLETED", Status.CANCELLED: "CANCELLED"}
 MARKS = {Status.OPEN: "", Status.DONE: "✓ ", Status.CANCELLED: "✗ "}
+HIGHEST_PRIORITY = 1
+TIMED_LENGTH = timedelta(minutes=15)  # some calendars hide an event without a length
 NO_TAGS = str.maketrans("<>", "‹›")  # some calendars read a description as HTML
 
 
@@ -29,6 +32,7 @@ def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
             _describe(tx.view, entry, todo)
             entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar updates only on a higher one
             calendar.add_component(entry)
+    calendar.add_missing_timezones(first_date=tx.view.today - timedelta(days=366))
     return bytes(calendar.to_ical())
 
 
@@ -37,7 +41,7 @@ def _task(view: View, todo: Todo) -> icalendar.Component:
     task.add("summary", _summary(view, todo))
     task.add("status", TASK_STATUS[todo.status])
     if todo.due:
-        task.add("due", todo.due)
+        task.add("due", _deadline(view, todo, todo.due))
     return task
 
 
@@ -45,10 +49,18 @@ def _event(view: View, todo: Todo, day: date) -> icalendar.Component:
     event = icalendar.Event()
     event.add("summary", MARKS[todo.status] + _summary(view, todo))
     event.add("status", "CANCELLED" if todo.status is Status.CANCELLED else "CONFIRMED")
-    event.add("dtstart", day)
-    event.add("dtend", day + timedelta(days=1))
+    start = _deadline(view, todo, day)
+    event.add("dtstart", start)
+    event.add("dtend", start + (TIMED_LENGTH if todo.due_time else timedelta(days=1)))
+    if todo.repeats and todo.is_open:  # once it is done, its successor carries the rule
+        event.add("rrule", icalendar.vRecur.from_ical(str(todo.repeats)))
     event.add("transp", "TRANSPARENT")  # a deadline makes nobody busy
     return event
+
+
+def _deadline(view: View, todo: Todo, day: date) -> date:
+    """In the team's zone and not in UTC, so that a series keeps its hour when the clocks change."""
+    return datetime.combine(day, todo.due_time, view.team.zone) if todo.due_time else day
 
 
 def _summary(view: View, todo: Todo) -> str:
@@ -61,8 +73,11 @@ def _describe(view: View, entry: icalendar.Component, todo: Todo) -> None:
     identity = f"weekloop:{view.team.name}:{todo.id}:{todo.raised.timestamp()}:{entry.name}"
     entry.add("uid", str(uuid5(NAMESPACE_URL, identity)))
     entry.add("dtstamp", view.now.astimezone(UTC))
-    facts = one_line(dotted([todo.id, view.owner(todo.owner), view.say(f"status_{todo.status}"), view.chat(todo.chat)]))
+    facts = [todo.id, view.owner(todo.owner), view.say(f"status_{todo.status}"), view.chat(todo.chat)]
+    words = (one_line(line).translate(NO_TAGS) for line in (dotted([*facts, *detail_facts(view, todo)]), todo.note))
     link = source_link(todo)
-    entry.add("description", "\n".join(filter(None, [facts.translate(NO_TAGS), link])))
+    entry.add("description", "\n".join(filter(None, [*words, *map(web_link, todo.links), link])))
+    if todo.urgent:
+        entry.add("priority", HIGHEST_PRIORITY)
     if link:
         entry.add("url", link)

@@ -23,6 +23,12 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
         "status": todo.status,
         "blocked": todo.blocked,
         "blocker": todo.blocker or None,
+        "due_time": todo.due_time and f"{todo.due_time:%H:%M}",
+        "repeats": todo.repeats and str(todo.repeats),
+        "urgent": todo.urgent,
+        "requester": roster.name_of(todo.requester),
+        "links": list(todo.links),
+        "note": todo.note or None,
         "change": change,
         "chat": todo.chat,
         "evidence": [_evidence_json(cited, roster) for cited in todo.evidence],
@@ -42,6 +48,8 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
     with app.transaction(team, write=False) as tx:
         undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
         ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
+        # What finishing a recurring todo opened is new as well.
+        kinds |= {t.successor: ChangeKind.NEW for t in ledger.values() if t.successor and t.id in kinds}
         listed = [todo_json(todo, tx.roster, kinds.get(todo.id, ChangeKind.NONE)) for todo in ledger.values()]
         possible = (suggestion.change for proposal in reviewed for suggestion in proposal.suggestions)
         suggestions = [todo_json(change.after, tx.roster, change.kind) for change in possible]

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.output.text import one_line, source_link
+from bot.output.text import one_line, source_link, web_link
+from domain.cards import Span
 from domain.todos import Todo
-from pipelines.cards.view import View
+from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.view import View, dotted
 
 HEADINGS = ("column_id", "field_title", "field_owner", "field_due", "field_status", "column_chat")
 WORD_JOINER = "\u2060"
@@ -23,13 +25,23 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>~&$]", r"\\\g<0>", unlinked).replace("|", "&#124;")
 
 
+def _details(view: View, todo: Todo) -> list[str]:
+    lines = (" ".join(map(_span, line)) for line in detail_lines(view, todo))
+    return list(filter(None, [escape_markdown(dotted(detail_facts(view, todo))), *lines]))
+
+
+def _span(span: Span) -> str:
+    text, link = escape_markdown(span.text), web_link(span.url)
+    return f"[{text}]({link})" if link else text
+
+
 def _cells(view: View, todo: Todo) -> Iterable[str]:
     chat, link = escape_markdown(view.chat(todo.chat)), source_link(todo)
     return (
         todo.id,
-        escape_markdown(todo.title),
+        "<br>".join([escape_markdown(todo.title), *_details(view, todo)]),
         escape_markdown(view.roster.name_of(todo.owner) or ""),
-        todo.due.isoformat() if todo.due else "",
+        f"{todo.due} {todo.due_time:%H:%M}" if todo.due and todo.due_time else str(todo.due or ""),
         escape_markdown(view.block(todo) or view.say(f"status_{todo.status}")),
         f"[{chat}]({link})" if link else chat,
     )

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 
 from bot.output.text import one_line, source_link
 from domain.todos import Todo
+from pipelines.cards.details import how_often
 from pipelines.cards.view import View
 
 HEADINGS = (
     *("column_id", "field_title", "field_owner", "field_due", "field_status"),
     *("column_created", "column_chat", "column_quote", "column_link", "field_blocker"),
     *("column_co_owners", "column_waiting_for"),
+    *("field_due_time", "field_repeats", "field_urgent", "field_requester", "field_links", "field_note"),
 )
 # In much of Europe Excel splits at semicolons, whatever the quotation marks say, so a cell may start there too.
 _CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
@@ -49,4 +51,10 @@ def _cells(view: View, todo: Todo) -> tuple[str | None, ...]:
         todo.blocker or (view.say("blocked") if todo.blocked else None),
         "; ".join(view.roster.names_of(todo.owners)[1:]),
         "; ".join(view.roster.names_of(todo.waiting_for)) if todo.by_each else None,
+        f"{todo.due_time:%H:%M}" if todo.due_time else None,
+        how_often(view, todo.repeats) if todo.repeats else None,
+        view.say("answer_yes") if todo.urgent else None,
+        view.roster.name_of(todo.requester),
+        " ".join(todo.links),
+        todo.note,
     )

@@ -20,6 +20,7 @@ from domain.errors import InputError
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
+from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.digest_pages import outcome
 from pipelines.cards.view import View
 from pipelines.core.app import TeamTransaction
@@ -93,7 +94,7 @@ def _templates(view: View) -> Environment:
         lstrip_blocks=True,
     )
     locale = view.team.language.replace("-", "_")
-    templates.globals.update(view=view, say=view.say)
+    templates.globals.update(view=view, say=view.say, detail_facts=detail_facts, detail_lines=detail_lines)
     templates.filters.update(web_link=web_link, dated=lambda day, pattern: format_date(day, pattern, locale=locale))
     return templates
 
