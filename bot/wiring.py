@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agent.model.client import TeamModel
 from agent.model.service import ModelService
+from bot.output.files import make_file
 from config.settings import Settings, load_settings
 from domain.errors import InputError
 from domain.extraction import Extractor
@@ -26,7 +27,7 @@ def wired(db: str | None, settings: Settings | None = None) -> Iterator[tuple[Ap
     def model(team: str) -> Model | None:
         return TeamModel(service, database, team) if settings.weekloop_model else None
 
-    app = App(database, settings, engine, lambda team: extractor(settings, model(team)), model)
+    app = App(database, settings, engine, lambda team: extractor(settings, model(team)), make_file, model)
     try:
         yield app, engine
     finally:

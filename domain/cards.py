@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from domain.actions import Action
+from domain.files import FileKind
 
 # Small enough for one message on every platform, however it is escaped.
 MAX_CARD_TEXT = 3400  # UTF-16 units
@@ -59,6 +60,7 @@ class Block:
 class Card:
     blocks: tuple[Block, ...]
     asks: Action | None = None  # a reply to this card fills in this action's field
+    file: FileKind | None = None  # the card is this file's caption. The file is made when it is sent, and never stored
 
     @property
     def text(self) -> str:

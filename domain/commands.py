@@ -11,6 +11,8 @@ class Verb(StrEnum):
     DIGEST = "digest"
     LIST = "list"
     OVERDUE = "overdue"
+    REPORT = "report"
+    SPREADSHEET = "spreadsheet"
     SHOW = "show"
     WHY = "why"
     SEARCH = "search"

@@ -36,6 +36,7 @@ class Purpose(StrEnum):
     NOTICE = "notice"
     REPLY = "reply"
     PROMPT = "prompt"  # a form's question, where there are no modals
+    FILE = "file"
     ALERT = "alert"  # about another delivery
 
 

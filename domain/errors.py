@@ -21,6 +21,14 @@ class RefusedError(PlatformError):
     """The platform said no and will say no again until a person fixes the cause."""
 
 
+class MissingScopeError(RefusedError):
+    """The app was installed without a permission that this call needs."""
+
+    def __init__(self, scope: str) -> None:
+        super().__init__(f"The app lacks the scope {scope}. Add it, and reinstall the app.")
+        self.scope = scope
+
+
 class UnreachableError(PlatformError):
     """The request certainly had no effect, so it is safe to try again later."""
 

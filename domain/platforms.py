@@ -9,6 +9,7 @@ from typing import Protocol
 from domain.cards import Card, Form
 from domain.events import Attachment, Chat, Event
 from domain.extraction import Caveat
+from domain.files import File
 from domain.people import Person
 from domain.reactions import Answer, Reaction
 
@@ -132,6 +133,9 @@ class Platform(Protocol):
 
     def post(self, address: Address, card: Card, key: str) -> str:
         """Send a card that fits, marked with `key` where the platform allows, and return its message id."""
+
+    def upload(self, address: Address, caption: Card, key: str, file: File) -> str:
+        """Send a file as `post` sends a card, and return the id of its message, or else of the file."""
 
     def edit(self, address: Address, message: str, card: Card) -> None: ...
 

@@ -39,6 +39,8 @@ def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | 
         raise tx.decline("typed_no_me")
     if command.verb in (Verb.DIGEST, Verb.ID, Verb.TRACK, Verb.ERASE):
         raise tx.decline("typed_only_in_chat")
+    if command.verb in (Verb.REPORT, Verb.SPREADSHEET):
+        raise tx.decline("typed_no_files")
     waiting = pending_changes(tx)
     cards = run_command(tx, request) or []
     return cards if pending_changes(tx) == waiting else [*cards, notice(tx.say("typed_waits"))]

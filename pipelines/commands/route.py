@@ -7,7 +7,17 @@ from domain.cards import Block, Card, Line, Span
 from domain.commands import Verb
 from domain.requests import Request
 from pipelines.cards.view import aside, heading, notice, plain
-from pipelines.commands import adding, editing, explaining, linking, listing, pausing, remembering, searching
+from pipelines.commands import (
+    adding,
+    editing,
+    explaining,
+    file_requests,
+    linking,
+    listing,
+    pausing,
+    remembering,
+    searching,
+)
 from pipelines.commands.context import CommandContext
 from pipelines.commands.identity import ids_card
 from pipelines.core.app import TeamTransaction
@@ -54,6 +64,8 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.DIGEST: _digest,
     Verb.LIST: listing.list_todos,
     Verb.OVERDUE: listing.list_todos,
+    Verb.REPORT: file_requests.send_file,
+    Verb.SPREADSHEET: file_requests.send_file,
     Verb.SHOW: explaining.show,
     Verb.WHY: explaining.why,
     Verb.SEARCH: searching.search,

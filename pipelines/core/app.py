@@ -14,6 +14,7 @@ from config.catalogue import Catalogue
 from config.settings import Settings
 from domain.errors import DeclinedError
 from domain.extraction import Extractor
+from domain.files import File, FileKind
 from domain.memories import Rule
 from domain.models import Model
 from domain.people import Roster
@@ -38,6 +39,7 @@ class App:
     settings: Settings
     jobs: Jobs
     extractor: Callable[[str], Extractor]  # for a team
+    make_file: Callable[["TeamTransaction", FileKind], File]
     model: Callable[[str], Model | None] = lambda _: None  # for a team; None unless one is named
     platforms: Mapping[str, Platform] = field(default_factory=dict)
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)

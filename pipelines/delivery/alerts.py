@@ -74,7 +74,7 @@ def failed_together(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
 def _concerns_approvers(tx: TeamTransaction, delivery: Delivery) -> bool:
     if delivery.purpose is Purpose.NOTICE:
         return delivery.address.chat == tx.team.review
-    return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST)
+    return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST, Purpose.FILE)
 
 
 def _alert_key(delivery: Delivery, repeat: int) -> str:
@@ -91,8 +91,9 @@ def _alerts(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
 
 def _alert(tx: TeamTransaction, delivery: Delivery, repeat: int = 0) -> None:
     chat, key = delivery.address.chat, _alert_key(delivery, repeat)
-    text = tx.say(f"alert_{delivery.state}", chat=tx.view.chat(chat), error=shortened(delivery.error or "", 300))
-    if delivery.state is DeliveryState.FAILED and chat == tx.team.review:
+    wording = f"alert_file_{delivery.state}" if delivery.card.file else f"alert_{delivery.state}"
+    text = tx.say(wording, chat=tx.view.chat(chat), error=shortened(delivery.error or "", 300))
+    if delivery.state is DeliveryState.FAILED and chat == tx.team.review and not delivery.card.file:
         # The review chat itself is shut, so it has to be a direct message.
         for account in tx.team.approvers:
             if platform_of(account) == platform_of(chat):

@@ -15,7 +15,7 @@ from domain.events import platform_of
 from domain.platforms import Platform
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
-from pipelines.delivery import alerts, moved_chats
+from pipelines.delivery import alerts, moved_chats, uploading
 from storage import deliveries
 
 FIRST_LOOK_SECONDS = 2
@@ -56,7 +56,11 @@ def _post_next(app: App, chat: str) -> bool:
 
 def _post(app: App, delivery: Delivery) -> None:
     try:
-        message = _platform(app, delivery.address.chat).post(delivery.address, delivery.card, delivery.key)
+        platform = _platform(app, delivery.address.chat)
+        if delivery.card.file:
+            message = uploading.upload(app, platform, delivery, delivery.card.file)
+        else:
+            message = platform.post(delivery.address, delivery.card, delivery.key)
     except UnconfirmedError:
         _retry_later(app, delivery, FIRST_LOOK_SECONDS)
     except RefusedError as error:
@@ -85,6 +89,8 @@ def _look_for(app: App, delivery: Delivery) -> None:
             _record(app, delivery, DeliveryState.SENT, message=message)
         elif wait > 0:
             _retry_later(app, delivery, wait)
+        elif delivery.card.file:  # Slack shows a file only once it has scanned it, which may take any time
+            _record(app, delivery, DeliveryState.UNCERTAIN)
         else:
             _record(app, delivery, DeliveryState.PENDING)
 

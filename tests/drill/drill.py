@@ -36,6 +36,8 @@ CALLS = {  # a call to a platform, and whether it takes effect before the kill
     "card-accepted": ("post", "review", True),
     "card-on-its-way": ("post", "review", False),
     "edit-accepted": ("edit", "review", True),
+    "file-accepted": ("file", "review", True),
+    "file-on-its-way": ("file", "review", False),
     "fetching": ("fetch", None, False),
 }
 COMMITS = {  # a table, and the side of a commit to it
@@ -109,6 +111,8 @@ class Drill:
             call, chat, accepted = CALLS[moment]
             team = self._teams[self.kills[moment] % 2]  # the platforms take turns
             traps.append(team.platform.hang(call, chat and getattr(team, chat), accepted=accepted))
+            if call == "file":
+                team.ask_for_file()
         elif moment == "model-reading":
             self._model_hangs = True
             traps.append(self._model_reached.is_set)

@@ -38,6 +38,7 @@ class People:
         *self.approvers, self.owner, self.meddler = map(self.server.add_user, names)
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
+        self.file_requests = []
         self.resent = set()  # (delivery, attempt) of messages to the review chat
         self.tally = Counter()
         self._numbers = count(101)
@@ -76,7 +77,7 @@ class People:
             self.promise()
             self.ask_for_digest()
         elif self._chance.random() < 0.2:
-            self._chance.choice((self._chat, self._ask, self._finish))()
+            self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
 
     def promise(self):
         chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
@@ -85,6 +86,10 @@ class People:
 
     def ask_for_digest(self):
         self.server.mention(self.review, self.approvers[0], "digest")
+
+    def ask_for_file(self):
+        kind = self._chance.choice(("report", "spreadsheet"))
+        self.file_requests.append(self.server.mention(self.review, self.approvers[0], kind))
 
     def _is_time(self, what, beats=6):
         if self._patience.get(what, 0) > self._beat:

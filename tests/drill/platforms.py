@@ -6,6 +6,13 @@ from domain.actions import Action
 from tests.support.telegram.world import number
 
 REPEATED = 5  # the latest events, when some come again
+SLACK_CALLS = {
+    "post": "chat.postMessage",
+    "edit": "chat.update",
+    "fetch": "conversations.history",
+    "file": "files.completeUploadExternal",
+}
+TELEGRAM_CALLS = {"post": "sendMessage", "edit": "editMessageText", "fetch": "getUpdates", "file": "sendDocument"}
 
 
 class Slack:
@@ -15,6 +22,10 @@ class Slack:
         self.server = server
         self.expired = set()  # history keeps everything
         self._faults, self._connections = [], 0
+
+    def ids_of(self, post):
+        """What the bot may know a post by. Of an upload, Slack names only the file."""
+        return {post.id, *(file["id"] for file in post.raw.get("files", ()))}
 
     def actions(self, post):
         return [Action.decode(button["value"]) for *_, button in post.controls]
@@ -33,8 +44,7 @@ class Slack:
         move_clock()
 
     def hang(self, call, chat=None, *, accepted):
-        method = {"post": "chat.postMessage", "edit": "chat.update", "fetch": "conversations.history"}[call]
-        return self._keep(self.server.hang(method, accepted=accepted, chat=chat)).reached.is_set
+        return self._keep(self.server.hang(SLACK_CALLS[call], accepted=accepted, chat=chat)).reached.is_set
 
     def lose_reply(self, chat):
         return self._keep(self.server.lose_reply(chat=chat)).reached.is_set
@@ -68,6 +78,9 @@ class Telegram:
         self.expired = set()  # messages that Telegram gave up on before the bot had confirmed them
         self._faults, self._polls = [], 0
 
+    def ids_of(self, post):
+        return {post.id}
+
     def actions(self, post):
         return [Action.decode(key.data) for key in post.keys]
 
@@ -86,8 +99,7 @@ class Telegram:
         self.expired |= before - self._unconfirmed()
 
     def hang(self, call, chat=None, *, accepted):
-        method = {"post": "sendMessage", "edit": "editMessageText", "fetch": "getUpdates"}[call]
-        return self._keep(self.server.hang(method, accepted=accepted, chat=chat))
+        return self._keep(self.server.hang(TELEGRAM_CALLS[call], accepted=accepted, chat=chat))
 
     def lose_reply(self, chat):
         return self._keep(self.server.drop_reply(chat=chat))

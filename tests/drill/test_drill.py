@@ -22,6 +22,14 @@ def test_the_promises_hold_through_kills_at_the_worst_moments():
     assert result["tally"]["todos dispatched"]
 
 
+def test_a_file_arrives_once_though_the_bot_dies_while_sending_it():
+    status, result = drill("--kills 2 --weeks 0 --seed 1 --aim file-accepted")
+
+    assert (status, result["breaches"]) == (0, [])
+    assert result["moments"] == {"file-accepted": 2}
+    assert result["tally"]["files sent"] >= 2
+
+
 def test_a_bot_that_sends_again_without_looking_is_caught():
     status, result = drill("--kills 1 --weeks 0 --seed 1 --aim card-accepted --without looking-first")
 

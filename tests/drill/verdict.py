@@ -42,6 +42,7 @@ class Verdict:
                 "proposals approved": sum(each.state is ProposalState.RELEASED for each in self._proposals),
                 "todos dispatched": len(self._sent),
                 "messages posted": sum(map(len, self._posts.values())),
+                "files sent": len(self._people.server.files_in(self._people.review)),
                 "alerts raised": sum(key.startswith(f"{self._people.name}:alert:") for key in runs),
                 "left with the approvers": alerted,
                 "answers and alerts left uncertain or failed": len(unsettled) - alerted,
@@ -78,13 +79,19 @@ class Verdict:
         yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1)
         answers = Counter(post.reply_to for post in self._posts[people.watched] if post.reply_to)
         yield from (f"message {asked} was answered {times} times" for asked, times in answers.items() if times > 1)
+        files = Counter(post.reply_to for post in self._posts[people.review] if post.reply_to in people.file_requests)
+        for delivery in (each for each in self._deliveries if each.purpose is Purpose.FILE):
+            asked_for = 1 + sum(number == delivery.id for number, _ in people.resent)
+            if files[delivery.address.reply_to] > asked_for:
+                yield f"{delivery.key} arrived {files[delivery.address.reply_to]} times"
         raised = defaultdict(set)
         for change in (change for each in self._proposals for change in each.changes):
             raised[change.after.evidence[0].message].add(change.id)
         yield from (f"one promise became {sorted(ids)}" for ids in raised.values() if len(ids) > 1)
         for chat, posts in self._posts.items():
             ours = [delivery for delivery in self._deliveries if delivery.address.chat == chat]
-            strays = {post.id for post in posts} - {delivery.message for delivery in ours}
+            known = {delivery.message for delivery in ours}
+            strays = {post.id for post in posts if known.isdisjoint(people.platform.ids_of(post))}
             unconfirmed = sum(d.message is None and d.state is not DeliveryState.FAILED for d in ours)
             if len(strays) > unconfirmed + len(people.resent) * (chat == people.review):
                 yield f"{chat} has more posts than were meant or asked for, among {sorted(strays)}"
@@ -97,7 +104,8 @@ class Verdict:
         # One alert speaks for all the parts of a dispatch that a chat refused.
         refused = {(d.proposal, d.address) for d in shown if d.state is DeliveryState.FAILED}
         shown += [d for d in self._deliveries if d.state is DeliveryState.FAILED and (d.proposal, d.address) in refused]
-        there = {(chat, post.id) for chat, posts in self._posts.items() for post in posts}
+        ids_of = people.platform.ids_of
+        there = {(chat, each) for chat, posts in self._posts.items() for post in posts for each in ids_of(post)}
         for delivery in self._deliveries:
             if delivery.state is DeliveryState.SENT:
                 if delivery.message and (delivery.address.chat, delivery.message) not in there:
@@ -112,4 +120,4 @@ class Verdict:
     def _is_for_approvers(self, delivery):
         """Whoever gets no answer asks again. An alert is judged by the delivery that it is about."""
         is_notice = delivery.purpose is Purpose.NOTICE and delivery.address.chat == self._people.review
-        return is_notice or delivery.purpose in (Purpose.DIGEST, Purpose.DISPATCH)
+        return is_notice or delivery.purpose in (Purpose.DIGEST, Purpose.DISPATCH, Purpose.FILE)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from domain.cards import Card
+from domain.files import File
 
 
 @dataclass
@@ -13,6 +14,7 @@ class Post:
     id: str
     card: Card
     key: str = ""
+    file: File | None = None
 
     @property
     def text(self):
@@ -46,6 +48,11 @@ class FakePlatform:
         assert card.fits
         self.posts.append(Post(address.chat, f"bot-{len(self.posts) + 1}", card, key))
         return self.posts[-1].id
+
+    def upload(self, address, caption, key, file):
+        message = self.post(address, caption, key)
+        self.posts[-1].file = file
+        return message
 
     def edit(self, address, message, card):
         assert card.fits

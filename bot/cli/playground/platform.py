@@ -7,17 +7,18 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.cli.terminal.screen import Screen
-from domain.cards import Block, Card
+from domain.cards import Block, Card, Span
 from domain.errors import UnreadableError
 from domain.events import Attachment, Chat
+from domain.files import File
 from domain.platforms import Address, Inbox, Press
 
 CHAT = Chat("terminal:team", "team")
 
 
 class TerminalPlatform:
-    def __init__(self, screen: Screen, edited_title: str) -> None:
-        self._screen, self._edited_title = screen, edited_title
+    def __init__(self, screen: Screen, edited_title: str, folder: Path) -> None:
+        self._screen, self._edited_title, self._folder = screen, edited_title, folder
         self._ids = itertools.count(1)
         self._undrawn: dict[str, tuple[Address, Card, bool]] = {}
         self.last_message: str | None = None
@@ -31,6 +32,11 @@ class TerminalPlatform:
         message = self.next_message()
         self._undrawn[message] = address, card, False
         return message
+
+    def upload(self, address: Address, caption: Card, key: str, file: File) -> str:
+        path = self._folder / file.name
+        path.write_bytes(file.content)
+        return self.post(address, Card((*caption.blocks, Block(((Span(str(path), url=path.as_uri()),),)))), key)
 
     def edit(self, address: Address, message: str, card: Card) -> None:
         self._undrawn[message] = address, card, message not in self._undrawn or self._undrawn[message][2]

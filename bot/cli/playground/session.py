@@ -47,17 +47,19 @@ def run_playground(language: Language) -> None:
     screen.say(say("chat_opening", people=say("list_gap").join(names), approver=names[0]))
     screen.say(say("chat_keys"), "dim")
     with TemporaryDirectory() as folder, wired(f"{folder}/chat.db") as (app, engine):
-        session = ChatSession(app, engine, screen, team, people)
+        session = ChatSession(app, engine, screen, team, people, Path(folder))
         schedule.register_teams(app, [team])
         with engine.running(app, queues=QUEUES):
             session.run()
 
 
 class ChatSession:
-    def __init__(self, app: App, engine: Engine, screen: Screen, team: Team, people: list[Person]) -> None:
+    def __init__(
+        self, app: App, engine: Engine, screen: Screen, team: Team, people: list[Person], folder: Path
+    ) -> None:
         self._app, self._engine, self._screen, self._team = app, engine, screen, team
         self._say, self._inbox = Catalogue(team.language), TeamInbox(app)
-        self._platform = TerminalPlatform(screen, self._say("chat_edited"))
+        self._platform = TerminalPlatform(screen, self._say("chat_edited"), folder)
         self._people, self._speaker = people, people[0]
         self._last: Event | None = None
         self._said: list[Event] = []

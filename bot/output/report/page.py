@@ -32,10 +32,10 @@ def write_report(tx: TeamTransaction, path: Path) -> None:
     """Save the report as a file that only its owner can read."""
     if path.suffix.lower() not in (".html", ".htm"):  # a typo must not replace the database or the config
         raise InputError(f"{path} is no name for a web page. Give --output a name that ends in .html.")
-    write_atomically(path, _render(tx), 0o600, fix="Give --output another place.")
+    write_atomically(path, render_report(tx), 0o600, fix="Give --output another place.")
 
 
-def _render(tx: TeamTransaction) -> str:
+def render_report(tx: TeamTransaction) -> str:
     ledger, closed = todos.every(tx.session, tx.team.name), closing_times(tx)
     latest = runs.latest_digest(tx.session, tx.team.name)
     view = tx.view.at(_as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))

@@ -25,14 +25,19 @@ NOT_INVITED = frozenset({"not_in_channel", "channel_not_found"})  # a private ch
 
 _THROTTLED = frozenset({"ratelimited", "rate_limited"})
 _SERVER_ERRORS = frozenset({"internal_error", "fatal_error", "request_timeout", "service_unavailable"})
-_WRITES = frozenset({"chat.postMessage", "chat.update"})
+_WRITES = frozenset({"chat.postMessage", "chat.update", "files.completeUploadExternal"})
 _INVITE = "The bot is not in this channel. Check the channel's id, and type /invite @weekloop there."
+_NO_FILES = "The workspace does not allow this file. Ask an admin to allow it."
 _FIXES = {
     **dict.fromkeys(NOT_INVITED, _INVITE),
     "is_archived": "The channel is archived. Unarchive it, or name another in the config.",
     "user_not_found": "There is no such Slack account. Correct it in the config.",
     "user_disabled": "This person's account is deactivated. Name somebody else.",
     "message_not_found": "The message was deleted. Ask the bot for a new one.",
+    **dict.fromkeys(
+        ("file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed"), _NO_FILES
+    ),
+    "storage_limit_reached": "The workspace has no room for more files. Delete some.",
     "messages_tab_disabled": "Turn on the Messages tab under App Home in the app's settings.",
 }
 

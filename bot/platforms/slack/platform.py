@@ -1,10 +1,11 @@
 """The Platform interface for Slack: posts, edits and finds messages, downloads files and fetches history."""
 
+import json
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
-from bot.platforms.slack import downloads, history
+from bot.platforms.slack import downloads, history, uploads
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.canvases import CANVAS_TYPE, canvas_as_markdown
 from bot.platforms.slack.directory import SlackDirectory
@@ -13,6 +14,7 @@ from config.settings import Settings
 from domain.cards import Card
 from domain.errors import InputError, UnconfirmedError
 from domain.events import Attachment, Chat, native_id
+from domain.files import File
 from domain.platforms import Address, Inbox
 
 METADATA_TYPE = "weekloop_delivery"
@@ -50,6 +52,13 @@ class SlackPlatform:
             unfurl_media=False,
         )
         return as_name(reply.get("ts"))
+
+    def upload(self, address: Address, caption: Card, key: str, file: File) -> str:
+        # A file's message takes no metadata, so its key travels as the id of its first block.
+        first, *others = render_blocks(caption)
+        blocks = json.dumps([first | {"block_id": key}, *others])
+        channel = self._channel(address)
+        return uploads.upload(self.api, file, channel_id=channel, thread_ts=address.reply_to, blocks=blocks)
 
     def edit(self, address: Address, message: str, card: Card) -> None:
         # An edit notifies nobody, so its fallback can afford the strictest reading of Slack's limit.
@@ -109,13 +118,15 @@ class SlackPlatform:
 
     def _is_own_post(self, message: Fields) -> bool:
         """Whether this bot posted the message. Another Weekloop in the same channel uses the same keys."""
-        if message.get("subtype") not in (None, "bot_message", "thread_broadcast"):  # such as its joining
+        if message.get("subtype") not in (None, "bot_message", "thread_broadcast", "file_share"):  # such as its joining
             return False
         identity = self.directory.identity()
         return message.get("user") == identity.user or message.get("bot_id") == identity.bot
 
 
 def _key_of(post: Fields) -> str | None:
+    if post.get("files"):
+        return next((as_name(block.get("block_id")) for block in as_rows(post.get("blocks"))), "")
     metadata = as_fields(post.get("metadata"))
     is_marked = metadata.get("event_type") == METADATA_TYPE
     return as_name(as_fields(metadata.get("event_payload")).get("key")) if is_marked else None

@@ -23,6 +23,7 @@ _REACTIONS_FIX = (
 )
 _HOW_TO_ADD = "under OAuth & Permissions, and reinstall the app."
 _OPTIONAL_SCOPES = {  # what doctor says of each that is missing
+    "files:write": ("Slack files", f"The report and the spreadsheet cannot be sent. Add files:write {_HOW_TO_ADD}"),
     "reactions:read": ("Slack reactions", _REACTIONS_FIX),
     "usergroups:read": ("Slack user groups", f"A mention of one may show as @group. Add usergroups:read {_HOW_TO_ADD}"),
     "users:read.email": ("Slack mail", f"A sender is known only by their name. Add users:read.email {_HOW_TO_ADD}"),

@@ -98,7 +98,7 @@ class BotApi:
         try:
             return await self._bot.call_raw(method, parameters, seconds)
         except TelegramError as error:
-            failure = to_platform_error(error, self._token, repeatable=method != "sendMessage")
+            failure = to_platform_error(error, self._token, repeatable=method not in ("sendMessage", "sendDocument"))
         raise failure  # outside the handler, so that no traceback leads back to the token
 
     async def _shut_down(self) -> None:

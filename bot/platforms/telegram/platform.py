@@ -4,7 +4,7 @@ import threading
 from datetime import datetime
 from pathlib import Path
 
-from telegram import LinkPreviewOptions, ReplyParameters
+from telegram import InputFile, LinkPreviewOptions, ReplyParameters
 
 from bot.platforms.fields import as_fields, as_integer
 from bot.platforms.telegram import downloads
@@ -17,6 +17,7 @@ from domain.cards import Card
 from domain.errors import ChatMovedError, InputError, UnconfirmedError
 from domain.events import Attachment, Chat, native_id
 from domain.extraction import Caveat
+from domain.files import File
 from domain.platforms import Address, Inbox
 
 _BACKLOG_SECONDS = 120
@@ -36,17 +37,18 @@ class TelegramPlatform:
 
     def post(self, address: Address, card: Card, key: str) -> str:
         rendered = render(card)
-        try:
-            return self._send(address, rendered)
-        except TelegramRefusedError as refusal:
-            if refusal.reason is not RefusalReason.THREAD_GONE:
-                raise
-        return self._send(Address(address.chat), rendered)  # the refusal proves that nothing was posted
+        return self._send("sendMessage", address, reply_markup=rendered.markup, **_text_of(rendered))
+
+    def upload(self, address: Address, caption: Card, key: str, file: File) -> str:
+        rendered, document = render(caption), InputFile(file.content, file.name)
+        words = {"caption": rendered.text, "caption_entities": rendered.entities or None}
+        return self._send("sendDocument", address, document=document, **words)
 
     def edit(self, address: Address, message: str, card: Card) -> None:
         rendered = render(card)
+        where = {"chat_id": native_id(address.chat), "message_id": int(message)}
         try:
-            self._write("editMessageText", address, rendered, message_id=int(message), reply_markup=rendered.keyboard)
+            self.api.call("editMessageText", **where, reply_markup=rendered.keyboard, **_text_of(rendered))
         except TelegramRefusedError as refusal:
             if refusal.reason is not RefusalReason.UNCHANGED:
                 raise
@@ -86,26 +88,28 @@ class TelegramPlatform:
         code = "telegram_absent" if not access.present else None if access.can_read else "telegram_privacy"
         inbox.trouble(chat, Caveat(code, f"@{me.username}", chat) if code else None)
 
-    def _send(self, address: Address, rendered: RenderedMessage) -> str:
+    def _send(self, method: str, address: Address, **content: object) -> str:
+        try:
+            return self._send_once(method, address, content)
+        except TelegramRefusedError as refusal:
+            if refusal.reason is not RefusalReason.THREAD_GONE:
+                raise
+        return self._send_once(method, Address(address.chat), content)  # the refusal proves that nothing was posted
+
+    def _send_once(self, method: str, address: Address, content: dict[str, object]) -> str:
         parent = max(as_integer(address.reply_to) or 0, 0)  # exports give negative ids to what a migration left behind
-        sent = self._write(
-            "sendMessage",
-            address,
-            rendered,
+        sent = self.api.call(
+            method,
+            chat_id=native_id(address.chat),
             message_thread_id=as_integer(address.topic),
             reply_parameters=ReplyParameters(parent, allow_sending_without_reply=True) if parent else None,
-            reply_markup=rendered.markup,
+            **content,
         )
         if message := as_integer(as_fields(sent).get("message_id")):
             return str(message)
         raise UnconfirmedError("Telegram's answer did not name the message.")
 
-    def _write(self, method: str, address: Address, rendered: RenderedMessage, **more: object) -> object:
-        return self.api.call(
-            method,
-            chat_id=native_id(address.chat),
-            text=rendered.text,
-            entities=rendered.entities or None,
-            link_preview_options=LinkPreviewOptions(is_disabled=True),
-            **more,
-        )
+
+def _text_of(rendered: RenderedMessage) -> dict[str, object]:
+    no_preview = LinkPreviewOptions(is_disabled=True)
+    return {"text": rendered.text, "entities": rendered.entities or None, "link_preview_options": no_preview}

@@ -213,6 +213,11 @@ class SlackServer(Transport):
             own = [m for m in self.workspace.channel(chat).messages.values() if m.get("user") == BOT_USER]
         return [read(chat, m, self.workspace.name_of) for m in sorted(own, key=lambda m: micros(m["ts"]))]
 
+    def files_in(self, chat):
+        """The name and content of each file that the bot has sent, oldest first."""
+        shared = (file for post in self.posts(chat) for file in post.raw.get("files", ()))
+        return [(file["name"], self.workspace.files[file["id"]]["content"]) for file in shared]
+
     def told(self, account):
         """The texts that only this person was shown."""
         own = [message for _, user, message in self.workspace.ephemerals if user == bare(account)]

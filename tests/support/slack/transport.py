@@ -135,10 +135,11 @@ class Transport:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(30)
 
     async def _listen(self):
-        app = web.Application()
+        app = web.Application(client_max_size=2**26)
         app.router.add_route("*", "/api/{method}", self._serve_api)
         app.router.add_get("/link/", self.sockets.serve)
         app.router.add_get("/files-pri/{id}", self._serve_file)
+        app.router.add_post("/upload/v1/{id}", self._take_upload)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
@@ -155,6 +156,16 @@ class Transport:
             return web.Response(text=SIGN_IN_PAGE, content_type="text/html")
         return web.Response(body=file["content"], content_type=file["mime"]) if file else web.Response(status=404)
 
+    async def _take_upload(self, request):
+        """Faults strike it as the method "upload"."""
+        upload, content = self.workspace.uploads[request.match_info["id"]], await request.read()
+        if fault := self._fault_for("upload", None):
+            return web.Response(status=fault.status)
+        if len(content) != upload["length"]:
+            self.violations.append("upload: not the length that was announced")
+        upload["content"] = content
+        return web.Response(text=f"OK - {len(content)}")
+
     async def _serve_api(self, request):
         method = request.match_info["method"]
         is_json = request.content_type == "application/json" and request.can_read_body
@@ -163,7 +174,7 @@ class Transport:
         self.calls.append(Call(method, arguments, time.monotonic()))
         self.violations.extend(specs.problems_with(method, arguments))
 
-        fault = self._fault_for(method, arguments.get("channel"))
+        fault = self._fault_for(method, arguments.get("channel") or arguments.get("channel_id"))
         body = self._answer(method, token, arguments) if fault is None or fault.accepted else None
         if fault is None:
             return web.json_response(body, headers={"x-oauth-scopes": ",".join(sorted(self.workspace.scopes))})

@@ -68,6 +68,26 @@ class WebApi:
             raise ApiError("file_not_found")
         return {"file": self.workspace.file_objects[arguments["file"]]}
 
+    def files_getUploadURLExternal(self, arguments):  # noqa: N802
+        self._need("files:write")
+        require(arguments.get("filename") and int(arguments.get("length", 0)), "no name or length", "missing_argument")
+        file = self.workspace.new_id("F")
+        self.workspace.uploads[file] = {"name": arguments["filename"], "length": int(arguments["length"])}
+        return {"file_id": file, "upload_url": f"{self.server.url}/upload/v1/{file}"}
+
+    def files_completeUploadExternal(self, arguments):  # noqa: N802
+        self._need("files:write")
+        channel = self._writable({"channel": arguments.get("channel_id")})
+        [asked], blocks = _json(arguments["files"]), _json(arguments.get("blocks", "[]"))
+        check_blocks(blocks)
+        upload = self.workspace.uploads.pop(asked["id"], {})
+        require("content" in upload, "a file that was never uploaded, or is shared already", "file_not_found")
+        self.workspace.files[asked["id"]] = {"content": upload["content"], "mime": "text/plain"}
+        file = {**asked, "name": upload["name"], "url_private": f"{self.server.url}/files-pri/{asked['id']}"}
+        shared = {"files": [file], "blocks": blocks, "text": "", "thread_ts": arguments.get("thread_ts")}
+        self.server.announce(channel, channel.add({"user": BOT_USER, **shared}))
+        return {"files": [asked]}
+
     def conversations_info(self, arguments):
         return {"channel": self._channel(arguments, "read").info()}
 

@@ -75,6 +75,7 @@ class Workspace:
         self.channels = {}
         self.files = {}  # by id: (content, mime)
         self.file_objects = {}  # by id: as messages and files.info show them
+        self.uploads = {}  # by id, until they are shared: name, length and, once it has come, content
         self.groups = []
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.tokens = {BOT_TOKEN: None, APP_TOKEN: None}  # the error that each now draws

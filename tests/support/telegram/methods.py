@@ -78,7 +78,21 @@ def get_file(world, asked):
 
 
 def send_message(world, asked):
-    content = _content(asked)
+    return _send(world, asked, _content(asked))
+
+
+def send_document(world, asked):
+    caption = _content({"text": asked["caption"], "entities": asked.get("caption_entities", [])})
+    if units(caption["text"]) > 1024:
+        raise MisuseError("message caption is too long")
+    name, file = f"sent-{len(world.files)}", asked["document"]
+    world.files[name] = file.content
+    document = {"file_id": name, "file_unique_id": name, "file_name": file.name, "file_size": len(file.content)}
+    words = {"caption": caption["text"], "caption_entities": caption.get("entities", [])}
+    return _send(world, asked, {"document": document, **words})
+
+
+def _send(world, asked, content):
     room = _room(world, asked)
     if room.bot_status == "restricted":
         raise ApiError(400, "Bad Request: not enough rights to send text messages to the chat")
@@ -143,6 +157,7 @@ METHODS = {
     "getChatMember": get_chat_member,
     "getFile": get_file,
     "sendMessage": send_message,
+    "sendDocument": send_document,
     "editMessageText": edit_message_text,
     "answerCallbackQuery": answer_callback_query,
 }

@@ -221,6 +221,12 @@ class TelegramServer:
         with self._changed:
             return self.world.posts(self._room(chat))
 
+    def files_in(self, chat):
+        """The name and content of each file that the bot has sent, oldest first."""
+        with self._changed:
+            sent = [m["document"] for m in self._room(chat).messages.values() if m["from"] == BOT and "document" in m]
+        return [(document["file_name"], self.world.files[document["file_id"]]) for document in sent]
+
     def calls(self, method):
         return [call for call in self._transport.calls if call.method == method]
 

@@ -5,7 +5,9 @@ import os
 from functools import cache
 from pathlib import Path
 
-_PLAIN = {"Integer": int, "String": str, "Boolean": bool, "Float": (int, float)}
+from domain.files import File
+
+_PLAIN = {"Integer": int, "String": str, "Boolean": bool, "Float": (int, float), "InputFile": File}
 
 
 def problems(method, parameters, result=None):

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from domain.files import File
 from tests.support.telegram import spec
 from tests.support.telegram.methods import METHODS, ApiError, MisuseError
 from tests.support.telegram.world import BOT
 
 TOKEN = f"{BOT['id']}:invented-token-for-the-loopback-server"
-_STRINGS = ("text", "callback_query_id", "file_id", "parse_mode")  # a form's other values are JSON
+_STRINGS = ("text", "caption", "callback_query_id", "file_id", "parse_mode")  # a form's other values are JSON
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Transport:
         self._port_holder.close()
 
     async def _listen(self):
-        app = web.Application()
+        app = web.Application(client_max_size=50 * 2**20)
         app.router.add_route("*", "/bot{token}/{method}", self._serve_method)
         app.router.add_get("/file/bot{token}/files/{name}", self._serve_file)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
@@ -174,6 +175,9 @@ async def _parameters(request):
 
 
 def _decoded(value):
+    if isinstance(value, web.FileField):
+        with value.file:
+            return File(value.filename, value.file.read())
     try:
         return json.loads(value)
     except ValueError:

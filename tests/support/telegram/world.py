@@ -121,7 +121,8 @@ class World:
         return [self._post(room, message) for message in room.messages.values() if message["from"] == BOT]
 
     def _post(self, room, message):
-        text, entities = message["text"], message.get("entities", [])
+        text = message.get("text") or message["caption"]
+        entities = message.get("entities") or message.get("caption_entities", [])
         rows = message.get("reply_markup", {}).get("inline_keyboard", [])
         handles = {f"@{user['username']}".lower(): user for user in self.users.values() if "username" in user}
         pinged = [
