@@ -37,6 +37,9 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = Field(default=None, description="Its key; a local server needs none")
     weekloop_model_context: int = Field(default=16_384, ge=2048, description="Its window, in tokens")
     weekloop_model_budget: int = Field(default=1_000_000, ge=0, description="The most tokens that one digest may use")
+    weekloop_model_interval: int = Field(
+        default=60, ge=1, le=525_600, description="Minutes between its readings of a team's new messages"
+    )
     weekloop_model_parallel: int = Field(default=8, ge=1, le=64, description="Requests to the model at one time")
     weekloop_model_rate: int = Field(default=300, ge=1, description="Requests to the model in a minute")
     weekloop_model_timeout: float = Field(default=180, gt=0, description="Seconds to wait for one reply")

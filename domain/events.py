@@ -102,3 +102,9 @@ class Event:
 
 def event_key(chat: str, message: str, part: str) -> str:
     return f"{chat}/{message}/{part}"
+
+
+def message_key(key: str) -> str:
+    """The key of the message that an event is, or is a part of."""
+    chat, message, _ = key.split("/", 2)
+    return event_key(chat, message, "")

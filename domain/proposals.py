@@ -118,6 +118,7 @@ class Proposal:
     stale: tuple[str, ...] = ()  # those of `overdue` and `carried` that the approver is asked to keep or drop
     look_back: tuple[Remark, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
+    early: bool = False  # it holds new work that falls due before the next digest
 
     @property
     def as_of(self) -> datetime:

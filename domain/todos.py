@@ -317,6 +317,16 @@ class Change:
             for name in self.altered
         )
 
+    def based_on(self, current: Todo) -> "Change | None":
+        """This change to the todo as it is now. What a person has set since stays; None if that leaves no news."""
+        if self.before is None or self.before == current:
+            return self
+        theirs = {name: getattr(current, name) for name in self.altered}
+        theirs = {name: value for name, value in theirs.items() if value != getattr(self.before, name)}
+        rebased = replace(self, before=current, after=replace(self.applied_to(current), **theirs))
+        is_closed_since = self.before.is_open and not current.is_open
+        return None if is_closed_since or (theirs and not rebased.altered) else rebased
+
     def then(self, later: "Change") -> "Change":
         """Combine this change and a later one to the same todo into one."""
         return Change(

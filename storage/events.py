@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select, update
 
 from domain.checklists import TASK_PART
-from domain.events import REACTION_PART, Event
+from domain.events import REACTION_PART, Event, event_key
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
 from storage.columns import json_column, json_contains
@@ -199,6 +199,13 @@ def undigested(
         .execution_options(yield_per=1000)
     )
     return [StoredEvent(number or 0, version, event) for number, version, event in session.exec(query)]
+
+
+def undigested_versions(session: Session, team: str) -> dict[str, int]:
+    """The version of every event that no digest has covered, reactions included, by key."""
+    query = select(EventRow.chat, EventRow.message, EventRow.part, EventRow.version)
+    rows = session.exec(query.where(EventRow.team == team, EventRow.state == EventState.NEW))
+    return {event_key(chat, message, part): version for chat, message, part, version in rows}
 
 
 def latest(session: Session, team: str, since: datetime | None, until: datetime | None, limit: int) -> list[Event]:

@@ -75,6 +75,11 @@ def waiting(session: Session, team: str) -> list[Proposal]:
     return in_state(session, team, ProposalState.WAITING)
 
 
+def has_early_card(session: Session, team: str, since: datetime) -> bool:
+    early = (ProposalRow.team == team, ProposalRow.made >= since, json_contains(ProposalRow.proposal, '"early":true'))
+    return session.exec(select(ProposalRow.id).where(*early).limit(1)).first() is not None
+
+
 def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iterable[Change]) -> None:
     session.add_all(SetAsideRow(team=proposal.team, proposal=proposal.id, why=why, change=change) for change in changes)
 

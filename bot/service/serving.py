@@ -23,7 +23,7 @@ from domain.errors import InputError
 from domain.platforms import Receiver
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.digest import schedule
+from pipelines.digest import following, schedule
 from pipelines.inbox import pulling
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.privacy import erasure, retention
@@ -83,6 +83,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
     monitor = WorkerMonitor(app, engine, Role.SERVE)
     tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
+        partial(following.tick, app): ON_THE_MINUTE,
         partial(recovery.sweep, app): 30,
         partial(schedule.remind_approvers, app): 10 * 60,
         partial(remind_owners, app): 5 * 60,

@@ -74,7 +74,8 @@ def _propose_move(plan: PlanContext, step: PlanStep) -> list[Change]:
 def _propose_dispatch(plan: PlanContext, step: PlanStep) -> list[Change]:
     visibility, changes = visibility_for(plan.tx, plan.request), []
     for change in plan.changes_for(step):
-        if not change.altered and plan.earlier_target(StepKind.ASSIGN, change.id) and visibility.pending(change.after):
+        is_reassigned = not change.altered and plan.earlier_target(StepKind.ASSIGN, change.id)
+        if is_reassigned and visibility.proposed(change.after):
             continue  # that handover is before the approvers already
         if route_of(plan.tx, change.after) is None:
             raise plan.tx.decline("plan_nobody_to_tell", todo=change.id)

@@ -45,6 +45,8 @@ class Section:
 
 
 def title(view: View, proposal: Proposal) -> Block:
+    if proposal.early:
+        return heading(view.say("early_title"))
     if proposal.coverage is None:
         return heading(view.say("request_title", name=view.actor(proposal.asked_by)))
     return heading(view.say("digest_title", period=period(view, proposal.coverage)))

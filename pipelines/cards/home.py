@@ -30,5 +30,5 @@ def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Bl
 
 def _summary(view: View, draft: Proposal) -> str:
     day, name = view.day_of(draft.made), view.actor(draft.asked_by)
-    kind = "home_digest" if draft.coverage else "home_request"
+    kind = "home_digest" if draft.coverage else "home_early" if draft.early else "home_request"
     return view.say(kind, day=day, name=name, n=len(draft.kept) + len(draft.overdue))

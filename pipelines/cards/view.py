@@ -11,7 +11,7 @@ from domain.events import Chat
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
-from domain.todos import Evidence, Todo
+from domain.todos import Change, Evidence, Todo
 
 MAX_NAME = 40
 MAX_NAMES = 4
@@ -73,6 +73,19 @@ class View:
         """Who owns a todo: nobody, one person, several, or each of several."""
         names = self.names(todo.owners) or self.owner(None)
         return self.say("owners_each", names=names) if todo.by_each else names
+
+    def waiting(self, change: Change | None) -> str | None:
+        """The mark on a todo whose change waits. It gives no value, since that may come from another chat."""
+        if change is None:
+            return None
+        if change.before is None:
+            return self.say("waits_for_approval")
+        if change.evidence and not change.corrected:
+            if not change.after.is_open and "status" in change.altered:
+                return self.say(f"reported_{change.after.status}")
+            if "due" in change.altered or change.blocks:
+                return self.say("reported_blocked" if change.blocks else "reported_moved")
+        return self.say("change_waits")
 
     def actor(self, account: str | None) -> str:
         return self.owner(account) if account and ":" in account else self.say("at_the_terminal")

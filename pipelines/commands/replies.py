@@ -17,14 +17,14 @@ def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
 
 
 def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
+    change = visibility.pending(todo)
     marks = {
-        "reason_overdue": todo.is_overdue(view.today),
+        "reason_overdue": todo.is_overdue(view.today) and not (change and change.before and change.answers_reminder),
         f"status_{todo.status}": not todo.is_open,
-        "waits_for_approval" if visibility.is_waiting(todo) else "change_waits": visibility.pending(todo) is not None,
     }
     due = view.deadline(todo) if todo.due else None
     facts = [view.owner(todo.owner), due, *detail_facts(view, todo), view.block(todo)]
-    return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies)])
+    return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies), view.waiting(change)])
 
 
 def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:

@@ -20,6 +20,9 @@ class Job(StrEnum):
     THINK = "think"  # asks the model for an answer or a plan
     REASSURE = "reassure"  # posts "working on it" when that takes long
     ERASE = "erase"
+    READ = "read"  # reads new messages into the draft
+    EARLY_CARD = "early_card"
+    REMIND = "remind"  # reads new messages, and then sends the reminders that are still due
 
 
 class Jobs(Protocol):

@@ -23,7 +23,7 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     waiting = proposals.waiting(session, team)
     held = proposals.changes_set_aside(session, team, SetAside.HELD)
     ledger = todos.still_open(session, team)
-    news = [*_numbered(tx, _still_applicable(tx, extraction.changes)), *_owner_left(tx, ledger)]
+    news = [*_still_applicable(tx, extraction.changes), *_owner_left(tx, ledger)]
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
     carried = [suggestion.change for earlier in waiting for suggestion in earlier.suggestions]
     suggested = suggesting.choose(tx, (*extraction.suggestions, *carried), news, coverage.end)
@@ -77,13 +77,6 @@ def _still_applicable(tx: TeamTransaction, changes: Sequence[Change]) -> list[Ch
     known = {change.id for change in pending_changes(tx)}
     known |= todos.by_id(tx.session, tx.team.name, (change.id for change in changes if change.before)).keys()
     return [change for change in changes if change.before is None or change.id in known]
-
-
-def _numbered(tx: TeamTransaction, changes: Sequence[Change]) -> list[Change]:
-    return [
-        change if change.before else replace(change, after=replace(change.after, id=tx.next_todo_id()))
-        for change in sorted(changes, key=lambda change: change.after.raised)
-    ]
 
 
 def _owner_left(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:

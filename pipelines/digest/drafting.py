@@ -44,8 +44,8 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
     with app.transaction(team) as tx:
         if runs.by_key(tx.session, request.key):
             return
-        coverage = mark_read(tx, reading, live=request.live)
-        proposal = propose(tx, request, reading.extraction, coverage)
+        found, coverage = mark_read(tx, reading, live=request.live)
+        proposal = propose(tx, request, found, coverage)
         run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
         tx.session.add(run)
         facts = {"read": coverage_line(tx.view, coverage), "proposal": f"{proposal.id}, {proposal.state}"}

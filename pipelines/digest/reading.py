@@ -1,18 +1,21 @@
 """Runs the extractor on a team's unread messages, and says what was and was not read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from agent.weekly_run import extract_and_check
+from domain.drafts import Draft, Numbering, joined
 from domain.errors import WeekloopError
 from domain.events import platform_of
 from domain.extraction import Caveat, Extraction
 from domain.proposals import Coverage
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
+from pipelines.todos.draft import current_draft
 from pipelines.todos.extractor_input import week_of
-from storage import attachments, chats, events, proposals, reactions
+from storage import attachments, chats, drafts, events, proposals, reactions
 from storage.events import StoredEvent
 from storage.proposals import SetAside
 
@@ -23,30 +26,75 @@ class MessagesChangedError(WeekloopError):
 
 @dataclass(frozen=True, slots=True)
 class ChatReading:
-    messages: Sequence[StoredEvent]  # and reactions
+    messages: Sequence[StoredEvent]  # and reactions; those that the draft has read too
+    draft: Draft | None  # that the extraction follows; None when a period was asked for, which the draft may exceed
     extraction: Extraction
     coverage: Coverage
 
 
 def read_unread(app: App, team: str, request: DigestRequest) -> ChatReading:
-    """Extract changes from the messages not yet digested. Nothing is written."""
+    """Extract changes from the messages that neither a digest nor the draft has settled. Nothing is written."""
     with app.transaction(team, write=False) as tx:
-        fresh = events.undigested(tx.session, team, request.since, request.until)
-        said = [stored.event for stored in fresh]
-        answers = reactions.undigested(tx.session, team, said, request.until)
-        week = week_of(tx, said, reactions=reactions.by_message(answers))
-        rejected = proposals.changes_set_aside(tx.session, team, SetAside.REJECTED)
+        draft = None if request.since or request.until else current_draft(tx)
+        fresh, answers = _undigested(tx, request.since, request.until)
+        base = draft or Draft()
+        extract = prepare(app, tx, base, _not_settled(base, fresh), _not_settled(base, answers))
         coverage = replace(_coverage(tx, request, fresh), reactions=len(answers))
-    # This may take minutes, so no transaction is open: people go on pressing buttons meanwhile.
-    return ChatReading([*fresh, *answers], extract_and_check(week, app.extractor(team), rejected), coverage)
+    return ChatReading([*fresh, *answers], draft, extract(), coverage)
 
 
-def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> Coverage:
-    """Mark the messages as digested, and return the full coverage. Raises OvertakenError if they have changed."""
-    if events.mark_digested(tx.session, reading.messages) != len(reading.messages):
+def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple[Extraction, Coverage]:
+    """Mark the messages as digested and empty the draft. Returns the findings and the coverage of the whole period.
+
+    Raises MessagesChangedError if the messages have changed.
+    """
+    draft = current_draft(tx) if reading.draft else Draft()
+    is_same = is_same_base(reading.draft or draft, draft)
+    if not is_same or events.mark_digested(tx.session, reading.messages) != len(reading.messages):
         raise MessagesChangedError("The messages kept changing while they were read. Run the digest again.")
-    caveats = (*(_platform_caveats(tx) if live else ()), *reading.coverage.caveats, *reading.extraction.caveats)
-    return replace(reading.coverage, caveats=caveats, usage=reading.extraction.usage)
+    found = joined(draft.settled.found, Numbering(draft, tx.next_todo_id).numbered(reading.extraction))
+    if reading.draft:
+        drafts.save(tx.session, tx.team.name, Draft())
+        drafts.set_last_read(tx.session, tx.team.name, tx.now)
+    caveats = (*(_platform_caveats(tx) if live else ()), *reading.coverage.caveats, *found.caveats)
+    return found, replace(reading.coverage, caveats=caveats, usage=found.usage)
+
+
+def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], list[StoredEvent]]:
+    """The messages and the reactions that neither a digest nor the draft has settled."""
+    fresh, answers = _undigested(tx)
+    return _not_settled(draft, fresh), _not_settled(draft, answers)
+
+
+def prepare(
+    app: App, tx: TeamTransaction, draft: Draft, said: Sequence[StoredEvent], answers: Sequence[StoredEvent]
+) -> Callable[[], Extraction]:
+    """The extraction of what follows the settled part of the draft.
+
+    It may take minutes, so call it once the transaction has ended: people go on pressing buttons meanwhile.
+    """
+    settled = draft.settled.found
+    week = week_of(tx, [each.event for each in said], reactions=reactions.by_message(answers), drafted=settled.changes)
+    rejected = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED)
+    return lambda: extract_and_check(
+        replace(week, tokens_spent=settled.usage.tokens), app.extractor(week.team.name), rejected
+    )
+
+
+def is_same_base(before: Draft, now: Draft) -> bool:
+    """Whether a reading that was prepared on one draft may follow the other."""
+    return (now.issued, now.settled.versions) == (before.issued, before.settled.versions)
+
+
+def _undigested(
+    tx: TeamTransaction, since: datetime | None = None, until: datetime | None = None
+) -> tuple[list[StoredEvent], list[StoredEvent]]:
+    fresh = events.undigested(tx.session, tx.team.name, since, until)
+    return fresh, reactions.undigested(tx.session, tx.team.name, [stored.event for stored in fresh], until)
+
+
+def _not_settled(draft: Draft, stored: Sequence[StoredEvent]) -> list[StoredEvent]:
+    return [each for each in stored if draft.settled.versions.get(each.event.key) != each.version]
 
 
 def _coverage(tx: TeamTransaction, request: DigestRequest, fresh: Sequence[StoredEvent]) -> Coverage:

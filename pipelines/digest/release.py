@@ -1,15 +1,18 @@
 """Carries out an approved proposal: changes the ledger and queues the dispatches, in one transaction."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from agent.weekly_run import extract_and_check
-from domain.proposals import HeldChange, Proposal, ProposalState
-from domain.todos import NOT_BLOCKED
+from domain.proposals import HeldChange, Proposal, ProposalState, combine_changes
+from domain.todos import NOT_BLOCKED, Change
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import learning
+from pipelines.digest.reading import unsettled
 from pipelines.todos import dispatch, ledger, operations, proposing
+from pipelines.todos.draft import current_draft
 from pipelines.todos.extractor_input import week_of
-from storage import events, proposals, reactions, todos
+from storage import proposals, reactions, todos
 from storage.proposals import SetAside
 
 
@@ -24,20 +27,33 @@ def release_approved(app: App, team: str, *_: str) -> None:
 
 
 def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
-    """The changes that newer messages have made stale. The approver is waiting, so no model is asked."""
+    """The changes and the reminders that newer messages have made stale."""
+    going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
+    chasing = going - {change.id for change in approved.approvable if change.altered}
     cited = {cited.key for change in approved.changes for cited in change.evidence}
-    with app.transaction(approved.team, write=False) as tx:
-        newer = [stored.event for stored in events.undigested(tx.session, approved.team)]
-        answers = reactions.by_message(reactions.undigested(tx.session, approved.team, newer))
-        week = week_of(tx, [event for event in newer if event.key not in cited], reactions=answers)
+    return tuple(
+        HeldChange(change.id, change.evidence[-1])
+        for change in _news_since(app, approved.team, cited)
+        # A block contradicts no change, but it does answer a reminder.
+        if (change.id in going and set(change.altered) - NOT_BLOCKED.keys()) or (change.id in chasing and change.blocks)
+        if any(each.reaction or each.key not in cited for each in change.evidence)
+    )
+
+
+def _news_since(app: App, team: str, cited: Collection[str]) -> tuple[Change, ...]:
+    """What the draft has settled, and what the messages after it say. The approver is waiting, so no model is asked."""
+    with app.transaction(team, write=False) as tx:
+        draft = current_draft(tx)
+        said, answers = unsettled(tx, draft)
+        newer = [stored.event for stored in said if stored.event.key not in cited]
+        drafted = draft.settled.found.changes
+        week = week_of(tx, newer, reactions=reactions.by_message(answers), drafted=drafted)
     if not week.has_news:
-        return ()
+        return drafted
     from agent.extractors.builtin.extractor import BuiltinExtractor
 
-    going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
-    news = extract_and_check(week, BuiltinExtractor()).changes
-    stale = (change for change in news if set(change.altered) - NOT_BLOCKED.keys())  # a block contradicts nothing
-    return tuple(HeldChange(c.id, c.evidence[-1]) for c in stale if c.id in going and c.evidence)
+    latest = extract_and_check(week, BuiltinExtractor()).changes
+    return combine_changes((*drafted, *(change for change in latest if change.before)))
 
 
 def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldChange, ...]) -> None:

@@ -26,14 +26,27 @@ def catch_up(app: App, team: str, *_: str) -> None:
             pull(app, chat)
 
 
+def fetch_latest(app: App, team: str) -> None:
+    """Fetch what a team's chats have said while the bot was not listening. Nothing is posted."""
+    if served := app.directory.teams.get(team):
+        for chat in served.watch:
+            _fetch(app, chat)
+
+
 def pull(app: App, chat: str) -> None:
+    if _fetch(app, chat):
+        _introduce(app, chat)
+        _name_groups(app, chat)
+
+
+def _fetch(app: App, chat: str) -> bool:
     if not app.directory.watching(chat):
         app.directory.refresh()  # a worker may hear of a new chat from this very job
     inbox = TeamInbox(app, catching_up=True)
     platform = app.platforms.get(platform_of(chat))
     if platform is None:
         inbox.trouble(chat, Caveat("no_token", platform_of(chat), chat))
-        return
+        return False
     try:
         platform.pull(inbox, chat)
     except PlatformError as error:
@@ -42,9 +55,8 @@ def pull(app: App, chat: str) -> None:
             reported = chats.troubles(session).get(chat)
         if reported is None or reported.code in ("not_pulled", "no_token"):  # the platform's own words name the fix
             inbox.trouble(chat, Caveat("not_pulled", str(error), chat))
-    else:
-        _introduce(app, chat)
-        _name_groups(app, chat)
+        return False
+    return True
 
 
 def _name_groups(app: App, watched: str) -> None:

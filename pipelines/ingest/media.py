@@ -62,8 +62,13 @@ def report_failure(app: App, team: str, *ids: str, cause: Exception) -> None:
 
 def wait_for_media(app: App, team: str, encoded_request: str) -> None:
     """Give the team's unread attachments some time before a live digest. Those read later join the next one."""
+    if DigestRequest.decode(encoded_request).live:
+        wait_for_attachments(app, team)
+
+
+def wait_for_attachments(app: App, team: str) -> None:
     deadline = time.monotonic() + DIGEST_WAITS_SECONDS
-    while DigestRequest.decode(encoded_request).live and app.platforms and time.monotonic() < deadline:
+    while app.platforms and time.monotonic() < deadline:
         with app.db.read() as session:
             if not attachments.waiting(session, team, limit=1):
                 return

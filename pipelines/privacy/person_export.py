@@ -10,6 +10,7 @@ from domain.todos import Evidence, Todo, todo_id
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
+from pipelines.todos.draft import current_draft
 from storage import links, personal_data, reminders, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.events import EventState
@@ -87,6 +88,10 @@ def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple
     drafts = [row.proposal for row in personal_data.of_team(tx.session, ProposalRow, tx.team.name)]
     changes = [row.change for row in personal_data.of_team(tx.session, SetAsideRow, tx.team.name)]
     changes += [change for proposal in drafts for change in proposal.changes]
+    found = current_draft(tx).whole.found
+    changes += found.changes
+    for each in (*found.notes, *found.suggestions):
+        yield from (("draft", cited) for cited in each.evidence)
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
     for proposal in drafts:
         quoting = (*(note.evidence for note in proposal.notes), *(s.change.evidence for s in proposal.suggestions))

@@ -12,6 +12,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.privacy import stored_cards
+from pipelines.todos.draft import refresh_draft
 from storage import memories, purging, secure_delete, teams
 from storage.assistant_runs import AssistantRunRow
 from storage.batches import batched
@@ -48,6 +49,7 @@ def _purge_messages(app: App, team: str, before: datetime) -> int:
             rows = [row for row in purging.lock_rows(tx.session, EventRow, numbers) if row.state in purging.WITH_TEXT]
             unread += sum(row.state == EventState.NEW and not row.part for row in rows)
             purging.blank_events(tx.session, rows, EventState.PURGED)
+            refresh_draft(tx)
             if unread and numbers[-1] == old[-1] and tx.row.first_served:
                 text = tx.say("purged_unread", n=unread, days=tx.team.retention_days)
                 outbox.tell_approvers(tx, f"purged:{tx.team.day_of(before)}", notice(text))

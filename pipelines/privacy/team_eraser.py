@@ -21,6 +21,7 @@ from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import dispatch, ledger, proposing
+from pipelines.todos.draft import current_draft, refresh_draft
 from storage import deliveries, model_cache, personal_data, proposals, purging, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.attachments import ReadingRow
@@ -52,6 +53,8 @@ class Eraser:
         redaction = self._redaction
         ledger.redact(self._tx, redaction.todo)
         self._redact_set_aside()
+        for change in current_draft(self._tx).whole.found.changes:
+            redaction.draft(change)  # notes which todos go, so that the replies that listed them are blanked
         drafts = [(row, redaction.proposal(row.proposal)) for row in self._rows(ProposalRow)]
         forgotten = self._delete_memories()
         for row, proposal in drafts:
@@ -60,6 +63,7 @@ class Eraser:
         self._redraw_dispatches()
         self._clear_caches_and_logs()
         purging.blank_events(self._session, self._events, EventState.ERASED)
+        refresh_draft(self._tx)
         return len({(row.chat, row.message) for row in self._events if not row.event.is_reaction})
 
     def _rows(self, table: type[purging.Row], *conditions: Any) -> list[purging.Row]:

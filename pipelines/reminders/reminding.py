@@ -9,11 +9,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
+from domain.errors import WeekloopError
 from domain.platforms import Address
 from domain.todos import Todo
 from pipelines.cards.dispatch import split_into_messages
 from pipelines.cards.reminders import reminder_card
+from pipelines.cards.view import notice, shortened
+from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
+from pipelines.core.jobs import Job
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
 from pipelines.todos.waiting import not_to_chase
@@ -32,14 +36,28 @@ class Recipient:
 
 
 def remind_owners(app: App) -> None:
-    """Send the reminders that are due. Any number of processes may call it: it checks again under the team's lock."""
+    """Queue the job that reads the latest messages and then reminds, for each team with a reminder that is due."""
+    queued = app.jobs.waiting(Job.REMIND)
     for team in app.directory.teams:
         with app.transaction(team, write=False) as tx:
-            if not _due_reminders(tx):
+            if team in queued or not _due_reminders(tx):
                 continue
         with app.transaction(team) as tx:
-            for recipient, todos in _due_reminders(tx).items():
-                _remind(tx, recipient, todos)
+            tx.enqueue(Job.REMIND)
+
+
+def send_reminders(app: App, team: str) -> None:
+    with app.transaction(team) as tx:
+        for recipient, todos in _due_reminders(tx).items():
+            _remind(tx, recipient, todos)
+
+
+def report_failure(app: App, team: str, cause: Exception) -> None:
+    """Tell the approvers, once a day, that reminders are held back: unread messages may report the work done."""
+    what = str(cause) if isinstance(cause, WeekloopError) else type(cause).__name__
+    with app.transaction(team) as tx:
+        card = notice(tx.say("reminders_held", cause=shortened(what, 400)))
+        outbox.tell_approvers(tx, f"reminders_held:{tx.view.today}", card)
 
 
 def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:

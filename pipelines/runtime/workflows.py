@@ -12,10 +12,11 @@ from pipelines.assistant import model_run
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.delivery import sending
-from pipelines.digest import drafting, release
+from pipelines.digest import drafting, early_card, following, release
 from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
+from pipelines.reminders import reminding
 
 StepFunction = Callable[..., None]  # takes the app, the lane and the job's ids
 
@@ -48,6 +49,14 @@ WORKFLOWS: Mapping[Job, Workflow] = {
         DIGESTS,
         (pulling.catch_up, media.wait_for_media, release.release_approved, drafting.draft),
         drafting.report_failure,
+    ),
+    # These share the digest's queue, so that a team's draft has one writer at a time.
+    Job.READ: Workflow(DIGESTS, (following.read_new,)),
+    Job.EARLY_CARD: Workflow(DIGESTS, (early_card.post_early_card,)),
+    Job.REMIND: Workflow(
+        DIGESTS,
+        (pulling.fetch_latest, media.wait_for_attachments, following.read_new, reminding.send_reminders),
+        reminding.report_failure,
     ),
     Job.RELEASE: Workflow(QUICK, (release.release_approved,)),
     Job.RECHECK: Workflow(QUICK, (recheck.read_again,)),

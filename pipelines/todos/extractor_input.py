@@ -35,10 +35,11 @@ def week_of(
     fresh: Sequence[Event],
     known: Iterable[Todo] | None = None,
     reactions: Mapping[MessageId, Sequence[Reaction]] | None = None,
+    drafted: Sequence[Change] = (),
 ) -> Week:
     """The extractor's input for `fresh` events and `reactions`, which may be to earlier messages.
 
-    Its todos are `known`, or else the ledger with all pending changes.
+    Its todos are `known`, or else the ledger with all pending changes and then the `drafted` ones.
     """
     reactions = reactions or {}
     earlier, _ = without_repeats(tx, _earlier_events(tx, fresh, reactions))
@@ -50,7 +51,7 @@ def week_of(
     if known is None:
         since = min(event.time for event in (*news, *repeated)) - RECENTLY_CLOSED
         ledger = todos.open_or_heard_since(tx.session, tx.team.name, since)
-        known = projected(ledger, pending_changes(tx)).values()
+        known = projected(ledger, (*pending_changes(tx), *drafted)).values()
     linked = [_with_current_owner(tx, todo) for todo in known]
     entries = remembered(tx)
     recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]

@@ -91,7 +91,7 @@ def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> 
 def assign(tx: TeamTransaction, todo: Todo, owner: str, request: Request) -> Change | None:
     """The change that hands a todo to `owner`. None when they have it already, or that handover is waiting."""
     require_open(tx, todo)
-    waiting = Visibility.of_everything(tx).pending(todo)
+    waiting = Visibility.of_everything(tx).proposed(todo)
     if tx.roster.same(todo.owner, owner) or (waiting and tx.roster.same(waiting.after.owner, owner)):
         return None
     return Change(todo, _citing(with_owner(tx, todo, owner, request.sender), request), corrected=True)
@@ -110,8 +110,9 @@ def draft_from_request(tx: TeamTransaction, request: Request, title: str, owner:
 
 
 def duplicates_of(visibility: Visibility, draft: Todo) -> list[Todo]:
-    """The open todos with a draft's title and owner. With another date it is new work."""
+    """The approved or proposed todos with a draft's title and owner. With another date it is new work."""
     alike = visibility.open_todos(draft.owner, title=draft.title).todos
+    alike = [todo for todo in alike if not visibility.is_waiting(todo) or visibility.proposed(todo)]
     return [todo for todo in alike if draft.due in (None, todo.due)]
 
 

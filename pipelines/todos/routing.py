@@ -43,8 +43,9 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
         for change in proposal.changes
         if change.kind is not ChangeKind.NONE
         or change.reminds
-        or change.after.is_overdue(tx.team.day_of(proposal.as_of))
+        or (change.after.is_overdue(tx.team.day_of(proposal.as_of)) and not change.after.blocked)
         if change.corrected or not proposal.is_old(change.after)
     ]
-    routes = {todo.id: chat for todo in (*news, *proposal.overdue) if (chat := route_of(tx, todo))}
+    chased = [todo for todo in proposal.overdue if not todo.blocked]
+    routes = {todo.id: chat for todo in (*news, *chased) if (chat := route_of(tx, todo))}
     return replace(proposal, routes=routes)

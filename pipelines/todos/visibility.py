@@ -12,6 +12,7 @@ from domain.requests import Request
 from domain.todos import Change, Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.waiting import waiting_changes
 from storage import search, todos
 from storage.todos import TodoSummary
 
@@ -68,12 +69,16 @@ class Visibility:
         return [cited for cited in todo.evidence if self.may_quote(cited.chat)]
 
     def is_waiting(self, todo: Todo | TodoSummary) -> bool:
-        """Whether a todo is only proposed, and not yet in the ledger."""
+        """Whether a todo is only found or proposed, and not yet in the ledger."""
         return todo.id in self._waiting
 
     def pending(self, todo: Todo) -> Change | None:
-        """The change to a todo that awaits approval. It may be from another chat: show only that there is one."""
+        """The change to a todo that awaits approval. It may be from another chat: show only of what kind it is."""
         return self._pending.get(todo.id)
+
+    def proposed(self, todo: Todo) -> Change | None:
+        """The change to a todo that is before the approvers already. One in the draft is not."""
+        return self._proposed.get(todo.id)
 
     def todo(self, todo: str) -> Todo | None:
         """The todo with this id. None both when it does not exist and when it may not be seen."""
@@ -130,6 +135,10 @@ class Visibility:
 
     @cached_property
     def _pending(self) -> dict[str, Change]:
+        return waiting_changes(self._tx)
+
+    @cached_property
+    def _proposed(self) -> dict[str, Change]:
         return {change.id: change for change in pending_changes(self._tx) if change.altered}
 
     @cached_property

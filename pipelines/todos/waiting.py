@@ -1,13 +1,20 @@
 """Tells which change waits for each of a team's todos: read in chat or asked for, and not yet approved."""
 
+from domain.proposals import combine_changes
 from domain.todos import Change
 from pipelines.core.app import TeamTransaction
+from pipelines.todos.draft import current_draft
 from pipelines.todos.extractor_input import pending_changes
 
 
 def waiting_changes(tx: TeamTransaction) -> dict[str, Change]:
-    """The waiting change to each todo, by id. New work has no `before`. A mere mention of a todo is left out."""
-    return {change.id: change for change in pending_changes(tx) if change.altered or change.blocks}
+    """The change to each todo that waits in a proposal or in the draft, by id.
+
+    New work has no `before`. A mere mention of a todo is left out, and so is what the draft could not validate.
+    """
+    drafted = (change for change in current_draft(tx).whole.found.changes if not change.findings)
+    changes = combine_changes((*pending_changes(tx), *drafted))
+    return {change.id: change for change in changes if change.altered}
 
 
 def not_to_chase(tx: TeamTransaction) -> set[str]:

@@ -11,7 +11,7 @@ given by id. A chat defaults to the first watched one; an account's own id stand
 
     Setting up      configure, configure_person, serve, meet, restart, start_model
     In chat         say, upload, edit_message, redeliver, ask, digest, press, react
-    Time            wait, wait_until, reminders_until; `now` is the clock, and `pace` passes before each message
+    Time            wait, wait_until, follow, reminders_until; `now` is the clock; `pace` passes before each message
     At a terminal   draft, review, approve, release
     Shortcuts       add_todo, propose, dispatch
     Looking         posts, posts_in, todo, ledger, stored, sections, section, dispatches, memories, recall, trace, read
@@ -44,7 +44,7 @@ from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
-from pipelines.digest import review, schedule
+from pipelines.digest import following, review, schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.workflows import run_inline
@@ -195,6 +195,14 @@ class Harness:
         moment = datetime.combine(day, time(hour), UTC)
         assert moment >= self.now, f"It is {self.now} already"
         self.wait(moment - self.now)
+
+    def follow(self, **span):
+        """Let time pass, and run the chore that reads new messages into the draft. Return the new posts."""
+        before = len(self.posts)
+        self.wait(**span)
+        following.tick(self.app)
+        self.run_jobs()
+        return self.posts[before:]
 
     def reminders_until(self, day):
         """Run the reminders' chore each hour before that day. Return the new posts by UTC hour, as in "Thu 12 09"."""

@@ -22,15 +22,15 @@ from domain.traces import Step, Usage
 class ModelExtractor:
     model: Model
     fallback: Extractor  # reads whatever the model does not
-    budget: int  # tokens for one run
+    budget: int  # tokens for one digest
     parallel: int
 
     def plan(self, week: Week) -> RequestPlan:
-        return plan_week(RequestBuilder(week, self.model), self.budget)
+        return plan_week(RequestBuilder(week, self.model), self._budget_left(week))
 
     def extract(self, week: Week) -> Extraction:
-        builder = RequestBuilder(week, self.model)
-        plan, reader = plan_week(builder, self.budget), BatchReader(builder, BudgetedModel(self.model, self.budget))
+        builder, budget = RequestBuilder(week, self.model), self._budget_left(week)
+        plan, reader = plan_week(builder, budget), BatchReader(builder, BudgetedModel(self.model, budget))
         merger = UpdateMerger(week.todos)
         allowances = [Allowance(CALLS_PER_BATCH) for _ in plan.requests]
         batches = self._read_in_parallel(reader, plan.requests, allowances, "read")
@@ -67,6 +67,9 @@ class ModelExtractor:
             (*steps, *fallback.steps),
             tuple(sorted(suggestions, key=lambda suggestion: -suggestion.confidence)),
         )
+
+    def _budget_left(self, week: Week) -> int:
+        return max(self.budget - week.tokens_spent, 0)
 
     def _read_in_parallel(
         self, reader: BatchReader, requests: Sequence[ModelRequest], allowances: Sequence[Allowance], name: str

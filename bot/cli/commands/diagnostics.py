@@ -35,6 +35,9 @@ def evaluate(
     from_reviews: Annotated[
         bool, typer.Option("--from-reviews", help="Replay your team's own approved digests instead.")
     ] = False,
+    in_pieces: Annotated[
+        bool, typer.Option("--in-pieces", help="Read each week of a case as it happens, as the running bot does.")
+    ] = False,
     team: options.TeamName = None,
     db: options.Db = None,
     config: options.Config = None,
@@ -42,9 +45,11 @@ def evaluate(
     """Score the extractor on labelled weeks of chat. With WEEKLOOP_MODEL set, that model is asked."""
     if from_reviews and names:
         raise InputError("--from-reviews reads your own weeks, not cases. Leave out one or the other.")
+    if from_reviews and in_pieces:
+        raise InputError("--in-pieces works on labelled cases only. Leave out --from-reviews.")
     from bot.cli.handlers.evaluation import evaluate_cases, evaluate_reviews
 
     if from_reviews:
         evaluate_reviews(db, config, team, mistakes=mistakes)
     else:
-        evaluate_cases(names or [], mistakes=mistakes)
+        evaluate_cases(names or [], mistakes=mistakes, in_pieces=in_pieces)

@@ -52,7 +52,7 @@ def todos(
 
                 print_ledger_table(tx, listed)
             elif output == "json":
-                ledger_json.print_json({"todos": [ledger_json.todo_json(todo, tx.roster) for todo in listed]})
+                ledger_json.print_todos(tx, listed)
             elif output == "ics":
                 from bot.output.formats.calendar import as_calendar
 

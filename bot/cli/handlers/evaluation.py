@@ -1,6 +1,8 @@
 """Runs `weekloop eval`: scores the extractor on labelled cases, or on a team's own approved digests."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,21 +13,23 @@ from bot.wiring import wired
 from domain.extraction import Caveat, Extraction, Week
 from pipelines.core.app import App
 from pipelines.evaluation.case_files import Case, case_paths, read_case
-from pipelines.evaluation.replay import replay
+from pipelines.evaluation.replay import Cutter, as_it_happens, every, replay, whole
 from pipelines.evaluation.report import HEADING, not_the_models, row, totals
 from pipelines.evaluation.reviews import reviewed_weeks, score_review
 from pipelines.evaluation.scoring import Score, score
 
 
-def evaluate_cases(names: Sequence[str], *, mistakes: bool) -> None:
+def evaluate_cases(names: Sequence[str], *, mistakes: bool, in_pieces: bool) -> None:
     cases = [read_case(path) for path in case_paths(names)]
     # A model's replies are cached in a database, which must not be the team's own.
     with TemporaryDirectory() as scratch, wired(f"{scratch}/eval.db") as (app, _):
         evaluation = _Evaluation(app, mistakes)
+        interval = timedelta(minutes=app.settings.weekloop_model_interval)
+        live: Cutter = partial(every, interval) if app.settings.weekloop_model else as_it_happens
         if not all(case.unread for case in cases):
             print(HEADING)
         for case in cases:
-            evaluation.add(case, score(case, replay(case, evaluation.extract)))
+            evaluation.add(case, score(case, replay(case, evaluation.extract, live if in_pieces else whole)))
     evaluation.print_totals()
 
 

@@ -27,7 +27,7 @@ from domain.platforms import Heard, ReactionUpdate
 from domain.reactions import answering
 from domain.teams import Language, Team
 from pipelines.core.app import App
-from pipelines.digest import schedule
+from pipelines.digest import following, schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.engine import Engine
@@ -181,9 +181,14 @@ class ChatSession:
 
     def _wait_and_draw(self) -> None:
         with self._screen.progress(self._say("chat_working")):
-            while any(self._engine.backlog().values()):
-                time.sleep(0.05)
+            self._wait_for_jobs()
+            following.tick(self._app)
+            self._wait_for_jobs()
         self._platform.draw()
+
+    def _wait_for_jobs(self) -> None:
+        while any(self._engine.backlog().values()):
+            time.sleep(0.05)
 
 
 def _unquote_path(typed: str) -> Path:

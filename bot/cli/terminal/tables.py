@@ -1,6 +1,6 @@
 """Prints the ledger and the audit log as tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
 from rich.table import Table
@@ -9,11 +9,12 @@ from rich.text import Text
 from bot.cli.terminal.screen import Screen
 from bot.output.text import without_controls
 from domain.cards import Block
-from domain.todos import Todo
+from domain.todos import Change, Todo
 from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.view import View, dotted, plain, todo_title
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy.audit_log import AuditEntry
+from pipelines.todos.waiting import waiting_changes
 from storage import proposals
 
 NARROW = 72  # columns; below this a table leaves the title no room
@@ -21,18 +22,18 @@ NARROW = 72  # columns; below this a table leaves the title no room
 
 def print_ledger_table(tx: TeamTransaction, todos: Sequence[Todo]) -> None:
     """Print todos as a table, or as a list in a narrow window."""
-    screen = Screen()
+    screen, waiting = Screen(), waiting_changes(tx)
     if not todos:
         screen.say(tx.say("no_todos"))
     elif screen.console.width < NARROW:
-        screen.blocks(_todo_block(tx.view, todo) for todo in todos)
+        screen.blocks(_todo_block(tx.view, todo, waiting.get(todo.id)) for todo in todos)
     else:
-        screen.console.print(_ledger_table(tx.view, todos))
+        screen.console.print(_ledger_table(tx.view, todos, waiting))
     if any(proposal.needs_approval for proposal in proposals.waiting(tx.session, tx.team.name)):
         screen.say(tx.say("something_waits"), "dim")
 
 
-def _ledger_table(view: View, todos: Sequence[Todo]) -> Table:
+def _ledger_table(view: View, todos: Sequence[Todo], waiting: Mapping[str, Change]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     table.add_column("", style="cyan", no_wrap=True)
     for heading in ("field_title", "field_owner", "field_due", "field_status"):
@@ -43,18 +44,18 @@ def _ledger_table(view: View, todos: Sequence[Todo]) -> Table:
             title.append(f"\n{without_controls(details)}", "dim")
         due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
         due.append(f" {todo.due_time:%H:%M}" if todo.due_time else "")
-        table.add_row(todo.id, title, owner, due, _status(view, todo))
+        table.add_row(todo.id, title, owner, due, _status(view, todo, waiting.get(todo.id)))
     return table
 
 
-def _todo_block(view: View, todo: Todo) -> Block:
-    state = view.block(todo) or _status(view, todo)
+def _todo_block(view: View, todo: Todo, waiting: Change | None) -> Block:
+    state = view.block(todo) or _status(view, todo, waiting)
     facts = dotted([view.owner(todo.owner), view.deadline(todo), *detail_facts(view, todo), state])
     return Block((todo_title(todo), plain(facts), *detail_lines(view, todo)), tag=todo.id)
 
 
-def _status(view: View, todo: Todo) -> str:
-    return view.say("blocked" if todo.blocked and todo.is_open else f"status_{todo.status}")
+def _status(view: View, todo: Todo, waiting: Change | None) -> str:
+    return view.waiting(waiting) or view.say("blocked" if todo.blocked and todo.is_open else f"status_{todo.status}")
 
 
 def print_audit_table(view: View, entries: Sequence[AuditEntry]) -> None:

@@ -7,12 +7,15 @@ from dataclasses import asdict
 
 from domain.people import Roster
 from domain.proposals import Coverage, Proposal, ProposalState, projected
-from domain.todos import ChangeKind, Evidence, Todo
-from pipelines.core.app import App
+from domain.todos import Change, ChangeKind, Evidence, Todo
+from pipelines.core.app import App, TeamTransaction
+from pipelines.todos.waiting import waiting_changes
 from storage import proposals, todos
 
 
-def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) -> dict[str, object]:
+def todo_json(
+    todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE, waiting: Change | None = None
+) -> dict[str, object]:
     return {
         "id": todo.id or None,
         "title": todo.title,
@@ -30,6 +33,7 @@ def todo_json(todo: Todo, roster: Roster, change: ChangeKind = ChangeKind.NONE) 
         "links": list(todo.links),
         "note": todo.note or None,
         "change": change,
+        "waiting": waiting.kind if waiting and waiting.before else None,
         "chat": todo.chat,
         "evidence": [_evidence_json(cited, roster) for cited in todo.evidence],
     }
@@ -50,11 +54,17 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
         ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
         # What finishing a recurring todo opened is new as well.
         kinds |= {t.successor: ChangeKind.NEW for t in ledger.values() if t.successor and t.id in kinds}
-        listed = [todo_json(todo, tx.roster, kinds.get(todo.id, ChangeKind.NONE)) for todo in ledger.values()]
+        waiting = waiting_changes(tx)
+        listed = [todo_json(t, tx.roster, kinds.get(t.id, ChangeKind.NONE), waiting.get(t.id)) for t in ledger.values()]
         possible = (suggestion.change for proposal in reviewed for suggestion in proposal.suggestions)
         suggestions = [todo_json(change.after, tx.roster, change.kind) for change in possible]
     stats = {"messages": coverage.messages, "unread": coverage.unread} | asdict(coverage.usage)
     print_json({"todos": listed, "suggestions": suggestions, "stats": stats})
+
+
+def print_todos(tx: TeamTransaction, listed: Sequence[Todo]) -> None:
+    waiting = waiting_changes(tx)
+    print_json({"todos": [todo_json(todo, tx.roster, waiting=waiting.get(todo.id)) for todo in listed]})
 
 
 def print_json(value: object) -> None:

@@ -16,7 +16,7 @@ from tests.support.changes import new_todo, news_of, weak
 MARKER = "zebrafinch"
 HOLDERS = {
     *("events", "event_words", "attachments", "readings", "requests", "exchanges", "model_replies", "traces"),
-    *("todos", "proposals", "changes_set_aside", "deliveries", "memories", "audit"),
+    *("todos", "proposals", "changes_set_aside", "deliveries", "memories", "audit", "drafts"),
 }
 
 
@@ -56,6 +56,9 @@ def plant(team):
     ]
     waiting = team.digest(ring, new_todo(his, "Book the venue"), suggestions=possibly)
     team.press(waiting, "Possibly (3) ›", ANA)
+
+    team.say(PRIYA, f"I'll order the {MARKER} posters.")
+    team.follow()
 
     team.ask(PRIYA, f"search {MARKER}s and nothing else")
     team.ask(PRIYA, f"remember that {MARKER} is me")
