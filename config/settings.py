@@ -38,7 +38,7 @@ class Settings(BaseSettings):
     weekloop_model_context: int = Field(default=16_384, ge=2048, description="Its window, in tokens")
     weekloop_model_budget: int = Field(default=1_000_000, ge=0, description="The most tokens that one digest may use")
     weekloop_model_interval: int = Field(
-        default=60, ge=1, le=525_600, description="Minutes between its readings of a team's new messages"
+        default=60, ge=0, le=525_600, description="Minutes between its readings of a team's new messages"
     )
     weekloop_model_parallel: int = Field(default=8, ge=1, le=64, description="Requests to the model at one time")
     weekloop_model_rate: int = Field(default=300, ge=1, description="Requests to the model in a minute")

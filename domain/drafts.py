@@ -40,6 +40,10 @@ class Draft:
     def whole(self) -> Reading:
         return self.settled.then(self.provisional)
 
+    @property
+    def all_settled(self) -> "Draft":
+        return Draft(self.whole, issued=self.issued)
+
 
 def joined(earlier: Extraction, later: Extraction) -> Extraction:
     """The findings of two consecutive readings as one. The trace is the later one's."""

@@ -1,21 +1,29 @@
 """Lays out a home page: a person's own todos, and the proposals that wait for an approver."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block
 from domain.deliveries import Assignment, Reason
 from domain.proposals import Proposal
-from domain.todos import Todo
+from domain.todos import Change, Todo
 from pipelines.cards.dispatch import todo_block
 from pipelines.cards.view import View, and_more, heading, paragraph, plain
 
 
-def own_todos(view: View, page: int, shown: Sequence[Todo], total_open: int) -> list[Block]:
+def own_todos(
+    view: View, page: int, shown: Sequence[Todo], total_open: int, waiting: Mapping[str, Change]
+) -> list[Block]:
     title = heading(view.say("home_todos", team=view.team.name))
     blocks = [todo_block(view, page, Assignment(todo.id, todo.owner or "", Reason.REMINDED), todo) for todo in shown]
+    blocks = [_marked(block, view.waiting(waiting.get(block.tag or ""))) for block in blocks]
     rest = total_open - sum(todo.is_open for todo in shown)
     return [title, *(blocks or [paragraph(view.say("home_nothing"))]), *and_more(view, rest)]
+
+
+def _marked(block: Block, mark: str | None) -> Block:
+    return replace(block, lines=(*block.lines, plain(mark))) if mark else block
 
 
 def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Block]:

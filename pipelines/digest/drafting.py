@@ -49,5 +49,7 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
         run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
         tx.session.add(run)
         facts = {"read": coverage_line(tx.view, coverage), "proposal": f"{proposal.id}, {proposal.state}"}
+        if reading.draft and reading.draft.settled.versions:
+            facts["from the draft"] = f"{len(reading.draft.settled.found.changes):,} changes"
         elapsed = round((time.monotonic() - started) * 1000)
         traces.add(tx.session, team, Step("digest", elapsed, facts=facts, children=reading.extraction.steps), tx.now)

@@ -11,7 +11,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import early_card
 from pipelines.digest.pieces import count_to_settle
-from pipelines.digest.reading import is_same_base, prepare, unsettled
+from pipelines.digest.reading import prepare, unsettled
 from pipelines.todos.draft import current_draft, has_unread, save_draft
 from storage import drafts, events, pauses, traces
 from storage.events import StoredEvent
@@ -66,7 +66,8 @@ def _read_piece(app: App, team: str) -> bool:
     # A reaction to a message that is gone has nothing to say, and must not count as unread for ever.
     passed_over = {} if cut else {key: v for key, v in undigested.items() if key not in draft.settled.versions}
     with app.transaction(team) as tx:
-        if not is_same_base(draft, now := current_draft(tx)):
+        now = current_draft(tx)
+        if now.issued != draft.issued:  # a digest at the terminal has taken the draft meanwhile
             return True
         settles = bool(cut) or (bool(app.settings.weekloop_model) and not _model_read_nothing(found))
         save_draft(tx, _extended(tx, now, passed_over | versions, found, settles=settles))

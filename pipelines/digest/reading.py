@@ -13,7 +13,7 @@ from domain.extraction import Caveat, Extraction
 from domain.proposals import Coverage
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
-from pipelines.todos.draft import current_draft
+from pipelines.todos.draft import current_draft, has_unread
 from pipelines.todos.extractor_input import week_of
 from storage import attachments, chats, drafts, events, proposals, reactions
 from storage.events import StoredEvent
@@ -35,7 +35,7 @@ class ChatReading:
 def read_unread(app: App, team: str, request: DigestRequest) -> ChatReading:
     """Extract changes from the messages that neither a digest nor the draft has settled. Nothing is written."""
     with app.transaction(team, write=False) as tx:
-        draft = None if request.since or request.until else current_draft(tx)
+        draft = None if request.since or request.until else _base(app, tx)
         fresh, answers = _undigested(tx, request.since, request.until)
         base = draft or Draft()
         extract = prepare(app, tx, base, _not_settled(base, fresh), _not_settled(base, answers))
@@ -48,8 +48,10 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
 
     Raises MessagesChangedError if the messages have changed.
     """
-    draft = current_draft(tx) if reading.draft else Draft()
-    is_same = is_same_base(reading.draft or draft, draft)
+    base, draft = reading.draft or Draft(), current_draft(tx) if reading.draft else Draft()
+    if base.settled.versions == draft.whole.versions:
+        draft = draft.all_settled
+    is_same = (base.issued, base.settled.versions) == (draft.issued, draft.settled.versions)
     if not is_same or events.mark_digested(tx.session, reading.messages) != len(reading.messages):
         raise MessagesChangedError("The messages kept changing while they were read. Run the digest again.")
     found = joined(draft.settled.found, Numbering(draft, tx.next_todo_id).numbered(reading.extraction))
@@ -81,9 +83,12 @@ def prepare(
     )
 
 
-def is_same_base(before: Draft, now: Draft) -> bool:
-    """Whether a reading that was prepared on one draft may follow the other."""
-    return (now.issued, now.settled.versions) == (before.issued, before.settled.versions)
+def _base(app: App, tx: TeamTransaction) -> Draft:
+    """The draft for a digest to follow. When nothing more was said, the built-in extractor's last findings stand."""
+    draft = current_draft(tx)
+    if app.settings.weekloop_model or has_unread(tx, draft):
+        return draft
+    return draft.all_settled
 
 
 def _undigested(

@@ -12,6 +12,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.inbox.mentions import teams_of_sender
+from pipelines.todos.waiting import waiting_changes
 from storage import audit, deliveries, proposals, todos
 
 TODOS_SHOWN = 20  # of all teams together
@@ -45,7 +46,7 @@ def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
     shown = sorted(theirs, key=lambda todo: (todo.due or date.max, todo.number))[:room]
     assignments = [Assignment(todo.id, account, Reason.REMINDED) for todo in shown]
     deliveries.set_assignments(tx.session, tx.team.name, page.id, assignments)
-    return own_todos(tx.view, page.id, shown, len(still_open))
+    return own_todos(tx.view, page.id, shown, len(still_open), waiting_changes(tx))
 
 
 def _is_just_done(tx: TeamTransaction, todo: Todo) -> bool:

@@ -90,8 +90,8 @@ def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple
     changes += [change for proposal in drafts for change in proposal.changes]
     found = current_draft(tx).whole.found
     changes += found.changes
-    for each in (*found.notes, *found.suggestions):
-        yield from (("draft", cited) for cited in each.evidence)
+    yield from (("draft", cited) for note in found.notes for cited in note.evidence)
+    yield from (("draft", cited) for suggestion in found.suggestions for cited in suggestion.evidence)
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
     for proposal in drafts:
         quoting = (*(note.evidence for note in proposal.notes), *(s.change.evidence for s in proposal.suggestions))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.proposals import Proposal
 from domain.requests import Request
-from domain.todos import Change, ChangeKind, Todo
+from domain.todos import NOT_BLOCKED, Change, ChangeKind, Todo
 from pipelines.core.app import TERMINAL, TeamTransaction
 from storage import todos
 
@@ -44,6 +44,7 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
         if change.kind is not ChangeKind.NONE
         or change.reminds
         or (change.after.is_overdue(tx.team.day_of(proposal.as_of)) and not change.after.blocked)
+        if not (change.blocks and set(change.altered) <= NOT_BLOCKED.keys())  # its owner is the one who said so
         if change.corrected or not proposal.is_old(change.after)
     ]
     chased = [todo for todo in proposal.overdue if not todo.blocked]

@@ -90,6 +90,7 @@ def test_json_tells_which_change_waits(team, capsys):
     team.dispatch(VENUE, ("Print the badges", PRIYA, None))
     team.say(TOM, DONE)
     team.follow()
+    capsys.readouterr()
     with team.transaction(write=False) as tx:
         print_todos(tx, list(team.ledger().values()))
     listed = json.loads(capsys.readouterr().out)["todos"]
@@ -220,6 +221,8 @@ def test_what_a_person_sets_afterwards_outranks_the_draft(team, read):
     assert waiting(team)["T-1"].after.due == march(17)
     team.ask(TOM, "move T-1 to March 19")
     assert (team.todo("T-1").due, waiting(team)) == (march(19), {})
+    team.digest()
+    assert waiting(team) == {}
 
 
 def test_work_that_is_tracked_by_hand_is_proposed_at_once_and_not_again(team, read):
