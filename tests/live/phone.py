@@ -51,6 +51,14 @@ class Phone:
         at_rest(self.stage)
         return self.now(post)
 
+    def reply(self, post, text):
+        """Type a reply to a message of the bot, and return the last message in that chat once the bot has acted."""
+        before = self.server.posts(post.chat)
+        self.server.say(post.chat, self.account, text, post.id)
+        self.stage.wait_for(lambda: self.server.posts(post.chat) != before)
+        at_rest(self.stage)
+        return self.server.posts(post.chat)[-1]
+
     def now(self, post):
         return next(other for other in self.server.posts(post.chat) if other.id == post.id)
 
@@ -60,10 +68,7 @@ class Phone:
         if answer in prompt.buttons:
             self.tap(prompt, answer)
         else:
-            before = self.server.posts(prompt.chat)
-            self.server.say(prompt.chat, self.account, answer, prompt.id)
-            self.stage.wait_for(lambda: self.server.posts(prompt.chat) != before)
-            at_rest(self.stage)
+            self.reply(prompt, answer)
 
 
 def _asks(post):
