@@ -148,6 +148,12 @@ class Proposal:
         """The todos without news that the approver is asked to keep or drop, by id."""
         return {todo.id: todo for todo in (*self.overdue, *self.carried) if todo.id in self.stale}
 
+    @property
+    def with_buttons(self) -> frozenset[str]:
+        """The ids and labels of the items that a reviewer is asked about."""
+        todos = (*(change.id for change in self.changes), *(todo.id for todo in self.overdue), *self.stale)
+        return frozenset((*todos, *(suggestion.label for suggestion in self.suggestions)))
+
     def is_old(self, todo: Todo) -> bool:
         """Whether a todo has long had no news and was never sent. It stays on the list, but is not dispatched."""
         return not todo.sent_to and self.as_of - todo.last_heard >= OLD_AFTER

@@ -24,7 +24,7 @@ MAX_LENGTH = 600
 _EDITS = ("title", "owner", "due", "either", "bare")  # the heads that a value follows
 _MONTH = rf"(?:{'|'.join(MONTHS)})(?![a-z])|月"
 # "15 May" is a date, even if a colleague is called May.
-_NUMBER = rf"(?:[tp] ?[-‐‑–]? ?|#|第)?[0-9]{{1,9}}(?![0-9a-z/%]|[.:][0-9]| ?(?:{_MONTH}))[项条]?"
+_NUMBER = rf"(?:[tp] ?[-‐‑–]? ?|#|第)?[0-9]{{1,9}}(?![0-9a-z/%]|[.:][0-9]|-[0-9]+-| ?(?:{_MONTH}))[项条]?"
 _AND = r"(?: ?, ?and | and | ?[&和跟与] ?)"
 _EDGE = r"(?:(?<![a-z'])|(?![a-z']))"  # not inside a word
 _GAP = r" *+:? *+"

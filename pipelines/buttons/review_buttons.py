@@ -7,7 +7,9 @@ from domain.platforms import Outcome
 from domain.proposals import Proposal, ProposalState, projected
 from domain.todos import parse_todo_id, todo_number
 from pipelines.buttons.context import ButtonContext, ButtonGroup, require_review_chat, require_reviewer
+from pipelines.cards.digest_picker import picker_page
 from pipelines.cards.forms import merge_form, todo_form
+from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.delivery import alerts
 from pipelines.digest import review
@@ -74,6 +76,18 @@ def edit(tx: TeamTransaction, context: ButtonContext) -> Outcome:
         return Outcome(form=_edit_form(tx, proposal, context.todo))
     edited = review.edit(tx, proposal, context.todo, context.values, context.actor)
     return _saved(tx, context, "draft_changed", edited, context.todo)
+
+
+def pick(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    """Turn the card into a choice of owners and dates for one change. A choice is an edit, which turns it back."""
+    proposal = _current_proposal(tx, context)
+    if context.values is not None:
+        review.edit(tx, proposal, context.todo, context.values, context.actor)
+        return Outcome()
+    card, change = _pressed_card(tx, context, proposal), review.change_to(tx, proposal, context.todo)
+    owners = [*(cited.speaker for cited in change.evidence), *_likely_owners(proposal)]
+    outbox.redraw(tx, card, picker_page(tx.view, proposal, change, owners, card.page), card.page)
+    return Outcome()
 
 
 def add(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -149,6 +163,7 @@ BUTTONS = ButtonGroup(
         "keep": keep,
         "take": take,
         "edit": edit,
+        "pick": pick,
         "add": add,
         "merge": merge,
         "restore": restore,

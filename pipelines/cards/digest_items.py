@@ -24,7 +24,7 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
         *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
     )
-    verbs = ("edit", "drop") if change.before else ("edit", "drop", "merge")
+    verbs = ("edit", "pick", "drop") if change.before else ("edit", "pick", "drop", "merge")
     return Block(lines, _buttons(view, proposal, todo, *verbs), tag=todo.id)
 
 

@@ -129,10 +129,18 @@ def _footer(view: View, proposal: Proposal, first: int, page: int, pages: int) -
     if proposal.state is ProposalState.WAITING:
         effect = plain(view.say("sentence_gap").join(what_approval_does(view, proposal)))
         verbs = ("approve", "reject", "add") if proposal.coverage else ("approve", "reject")
-        blocks.append(Block((effect,), tuple(map(button, verbs)), "aside"))
+        blocks.append(Block((effect, *_how_to_reply(view, proposal)), tuple(map(button, verbs)), "aside"))
     elif _rejects_some(proposal):
         blocks.append(Block(buttons=(button("restore"),)))
     return tuple(blocks)
+
+
+def _how_to_reply(view: View, proposal: Proposal) -> Iterator[Line]:
+    """Examples of a typed correction, with a digest's own numbers and one of its people."""
+    owners = [change.after.owner for change in proposal.changes if change.after.owner]
+    if proposal.coverage and owners:
+        first, last = proposal.changes[0].after.number, proposal.changes[-1].after.number
+        yield plain(view.say("reply_to_correct", first=first, last=last, name=view.owner(owners[-1])))
 
 
 def _rejects_some(proposal: Proposal) -> bool:

@@ -19,7 +19,7 @@ MERGE_CHOICES = 30
 def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iterable[str | None]) -> Form:
     """The form for editing a todo, or for adding one when `todo` is None."""
     owner = view.roster.id_of(todo.owner) if todo else None
-    choices = _people(view, [owner, *likely_owners])
+    choices = people_choices(view, [owner, *likely_owners])
     if owner and owner.startswith(UNMATCHED):  # or a change of date would cost the todo its owner
         choices = (Choice(view.owner(owner), owner), *choices)[:MAX_CHOICES]
     fields = (
@@ -72,7 +72,7 @@ def _detail_fields(view: View, todo: Todo, people: tuple[Choice, ...]) -> list[F
     return [replace(field, is_detail=True) for field in fields]
 
 
-def _people(view: View, first: Iterable[str | None]) -> tuple[Choice, ...]:
+def people_choices(view: View, first: Iterable[str | None]) -> tuple[Choice, ...]:
     """The choices of an owner. A menu holds a hundred people at most, so those in `first` come first."""
     ranked = [*filter(None, map(view.roster.get, first)), *sorted(view.roster, key=lambda person: person.name)]
     present = list(dict.fromkeys(person.id for person in ranked if not person.left))

@@ -81,13 +81,13 @@ def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
 def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str, str], actor: str) -> Proposal:
     """Set fields of a change. A person's edit clears every doubt and finding about it."""
     change = change_to(tx, proposal, todo)
-    after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, _today(tx, proposal))
+    after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, today(tx, proposal))
     edited = proposal.with_change(Change(change.before, after, corrected=True))
     return _revised(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
 
 
 def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], actor: str) -> Proposal:
-    said = _today(tx, proposal)
+    said = today(tx, proposal)
     todo = apply_fields(tx, Todo("", "", said), {"title": "", **values}, actor, said)
     change = operations.create(tx, todo, proposed=proposal.changes)
     return _revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
@@ -137,7 +137,8 @@ def change_to(tx: TeamTransaction, proposal: Proposal, todo: str) -> Change:
     raise tx.decline("not_in_proposal", todo=todo)
 
 
-def _today(tx: TeamTransaction, proposal: Proposal) -> datetime:
+def today(tx: TeamTransaction, proposal: Proposal) -> datetime:
+    """The moment from which a reviewer's "Friday" is counted."""
     return tx.now if proposal.live else proposal.as_of
 
 

@@ -14,6 +14,7 @@ from pipelines.cards.view import notice
 from pipelines.commands.route import run_command
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
+from pipelines.inbox import digest_replies
 from pipelines.reminders import closing
 from storage import deliveries, events, requests
 
@@ -61,13 +62,14 @@ def _is_early(tx: TeamTransaction, request: Request) -> bool:
 
 
 def _direct_replies(tx: TeamTransaction, request: Request) -> list[Card] | None:
-    """Handle the request as a form's answer, as "done" under a todo, or as a command. None when it is none of them."""
+    """Handle the request as a form's answer, "done" under a todo, a correction or a command. Or else None."""
     parent = deliveries.replied_to(tx.session, request.event)
-    if parent and parent.team == tx.team.name:
+    parent = parent if parent and parent.team == tx.team.name else None
+    if parent:
         if asked := parent.card.asks:
             press = Press(asked.encode(), request.sender, request.chat.id, parent.message, {asked.field: request.text})
             route.handle(tx, press, asked)
             return []  # the prompt itself changes to say what was done
         if closing.handle_reply(tx, parent, request):
             return []
-    return run_command(tx, request)
+    return [] if digest_replies.handle(tx, parent, request) else run_command(tx, request)

@@ -1,7 +1,6 @@
 """How many taps a typical review takes on a phone: 15 changes, with a wrong owner, a wrong date and a junk todo.
 
-A button is one tap. In a form, a menu or a calendar is two (open it, choose) and Save is one. A typed reply is three
-(Reply, the text box, Send), not counting its letters. Every page is read.
+A button is one tap. A typed reply is three (Reply, the text box, Send), not counting its letters. Every page is read.
 """
 
 from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
@@ -16,10 +15,6 @@ class CountingPhone(Phone):
     def fire(self, post, label, tag=None):
         self.taps += 1
         return super().fire(post, label, tag)
-
-    def fill(self, post, label, tag, answers):
-        self.taps += 1 + (2 * len(answers) + 1) * self.has_modals
-        return super().fill(post, label, tag, answers)
 
     def reply(self, post, text):
         self.taps += TYPING
@@ -41,13 +36,28 @@ def assert_corrected(stage):
     assert [todo.id for todo in todos.values() if str(todo.due) == in_days(3)[0]] == ["T-11"]
 
 
-def test_through_the_forms(stage):
+def test_by_buttons_alone(stage):
     ana, card = typical_week(stage)
-    ana.fill(card, "Edit", "T-3", {"Owner": "Priya Nair"})
+    ana.tap(card, "Who/when", "T-3")
+    ana.tap(card, "Priya Nair")
     ana.tap(card, "Next ›")
-    ana.fill(card, "Edit", "T-11", {"Due": in_days(3)[0]})
+    ana.tap(card, "Who/when", "T-11")
+    ana.tap(card, in_days(3)[1])
     assert "Next ›" not in ana.tap(card, "Drop", "T-14").buttons
     ana.tap(card, "Approve all")
 
     assert_corrected(stage)
-    assert ana.taps == 11
+    assert ana.taps == 7
+    assert len(stage.posts(stage.review)) == 1
+
+
+def test_by_typing(stage):
+    ana, card = typical_week(stage)
+    assert "Next ›" not in ana.tap(card, "Next ›").buttons
+    typed, shown = in_days(3)
+    answer = ana.reply(card, f"3 to Priya, 11 to {typed}, drop 14")
+    ana.tap(card, "Approve all")
+
+    assert answer.text == f"✓ T-3: Priya Nair · T-11: due {shown} · Dropped T-14"
+    assert_corrected(stage)
+    assert ana.taps == 5

@@ -59,4 +59,4 @@ def _digest(app: App, screen: Screen, team: Team, week: DemoWeek) -> None:
     digest_request = DigestRequest(f"demo:{week.monday}", live=False, since=since, until=until)
     store_exports(app, screen, team.name, summary, list(summary.chats), (since, until))
     proposal, _ = draft_proposal(app, screen, team.name, digest_request)
-    review_proposal(app, screen, proposal, yes=not screen.interactive)
+    review_proposal(app, screen, proposal, yes=not screen.interactive, typed=week.correction)

@@ -22,6 +22,7 @@ class DemoWeek:
     people: tuple[Person, ...]
     chats: tuple[Chat, ...]
     events: tuple[Event, ...]
+    correction: str  # what the approver types under the digest, if anything
 
     def records(self) -> Iterator[Record]:
         yield from self.people
@@ -48,7 +49,7 @@ def demo_weeks(team: Team, today: date, *, voice: bool) -> Iterator[DemoWeek]:
             account = next(person.id for person in people if person.name.startswith(speaker))
             events.append(Event(f"slack:{chat}", f"{time.timestamp():.6f}", account, time, words, attachments=attached))
         chats = {event.chat: Chat(event.chat, event.chat.removeprefix("slack:")) for event in events}
-        yield DemoWeek(monday, people, tuple(chats.values()), tuple(events))
+        yield DemoWeek(monday, people, tuple(chats.values()), tuple(events), week.get("correction", ""))
         monday += timedelta(weeks=1)
 
 

@@ -41,13 +41,16 @@ class TerminalPlatform:
     def edit(self, address: Address, message: str, card: Card) -> None:
         self._undrawn[message] = address, card, message not in self._undrawn or self._undrawn[message][2]
 
-    def draw(self) -> None:
-        """Print the new and edited messages. Call it when the bot is idle: what is printed cannot be changed."""
+    def draw(self) -> list[Card]:
+        """Print and return the new and edited messages. Call it when the bot is idle: print cannot be changed."""
+        drawn = []
         while self._undrawn:
             message = next(iter(self._undrawn))
             address, card, edited = self._undrawn.pop(message)
             blocks = tuple(self._numbered(address, message, block) for block in card.blocks)
             self._screen.card(self._edited_title if edited else "Weekloop", Card(blocks))
+            drawn.append(card)
+        return drawn
 
     def _numbered(self, address: Address, message: str, block: Block) -> Block:
         first = len(self.presses) + 1

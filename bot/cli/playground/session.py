@@ -162,6 +162,11 @@ class ChatSession:
             outcome = self._inbox.press(replace(press, data=outcome.form.action.encode(), values=values))
         if outcome.notice:
             self._screen.say(outcome.notice, "yellow")
+            self._hint_at_approver(outcome.notice)
+
+    def _hint_at_approver(self, shown: str) -> None:
+        if self._say("only_approvers") in shown:
+            self._screen.say(self._say("chat_not_approver", approver=self._people[0].name), "dim")
 
     def _fill_in(self, form: Form) -> dict[str, str] | None:
         self._screen.say(f"{form.title} · {self._say('edit_keys')}", "dim")
@@ -184,7 +189,7 @@ class ChatSession:
             self._wait_for_jobs()
             following.tick(self._app)
             self._wait_for_jobs()
-        self._platform.draw()
+        self._hint_at_approver("\n".join(card.text for card in self._platform.draw()))
 
     def _wait_for_jobs(self) -> None:
         while any(self._engine.backlog().values()):

@@ -1,20 +1,22 @@
 """Reviews a proposal in the terminal: shows it, takes corrections, approves it, and shows what is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.cli.terminal.review_commands import parse_review_command
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.cards import Block, Span
+from domain.corrections import Correction, CorrectionKind
 from domain.deliveries import Purpose
 from domain.errors import DeclinedError, InputError
+from domain.events import Event
 from domain.proposals import Coverage, Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
-from pipelines.cards.digest_items import carried_block, change_block, overdue_block, suggestion_block
+from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.digest_pages import _quiet_line, outcome
 from pipelines.core.app import TERMINAL, App, TeamTransaction
-from pipelines.digest import review
+from pipelines.digest import correcting, review
 from pipelines.digest.release import release_approved
 from pipelines.todos.field_input import apply_fields
 from storage import deliveries, proposals
@@ -54,11 +56,16 @@ def review_digest(app: App, screen: Screen, proposal: Proposal, coverage: Covera
     return [review_proposal(app, screen, each, yes=yes) for each in (proposal, *others)]
 
 
-def review_proposal(app: App, screen: Screen, proposal: Proposal, *, yes: bool) -> Proposal:
-    """Show a proposal, have it decided, and return it. With neither `yes` nor a person to ask, it goes on waiting."""
+def review_proposal(app: App, screen: Screen, proposal: Proposal, *, yes: bool, typed: str = "") -> Proposal:
+    """Show a proposal, have it decided, and return it. With neither `yes` nor a person to ask, it goes on waiting.
+
+    `typed` is a correction to show and apply first, as if the reviewer had typed it.
+    """
     reviewer = _Reviewer(app, screen, proposal)
     reviewer.show()
     if proposal.state is ProposalState.WAITING:
+        if typed:
+            reviewer.demonstrate(typed)
         if yes:
             reviewer.approve_without_asking()
         elif screen.interactive:
@@ -99,7 +106,8 @@ class _Reviewer:
     def prompt_until_decided(self) -> None:
         self._show_keys()
         while self.proposal.state is ProposalState.WAITING:
-            verb, todos = parse_review_command(self._screen.ask(">"))
+            line = self._screen.ask(">")
+            verb, todos = parse_review_command(line)
             if verb == "quit":
                 return
             try:
@@ -110,7 +118,7 @@ class _Reviewer:
                 elif verb:
                     self.run_command(verb, todos)
                 else:
-                    self._show_keys()
+                    self.correct(line or "")
             except DeclinedError as error:
                 self._screen.say(str(error), "yellow")
                 self._reload()
@@ -135,6 +143,28 @@ class _Reviewer:
         if verb == "approve":
             release_approved(self._app, before.team)
             self._reload()
+        self._show_touched(before, todos)
+
+    def correct(self, line: str) -> None:
+        """Apply a correction in the words that chat takes, such as "7 to Priya, Friday"."""
+        before = self.proposal
+        with self._app.transaction(before.team) as tx:
+            if (typed := correcting.read(tx, before, Event("", "", TERMINAL, tx.now, line))) is None:
+                self._show_keys()
+                return
+            current = review.require_current(tx, before.id, before.revision)
+            self.proposal, done = correcting.apply_typed(tx, current, typed, TERMINAL)
+        self._screen.say(f"✓ {done}", "green")
+        self._show_touched(before, {item for correction in typed.corrections for item in correction.items})
+
+    def demonstrate(self, line: str) -> None:
+        self._screen.say()
+        self._screen.say(self._say("typed_for_you"), "dim")
+        self._screen.say(f"> {line}", "bold")
+        self.correct(line)
+        self._screen.say()
+
+    def _show_touched(self, before: Proposal, todos: Collection[str]) -> None:
         view, after = self._view.at(before.as_of), self.proposal
         touched = [change for change in after.changes if change.id in todos or change != before.change(change.id)]
         self._screen.blocks(change_block(view, after, change) for change in touched)
@@ -164,9 +194,10 @@ class _Reviewer:
         self._screen.side_by_side(" · ".join(keys).replace("\n", " · ").split(" · "), "dim")
 
     def _show_suggestions(self) -> None:
-        view, proposal = self._view.at(self.proposal.as_of), self.proposal
-        self._screen.say(self._say("possibly_explained" if proposal.suggestions else "no_suggestions"), "dim")
-        self._screen.blocks(suggestion_block(view, proposal, suggestion) for suggestion in proposal.suggestions)
+        self._screen.say(self._say("possibly_explained" if self.proposal.suggestions else "no_suggestions"), "dim")
+        for section in digest.sections(self._view, self.proposal):
+            if section.name == digest.POSSIBLY:
+                self._screen.blocks(section.blocks)
 
     def _ask_fields(self, todos: Sequence[str]) -> dict[str, str] | None:
         hints = dict.fromkeys(("title", "owner", "due"), "")
@@ -215,14 +246,4 @@ def _apply(
             return review.reject(tx, proposal, TERMINAL)
         case "new":
             return review.add(tx, proposal, values, TERMINAL)
-        case "edit":
-            return review.edit(tx, proposal, todos[0], values, TERMINAL)
-        case "merge":
-            return review.merge(tx, proposal, todos[0], todos[1], TERMINAL)
-        case "take":
-            for label in todos:
-                proposal, _ = review.take(tx, proposal, label, TERMINAL)
-            return proposal
-    for todo in todos:
-        proposal = (review.drop if verb == "drop" else review.keep)(tx, proposal, todo, TERMINAL)
-    return proposal
+    return correcting.apply(tx, proposal, [Correction(CorrectionKind(verb), tuple(todos), values)], TERMINAL)[0]

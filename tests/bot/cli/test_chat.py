@@ -14,11 +14,12 @@ def test_a_week_can_be_played_from_promise_to_done():
         "/attach nowhere.png",
         "/attach screenshot",
         "/friday",
-        "7",  # Approve all, but Tom is no approver
+        "9",  # Approve all, but Tom is no approver
         "Ana: 1",  # Edit T-1
-        *("", "priya", ""),
-        "7",  # from before the edit
-        "16",
+        *("", "priya", "", ""),
+        "9",  # from before the edit
+        "Ana: /reply 2 due Friday",
+        "31",
         "Priya: @bot my todos",
         "@bot done T-1",
     ]
@@ -35,7 +36,9 @@ def test_a_week_can_be_played_from_promise_to_done():
         "There is no file nowhere.png",
         "seen in a screenshot",
         "Only an approver",
+        "/as Ana Ruiz",
         "older revision",
+        "✓ T-2: due",
         "@Priya Nair",
         "Open todos of Priya Nair (1)",
         "Fix the login bug · done",
