@@ -67,9 +67,9 @@ def test_a_team_reviews_and_finishes_its_work_in_chinese(stage):
     ana, priya = Phone(stage, stage.ana), Phone(stage, stage.priya)
     typed, shown = in_days(3, "zh-Hans")
     card = drafted(stage, (stage.priya, "我周四之前把预算表发给财务"))
-    card = ana.fill(card, "修改", "T-1", {"标题": "提交预算表", "期限": typed})
+    card = ana.fill(card, "编辑", "T-1", {"标题": "提交预算表", "期限": typed})
     assert f"{shown}截止" in card.text
-    assert "已由 Ana Ruiz 批准" in ana.tap(card, "全部批准").text
+    assert "Ana Ruiz 已批准" in ana.tap(card, "全部批准").text
     [dispatch] = stage.posts(stage.finance)
     assert "提交预算表 · 已完成" in priya.tap(dispatch, "完成", "T-1").text
 
