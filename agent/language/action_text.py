@@ -9,11 +9,12 @@ from agent.language.script import simplified
 from agent.language.tokens import HAN, LINK, WHEN
 
 POINTER = re.compile(
-    r"\b(?:(?:that|this) one|it|them|one(?=$| together| up)"
+    r"\b(?:(?:that|this) one|(?-i:[Ii]t)|them|ones?(?=$| together| up)|both(?=$| (?:to|for|in|on|up|out|\w+ed)\b)"
     r"|(?:that|this|those|these)(?=$| (?:to|for|in|on|up|out|off|with|over|and|from|into|as|at|back|down|again)\b))\b",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(r"(?:[\d一二两三四五六七八九十百千万几半下] ?|(?=新的|[些点]))(\D|新的)$")
+_NEXT_CLAUSE = re.compile(" (?:and|before|after) ")
 _EDGES = re.compile(r"^[^\w\"“「《`#$£€]+|[^\w\"”」》`%)）+]+$")
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
 
@@ -27,7 +28,8 @@ def points_back(action: str) -> bool:
 def has_pointer(action: str) -> bool:
     """An "it" late in the action stands for something earlier in it: "put a box out and mark it"."""
     found = POINTER.search(action)
-    return found is not None and (" and " not in action[: found.start()] or action.count(" ", 0, found.start()) <= 3)
+    before = action[: found.start()] if found else ""
+    return found is not None and not (_NEXT_CLAUSE.search(before) and before.count(" ") > 3)
 
 
 def tidy(clause: Clause, start: int, end: int) -> str:
@@ -39,8 +41,8 @@ def tidy(clause: Clause, start: int, end: int) -> str:
                 pieces += [clause.words(first, position), reference.label]
             else:
                 pieces.append(clause.words(first, clause.trim(first, position, "<preposition>", "later")))
-            first = clause.skip(position + 1, "<after_when>")
-    pieces.append(clause.words(first, clause.trim(first, end, "<polite>", "<dangling>")))
+            first = clause.skip(position + 1, "<after_when>", "time")  # "by lunch time"
+    pieces.append(clause.words(first, _last_word(clause, first, end)))
     joined = " ".join(" ".join(pieces).replace("@", "").replace("*", "").split())
     return _EDGES.sub("", _SPACE_IN_CHINESE.sub("", joined))
 
@@ -49,6 +51,14 @@ def noun_phrase(clause: Clause, start: int, end: int) -> str:
     """Tidied, and without the capital that it had only for opening a sentence."""
     words = tidy(clause, start, end)
     return words[:1].lower() + words[1:] if clause.after(start, "<determiner>") else words
+
+
+def _last_word(clause: Clause, start: int, end: int) -> int:
+    """The "is" of "find out how hard it is" does not dangle."""
+    end = clause.trim(start, end, "<polite>")
+    if clause.key(end - 1) == "is" and clause.find("how", "what", "who", "where", start=start, end=end):
+        return end
+    return clause.trim(start, end, "<polite>", "<dangling>")
 
 
 def _describes(clause: Clause, position: int) -> bool:

@@ -19,6 +19,7 @@ class Lexicon:
     kin: tuple[tuple[str, ...], ...]
     base_forms: Mapping[str, str]  # "sent" and "sending" are "send"
     verbs: frozenset[str]  # of work and of talk, in their base forms
+    full_verbs: Mapping[str, str]  # 验 is 验证
 
 
 @cache
@@ -28,6 +29,7 @@ def lexicon() -> Lexicon:
     cues: dict[str, dict[str, list[str]]] = {}
     kin: list[tuple[str, ...]] = []
     base_forms: dict[str, str] = {}
+    full_verbs: dict[str, str] = {}
     for language in LANGUAGES:
         data = tomllib.loads((files(__package__) / "cues" / f"{language}.toml").read_text(encoding="utf-8"))
         for standard, variants in data["spellings"].items():
@@ -38,6 +40,7 @@ def lexicon() -> Lexicon:
         for base, forms in data.get("irregular", {}).items():
             base_forms |= dict.fromkeys(forms.split(), base)
             words["past"].update(forms.split())
+        full_verbs |= data.get("full_verbs", {})
         kin += [tuple(line.split()) for line in data["kin"]["groups"].strip().splitlines()]
     irregular = set(base_forms.values())
     for verb in sorted(filter(str.isascii, words["verb"])):
@@ -50,7 +53,7 @@ def lexicon() -> Lexicon:
                 base_forms[past] = verb
     words["compound"] = {verb for verb in words["verb"] if len(verb) > 1 and not verb.isascii()}
     classes = {name: frozenset(members) for name, members in words.items()}
-    return Lexicon(spellings, classes, cues, tuple(kin), base_forms, classes["verb"] | classes["talk_verb"])
+    return Lexicon(spellings, classes, cues, tuple(kin), base_forms, classes["verb"] | classes["talk_verb"], full_verbs)
 
 
 def _flattened(cues: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from agent.language.chinese_order import is_noun_phrase
 from agent.language.lexicon import lexicon
 from agent.language.script import has_han
 from agent.language.terms import terms_of
@@ -17,6 +18,8 @@ _NOMINAL = (WordClass.NOUN, WordClass.ADJECTIVE, WordClass.NUMBER)
 _PREDICATE = re.compile(
     "^[不没要先去来有是在太很别]|.[到好完够了掉来去成是要给着得]$"
 )  # Chinese words that say something of a thing
+_NO_NOUN = re.compile(r"...(?:[^fpsg]ic|ous|ful|less|ed)$|^\d+$")
+_TICKET_NUMBER = re.compile(r"(?!20[0-3]\d$)\d{3,6}")  # not a year
 _LINKING = ("of", "for", "in", "on", "的")
 
 
@@ -43,7 +46,7 @@ def noun_phrases(text: str, entities: tuple[tuple[int, int], ...] = ()) -> tuple
         if following and (joined := _joined(words, (start, end), following)):
             spans.append(joined)
     phrases = (_phrase(text, words, *span) for span in sorted(set(spans))[:MAX_PHRASES])
-    return tuple(phrase for phrase in phrases if phrase.terms and _has_a_noun(phrase.words))
+    return tuple(phrase for phrase in phrases if phrase.terms and _has_a_noun(phrase.words) and _is_a_name(phrase))
 
 
 def _runs(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
@@ -82,6 +85,17 @@ def _has_a_noun(words: Sequence[Word]) -> bool:
         word.kind in (WordClass.NOUN, WordClass.REFERENCE, WordClass.NUMBER) or word.key in lexicon().words["compound"]
         for word in words
     )
+
+
+def _is_a_name(phrase: NounPhrase) -> bool:
+    """Unknown words count as nouns, so this weeds out the likely verbs and adjectives: "cert expires", "atomic"."""
+    head, lists = phrase.words[-1], lexicon().words
+    if has_han(phrase.text):
+        return is_noun_phrase(phrase.text)
+    if head.key in lists["finite"] or head.key in lists["contrasting"]:
+        return False
+    is_lone = len(phrase.words) == 1 and head.kind is not WordClass.REFERENCE
+    return not (is_lone and _NO_NOUN.search(head.key) and not _TICKET_NUMBER.fullmatch(head.key))
 
 
 def _can_end(word: Word) -> bool:

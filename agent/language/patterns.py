@@ -20,7 +20,8 @@ from agent.language.tokens import tokenize
 MAX_GAP = 8
 _NOT_IN_PATTERNS = frozenset({
     "stop", "solid", "function", "adjective", "adposition", "light_noun", "contrasting", "aside", "completing",
-    "beginning", "preparing", "obtaining", "telling",
+    "beginning", "preparing", "obtaining", "telling", "prepositional", "generic", "padding", "noun", "verb_object",
+    "adding", "moving", "intransitive", "deliverable",
 })  # fmt: skip
 
 Span = tuple[int, int]

@@ -16,6 +16,9 @@ from agent.language.tokens import BREAKS, LINK, QUOTE, WHO, Token, folded, is_ha
 
 MAX_QUOTED_NAME = 40  # characters; anything longer in quotation marks is speech or code, not a name
 _REFERENCE = "<reference>"
+_CHINESE_GRAMMAR = re.compile(
+    "[我你他她这吗呢吧啦啲嘅咗喎嚟唔冇]|真系|^[都还也就没很][都还也就没不是要有在]"
+)  # in no noun
 _BEFORE_A_VERB = frozenset({
     "i", "we", "you", "they", "he", "she", "to", "will", "would", "can", "could", "should", "must", "may", "might",
     "not", "please", "do", "does", "did",
@@ -74,6 +77,12 @@ def words_of(text: str, entities: tuple[tuple[int, int], ...] = ()) -> tuple[Wor
     return tuple(words)
 
 
+def words_of_action(action: str) -> tuple[Word, ...]:
+    """The words of an English instruction, whose first is a verb whatever it looks like."""
+    lead = len("to ")
+    return tuple(word._replace(start=word.start - lead, end=word.end - lead) for word in words_of(f"to {action}")[1:])
+
+
 def is_verb_form(key: str) -> bool:
     """Whether an English word can be a verb: "send", "sends", "sent" or "sending"."""
     verbs = lexicon().verbs
@@ -81,16 +90,32 @@ def is_verb_form(key: str) -> bool:
     return key in lexicon().base_forms or not verbs.isdisjoint(stems)
 
 
+def opens_with_a_dictionary_noun(key: str) -> bool:
+    """Whether Chinese text opens with a longer word that is no verb: 消防 does, though 消 is one."""
+    import rjieba
+
+    return any(len(word) > 1 and tag[0] in "ndstj" for word, tag in rjieba.tag(key[:6], False)[:1])
+
+
 def _chinese_words(text: str, start: int, end: int) -> Iterator[Word]:
     import rjieba
 
-    lists = lexicon().words
+    previous = ""
     for key, tag in rjieba.tag(folded(text[start:end])):
-        kind = _JIEBA_CLASSES.get(tag, WordClass.OTHER)
-        if key in lists["stop"] or key in lists["function"]:
-            kind = WordClass.OTHER
-        yield Word(text[start : start + len(key)], key, kind, start, start + len(key))
-        start += len(key)
+        yield Word(text[start : start + len(key)], key, _chinese_class(key, tag, previous), start, start + len(key))
+        start, previous = start + len(key), key
+
+
+def _chinese_class(key: str, tag: str, previous: str) -> WordClass:
+    """jieba gives a word the same tag wherever it stands, and takes most runs that it does not know for names."""
+    lists = lexicon().words
+    if key in lists["noun"]:
+        return WordClass.NOUN
+    if key in lists["stop"] or key in lists["function"] or _CHINESE_GRAMMAR.search(key):
+        return WordClass.OTHER
+    if previous == "的" and len(key) > 1 and tag in ("v", "a", "ad", "d", "q"):
+        return WordClass.NOUN
+    return WordClass.VERB if key in lists["verb"] and len(key) == 1 else _JIEBA_CLASSES.get(tag, WordClass.OTHER)
 
 
 def _english_class(written: str, key: str, previous: Word | None, following: str) -> WordClass:

@@ -10,6 +10,7 @@ from agent.extractors.builtin.extractor import track
 from agent.extractors.builtin.known_work import Draft, WorkItem
 from agent.extractors.builtin.moves import Effect, Move
 from agent.extractors.builtin.subjects import SubjectOption
+from agent.extractors.builtin.titles import title_for, with_topic
 from agent.extractors.builtin.tracker import ScorerInputs
 from agent.language.scorer import Scorers
 from agent.language.terms import terms_of
@@ -43,6 +44,11 @@ def examples_of(case: Case, frame_of: Callable[[Event], Frame], scorers: Scorers
     labeller = _Labeller(case, frame_of, scorers)
     replay(case, labeller.extract)
     return labeller.examples
+
+
+def _can_be_worded(action: str, option: SubjectOption) -> bool:
+    subject = option.subject
+    return subject is None or bool(title_for(action, subject, subject.text) or with_topic(action, subject.text))
 
 
 class _Labeller:
@@ -90,13 +96,11 @@ class _Labeller:
             is_first = label not in self._drafted
             self._drafted.update([label] * is_named)
             return 1.0 if is_named and is_first and not label.optional else None
-        truth = (1.0 if message in label.says else 0.3) * (
-            1.0 if is_named and "malformed title" not in draft.features else 0.4
-        )
+        truth = (1.0 if message in label.says else 0.3) * (1.0 if is_named and draft.is_sendable else 0.4)
         return truth * (0.6 if label.optional else 1.0)
 
     def _label_subjects(self, frame: Frame, action: str, options: list[SubjectOption]) -> None:
-        """The right options are those that name the work and come closest to its label's title."""
+        """The right options are those that name the work, fit its action and come closest to its label's title."""
         message = frame.event.message
         labels = [label for label in self._citing[message] if label.says is None or message in label.says]
         fits = [max((self._fit(action, option, label) for label in labels), default=0.0) for option in options]
@@ -108,7 +112,7 @@ class _Labeller:
 
     def _fit(self, action: str, option: SubjectOption, label: Label) -> float:
         words = f"{action} {option.phrase.text}" if option.phrase else action
-        if not label.is_named_in(words):
+        if not label.is_named_in(words) or not _can_be_worded(action, option):
             return 0.0
         if not self._has_titles:
             return option.phrase is None or not label.is_named_in(action)

@@ -6,9 +6,8 @@ from itertools import pairwise
 
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.known_work import Draft, WorkItem
-from agent.extractors.builtin.subjects import Title
+from agent.extractors.builtin.title_choice import Title
 from agent.extractors.builtin.titles import specific_terms
-from agent.extractors.builtin.verb_phrases import is_well_formed
 from agent.language.lexicon import lexicon
 from agent.language.scorer import steps
 from agent.language.terms import approx_word_count, terms_of
@@ -28,10 +27,11 @@ def draft_of(context: MessageContext, mention: WorkMention, title: Title) -> Dra
         *_title_features(title),
         *_surroundings(context),
     }
+    if any(not later.terms.isdisjoint(specific_terms(title.text)) for later in context.later):
+        features.add("subject comes up again")
     if len(context.earlier) + len(context.later) < QUIET:  # then it means nothing that nobody has answered
         features |= {"quiet chat", f"quiet chat+{mention.intent}"}
     features |= {f"{each}, undated" for each in features & _OFF_DUTY if not mention.due}
-    features -= {"malformed title"} if mention.form == "list" else set()
     source = title.option.source.frame if title.option.source else None
     return Draft(mention, context.frame, title.text, terms_of(title.text), title.chance, source, frozenset(features))
 
@@ -120,11 +120,12 @@ def _title_features(title: Title) -> Iterator[str]:
     yield "subject:none" if phrase is None else "subject:earlier" if title.option.source else "subject:own"
     if title.option.subject and title.option.subject.is_problem:
         yield "subject:problem"
+    yield f"title verb={words[0].key if words else ''}"
     if any(word.kind is WordClass.REFERENCE for word in words):
         yield "title has a reference"
     if any(word.key in lexicon().words["leisure"] for word in words):
         yield "title names a pastime"
-    if not is_well_formed(title.text):
+    if not title.is_sendable:
         yield "malformed title"
 
 

@@ -31,10 +31,14 @@ class Draft:
     ruled_likelihood: float | None = None  # set where rules judge it, in place of the scorer
 
     @property
+    def is_sendable(self) -> bool:
+        return "malformed title" not in self.features
+
+    @property
     def title_merit(self) -> float:
         """An action item is the team's own summary of the work, while "I'll take it" has no words for it."""
         wording = 2 if self.mention.is_action_item else 1 if self.mention.action else 0.4
-        return self.likelihood * math.sqrt(self.title_chance) * wording
+        return self.likelihood * math.sqrt(self.title_chance) * wording * (1 if self.is_sendable else 0.2)
 
     @property
     def evidence(self) -> Evidence:

@@ -20,7 +20,8 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note]) -> Extra
         change = _change(item)
         if item.closure and item.closure.chance >= CLOSES:
             change = change.then(_closing(change.after, item.closure))
-        if item.likelihood < LISTED or _was_turned_down(item):
+        lacks_a_title = bool(item.drafts) and not item.best_draft.is_sendable
+        if item.likelihood < LISTED or lacks_a_title or _was_turned_down(item):
             suggestions += [change] * change.after.is_open
             continue
         changes += [change] * bool(change.evidence)

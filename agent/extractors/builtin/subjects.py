@@ -1,6 +1,5 @@
 """Finds what a mention of work is about: the noun phrase or ticket that "it", "the PR" or 这个 stands for."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from functools import lru_cache
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.dialogue import DialogueTurn
 from agent.extractors.builtin.same_work import leaves_refused
-from agent.extractors.builtin.titles import Subject, specific_terms, title_for
+from agent.extractors.builtin.titles import Subject, specific_terms
 from agent.language.action_text import has_pointer, points_back
 from agent.language.lexicon import lexicon
 from agent.language.noun_phrases import NounPhrase, noun_phrases
@@ -22,12 +21,6 @@ from agent.language.word_classes import WordClass, is_verb_form, words_of
 from domain.frames import Frame, Statement, WorkMention
 
 TURNS_FOR_PHRASES = 10  # a ticket may be named further back
-# How much leaving the action as it is counts against adding a subject.
-ALONE_WITHOUT = 0.45  # a title with a word too many costs less than one that says nothing
-ALONE_WITH_OBJECT = 0.9
-TICKET_MEANT = 0.12
-NAME_MEANT = 0.14
-_NAME_SHAPES = frozenset(["reference", "capital", "acronym", "digit", "compound", "quoted"])
 _DEMONSTRATIVE = re.compile(r"\b(?:that|this|those|these|such)\b|[这這那]")
 _CLAUSE_CUES = frozenset({
     "problem", "asks", "question", "done", "need", "request", "call", "promise", "assign", "not", "social",
@@ -46,16 +39,9 @@ class SubjectOption:
         return Subject(self.phrase.text, "clause:problem" in self.features) if self.phrase else None
 
 
-@dataclass(frozen=True, slots=True)
-class Title:
-    text: str
-    option: SubjectOption
-    chance: float  # that it names the work
-
-
 def subject_options(context: MessageContext, mention: WorkMention, action: str) -> list[SubjectOption]:
     """`action` is the mention's action as it would stand in the title."""
-    need = _need(action)
+    need = need_of(action)
     alone = SubjectOption(None, None, frozenset(_alone_features(mention, action, need)))
     if mention.form == "list" or any(references_in(action)):
         return [alone]
@@ -63,6 +49,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     turns = [context.turn, *context.earlier]
     frames = [context.frame, *(turn.frame for turn in context.earlier[:TURNS_FOR_PHRASES])]
     repeats = Counter(term for frame in frames for term in frame.terms)
+    echoes = frozenset[str]().union(*(later.terms for later in context.later))
     own_terms, references = terms_of(action), list[str]()
     for distance, turn in enumerate(turns):
         frame = turn.frame if distance else context.frame
@@ -86,6 +73,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
                 continue
             features = {*shape, *place, *_relation_features(phrase, mention, own_terms, repeats)}
             kind = "reference" if phrase.is_reference else "phrase"
+            features |= set(_echo_features(phrase, frame, frames, echoes))
             if phrase.is_reference:
                 number = phrase.text.split("#")[-1]
                 features |= (
@@ -100,45 +88,12 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     return options if not action or (options and has_pointer(action)) else [alone, *options]
 
 
-def best_title(action: str, options: Sequence[SubjectOption], chances: Sequence[float]) -> Title:
-    """Overlapping phrases split their votes, so each option also gets a share of those that resemble it."""
-    ranked = sorted(zip(options, chances, strict=True), key=lambda pair: -pair[1])[:12]
-    support = {option: sum(chance * _resemblance(option, other) for other, chance in ranked) for option, _ in ranked}
-    has_object = _need(action) in ("fair", "full")
-
-    def preference(option: SubjectOption) -> float:
-        return support[option] * (1 if option.phrase else ALONE_WITH_OBJECT if has_object else ALONE_WITHOUT)
-
-    best = max((option for option, _ in ranked), key=preference)
-    said = terms_of(title_for(action, best.subject))
-    chance = support[best] + sum(chance for option, chance in ranked if option.phrase is None and option is not best)
-    topics = [
-        o for o, _ in ranked if o.phrase and said.isdisjoint(o.phrase.terms) and support[o] >= _topic_threshold(o, best)
-    ]
-    if (topic := max(topics, key=support.__getitem__, default=None)) and topic.phrase:
-        return Title(
-            title_for(action, best.subject, topic.phrase.text.removeprefix("the ")),
-            best,
-            min(1, chance + support[topic]),
-        )
-    return Title(title_for(action, best.subject), best, chance)
-
-
-def _topic_threshold(option: SubjectOption, best: SubjectOption) -> float:
-    """The chance at which a second phrase joins the title: a ticket's key, the words beside it, or a name."""
-    is_ticket = "reference" in best.features
-    if "reference" in option.features:
-        return NAME_MEANT if is_ticket else TICKET_MEANT
-    if option.features.isdisjoint(_NAME_SHAPES):
-        return 1.0
-    return TICKET_MEANT if is_ticket and option.source is best.source else NAME_MEANT
-
-
 def _is_about_other_work(context: MessageContext, mention: WorkMention, need: str, turn: DialogueTurn) -> bool:
     """Such a turn lends no subject to an action that has its own: after flour, butter is not "butter for the flour"."""
     if any(leaves_refused(context.frame, mention, item) for item in turn.items):
         return True
-    if need not in ("thin", "fair") or context.is_lively or turn.has_reference:
+    is_own_thing = need in ("thin", "fair") or (need == "pointer" and not has_pointer(mention.action))  # 订十袋
+    if not is_own_thing or context.is_lively or turn.has_reference:
         return False
     return any(item.owner and item.likelihood > 0.5 for item in turn.items)
 
@@ -149,16 +104,7 @@ def _overlaps(phrase: NounPhrase, statement: Statement, mention: WorkMention, fr
     return is_own_clause and any(word.text in mention.action for word in phrase.words)
 
 
-def _resemblance(one: SubjectOption, other: SubjectOption) -> float:
-    if one.phrase is None or other.phrase is None:
-        return one is other
-    if one.phrase.is_reference and other.phrase.is_reference:
-        return one.phrase.text.split("#")[-1] == other.phrase.text.split("#")[-1]
-    shared = len(one.phrase.terms & other.phrase.terms)
-    return shared / len(other.phrase.terms) * math.pow(shared / len(one.phrase.terms), 0.25)
-
-
-def _need(action: str) -> str:
+def need_of(action: str) -> str:
     """How much the action lacks a subject."""
     size = approx_word_count(specific_terms(action))
     if not action:
@@ -230,6 +176,11 @@ def _phrase_features(phrase: NounPhrase) -> Iterator[str]:
     ]
     yield from {shape for text in texts for shape in _word_shapes(text, first.kind)}
     yield from {f"{script}:holds:{word.kind}" for word in phrase.words}
+    if len(phrase.words) > 1:
+        yield f"first={first.key}"
+        yield from [f"{script}:first may be a verb"] * is_verb_form(first.key)
+    if phrase.text.startswith("the "):
+        yield "has an article"
     if is_verb_form(head.key):
         yield f"{script}:head may be a verb"
     if phrase.terms <= vague_terms():
@@ -297,3 +248,11 @@ def _relation_features(
         yield "shares words"
     if not kin_of(phrase.terms).isdisjoint(kin_of(own_terms)):
         yield "related words"
+
+
+def _echo_features(phrase: NounPhrase, said: Frame, recent: Sequence[Frame], later: frozenset[str]) -> Iterator[str]:
+    """The subject of a talk is taken up by others, and comes back after the promise."""
+    if not phrase.terms.isdisjoint(later):
+        yield "all said again later" if phrase.terms <= later else "partly said again later"
+    if any(other.speaker != said.speaker and not phrase.terms.isdisjoint(other.terms) for other in recent):
+        yield "said by another too"

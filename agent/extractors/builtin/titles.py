@@ -1,14 +1,17 @@
 """Writes a todo's title: the action in the author's words, completed by its subject where it lacks one."""
 
+import re
 from dataclasses import dataclass
 
-from agent.language.action_text import POINTER, has_pointer, points_back
-from agent.language.lexicon import lexicon
-from agent.language.script import has_han, simplified
+from agent.extractors.builtin import chinese_titles, english_titles
+from agent.language.action_text import points_back
+from agent.language.references import references_in
+from agent.language.script import has_han
 from agent.language.terms import terms_of, vague_terms
-from agent.language.word_classes import WordClass, words_of
+from agent.language.tokens import is_han
 
-LONGEST = 100  # characters, where a title is taken as it was written
+LONGEST = 100  # characters
+_LOOKS_INTO = re.compile(r"\b(?:look|looking|dig|digging)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,50 +27,64 @@ def specific_terms(title: str) -> frozenset[str]:
     return terms_of(title if has_han(title) else title.partition(" ")[2]) - vague_terms()
 
 
-def title_for(action: str, subject: Subject | None = None, topic: str = "") -> str:
-    """`topic` is the ticket, or other thing with a name, that was under discussion."""
+def title_for(action: str, subject: Subject | None, sentence: str) -> str | None:
+    """None when the two make no phrase together. `sentence` is the one that raised the work."""
+    if _is_chinese(action) or _is_chinese(sentence):
+        title = chinese_titles.title_for(action, subject.text if subject else "", sentence)
+        if subject and any(references_in(subject.text)) and not (title and title.endswith(subject.text)):
+            return with_ticket(action, subject.text)
+        return title
     if subject is None:
-        title = action
-    elif has_han(action) or (has_han(subject.text) and not action):
-        title = _chinese_title(action, subject)
-    else:
-        title = _english_title(action, subject)
-    if topic and topic.split("#")[-1].casefold() not in title.casefold():
-        title += f"（{topic}）" if has_han(title) else f" ({topic})"
+        return action
+    if action:
+        return english_titles.title_for(action, subject.text)
+    verb = "look into" if _LOOKS_INTO.search(sentence) else "fix" if subject.is_problem else "handle"
+    return f"{verb} {subject.text}"
+
+
+def with_ticket(title: str, key: str) -> str:
+    if title.endswith((")", "）")):
+        return f"{title[:-1]}{'，' if has_han(title) else ', '}{key}{title[-1]}"
+    return f"{title}（{key}）" if has_han(title) else english_titles.with_ticket(title, key)
+
+
+def with_topic(action: str, subject: str) -> str | None:
+    """For a subject that has no place in the action. None unless the action is whole without it."""
+    if not action or points_back(action) or not terms_of(action).isdisjoint(terms_of(subject)):
+        return None
+    if _is_chinese(action):
+        return f"{action}（{subject}）" if is_sendable(action) and len(subject) > 2 else None
+    return f"{action} ({subject.removeprefix('the ')})" if " " in subject or not subject.islower() else None
+
+
+def with_name(title: str, name: str) -> str | None:
+    """None when the title has no need of it."""
+    if not terms_of(title).isdisjoint(terms_of(name)):
+        return None
+    return None if has_han(title) else english_titles.with_name(title, name)
+
+
+def with_summary(title: str, key: str, summary: str) -> str:
+    """A key tells a reader little, so the ticket's own summary follows it where there is room."""
+    if len(title) + len(summary) + 3 > LONGEST:
+        return title
+    if title.endswith(key):
+        return f"{title}：{summary}" if has_han(title) else f"{title}: {summary}"
+    return title if f"({key})" in title or has_han(title) else title.replace(key, f"{key} ({summary})", 1)
+
+
+def is_sendable(title: str) -> bool:
+    """Whether it reads as a verb and its subject to somebody who has not seen the chat."""
+    language = chinese_titles if _is_chinese(title) else english_titles
+    return len(title) <= LONGEST and language.is_sendable(title)
+
+
+def finished(title: str) -> str:
+    """With a capital, and cut to length."""
     title = title if len(title) <= LONGEST else title[:LONGEST].rsplit(" ", 1)[0][: LONGEST - 1] + "…"
-    return title[:1].upper() + title[1:] if title.split(" ")[0].islower() else title
+    return title[:1].upper() + title[1:] if title.split(" ")[0].islower() and not has_han(title) else title
 
 
-def _english_title(action: str, subject: Subject) -> str:
-    if not action:
-        return f"{'fix' if subject.is_problem else 'handle'} {subject.text}"
-    if has_pointer(action):
-        return _in_place_of_pronoun(action, subject.text)
-    words, lists = words_of(action), lexicon().words
-    nouns = [word for word in words[1:] if word.kind in (WordClass.NOUN, WordClass.REFERENCE)]
-    if not nouns and words[-1].key not in lists["person"] and not words[-1].text.istitle():
-        return f"{action} {subject.text}"
-    if any(word.key in ("about", "for", "regarding") for word in words):
-        return f"{action} ({subject.text})"
-    is_message = words[0].key in lists["telling"] or any(
-        word.key.removesuffix("s") in lists["telling"] for word in nouns
-    )
-    return f"{action} {'about' if is_message else 'for'} {subject.text}"
-
-
-def _in_place_of_pronoun(action: str, thing: str) -> str:
-    """The particle comes forward, so that "clean it up" is "clean up the store room"."""
-    before, after = POINTER.split(action, maxsplit=1)
-    particle, _, rest = after.strip().partition(" ")
-    if particle in lexicon().words["particle"] and (not rest or particle != "in"):
-        return f"{before}{particle} {thing} {rest}".strip()
-    return before + thing + after
-
-
-def _chinese_title(action: str, subject: Subject) -> str:
-    """A bare verb goes before its object (修打印机). A fuller action follows its topic (冷柜：约维修)."""
-    if not action or simplified(action) in lexicon().words["light"]:
-        return ("处理" if simplified(subject.text) == subject.text else "處理") + subject.text
-    words = words_of(action)
-    is_bare = len(words) <= 2 and all(word.kind is not WordClass.NOUN or word.key in lexicon().verbs for word in words)
-    return action + subject.text if is_bare or points_back(action) else f"{subject.text}：{action}"
+def _is_chinese(text: str) -> bool:
+    """Each language borrows from the other, so "send the deck to 王德明" is English and 追 amendment is Chinese."""
+    return has_han(text) and (is_han(text) or sum(map(is_han, text)) >= len(re.findall("[A-Za-z']+", text)))

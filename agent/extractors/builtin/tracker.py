@@ -16,8 +16,8 @@ from agent.extractors.builtin.moves import Effect, Move, possible_moves
 from agent.extractors.builtin.outcome import decision_in, extraction_of
 from agent.extractors.builtin.reactions import accept_by_reaction
 from agent.extractors.builtin.standups import follow_standup, is_read_as_chat
-from agent.extractors.builtin.subjects import SubjectOption, best_title, subject_options
-from agent.extractors.builtin.verb_phrases import verb_phrase
+from agent.extractors.builtin.subjects import SubjectOption, subject_options
+from agent.extractors.builtin.title_choice import action_of, best_title
 from agent.language.scorer import Scorers
 from domain.extraction import Extraction, Note, Week
 from domain.frames import Frame, Intent, WorkMention
@@ -100,12 +100,13 @@ class WorkTracker:
     def _drafts(self, context: MessageContext, mentions: Iterable[WorkMention]) -> list[Draft]:
         drafts = []
         for mention in mentions:
-            action = verb_phrase(mention)
+            action = action_of(context, mention)
             if options := subject_options(context, mention, action):
                 if self._inputs:
                     self._inputs.subjects.append((context.frame, action, options))
                 chances = self._scorers.subject.among([option.features for option in options])
-                draft = draft_of(context, mention, best_title(action, options, chances))
+                title = best_title(context, mention, action, dict(zip(options, chances, strict=True)))
+                draft = draft_of(context, mention, title)
                 draft.likelihood = self._scorers.work(work_features(new_item(draft), draft))
                 drafts.append(draft)
         return drafts

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agent.language.action_text import noun_phrase, tidy
+from agent.language.chinese_order import joined, with_object
 from agent.language.clauses import Clause
 from agent.language.lexicon import lexicon
 from agent.language.patterns import Span
@@ -123,10 +124,12 @@ def _chinese_action(clause: Clause, cue: Span) -> VerbPhrase | None:
     kind = "work" if clause.find("<verb>", start=start) else "unknown"
     if clause.skip(_after_verb(clause, start), "<pronoun>", WHEN) < clause.end and (own_terms or not topic):
         words = _verb_first(clause, start) or tidy(clause, start, clause.end)
-        return VerbPhrase(topic + words, topic_terms | own_terms, kind, not topic and _ends_in_verb(clause, start))
+        text = (with_object(words, topic) or joined(topic, words)) if topic else words
+        return VerbPhrase(text, topic_terms | own_terms, kind, not topic and _ends_in_verb(clause, start))
     if verb_end is None or clause.after(start, "<light>") == verb_end:
         return VerbPhrase(topic, topic_terms, "light")
-    return VerbPhrase(clause.words(start, verb_end) + topic, topic_terms, kind)
+    verb = clause.words(start, verb_end)
+    return VerbPhrase((topic and with_object(verb, topic)) or joined(verb, topic), topic_terms, kind)
 
 
 def _topic(clause: Clause, end: int) -> tuple[str, frozenset[str]]:
@@ -158,7 +161,8 @@ def _verb_first(clause: Clause, start: int) -> str | None:
         verb_end = clause.after(position, "<verb>")
         if verb_end and clause.skip(_after_verb(clause, position), "<polite>") == clause.end:
             thing = tidy(clause, start + 1, clause.trim(start + 1, position, "<adverb>"))
-            return clause.words(position, verb_end + (clause.key(verb_end) == "掉")) + thing
+            verb = clause.words(position, verb_end + (clause.key(verb_end) == "掉"))
+            return with_object(verb, thing) or joined(verb, thing)
     return None
 
 

@@ -31,7 +31,8 @@ def stated(message: Message, at: int) -> Candidate | None:
         if form in ("yao", "bixu", "dateless") and message.addressed_up_to(at) and not clause.find("你", "你们"):
             intent = Intent.REQUEST
         person = message.addressed_up_to(at) if form in FORMS_NEEDING_ADDRESSEE else _person(message, at, intent, span)
-        if person or not (intent is Intent.ASSIGN or form in FORMS_NEEDING_ADDRESSEE):
+        # With nobody speaking, "Planning the fair" is a heading.
+        if person or not (intent is Intent.ASSIGN or form in (*FORMS_NEEDING_ADDRESSEE, "clipped")):
             return Candidate(at, intent, form, action, person)
     return None
 

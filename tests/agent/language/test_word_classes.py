@@ -12,6 +12,8 @@ from agent.language.word_classes import WordClass, words_of
         ("the review is late", "review", WordClass.NOUN),
         ("please merge ENG-431", "ENG-431", WordClass.REFERENCE),
         ("我明天寄发票", "发票", WordClass.NOUN),
+        ("我明天寄合同", "合同", WordClass.NOUN),
+        ("门店的防护", "防护", WordClass.NOUN),
     ],
 )
 def test_a_word_is_classed_by_its_neighbours(text, word, kind):

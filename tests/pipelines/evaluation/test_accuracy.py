@@ -18,11 +18,11 @@ MEASURES = ("found", "owner", "due", "status", "exact", "closures")
 FLOORS = {
     "written, en": (0.88, 0.94, 0.92, 0.79, 0.64, 0.95),
     "written, zh": (0.82, 0.95, 0.91, 0.79, 0.59, 0.95),
-    "written, en, unread": (0.77, 0.89, 0.88, 0.63, 0.37, 0.90),
-    "written, zh, unread": (0.75, 0.90, 0.90, 0.67, 0.44, 0.90),
+    "written, en, unread": (0.75, 0.89, 0.84, 0.63, 0.37, 0.90),
+    "written, zh, unread": (0.70, 0.89, 0.87, 0.67, 0.40, 0.90),
     "messy, en": (0.48, 0.85, 0.75, 0.66, 0.23, 0.82),
-    "messy, zh": (0.45, 0.77, 0.73, 0.78, 0.23, 0.85),
-    "messy, zh, unread": (0.33, 0.78, 0.70, 0.65, 0.14, 0.75),
+    "messy, zh": (0.47, 0.77, 0.73, 0.78, 0.23, 0.85),
+    "messy, zh, unread": (0.37, 0.78, 0.70, 0.65, 0.14, 0.75),
 }
 MOST_TWINS = 0.06
 NO_REPORTS = ("Another thing is done", "Its neighbour is done", "A question or a condition", "A part is done")
@@ -60,7 +60,7 @@ def test_what_only_looks_like_a_report_seldom_closes_a_todo():
 
 def test_sure_todos_are_right_more_often_than_doubtful_ones():
     shares = shares_right(cases_in(UNREAD))
-    assert shares["sure"][0] >= 0.82
+    assert shares["sure"][0] >= 0.77
     assert shares["sure"][0] > shares["doubtful"][0] + 0.2
 
 

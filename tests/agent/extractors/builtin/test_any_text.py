@@ -51,7 +51,8 @@ def test_whatever_is_said_quotes_are_real_and_titles_fit(lines):
     "opening", ["I'll send the " + "very long " * 400, "我来整理" + "很长的名字" * 400, "I'll fix " + "x" * 4000]
 )
 def test_an_endless_sentence_gets_a_short_title(opening):
-    (change,) = extract(events(f"ana: {opening} by Friday")).changes
+    extraction = extract(events(f"ana: {opening} by Friday"))
+    (change,) = (*extraction.changes, *extraction.suggestions)
     assert len(change.after.title) <= MAX_TITLE
 
 

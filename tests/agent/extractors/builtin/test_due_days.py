@@ -73,7 +73,7 @@ def test_a_day_that_answers_the_request_is_its_deadline(reply):
             ("Print the badges", "bo", "Thu 19"),
         ),
         (["bo: I'll renew the insurance before Easter"], ("Renew the insurance", "bo", "Thu 02")),
-        (["li: 我会在3月25日展会的前一天把海报印好。"], ("把海报印好", "li", "Tue 24")),
+        (["li: 我会在3月25日展会的前一天把海报印好。"], ("印海报", "li", "Tue 24")),
         (["li: 我会在3月16日活动结束后两天内提交报销单。"], ("提交报销单", "li", "Wed 18")),
         (["li: 发布会是20号，我提前两天提交新闻稿。"], ("提交新闻稿", "li", "Wed 18")),
         (["li: 我清明节前提交报销单"], ("提交报销单", "li", "Fri 03")),

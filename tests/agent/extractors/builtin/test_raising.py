@@ -21,7 +21,7 @@ from tests.agent.extractors.builtin.chat import brief, events, extract, found, l
         ("wang: 报价单我来写，周五前发给客户", ("写报价单", "wang", "Fri 06")),
         ("wang: 我明天提交报销单", ("提交报销单", "wang", "Tue 03")),
         ("chen: 尾牙餐廳我來訂，週四前", ("訂尾牙餐廳", "chen", "Thu 05")),
-        ("wang: 小李，麻烦把合同盖章，周三前", ("盖章合同", "li", "Wed 04")),
+        ("wang: 小李，麻烦把合同盖章，周三前", ("给合同盖章", "li", "Wed 04")),
         ("wang: 让晓燕周五前更新排班表", ("更新排班表", "li", "Fri 06")),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agent.extractors.builtin.chat import found
+from tests.agent.extractors.builtin.chat import events, extract, found
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,10 @@ from tests.agent.extractors.builtin.chat import found
         (("bo: DS-1234 still needs a review", "ana: I'll review it tomorrow"), "Review DS-1234"),
         (("ana: I'll start migrating the mailing lists tomorrow",), "Migrate the mailing lists"),
         (("ana: I'll send you my slides by Friday, unless I hear otherwise",), "Send the slides"),
+        (
+            ("bo: ENG-431: Export fails on empty rows", "ana: I'll fix it by Friday"),
+            "Fix ENG-431: Export fails on empty rows",
+        ),
         (("li: 打印机又卡纸了", "wang: 我明天来修"), "修打印机"),
     ],
 )
@@ -29,3 +33,9 @@ def test_a_rambling_promise_gets_a_short_title():
         "the new server and changed all of the paths, keeps sending people to the wrong place and I am tired of it"
     )
     assert title == "Rewrite the import guide"
+
+
+def test_work_that_cannot_be_named_is_only_suggested():
+    extraction = extract(events("ana: I'll send the email by Friday"))
+    assert extraction.changes == ()
+    assert [change.after.title for change in extraction.suggestions] == ["Send the email"]
