@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent.perception import documents, screenshots, speech
-from agent.perception.documents.errors import UnreadableDocumentError
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 from domain.events import Attachment, Modality
 from domain.media import Hints, Passage
 
@@ -20,9 +19,9 @@ class AttachmentReader:
         """The most bytes to download for this file. Raises UnreadableError if it can be refused without downloading."""
         limit = LIMITS.get(file.modality) or documents.format_of(file.name, file.mime).max_bytes
         if file.source is None:
-            raise UnreadableError("The file itself was not provided.")
+            raise UnreadableFileError("file_not_provided")
         if (file.size or 0) > limit:
-            raise UnreadableDocumentError("file_too_large", mb=limit // 10**6)
+            raise UnreadableFileError("file_too_large", mb=limit // 10**6)
         return limit
 
     def read(self, file: Attachment, path: Path, hints: Hints) -> list[Passage]:

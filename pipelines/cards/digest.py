@@ -67,7 +67,7 @@ def coverage_line(view: View, coverage: Coverage) -> str:
     if coverage.unread:
         parts.append(say("unread_attachments", n=coverage.unread))
     if coverage.why_unread:
-        parts.append(f"({shortened(coverage.why_unread, 200)})")
+        parts.append(say("why_unread", reason=shortened(coverage.why_unread, 200)))
     parts += [caveat_text(view, caveat) for caveat in coverage.caveats[:MAX_CAVEATS]]
     if len(coverage.caveats) > MAX_CAVEATS:
         parts.append(say("more_caveats", n=len(coverage.caveats) - MAX_CAVEATS))

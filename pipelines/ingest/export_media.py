@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from agent.perception.masking import masked_event
-from domain.errors import PlatformError, UnreadableError
+from config.unreadable import UnreadableFileError
+from domain.errors import PlatformError
 from domain.events import Attachment, Event
 from domain.exports import Export
 from domain.media import Download
@@ -47,6 +48,6 @@ def _download(export: Export, fetch: Download | None, file: Attachment, target: 
         try:
             fetch(file, target, max_bytes)
         except PlatformError as error:
-            raise UnreadableError(str(error)) from None
+            raise UnreadableFileError("download_failed") from error
     else:
-        raise UnreadableError("A Slack export only links to its files; --fetch-files gets them.")
+        raise UnreadableFileError("file_only_linked")

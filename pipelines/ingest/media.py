@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.masking import masked_passages
 from agent.perception.passages import as_events, from_transcript
-from config.catalogue import Catalogue
+from config.unreadable import UnreadableFileError
 from domain.errors import PlatformError, RefusedError, UnreadableError
 from domain.events import Attachment, platform_of
 from domain.media import Download, Hints, Passage
@@ -47,7 +46,7 @@ def read_live(app: App, team: str, *ids: str) -> None:
         attempts = row.attempts = (row.attempts or 0) + 1
     platform = app.platforms.get(platform_of(location.chat))
     if platform is None or attempts > MAX_ATTEMPTS:
-        _give_up(app, location, "The file could not be fetched and read.")
+        _give_up(app, location, UnreadableFileError("file_given_up"))
         return
     try:
         read(app, location, row.attachment, platform.download)
@@ -57,7 +56,7 @@ def read_live(app: App, team: str, *ids: str) -> None:
 
 
 def report_failure(app: App, team: str, *ids: str, cause: Exception) -> None:
-    _give_up(app, AttachmentLocation(team, *ids), f"Reading it failed ({type(cause).__name__}).")
+    _give_up(app, AttachmentLocation(team, *ids), UnreadableFileError("file_failed", why=type(cause).__name__))
 
 
 def wait_for_media(app: App, team: str, encoded_request: str) -> None:
@@ -83,11 +82,11 @@ def read(app: App, location: AttachmentLocation, file: Attachment, download: Dow
         return
     try:
         content_hash, passages = _passages(app, location.team, file, download, hints)
-    except UnreadableDocumentError as error:
-        _give_up(app, location, error.reason(Catalogue(hints.language)))
+    except UnreadableError as error:
+        _give_up(app, location, error)
         return
-    except (UnreadableError, RefusedError) as error:
-        _give_up(app, location, str(error))
+    except RefusedError:
+        _give_up(app, location, UnreadableFileError("download_refused"))
         return
     passages = masked_passages(passages)
     with app.transaction(location.team) as tx:
@@ -127,7 +126,8 @@ def _hints(tx: TeamTransaction) -> Hints:
     return Hints(tx.team.language, tuple(names), tuple(todo.title for todo in latest))
 
 
-def _give_up(app: App, location: AttachmentLocation, reason: str) -> None:
+def _give_up(app: App, location: AttachmentLocation, error: UnreadableError) -> None:
     with app.transaction(location.team) as tx:
+        reason = error.reason(tx.view.say) if isinstance(error, UnreadableFileError) else str(error)
         if (row := location.row(tx)) and row.state != AttachmentState.READ:
             row.state, row.reason = AttachmentState.UNREAD, reason

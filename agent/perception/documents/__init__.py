@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from agent.perception.documents.decoding import decode
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.notes import read_notes
 from agent.perception.documents.office import limits as office_limits
 from agent.perception.documents.office.parts import Kind
 from agent.perception.documents.office.reading import Ocr, read_office_file
 from agent.perception.documents.sheets import read_sheet, starts_as_sheet
 from agent.perception.documents.transcripts import read_transcript
+from config.unreadable import UnreadableFileError
 from domain.media import Hints, Passage
 
 __all__ = ["FORMATS", "MAX_BYTES", "format_of", "read_document"]
@@ -37,7 +37,7 @@ class FileFormat:
 def _read_text(text: str, hints: Hints, *, is_sheet: bool = False) -> list[Passage]:
     """Reads a text by its content, since transcripts and tables are also saved as plain text."""
     if text.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
-        raise UnreadableDocumentError("file_is_web_page")
+        raise UnreadableFileError("file_is_web_page")
     if (turns := read_transcript(text, hints.names)) is not None:
         return turns
     return read_sheet(text) if is_sheet or starts_as_sheet(text) else read_notes(text, hints.names)
@@ -66,7 +66,7 @@ def format_of(name: str, mime: str) -> FileFormat:
     for file_format in FORMATS:
         if (suffix in file_format.suffixes) if suffix else (media_type in file_format.media_types):
             return file_format
-    raise UnreadableDocumentError("file_unsupported", suffixes=", ".join(each.suffixes[0] for each in FORMATS))
+    raise UnreadableFileError("file_unsupported", suffixes=", ".join(each.suffixes[0] for each in FORMATS))
 
 
 def read_document(
@@ -76,12 +76,12 @@ def read_document(
     file_format = format_of(name, mime)
     try:
         if path.stat().st_size > file_format.max_bytes:
-            raise UnreadableDocumentError("file_too_large", mb=file_format.max_bytes // 10**6)
+            raise UnreadableFileError("file_too_large", mb=file_format.max_bytes // 10**6)
         if file_format.converter:
             return read_office_file(file_format.converter, path, hints, file_format.read, ocr)
         return file_format.read(decode(path.read_bytes(), hints.language), hints)
     except OSError as error:
-        raise UnreadableDocumentError("file_unopened", why=error.strerror) from error
+        raise UnreadableFileError("file_unopened", why=error.strerror) from error
 
 
 def _suffix(name: str) -> str:

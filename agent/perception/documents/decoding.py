@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
-from agent.perception.documents.errors import UnreadableDocumentError
+from config.unreadable import UnreadableFileError
 from domain.teams import Language
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def decode(data: bytes, language: Language) -> str:
     try:
         return cleaned(data.decode(_sure_encoding(guesses, _USUAL.get(language)) or "utf-8"))
     except UnicodeDecodeError:
-        raise UnreadableDocumentError("file_not_text") from None
+        raise UnreadableFileError("file_not_text") from None
 
 
 def _sure_encoding(guesses: list["DetectionDict"], usual: str | None) -> str | None:
@@ -55,5 +55,5 @@ def cleaned(text: str) -> str:
     text = re.sub(r"\x1b\[[\d;]*m", "", text.rstrip("\0\x1a"))  # a terminal's colours
     text, controls = _CONTROL_CHARACTERS.subn("", unicodedata.normalize("NFC", text))
     if controls > 1 + len(text) / 50:
-        raise UnreadableDocumentError("file_not_text")
+        raise UnreadableFileError("file_not_text")
     return "\n".join(re.sub("[\xa0\u202f]", " ", re.sub("[\ufeff\u200b]", "", text)).splitlines())

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.task_tables import Columns, columns_of
 from agent.perception.documents.tracker_tables import PLAIN_COLUMNS, tracker_export
+from config.unreadable import UnreadableFileError
 from domain.media import Passage
 
 _SEPARATORS = ",;\t|，"
@@ -67,4 +67,4 @@ def _rows(lines: list[str], separator: str, skipped: int) -> Iterator[tuple[int,
                 break
             yield skipped + start, row
             start = reader.line_num + 1
-    raise UnreadableDocumentError("file_unclosed_quote", line=skipped + start)
+    raise UnreadableFileError("file_unclosed_quote", line=skipped + start)

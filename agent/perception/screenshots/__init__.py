@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from agent.perception.screenshots.installation import problem
-from domain.errors import UnreadableError
 from domain.media import Hints, Passage
 
 __all__ = ["MAX_BYTES", "MAX_SECONDS", "problem", "read_screenshot"]
@@ -21,5 +20,5 @@ def read_screenshot(path: Path, hints: Hints, *, seconds: float = MAX_SECONDS) -
     tesseract = Tesseract(seconds)
     picture = open_picture(path, MAX_BYTES)
     if missing := problem(seconds):
-        raise UnreadableError(missing)
+        raise missing
     return passages_of(read_page(picture, tesseract, hints.language), hints)

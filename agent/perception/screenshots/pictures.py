@@ -5,27 +5,26 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, ImageStat
 
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 
 MAX_PIXELS = 50_000_000
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _WIDEST = 2400  # the shorter side; beyond it, pixels add time and no legibility
-_TOO_MANY_PIXELS = f"The image has over {MAX_PIXELS // 10**6} million pixels. Send it in parts."
 
 
 def open_picture(path: Path, max_bytes: int) -> Image.Image:
     try:
         if path.stat().st_size > max_bytes:
-            raise UnreadableError(f"The image is over {max_bytes // 10**6} MB. Send a smaller copy.")
+            raise UnreadableFileError("image_too_large", mb=max_bytes // 10**6)
         with Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise UnreadableError(_TOO_MANY_PIXELS)
+                raise UnreadableFileError("image_too_many_pixels", millions=MAX_PIXELS // 10**6)
             picture = _opaque(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
-        raise UnreadableError(_TOO_MANY_PIXELS) from error
+        raise UnreadableFileError("image_too_many_pixels", millions=MAX_PIXELS // 10**6) from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise UnreadableError("The image is damaged or in an unknown format. Send it again as PNG or JPEG.") from error
+        raise UnreadableFileError("image_damaged") from error
     return ImageOps.scale(picture, _WIDEST / min(picture.size)) if min(picture.size) > _WIDEST else picture
 
 

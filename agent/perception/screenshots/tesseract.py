@@ -11,7 +11,7 @@ from pathlib import Path
 import pytesseract
 from PIL import Image
 
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 
 _ONE_LINE_A_PAGE = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
 
@@ -47,6 +47,6 @@ class Tesseract:
         try:
             return str(pytesseract.image_to_data(str(pages), languages, _ONE_LINE_A_PAGE, timeout=left))
         except (pytesseract.TesseractError, OSError) as error:
-            raise UnreadableError(f"Tesseract failed: {error}. Check it with: weekloop doctor") from error
+            raise UnreadableFileError("tesseract_failed", why=error) from error
         except RuntimeError as error:  # pytesseract has ended the process
-            raise UnreadableError(f"The image was not read within {self._seconds:g} s. Send it in parts.") from error
+            raise UnreadableFileError("image_too_slow", seconds=self._seconds) from error

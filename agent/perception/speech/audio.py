@@ -8,7 +8,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 
 Samples = NDArray[np.float32]
 
@@ -19,7 +19,6 @@ _SELF_CONTAINED = {
     "format_whitelist": "aac,aiff,amr,asf,avi,caf,flac,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav",
     "protocol_whitelist": "none",
 }
-_NOT_A_RECORDING = "The file is damaged or is not a recording. Send it again as OGG, M4A, MP4, MP3, WAV, FLAC or WebM."
 
 
 def blocks(path: Path, longest_seconds: float) -> Iterator[Samples]:
@@ -31,7 +30,7 @@ def blocks(path: Path, longest_seconds: float) -> Iterator[Samples]:
             av.open(file, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore") as container,
         ):
             if not container.streams.audio:
-                raise UnreadableError("The file has no audio track. Record it again with the microphone on.")
+                raise UnreadableFileError("recording_without_sound")
             _check_length((container.duration or 0) / av.time_base, longest_seconds)
             for frame in _resampled(_frames(container)):
                 frame.pts = None
@@ -40,9 +39,9 @@ def blocks(path: Path, longest_seconds: float) -> Iterator[Samples]:
                 if waiting.samples >= _BLOCK:
                     yield _drained(waiting)
     except (av.FFmpegError, OSError, ValueError) as error:
-        raise UnreadableError(_NOT_A_RECORDING) from error
+        raise UnreadableFileError("recording_damaged") from error
     if not waiting.samples_written:
-        raise UnreadableError(_NOT_A_RECORDING)
+        raise UnreadableFileError("recording_damaged")
     if waiting.samples:
         yield _drained(waiting)
 
@@ -77,4 +76,4 @@ def _drained(waiting: av.AudioFifo) -> Samples:
 
 def _check_length(seconds: float, longest_seconds: float) -> None:
     if seconds > longest_seconds:
-        raise UnreadableError(f"The recording is longer than {longest_seconds / 60:g} minutes. Send it in parts.")
+        raise UnreadableFileError("recording_too_long", minutes=longest_seconds / 60)

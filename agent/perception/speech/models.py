@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 
 Progress = Callable[[str], object]
 
@@ -21,33 +21,32 @@ _BESIDE_THE_WEIGHTS = [
     "vocabulary.*",
 ]
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_FIX = "Set WEEKLOOP_SPEECH_MODEL to a Whisper model's hub name, such as openai/whisper-small, or to its folder."
 
 
-def problem(model: str) -> str | None:
+def problem(model: str) -> UnreadableFileError | None:
     try:
         import faster_whisper
     except (ImportError, OSError) as error:
-        return f"The speech engine does not load ({error}). Run: pip install --force-reinstall faster-whisper"
+        return UnreadableFileError("speech_engine_broken", why=error)
     folder = Path(model).expanduser()
     if folder.is_dir():
         if (folder / _CONVERTED).is_file():
             return None
         if not (folder / _ORIGINAL).is_file():
-            return f"{folder} holds neither {_CONVERTED} nor {_ORIGINAL}. {_FIX}"
+            return UnreadableFileError("speech_model_empty", folder=folder, converted=_CONVERTED, original=_ORIGINAL)
     elif not _HUB_NAME.fullmatch(model) and model not in faster_whisper.available_models():
-        return f"The speech model {model} is neither a folder nor a hub name. {_FIX}"
+        return UnreadableFileError("speech_model_unknown", model=model)
     cached = _cache_folder(model)
     nearest = next(each for each in (cached, *cached.parents) if each.exists())
     if nearest != cached and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        return f"The speech model cannot be saved under {nearest}. Set XDG_CACHE_HOME to a folder that can be written."
+        return UnreadableFileError("speech_model_not_saved", folder=nearest)
     return None
 
 
 def fetch(model: str, progress: Progress) -> Path:
     """Returns a model folder that CTranslate2 can load. Only the first call needs the network."""
-    if cause := problem(model):
-        raise UnreadableError(cause)
+    if found := problem(model):
+        raise found
     folder, cached = Path(model).expanduser(), _cache_folder(model)
     if (folder / _CONVERTED).is_file():
         return folder
@@ -56,9 +55,7 @@ def fetch(model: str, progress: Progress) -> Path:
             _install(model, cached, progress)
         except Exception as error:  # the hub's client, the disk and a model that is not Whisper each have their own
             cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
-            raise UnreadableError(
-                f"The speech model {model} could not be fetched ({cause}). Check the connection and the disk. {_FIX}"
-            ) from error
+            raise UnreadableFileError("speech_model_not_fetched", model=model, why=cause) from error
     return cached
 
 

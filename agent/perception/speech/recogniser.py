@@ -17,7 +17,7 @@ from agent.perception.speech import guidance
 from agent.perception.speech.audio import RATE, Samples
 from agent.perception.speech.passages import SpokenWord, likelihood
 from agent.perception.speech.utterances import MARGIN_SECONDS, Utterance
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 from domain.media import Hints
 
 _NOISE = 0.2  # words less likely than this are Whisper's guess at something that is not speech
@@ -40,10 +40,7 @@ class Recogniser:
         try:
             self._whisper = _Whisper(str(folder), device="cpu", compute_type="int8")
         except Exception as error:  # the tokenizer raises nothing narrower
-            raise UnreadableError(
-                f"The speech model in {folder} does not load ({error}). Delete that folder to fetch it again, "
-                "or set WEEKLOOP_SPEECH_MODEL to another model."
-            ) from error
+            raise UnreadableFileError("speech_model_broken", folder=folder, why=error) from error
 
     def words(self, window: Sequence[Utterance], hints: Hints) -> list[SpokenWord]:
         """The words spoken in the window, timed from the start of the recording."""

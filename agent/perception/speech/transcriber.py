@@ -18,7 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from agent.perception.speech import models
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 from domain.media import Hints, Passage
 
 MAX_BYTES = 1_000_000_000  # an hour's meeting usually comes as video
@@ -59,7 +59,7 @@ class Transcriber:
                 self._device = "cpu"
                 answer = self._ask(request)
         if "error" in answer:
-            raise UnreadableError(answer["error"])
+            raise UnreadableFileError(answer["error"], **answer["values"])
         return [Passage(**fields) for fields in answer["passages"]]
 
     def release(self) -> None:
@@ -70,7 +70,7 @@ class Transcriber:
             finally:
                 self._lock.release()
 
-    def problem(self) -> str | None:
+    def problem(self) -> UnreadableFileError | None:
         """Why speech could not be read, as far as can be told without a download."""
         return models.problem(self._model)
 
@@ -95,7 +95,7 @@ class Transcriber:
                 report = worker.receive(loading_since + limits.model_seconds)
             match report:
                 case None:
-                    raise UnreadableError(self._too_slow(loading=loading_since is not None))
+                    raise self._too_slow(loading=loading_since is not None)
                 case {"progress": line}:
                     if self._progress:
                         self._progress(line)
@@ -110,17 +110,11 @@ class Transcriber:
                 case _:
                     return report
 
-    def _too_slow(self, *, loading: bool) -> str:
+    def _too_slow(self, *, loading: bool) -> UnreadableFileError:
+        limits = self._limits
         if loading:
-            return (
-                f"The speech model {self._model} was not ready within {self._limits.model_seconds:g} seconds. "
-                "Check the connection, or set WEEKLOOP_SPEECH_MODEL to a folder that holds the model."
-            )
-        return (
-            f"Transcription passed its time limit of {self._limits.grace_seconds:g} seconds plus "
-            f"{self._limits.slowest_pace:g} times the audio read. Set WEEKLOOP_SPEECH_MODEL to a smaller model, "
-            "such as openai/whisper-base."
-        )
+            return UnreadableFileError("speech_model_too_slow", model=self._model, seconds=limits.model_seconds)
+        return UnreadableFileError("speech_too_slow", seconds=limits.grace_seconds, pace=limits.slowest_pace)
 
     def _stop(self) -> None:
         if self._worker:
@@ -165,10 +159,7 @@ class _Worker:
             return dict(json.loads(line))
         if self.on_gpu:
             raise _GpuCrashError
-        raise UnreadableError(
-            f"The speech engine stopped with status {self._process.wait()} while reading this file. "
-            "Check that 1.5 GB of memory is free and that the file plays, then send it again."
-        )
+        raise UnreadableFileError("speech_engine_stopped", status=self._process.wait())
 
     def stop(self) -> None:
         assert self._process.stdin
@@ -187,10 +178,7 @@ class _Worker:
 
 def _check_size(path: Path) -> None:
     if not path.is_file():
-        raise UnreadableError(f"There is no recording at {path}. Send or export it again.")
+        raise UnreadableFileError("recording_missing", path=path)
     size = path.stat().st_size
     if size > MAX_BYTES:
-        raise UnreadableError(
-            f"The recording is {size / 1e6:,.0f} MB and the limit is {MAX_BYTES / 1e6:,.0f} MB. "
-            "Send its sound alone, or send it in parts."
-        )
+        raise UnreadableFileError("recording_too_large", size=size / 1e6, mb=MAX_BYTES / 1e6)

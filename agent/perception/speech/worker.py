@@ -18,7 +18,7 @@ from agent.perception.speech.passages import Sentence, passages, sentences
 from agent.perception.speech.pitch import has_several_speakers, median_pitch
 from agent.perception.speech.recogniser import Recogniser
 from agent.perception.speech.utterances import utterances, windows
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 from domain.media import Hints, Passage
 
 _NICENESS = 5  # a button press always gets a core first
@@ -36,8 +36,8 @@ class RequestHandler:
         hints = Hints(fields["language"], tuple(fields["names"]), tuple(fields["terms"]))
         try:
             heard = self._read(Path(request["path"]), hints, request["voice_note"], request["longest_seconds"])
-        except UnreadableError as error:
-            self._report(error=str(error))
+        except UnreadableFileError as error:
+            self._report(error=error.key, values=error.values)
         else:
             self._report(passages=[asdict(passage) for passage in heard])
 
@@ -79,7 +79,7 @@ def main(model: str, device: str) -> None:
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_collect, args=(requests,), daemon=True).start()
     with os.fdopen(reports, "w", buffering=1) as pipe:
-        handler = RequestHandler(model, device, lambda **report: pipe.write(json.dumps(report) + "\n"))
+        handler = RequestHandler(model, device, lambda **report: pipe.write(json.dumps(report, default=str) + "\n"))
         while True:
             handler.answer(json.loads(requests.get()))
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.cli.terminal.screen import Screen
+from config.unreadable import UnreadableFileError
 from domain.cards import Block, Card, Span
-from domain.errors import UnreadableError
 from domain.events import Attachment, Chat
 from domain.files import File
 from domain.platforms import Address, Inbox, Press
@@ -65,7 +65,7 @@ class TerminalPlatform:
         try:
             shutil.copyfile(attachment.source or "", target)
         except OSError as error:
-            raise UnreadableError(f"{attachment.name}: {error.strerror}.") from None
+            raise UnreadableFileError("file_unopened", why=error.strerror) from None
 
     def describe(self, chat: str) -> Chat | None:
         return CHAT if chat == CHAT.id else None

@@ -62,8 +62,11 @@ def media(setup: Setup) -> Iterator[Check]:
     from agent.perception import screenshots, speech
 
     model = setup.settings.weekloop_speech_model
-    yield Check(f"Voice notes: {model}", speech.Transcriber(model).problem(), essential=False)
-    yield Check("Screenshots: Tesseract", screenshots.problem(), essential=False)
+    for subject, problem in (
+        (f"Voice notes: {model}", speech.Transcriber(model).problem()),
+        ("Screenshots: Tesseract", screenshots.problem()),
+    ):
+        yield Check(subject, str(problem) if problem else None, essential=False)
 
 
 def platform(spec: PlatformSpec, setup: Setup) -> Iterator[Check]:

@@ -8,13 +8,13 @@ from datetime import date
 from pathlib import Path
 
 from agent.language.script import simplified
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.sheets import Table
 from agent.perception.documents.task_tables import cell_of, column_named
 from bot.cli.spreadsheet_import import dates
 from bot.cli.spreadsheet_import.tables import read_tables
 from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
+from config.unreadable import UnreadableFileError
 from domain.errors import InputError
 from domain.todos import MAX_TITLE, Status
 from pipelines.cards.view import MAX_NAME, View, dotted, shortened
@@ -38,7 +38,7 @@ class Sheet:
 def read_rows(path: Path, view: View, date_order: str | None = None) -> Sheet:
     try:
         sheets = [_worksheet(name, table, view, date_order) for name, table in read_tables(path, view).items()]
-    except UnreadableDocumentError as error:
+    except UnreadableFileError as error:
         raise InputError(f"{path}: {error.reason(view.say)}") from None
     except InputError as error:
         raise InputError(f"{path}: {one_line(str(error))}") from None

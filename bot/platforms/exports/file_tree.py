@@ -13,7 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from bot.platforms.fields import as_text
-from domain.errors import InputError, UnreadableError
+from config.unreadable import UnreadableFileError
+from domain.errors import InputError
 from domain.events import Attachment
 
 MAX_ZIP_BYTES = 4 * 1024**3
@@ -70,19 +71,21 @@ class FileTree(ABC):
 
     def copy(self, attachment: Attachment, target: Path, max_bytes: int) -> None:
         """Copy an attachment out of the export. Raises UnreadableError, and then leaves no partial copy."""
-        label = attachment.name or "The attachment"
         file = path_inside_export(attachment.source) if attachment.source else None
         if file is None:
-            raise UnreadableError(f"{label} is not inside the export.")
+            raise UnreadableFileError("file_not_in_export")
         try:
             with self.open(file) as chunks, target.open("wb") as copy:
                 for chunk in chunks:
                     if copy.tell() + len(chunk) > max_bytes:
-                        raise InputError(f"{label} is larger than the limit of {max_bytes:,} bytes.")
+                        raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
                     copy.write(chunk)
         except InputError as error:
             target.unlink()
-            raise UnreadableError(str(error)) from error
+            raise UnreadableFileError("file_unread_in_export", name=file.name) from error
+        except UnreadableFileError:
+            target.unlink()
+            raise
 
     def _chunks(self, file: PurePosixPath) -> Generator[bytes, None, None]:
         try:

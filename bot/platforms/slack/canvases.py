@@ -7,7 +7,7 @@ from bot.platforms.fields import Fields
 from bot.platforms.slack.blocks import MAX_INDENT
 from bot.platforms.slack.markup import escape, plain_text
 from bot.platforms.slack.workspace import Workspace
-from domain.errors import UnreadableError
+from config.unreadable import UnreadableFileError
 
 CANVAS_TYPE = "application/vnd.slack-docs"
 
@@ -27,7 +27,7 @@ def is_canvas(file: Fields) -> bool:
 
 def canvas_as_markdown(page: str, workspace: Workspace) -> str:
     if not page.lstrip().startswith("<"):
-        raise UnreadableError("The canvas did not come as a page. Paste its text into a message.")
+        raise UnreadableFileError("slack_canvas_unread")
     parser = _CanvasParser()
     parser.feed(f"{page}<p>")
     markup = _GROUP_ID.sub(r"<!subteam^\1>", _ID.sub(r"<\1\2>", escape("\n".join(parser.lines))))

@@ -8,7 +8,8 @@ import httpx
 
 from bot.platforms.fields import as_integer
 from bot.platforms.slack.canvases import CANVAS_TYPE
-from domain.errors import ThrottledError, UnreachableError, UnreadableError
+from config.unreadable import UnreadableFileError
+from domain.errors import ThrottledError, UnreachableError
 from domain.events import Attachment
 
 MAX_REDIRECTS = 5
@@ -21,9 +22,9 @@ _SIGN_IN_MARKS = (b"signin_form", b"sign in to", b"workspace-signin")
 
 def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str, token: str) -> None:
     if not attachment.source:
-        raise UnreadableError("Slack gives no address for this file.")
+        raise UnreadableFileError("download_withheld", platform="Slack")
     if (attachment.size or 0) > max_bytes:
-        raise _too_big_error(max_bytes)
+        raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
     try:
         with (
             httpx.Client(timeout=TIMEOUT_SECONDS) as client,
@@ -31,13 +32,11 @@ def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str,
         ):
             content = _read(response, max_bytes)
     except httpx.InvalidURL:
-        raise UnreadableError("The file's address is not a URL.") from None
+        raise UnreadableFileError("download_bad_address") from None
     except httpx.HTTPError as error:
         raise UnreachableError(f"Slack's file host cannot be reached ({type(error).__name__}).") from None
     if _is_sign_in_page(content, response.headers.get("content-type", ""), attachment):
-        raise UnreadableError(
-            "Slack sent its sign-in page for the file. Add the scope files:read and reinstall the app."
-        )
+        raise UnreadableFileError("slack_file_sign_in")
     target.write_bytes(content)
 
 
@@ -50,7 +49,7 @@ def is_slack_host(url: httpx.URL, api: httpx.URL) -> bool:
 
 def _open(client: httpx.Client, url: httpx.URL, api: httpx.URL, token: str) -> httpx.Response:
     if not is_slack_host(url, api):
-        raise UnreadableError(f"The file is kept outside Slack, at {url.host}.")
+        raise UnreadableFileError("slack_file_outside", host=url.host)
     for _ in range(MAX_REDIRECTS + 1):
         headers = {"Authorization": f"Bearer {token}"} if is_slack_host(url, api) else {}
         response = client.send(client.build_request("GET", url, headers=headers), stream=True)
@@ -60,7 +59,7 @@ def _open(client: httpx.Client, url: httpx.URL, api: httpx.URL, token: str) -> h
         url = url.join(response.headers["location"])
         if url.scheme not in ("https", api.scheme):
             break
-    raise UnreadableError("The file's address redirects too often, or away from HTTPS.")
+    raise UnreadableFileError("download_redirected")
 
 
 def _read(response: httpx.Response, max_bytes: int) -> bytearray:
@@ -69,12 +68,12 @@ def _read(response: httpx.Response, max_bytes: int) -> bytearray:
     if response.is_server_error:
         raise UnreachableError(f"Slack's file host answered HTTP {response.status_code}.")
     if not response.is_success:
-        raise UnreadableError(f"The file is gone, or closed to the bot (HTTP {response.status_code}).")
+        raise UnreadableFileError("download_gone", status=response.status_code)
     content, deadline = bytearray(), time.monotonic() + MAX_SECONDS
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > max_bytes:
-            raise _too_big_error(max_bytes)
+            raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
         if time.monotonic() > deadline:
             raise UnreachableError(f"The file did not arrive within {MAX_SECONDS} s.")
     return content
@@ -87,7 +86,3 @@ def _is_sign_in_page(content: bytearray, content_type: str, attachment: Attachme
         return b"slack" in page and b"<form" in page and any(mark in page for mark in _SIGN_IN_MARKS)
     looks_like_a_page = content[:200].lstrip().lower().startswith((b"<!doctype html", b"<html"))
     return content_type.startswith("text/html") or (looks_like_a_page and not attachment.mime.startswith("text/"))
-
-
-def _too_big_error(max_bytes: int) -> UnreadableError:
-    return UnreadableError(f"The file is larger than {max_bytes / 1e6:g} MB.")

@@ -8,7 +8,8 @@ import httpx
 from bot.platforms.fields import as_fields, as_integer, as_text
 from bot.platforms.telegram.api import BotApi
 from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
-from domain.errors import UnreachableError, UnreadableError
+from config.unreadable import UnreadableFileError
+from domain.errors import UnreachableError
 from domain.events import Attachment, Modality
 
 _TIMEOUT_SECONDS = 20
@@ -17,14 +18,14 @@ _TOTAL_SECONDS = 120
 
 def download(api: BotApi, attachment: Attachment, target: Path, max_bytes: int) -> None:
     if not attachment.source:
-        raise UnreadableError("Telegram withheld the file.")
+        raise UnreadableFileError("download_withheld", platform="Telegram")
     _check_size(attachment.size, max_bytes)
     try:
         file = as_fields(api.call("getFile", file_id=attachment.source))
     except TelegramRefusedError as refusal:
         if refusal.reason is RefusalReason.TOKEN:
             raise
-        raise UnreadableError(str(refusal)) from None
+        raise UnreadableFileError("telegram_file_refused", why=refusal.description) from None
     _check_size(as_integer(file.get("file_size")), max_bytes)
     try:
         _fetch(api.file_url(as_text(file.get("file_path"))), attachment, target, max_bytes)
@@ -52,11 +53,11 @@ def _check_response(response: httpx.Response, attachment: Attachment) -> None:
     if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
         raise UnreachableError(f"Telegram did not send a file (status {response.status_code}).")
     if not response.is_success:
-        raise UnreadableError(f"Telegram no longer has the file (status {response.status_code}).")
+        raise UnreadableFileError("download_gone", status=response.status_code)
     if attachment.modality is not Modality.FILE and response.headers.get("content-type", "").startswith("text/html"):
-        raise UnreadableError("A web page came in place of the file.")
+        raise UnreadableFileError("file_is_web_page")
 
 
 def _check_size(size: int | None, max_bytes: int) -> None:
     if size and size > max_bytes:
-        raise UnreadableError(f"The file is larger than the limit of {max_bytes:,} bytes.")
+        raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)

@@ -68,7 +68,7 @@ _PHRASES = {
 class TelegramRefusedError(RefusedError):
     def __init__(self, reason: RefusalReason, description: str) -> None:
         super().__init__(f"Telegram refused ({description}). {FIXES.get(reason, '')}".strip())
-        self.reason = reason
+        self.reason, self.description = reason, description
 
 
 def to_platform_error(error: TelegramError, token: str, *, repeatable: bool) -> PlatformError:

@@ -78,6 +78,22 @@ def test_what_cannot_be_read_is_counted_keeps_its_caption_and_invents_nothing(he
     assert [todo["owner"] for todo in hearing.todos()] == ["Priya Nair"]
 
 
+@pytest.mark.parametrize(
+    ("language", "kind", "content", "reason"),
+    [
+        ("zh-Hans", "photo", b"\x89PNG broken", "图片已损坏"),
+        ("zh-Hant", "voice", b"no sound in here", "不是錄音檔"),
+        ("zh-Hans", "voice", b"<!DOCTYPE html><html><title>Sign in</title></html>", "Slack 返回了登录页"),
+    ],
+    ids=["image", "voice", "download"],
+)
+def test_why_a_file_was_not_read_is_said_in_the_teams_language(slack_stage, language, kind, content, reason):
+    slack_stage.team["language"] = language
+    slack_stage.start()
+    attach(slack_stage, slack_stage.tom, kind, content)
+    assert reason in digest_after_reading(slack_stage).text
+
+
 def test_a_complete_transcript_from_slack_is_used_without_a_download(slack_stage):
     slack_stage.start()
     said = {"status": "complete", "preview": {"content": "I'll book the venue by Monday.", "has_more": False}}

@@ -9,9 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.office.limits import MAX_SECONDS
 from agent.perception.documents.office.parts import Kind, Part
+from config.unreadable import UnreadableFileError
 
 
 def convert(kind: Kind, path: Path, folder: Path, *, seconds: float = MAX_SECONDS) -> list[Part]:
@@ -27,8 +27,8 @@ def convert(kind: Kind, path: Path, folder: Path, *, seconds: float = MAX_SECOND
             check=True,
         )
     except (subprocess.TimeoutExpired, subprocess.CalledProcessError) as error:
-        raise UnreadableDocumentError("file_too_complex") from error
+        raise UnreadableFileError("file_too_complex") from error
     answer = json.loads(worker.stdout)
     if "error" in answer:
-        raise UnreadableDocumentError(answer["error"], **answer["values"])
+        raise UnreadableFileError(answer["error"], **answer["values"])
     return [Part(**part) for part in answer["parts"]]

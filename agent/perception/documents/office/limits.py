@@ -1,6 +1,6 @@
 """The limits on an Office or PDF file. docs/reference/what-is-read.md states them."""
 
-from agent.perception.documents.errors import UnreadableDocumentError
+from config.unreadable import UnreadableFileError
 
 MAX_BYTES = 20_000_000
 MAX_UNPACKED_BYTES = 50_000_000
@@ -13,9 +13,9 @@ MAX_MEMORY_BYTES = 1_000_000_000
 
 def check_pages(pages: int) -> None:
     if pages > MAX_PAGES:
-        raise UnreadableDocumentError("file_too_many_pages", pages=MAX_PAGES)
+        raise UnreadableFileError("file_too_many_pages", pages=MAX_PAGES)
 
 
 def check_characters(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise UnreadableDocumentError("file_too_much_text", characters=f"{MAX_CHARACTERS:,}")
+        raise UnreadableFileError("file_too_much_text", characters=f"{MAX_CHARACTERS:,}")

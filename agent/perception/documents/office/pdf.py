@@ -12,10 +12,10 @@ import pypdfium2
 from pdfplumber.page import Page
 from pdfplumber.utils.text import extract_words
 
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.office import limits
 from agent.perception.documents.office.parts import Part
 from agent.perception.documents.office.pdf_layout import Box, PageText, Span, as_markdown
+from config.unreadable import UnreadableFileError
 
 _FEW_CHARACTERS = 80  # a scanner's stamp, or a caption
 _SCAN_PIXELS = 2400  # on the longer side, which is about 200 dpi for A4
@@ -51,7 +51,7 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise UnreadableDocumentError("file_locked") from None
+            raise UnreadableFileError("file_locked") from None
         raise
 
 
@@ -61,7 +61,7 @@ def _texts(pages: list[Page]) -> Iterator[PageText | None]:
     for page in pages:
         scans += (is_scan := _is_scan(page))
         if scans > limits.MAX_SCANNED_PAGES:
-            raise UnreadableDocumentError("file_too_many_scans", pages=limits.MAX_SCANNED_PAGES)
+            raise UnreadableFileError("file_too_many_scans", pages=limits.MAX_SCANNED_PAGES)
         yield None if is_scan else PageText(_words(page), _ruled_tables(page), page.width, page.height)
         page.close()
 

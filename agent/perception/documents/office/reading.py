@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from rapidfuzz import fuzz
 
 from agent.perception.documents.decoding import cleaned
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.office import convert
 from agent.perception.documents.office.parts import Kind
+from config.unreadable import UnreadableFileError
 from domain.errors import UnreadableError
 from domain.media import Hints, Passage
 
@@ -35,11 +35,11 @@ def read_office_file(
 
 def _read_scan(picture: Path, hints: Hints, ocr: Ocr | None) -> list[Passage]:
     if ocr is None:
-        raise UnreadableDocumentError("file_scan_unread")
+        raise UnreadableFileError("file_scan_unread")
     try:
         return ocr(picture, hints)
     except UnreadableError as error:
-        raise UnreadableDocumentError("file_scan_unread") from error
+        raise UnreadableFileError("file_scan_unread") from error
 
 
 def _as_text(passage: Passage) -> str:

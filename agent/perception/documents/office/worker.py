@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from zipfile import ZipFile
 
-from agent.perception.documents.errors import UnreadableDocumentError
 from agent.perception.documents.office import limits
 from agent.perception.documents.office.parts import Part
+from config.unreadable import UnreadableFileError
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # holds an encrypted Office file, or one in the formats before 2007
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -23,22 +23,22 @@ def parts_of(kind: str, path: Path, folder: Path) -> list[Part]:
             _check_package(path)
         with path.open("rb") as file:
             parts: list[Part] = reader.read(file, folder) if kind == "pdf" else reader.read(file)
-    except UnreadableDocumentError:
+    except UnreadableFileError:
         raise
     except MemoryError:
-        raise UnreadableDocumentError("file_too_complex") from None
+        raise UnreadableFileError("file_too_complex") from None
     except Exception as error:  # the libraries raise errors of every class for a damaged file
-        raise UnreadableDocumentError("file_damaged") from error
+        raise UnreadableFileError("file_damaged") from error
     limits.check_characters(sum(len(part.text) for part in parts))
     return parts
 
 
 def _check_package(path: Path) -> None:
     if (data := path.read_bytes()).startswith(_COMPOUND_FILE):
-        raise UnreadableDocumentError("file_locked" if _ENCRYPTED in data else "file_old_format")
+        raise UnreadableFileError("file_locked" if _ENCRYPTED in data else "file_old_format")
     with ZipFile(path) as package:  # zipfile never unpacks more than the size that an entry declares
         if sum(entry.file_size for entry in package.infolist()) > limits.MAX_UNPACKED_BYTES:
-            raise UnreadableDocumentError("file_too_large_unpacked", mb=limits.MAX_UNPACKED_BYTES // 10**6)
+            raise UnreadableFileError("file_too_large_unpacked", mb=limits.MAX_UNPACKED_BYTES // 10**6)
 
 
 def main(kind: str, path: str, folder: str) -> None:
@@ -48,7 +48,7 @@ def main(kind: str, path: str, folder: str) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_MEMORY_BYTES, limits.MAX_MEMORY_BYTES))
     try:
         print(json.dumps({"parts": [asdict(part) for part in parts_of(kind, Path(path), Path(folder))]}))
-    except UnreadableDocumentError as error:
+    except UnreadableFileError as error:
         print(json.dumps({"error": error.key, "values": error.values}))
 
 

@@ -45,7 +45,7 @@ def test_a_missing_engine_or_language_is_named_with_its_command(programs):
         read_screenshot(PICTURE, Hints())
 
     programs("tesseract", "echo eng chi_sim")
-    assert "no data for chi_tra," in problem()
+    assert "no data for chi_tra," in str(problem())
 
 
 def test_a_hanging_engine_is_ended(programs, tmp_path):

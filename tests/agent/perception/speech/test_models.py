@@ -91,7 +91,7 @@ def test_the_doctor_finds_problems_without_a_download(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     assert Transcriber(TINY).problem() is None
     assert not (tmp_path / "cache").exists()
-    assert "holds neither" in Transcriber(str(tmp_path)).problem()
-    assert "neither a folder nor a hub name" in Transcriber(str(tmp_path / "typo")).problem()
+    assert "holds neither" in str(Transcriber(str(tmp_path)).problem())
+    assert "neither a folder nor a hub name" in str(Transcriber(str(tmp_path / "typo")).problem())
     (tmp_path / "cache").touch()
-    assert "XDG_CACHE_HOME" in Transcriber(TINY).problem()
+    assert "XDG_CACHE_HOME" in str(Transcriber(TINY).problem())

@@ -1,10 +1,10 @@
-"""The error for a document that cannot be read."""
+"""The error for a document, an image or a recording that cannot be read."""
 
 from config.catalogue import Catalogue
 from domain.errors import UnreadableError
 
 
-class UnreadableDocumentError(UnreadableError):
+class UnreadableFileError(UnreadableError):
     """Carries its reason as an entry of config/messages, so that a team is told in its own language."""
 
     def __init__(self, key: str, **values: object) -> None:
