@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from domain.events import Event, Modality, event_key
+from domain.excerpts import excerpt
 from domain.reactions import Reaction
 from domain.recurrence import Recurrence
 
@@ -46,7 +47,9 @@ class Evidence:
     @classmethod
     def of(cls, event: Event, quote: str | None = None) -> "Evidence":
         """Cite `quote`, which has to stand in the event letter for letter, or else the start of its text."""
-        words = (quote or event.text).strip()[:MAX_QUOTE]
+        words = (quote or event.text).strip()
+        start = event.text.find(words)
+        words = excerpt(event.text, start, start + len(words), MAX_QUOTE) if start >= 0 else words[:MAX_QUOTE]
         place = (event.link, event.modality, event.part, event.seconds)
         return cls(event.chat, event.message, words, event.time, event.speaker, *place)
 

@@ -15,6 +15,7 @@ from agent.language.terms import terms_of
 from agent.perception.checklist_text import parse_task
 from domain.checklists import TaskAction, heading_and_words, task_named_in
 from domain.events import Event
+from domain.excerpts import shortened
 from domain.extraction import Extraction, Extractor, Week
 from domain.todos import MAX_TITLE, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 
@@ -93,7 +94,7 @@ class _TaskTodos:
         if not (parsed := parse_task(listing, self._week.team, self._week.roster, self._names)):
             return None
         return Todo(
-            parsed.title[:MAX_TITLE],
+            shortened(parsed.title, MAX_TITLE),
             listing.chat,
             listing.time,
             owner=parsed.owner,

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from agent.language.script import normalised
+from domain.excerpts import closed, shortened
 from domain.todos import MAX_BLOCKER
 
 _NO_BLOCKER = re.compile(
@@ -74,7 +75,7 @@ def block_in(text: str) -> Block | None:
 
 def as_reason(words: str) -> str:
     reason = " ".join(words.split()).strip(" .,;:!*_-–—。，；：！")
-    return reason if len(reason) <= MAX_BLOCKER else reason[: MAX_BLOCKER - 1] + "…"
+    return shortened(closed(reason), MAX_BLOCKER)
 
 
 def _is_stated(found: re.Match[str]) -> bool:

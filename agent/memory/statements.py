@@ -7,6 +7,7 @@ from functools import cache, partial
 from agent.language.data_files import load_toml
 from agent.language.names import Names
 from agent.language.tokens import folded
+from domain.excerpts import unquoted
 from domain.memories import Layer, Rule
 from domain.people import Person
 
@@ -14,7 +15,6 @@ MAX_ALIAS_WORDS = 2
 MAX_SUBJECT = 80
 _patterns = partial(load_toml, __package__, "statements")
 _SLOTS = {"{who}": r"(?P<who>[^,，(（]+?)", "{subject}": "(?P<subject>.+?)"}
-_QUOTES = " \"'“”‘’「」@"
 # With one of these the subject goes on to say something that a rule would lose: "invoices until May".
 _QUALIFIED = re.compile(r"\b(except|unless|until|but|if|when|while|not)\b|除了|除非|但是?|如果|直到")
 
@@ -58,9 +58,9 @@ def _is_subject(words: str, rule: Rule) -> bool:
 
 
 def _strip_filler(words: str) -> str:
-    words = words.strip(_QUOTES)
+    words = unquoted(words.strip(" @"))
     while padding := re.search(_patterns()["padding"], folded(words)):
-        words = (words[: padding.start()] + words[padding.end() :]).strip(_QUOTES)
+        words = unquoted((words[: padding.start()] + words[padding.end() :]).strip(" @"))
     return words
 
 

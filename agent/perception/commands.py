@@ -11,6 +11,7 @@ from agent.language.script import has_han, normalised
 from agent.perception.command_phrases import CommandPhrase, cue, is_word, phrases
 from agent.perception.todo_text import parse_todo
 from domain.commands import Command, Verb
+from domain.excerpts import unquoted
 from domain.people import Roster
 from domain.requests import Request
 from domain.teams import Team
@@ -125,7 +126,7 @@ class _CommandParser:
             platform, native = re.split(r"[ :]+", normalised(text))
             return replace(command, words=f"{platform}:{native.upper()}")
         if command.verb is Verb.SEARCH:
-            return replace(command, words=text.strip("\"'“”「」"))
+            return replace(command, words=unquoted(text))
         if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
             return None
         said = replace(self._request.event, speaker=self._request.sender)

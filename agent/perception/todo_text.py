@@ -9,6 +9,7 @@ from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
 from domain.events import Event
+from domain.excerpts import closed
 from domain.people import Roster
 from domain.teams import Team
 
@@ -24,6 +25,7 @@ _BEFORE_LAST = re.compile(
 )
 _AFTER_LAST = re.compile(r"(?:负责)?\W*")
 _SETS_APART = ("(", ":", "-", "–", "—")
+_OPENS, _CLOSES = tuple("(（[【"), tuple(")）]】")
 _EDGES = " ,.:;-–—，。：；、"
 
 
@@ -65,10 +67,15 @@ def _people(text: str, event: Event, roster: Roster, names: Names) -> Iterator[t
 
 def _joined(before: str, after: str) -> str:
     before, after = before.rstrip(), after.lstrip()
+    if before.endswith(_OPENS) or after.startswith(_CLOSES):  # the deadline stood in brackets, alone or with more
+        before, after = before.rstrip(_EDGES), after.lstrip(_EDGES)
+        if not (before.endswith(_OPENS) and after.startswith(_CLOSES)):
+            return before + after
+        before, after = before[:-1].rstrip(), after[1:].lstrip()
     touching = has_han(before[-1:] + after[:1]) or after[:1] in _EDGES
     return (before + after if touching else f"{before} {after}").strip(_EDGES)
 
 
 def _title(text: str) -> str:
-    title = text.strip(_EDGES)
+    title = closed(text.strip(_EDGES))
     return title[:1].upper() + title[1:] if title.split(" ")[0].islower() else title

@@ -8,6 +8,7 @@ from config.catalogue import Catalogue
 from domain.actions import Action
 from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
 from domain.events import Chat
+from domain.excerpts import shortened as shortened
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
@@ -123,10 +124,6 @@ class View:
         verb = action.verb
         style: ButtonStyle = "primary" if verb in PRIMARY_VERBS else "danger" if verb in DANGER_VERBS else "plain"
         return Button(self.say(f"button_{label or verb}", **values), action, style)
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
 
 
 def dotted(parts: Iterable[str | None]) -> str:

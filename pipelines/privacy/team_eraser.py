@@ -9,6 +9,7 @@ from sqlmodel import col
 
 from domain.cards import Card
 from domain.deliveries import DeliveryState, Purpose
+from domain.excerpts import CLOSING_MARKS
 from domain.memories import Memory
 from domain.plans import RunState
 from domain.proposals import Proposal, ProposalState
@@ -98,7 +99,7 @@ class Eraser:
             return True
         if memory.learned_in:
             return not self._redaction.withdrawn.keys().isdisjoint(find_todo_ids(memory.source))
-        summary = memory.text.removesuffix("…")
+        summary = memory.text.rstrip(CLOSING_MARKS).removesuffix("…")
         return any(" ".join(note.text.split()).startswith(summary) for note in self._redaction.lost_notes)
 
     def _blank_requests(self) -> set[str]:

@@ -18,6 +18,7 @@ from agent.language.routine_work import is_routine
 from agent.language.terms import approx_word_count, kin_of, terms_of, vague_terms
 from agent.language.tokens import folded, is_han
 from agent.language.word_classes import WordClass, words_of
+from domain.excerpts import excerpt
 from domain.frames import Frame, Section, WorkMention
 from domain.todos import Evidence, Status
 
@@ -169,8 +170,8 @@ class _Standup:
 
 
 def _words(line: Frame) -> str:
-    text, end = line.event.text, line.statements[-1].end
-    return text[line.statements[0].start : end + text.startswith((")", "）"), end)]
+    text = line.event.text
+    return excerpt(text, line.statements[0].start, line.statements[-1].end, len(text))
 
 
 def _evidence(line: Frame) -> Evidence:

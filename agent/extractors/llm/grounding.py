@@ -13,6 +13,7 @@ from agent.language.deadlines import find_deadlines, read_date
 from agent.language.names import Names
 from agent.language.terms import terms_of
 from agent.reflection.validators import Validator
+from domain.excerpts import closed, shortened
 from domain.extraction import Note, NoteKind, Week
 from domain.reactions import Answer
 from domain.todos import MAX_BLOCKER, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
@@ -138,7 +139,7 @@ def _block(claim: Claim, cited: Sequence[TranscriptLine]) -> dict[str, Any]:
     if claim.status not in ("", "blocked") or not claim.blocker or names_no_blocker(claim.blocker):
         return {}
     written = next(filter(None, (as_written(claim.blocker, line.text) for line in reversed(cited))), None)
-    return {"blocked": True, "blocker": " ".join(written.split())[:MAX_BLOCKER]} if written else {}
+    return {"blocked": True, "blocker": shortened(closed(" ".join(written.split())), MAX_BLOCKER)} if written else {}
 
 
 def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], scope: RequestScope) -> Note | None:
@@ -146,7 +147,7 @@ def grounded_note(kind: NoteKind, text: str, numbers: Sequence[int], scope: Requ
     cited = [scope.lines[number] for number in numbers if number in scope.lines and scope.lines[number].text.strip()]
     if not text or all(line.is_context for line in cited):
         return None
-    return Note(kind, text[:MAX_NOTE], _evidence(Claim(), text, cited[:4], []))
+    return Note(kind, shortened(text, MAX_NOTE), _evidence(Claim(), text, cited[:4], []))
 
 
 def _evidence(
