@@ -45,6 +45,7 @@ class Command:
     verb: Verb
     todos: tuple[str, ...] = ()  # "T-12"
     owner: str | None = None  # a Person.id: whose todos to list, or who is to have one
+    co_owners: tuple[str, ...] = ()  # who else is to have it; `owner` may also be EVERYONE
     about_asker: bool = False  # the owner was given as "me"
     due: date | None = None
     words: str = ""  # a new todo's title, what to search for, remember or forget, or the account to link

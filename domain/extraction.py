@@ -23,6 +23,7 @@ class Week:
     chats: Mapping[str, Chat] = field(default_factory=dict)
     memories: Sequence[Memory] = ()  # those recalled for these events, the weightiest first
     rules: Sequence[Memory] = ()  # all that code applies afterwards, which no budget may cut
+    members: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Person.ids by chat: who "everyone" is
     tokens_spent: int = 0  # on earlier pieces of the same period, which share one budget
 
     @property

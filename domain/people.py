@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from domain.working_hours import WorkingHours
 
 UNMATCHED = "unmet:"  # with a name, it stands in for the account of an imported owner who matches nobody
+EVERYONE = "everyone"  # stands in for a chat's members among owners, until they have been looked up
+MAX_GROUP = 50  # owners of one todo
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,6 +118,8 @@ class Proposal:
     stale: tuple[str, ...] = ()  # those of `overdue` and `carried` that the approver is asked to keep or drop
     look_back: tuple[Remark, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
+    # For a todo with several owners, the chat of each. `routes` has the first of these.
+    owner_routes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     early: bool = False  # it holds new work that falls due before the next digest
 
     @property
@@ -139,6 +141,15 @@ class Proposal:
     def needs_approval(self) -> bool:
         """Whether anything depends on a decision. Nothing does in a digest that has only suggestions."""
         return bool(self.changes or self.overdue or self.stale)
+
+    def routes_of(self, todo: Todo) -> Mapping[str, str]:
+        """The chat in which each owner is to be sent this todo."""
+        chat = self.routes.get(todo.id)
+        return self.owner_routes.get(todo.id) or ({todo.owner: chat} if chat and todo.owner else {})
+
+    def chats_of(self, todo: str) -> list[str]:
+        chats = (self.routes.get(todo), *self.owner_routes.get(todo, {}).values())
+        return list(dict.fromkeys(filter(None, chats)))
 
     def change(self, todo: str) -> Change | None:
         return next((change for change in self.changes if change.id == todo), None)

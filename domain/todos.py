@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from enum import StrEnum
@@ -111,6 +111,12 @@ class Todo:
         done_by = tuple(owner for owner in named if by_each and owner in self.done_by)
         return replace(self, owner=next(iter(named), None), co_owners=named[1:], by_each=by_each, done_by=done_by)
 
+    def ticked_by(self, owners: Collection[str]) -> "Todo":
+        """The todo with the ticks of these owners too. It is done when nobody's is missing."""
+        todo = replace(self, done_by=tuple(owner for owner in self.owners if owner in (*self.done_by, *owners)))
+        is_finished = todo.is_open and todo.done_by and not todo.waiting_for
+        return replace(todo, status=Status.DONE, **NOT_BLOCKED) if is_finished else todo
+
     @property
     def is_open(self) -> bool:
         return self.status is Status.OPEN
@@ -164,10 +170,10 @@ TODO_FIELDS = (
     TodoField("id", exported=True),
     TodoField("title", changeable=True, editable=True, exported=True),
     TodoField("owner", changeable=True, editable=True, exported=True),
-    TodoField("co_owners", changeable=True, exported=True),
-    TodoField("by_each", changeable=True, exported=True),
-    TodoField("done_by", changeable=True),
     TodoField("due", changeable=True, editable=True, exported=True),
+    TodoField("co_owners", changeable=True, editable=True, exported=True),
+    TodoField("by_each", changeable=True, editable=True, exported=True),
+    TodoField("done_by", changeable=True),
     TodoField("status", changeable=True, exported=True),
     TodoField("chat", exported=True),
     TodoField("evidence", exported=True, quotes_chat=True),
@@ -191,6 +197,7 @@ EDITABLE = tuple(field.name for field in TODO_FIELDS if field.editable)
 QUOTING = tuple(field.name for field in TODO_FIELDS if field.quotes_chat)
 RETELLING = tuple(field.name for field in TODO_FIELDS if field.retells_chat)
 DETAILS = tuple(field.name for field in TODO_FIELDS if field.is_detail)
+OWNERSHIP = frozenset({"owner", "co_owners", "by_each"})
 NOT_BLOCKED: Mapping[str, Any] = {"blocked": False, "blocker": ""}
 
 
@@ -266,7 +273,7 @@ class Change:
     def differences(self) -> Differences:
         values = {name: (getattr(self.before, name, None), getattr(self.after, name)) for name in self.altered}
         for name in {"co_owners", "by_each", "done_by"} & values.keys():
-            was, now = (" ".join(value) if isinstance(value, tuple) else value for value in values.pop(name))
+            was, now = ("\t".join(value) if isinstance(value, tuple) else value for value in values.pop(name))
             values |= {name: (was, now)} if was or now else {}
         return {
             name: (str(old) if old else None, str(new) if new else None)
@@ -289,9 +296,19 @@ class Change:
         return self.after.blocked and not (self.before and self.before.blocked)
 
     @property
+    def reassigns(self) -> bool:
+        return not OWNERSHIP.isdisjoint(self.altered)
+
+    @property
     def answers_reminder(self) -> bool:
         """Whether a reminder of the todo as it was would ignore what people have said."""
-        return self.blocks or not {"status", "due", "owner"}.isdisjoint(self.altered)
+        is_handed_over = self.reassigns and set(self.before.owners if self.before else ()).isdisjoint(self.after.owners)
+        return self.blocks or is_handed_over or not {"status", "due"}.isdisjoint(self.altered)
+
+    @property
+    def excused(self) -> set[str]:
+        """Those of several owners who have ticked their own or given it up, and need no reminder."""
+        return set(self.before.waiting_for) - set(self.after.waiting_for) if self.before else set()
 
     @property
     def needs_decision(self) -> bool:
@@ -309,7 +326,14 @@ class Change:
         if not fields.get("blocked", True) or fields.get("status", Status.OPEN) is not Status.OPEN:
             fields |= NOT_BLOCKED
         added = tuple(cited for cited in self.evidence if cited not in current.evidence)
-        return replace(current, **fields, evidence=current.evidence + added, carried=0)
+        todo = replace(current, **fields, evidence=current.evidence + added, carried=0)
+        return self._with_ticks(todo, current) if self.reassigns or "done_by" in fields else todo
+
+    def _with_ticks(self, todo: Todo, current: Todo) -> Todo:
+        """Add this change's ticks to those made meanwhile. With them, or with an owner fewer, the todo may be done."""
+        before, after = set(self.before.done_by if self.before else ()), set(self.after.done_by)
+        ticks = (set(current.done_by) | (after - before)) - (before - after)
+        return replace(todo, done_by=tuple(ticks)).with_owners(todo.owners).ticked_by(())
 
     def conflicts_with(self, current: Todo | None) -> bool:
         """Whether somebody has since given another value to something that this change alters."""
@@ -318,17 +342,18 @@ class Change:
         return any(
             getattr(current, name) not in (getattr(self.before, name), getattr(self.after, name))
             for name in self.altered
+            if name != "done_by"  # ticks add up
         )
 
     def based_on(self, current: Todo) -> "Change | None":
         """This change to the todo as it is now. What a person has set since stays; None if that leaves no news."""
         if self.before is None or self.before == current:
             return self
-        theirs = {name: getattr(current, name) for name in self.altered}
+        theirs = {name: getattr(current, name) for name in self.altered if name != "done_by"}
         theirs = {name: value for name, value in theirs.items() if value != getattr(self.before, name)}
         rebased = replace(self, before=current, after=replace(self.applied_to(current), **theirs))
         is_closed_since = self.before.is_open and not current.is_open
-        return None if is_closed_since or (theirs and not rebased.altered) else rebased
+        return None if is_closed_since or ((theirs or "done_by" in self.altered) and not rebased.altered) else rebased
 
     def then(self, later: "Change") -> "Change":
         """Combine this change and a later one to the same todo into one."""

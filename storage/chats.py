@@ -1,10 +1,12 @@
 """Stores what is known of chats: names, changed ids, how far they were read, and why some cannot be read."""
 
+import json
+from collections.abc import Iterable
 from datetime import datetime
 
 from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
-from domain.events import Chat
+from domain.events import Chat, native_id, platform_of
 from domain.extraction import Caveat
 from storage.batches import insert_new
 from storage.columns import json_column
@@ -70,6 +72,16 @@ def cursor(session: Session, name: str) -> str | None:
 def set_cursor(session: Session, name: str, position: str) -> None:
     insert_new(session, CursorRow, [{"name": name, "position": position}])
     session.exec(update(CursorRow).where(col(CursorRow.name) == name).values(position=position))
+
+
+def members(session: Session, chat: str) -> list[str]:
+    """The accounts in a chat, if its platform lists them. The list is a cursor: each id, and whether it still is."""
+    listed = json.loads(cursor(session, f"{chat}/members") or "{}")
+    return [f"{platform_of(chat)}:{user}" for user, is_present in listed.items() if is_present]
+
+
+def set_members(session: Session, chat: str, accounts: Iterable[str]) -> None:
+    set_cursor(session, f"{chat}/members", json.dumps(dict.fromkeys(map(native_id, accounts), True)))
 
 
 def set_trouble(session: Session, place: str, caveat: Caveat | None) -> None:

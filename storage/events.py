@@ -253,3 +253,10 @@ def skip_in_digest(session: Session, team: str, event: Event) -> None:
     for row in rows_of(session, team, [(event.chat, event.message)]):
         if row.state == EventState.NEW and not row.part:
             row.state = EventState.DIGESTED
+
+
+def speakers(session: Session, team: str, chat: str, since: datetime) -> list[str]:
+    """The accounts that have written in a chat."""
+    there = (EventRow.team == team, EventRow.chat == chat, EventRow.time >= since, EventRow.part == "")
+    own_words = ~json_contains(EventRow.event, '"forwarded":true')
+    return list(filter(None, session.exec(select(EventRow.speaker).where(*there, own_words).distinct())))

@@ -7,7 +7,7 @@ from sqlmodel import Field, Session, SQLModel, col, select
 
 from domain.people import Person, Roster
 from domain.teams import Team
-from storage import links
+from storage import links, todos
 from storage.batches import batched, insert_new
 from storage.columns import json_column
 from storage.todos import TodoRow
@@ -77,6 +77,8 @@ def visible_people(session: Session, team: Team) -> tuple[Person, ...]:
             (here if name == team.name else anywhere).add(person_of[account])
         owners = select(TodoRow.owner).where(TodoRow.team == team.name, col(TodoRow.owner).in_(batch)).distinct()
         here |= {person_of[owner or ""] for owner in session.exec(owners)}
+    shared = todos.co_owners(session, team.name) if person_of else set()
+    here |= {person_of[owner] for owner in shared & person_of.keys()}
     hidden = {*team.outsiders, *anywhere} - here
     return tuple(person for person in team.people if person.id not in hidden)
 

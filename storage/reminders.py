@@ -1,10 +1,10 @@
-"""Stores each todo's latest reminder, and who has snoozed or muted reminders."""
+"""Stores each owner's latest reminder of a todo, and who has snoozed or muted reminders."""
 
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from sqlmodel import Field, Session, SQLModel, col, func, select, update
+from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
 from domain.todos import Status, Todo
 from storage.todos import TodoRow
@@ -14,7 +14,7 @@ class ReminderRow(SQLModel, table=True):
     __tablename__ = "reminders"
     team: str = Field(primary_key=True)
     todo: int = Field(primary_key=True)
-    owner: str
+    owner: str = Field(primary_key=True)
     due: date
     sent_on: date  # the owner's day
     delivery: int
@@ -31,15 +31,20 @@ class QuietRow(SQLModel, table=True):
 MUTED = date(9999, 1, 1)
 
 
-def latest(session: Session, team: str) -> dict[int, ReminderRow]:
-    """The latest reminder of each open todo that has had one, by the todo's number."""
+def latest(session: Session, team: str) -> dict[tuple[int, str], ReminderRow]:
+    """The latest reminders of open todos, by the todo's number and the owner's account."""
     still_open = select(TodoRow.number).where(TodoRow.team == team, TodoRow.status == Status.OPEN)
     query = select(ReminderRow).where(ReminderRow.team == team, col(ReminderRow.todo).in_(still_open))
-    return {row.todo: row for row in session.exec(query)}
+    return {(row.todo, row.owner): row for row in session.exec(query)}
 
 
-def record(session: Session, team: str, todo: Todo, sent_on: date, delivery: int) -> None:
-    copies: dict[str, Any] = {"todo": todo.number, "owner": todo.owner, "due": todo.due}
+def record(
+    session: Session, team: str, todo: Todo, owner: str, sent_on: date, delivery: int, kept: Iterable[str] = ()
+) -> None:
+    """Record a reminder in place of the todo's earlier ones, except those of the owners in `kept`."""
+    its = (col(ReminderRow.team) == team, col(ReminderRow.todo) == todo.number)
+    session.exec(delete(ReminderRow).where(*its, col(ReminderRow.owner).not_in(kept)))
+    copies: dict[str, Any] = {"todo": todo.number, "owner": owner, "due": todo.due}
     session.merge(ReminderRow(team=team, sent_on=sent_on, delivery=delivery, snoozed=False, **copies))
 
 
@@ -48,8 +53,9 @@ def last_delivery(session: Session, team: str, accounts: Iterable[str]) -> int |
     return session.exec(select(func.max(ReminderRow.delivery)).where(*theirs)).one()
 
 
-def snooze(session: Session, delivery: int) -> None:
-    session.exec(update(ReminderRow).where(col(ReminderRow.delivery) == delivery).values(snoozed=True))
+def snooze(session: Session, delivery: int, accounts: Iterable[str]) -> None:
+    theirs = (col(ReminderRow.delivery) == delivery, col(ReminderRow.owner).in_(accounts))
+    session.exec(update(ReminderRow).where(*theirs).values(snoozed=True))
 
 
 def due_or_snoozed(session: Session, team: str, first: date, last: date) -> list[Todo]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, select
@@ -15,7 +16,10 @@ from storage.columns import Json, json_column, json_contains
 
 class TodoRow(SQLModel, table=True):
     __tablename__ = "todos"
-    __table_args__ = (sa.Index("todos_by_owner", "team", "status", "owner"),)
+    __table_args__ = (
+        sa.Index("todos_by_owner", "team", "status", "owner"),
+        sa.Index("todos_by_co_owners", "team", "status", "co_owners"),
+    )
     team: str = Field(primary_key=True)
     number: int = Field(primary_key=True)
     todo: Todo = Field(sa_column=json_column(Todo))
@@ -23,6 +27,7 @@ class TodoRow(SQLModel, table=True):
     owner: str | None
     due: date | None
     last_heard: datetime
+    co_owners: tuple[str, ...] | None = Field(default=None, sa_column=json_column(tuple[str, ...], nullable=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +41,16 @@ class TodoSummary:
     due: date | None = None
     status: Status = Status.OPEN
     sent_to: tuple[str, ...] = ()
+    co_owners: tuple[str, ...] = ()
+    done_by: tuple[str, ...] = ()
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return (self.owner, *self.co_owners) if self.owner else ()
 
 
-_COPIED = ("status", "owner", "due", "last_heard")  # the fields of a Todo that have a column too
+_COPIED = ("status", "owner", "co_owners", "due", "last_heard")  # the fields of a Todo that have a column too
+_IS_SHARED = col(TodoRow.co_owners).is_not(None)
 _SUMMARY = sa.type_coerce(col(TodoRow.todo), Json(TodoSummary))
 
 
@@ -47,7 +59,7 @@ def save(session: Session, team: str, todos: Iterable[Todo]) -> None:
         query = select(TodoRow).where(TodoRow.team == team, col(TodoRow.number).in_(todo.number for todo in batch))
         rows = {row.number: row for row in session.exec(query)}
         for todo in batch:
-            copies = {name: getattr(todo, name) for name in _COPIED}
+            copies: dict[str, Any] = {name: getattr(todo, name) or None for name in _COPIED}
             if row := rows.get(todo.number):
                 row.sqlmodel_update({"todo": todo, **copies})
             else:
@@ -69,20 +81,37 @@ def every(session: Session, team: str) -> list[Todo]:
 
 
 def still_open(session: Session, team: str, *, owners: Collection[str] | None = None) -> list[Todo]:
-    return _find(session, team, _is_open(owners))
+    """With `owners`, only the todos that still wait for one of these accounts."""
+    return [todo for todo in _find(session, team, _is_open(owners)) if waits_for(todo, owners)]
+
+
+def waits_for(todo: Todo | TodoSummary, accounts: Collection[str] | None) -> bool:
+    """Whether one of the accounts owns the todo and has not ticked it. None stands for anybody or nobody."""
+    return accounts is None or any(owner in accounts and owner not in todo.done_by for owner in todo.owners)
 
 
 def open_summaries(
     session: Session, team: str, *, owners: Collection[str] | None = None, or_heard_since: datetime | None = None
 ) -> list[TodoSummary]:
-    return list(session.scalars(sa.select(_SUMMARY).where(col(TodoRow.team) == team, _is_open(owners, or_heard_since))))
+    found = session.scalars(sa.select(_SUMMARY).where(col(TodoRow.team) == team, _is_open(owners, or_heard_since)))
+    return [todo for todo in found if waits_for(todo, owners)]
 
 
 def of_unmatched_owners(session: Session, team: str) -> list[Todo]:
     """The todos of owners known only by name. It runs for every live message, so it first checks the index alone."""
     query = select(TodoRow.owner).where(TodoRow.team == team, TodoRow.status == Status.OPEN).distinct()
     unmatched = [owner for owner in session.exec(query) if owner and owner.startswith(UNMATCHED)]
-    return _find(session, team, col(TodoRow.owner).in_(unmatched)) if unmatched else []
+    found = _find(session, team, col(TodoRow.owner).in_(unmatched)) if unmatched else []
+    if any(owner.startswith(UNMATCHED) for owner in co_owners(session, team)):
+        shared = _find(session, team, _is_open(), json_contains(TodoRow.co_owners, UNMATCHED))
+        found += [todo for todo in shared if todo.owner not in unmatched]
+    return found
+
+
+def co_owners(session: Session, team: str) -> set[str]:
+    """Everyone who is an owner, other than the first, of an open todo."""
+    query = select(col(TodoRow.co_owners)).where(TodoRow.team == team, _is_open(), _IS_SHARED).distinct()
+    return {owner for owners in session.exec(query) for owner in owners or ()}
 
 
 def latest_open(session: Session, team: str, limit: int) -> list[Todo]:
@@ -103,7 +132,7 @@ def _is_open(owners: Collection[str] | None = None, or_heard_since: datetime | N
     wanted = col(TodoRow.status) == Status.OPEN
     if or_heard_since:
         wanted |= col(TodoRow.last_heard) >= or_heard_since
-    return wanted if owners is None else wanted & col(TodoRow.owner).in_(owners)
+    return wanted if owners is None else wanted & (col(TodoRow.owner).in_(owners) | _IS_SHARED)
 
 
 def _find(session: Session, team: str, *conditions: sa.ColumnElement[bool]) -> list[Todo]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from agent.language.deadlines import find_deadlines, read_date
 from agent.language.lexicon import lexicon
+from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
 from agent.perception.command_phrases import CommandPhrase, cue, is_word, phrases
@@ -70,7 +71,8 @@ class _CommandParser:
             # Between colleagues "#12" may be a pull request, and "can you" is meant for one of them.
             unmistakable=phrase.kind in ("plain", "named") and "#" not in ids and not self._is_polite_request,
         )
-        for slot, fill in (("who", self._with_owner), ("when", self._with_date), ("text", self._with_text)):
+        fills = {"who": self._with_owner, "owners": self._with_owner, "when": self._with_date, "text": self._with_text}
+        for slot, fill in fills.items():
             if command and slot in slots:
                 command = fill(command, slots[slot].strip())
         if command and (command.unknown_name or command.unknown_date) and phrase.kind != "named":
@@ -90,12 +92,26 @@ class _CommandParser:
             return command if command.verb is Verb.ASSIGN and command.unmistakable else None
         if owner := self._mentioned(name):
             return replace(command, owner=owner)
+        if command.verb is Verb.ASSIGN:
+            owners, unknown = read_owner_list(name, self._person_called)
+            if unknown is None:
+                return replace(command, owner=owners[0], co_owners=owners[1:])
+            if owners and command.unmistakable and unknown.isalpha() and "," not in name and not self._dates_in(name):
+                return replace(command, unknown_name=unknown)
         if re.search(cue("more"), normalised(name)):
             return None
         if person := self._names.resolve(name):
             return replace(command, owner=person.id)
         says_more = len(name.split()) > MAX_NAME_WORDS or self._dates_in(name)
         return None if says_more else replace(command, unknown_name=name)
+
+    def _person_called(self, name: str) -> str | None:
+        if is_word("me", name):
+            return self._roster.id_of(self._request.sender)
+        if re.search(cue("more"), normalised(name)):
+            return None
+        person = self._names.resolve(name)
+        return self._mentioned(name) or (person.id if person else None)
 
     def _mentioned(self, name: str) -> str | None:
         """The person whom an @-mention with this text points to. It tells two people of one name apart."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from agent.language.data_files import load_toml
 from agent.language.deadlines import find_deadlines
+from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
 from agent.perception.command_phrases import cue, is_word
@@ -63,6 +64,10 @@ class ValueReader:
     def _owner(self, words: str) -> str | None:
         if is_word("nobody", words):
             return "-"
+        owners, unknown = read_owner_list(words, self._person)
+        return ", ".join(owners) if unknown is None else None
+
+    def _person(self, words: str) -> str | None:
         if is_word("me", words):
             return "me"
         for mention in self._said.mentions:

@@ -8,7 +8,7 @@ from domain.requests import Request
 from domain.todos import Change, Status, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
-from pipelines.todos.routing import route_of
+from pipelines.todos.routing import routes_of
 from pipelines.todos.visibility import visibility_for
 
 
@@ -48,7 +48,8 @@ class StepDefinition:
 
 
 def _propose_create(plan: PlanContext, step: PlanStep) -> list[Change]:
-    draft = operations.draft_from_request(plan.tx, plan.request, step.title, step.owner, step.due)
+    owners = [step.owner] if step.owner else []
+    draft = operations.draft_from_request(plan.tx, plan.request, step.title, owners, step.due)
     if duplicates := operations.duplicates_of(visibility_for(plan.tx, plan.request), draft):
         raise plan.tx.decline("plan_twin", todo=duplicates[0].id)
     return [operations.create(plan.tx, draft, plan.request)]
@@ -58,7 +59,7 @@ def _propose_assign(plan: PlanContext, step: PlanStep) -> list[Change]:
     return [
         known.then(handover)
         for known in plan.changes_for(step)
-        if step.owner and (handover := operations.assign(plan.tx, known.after, step.owner, plan.request))
+        if step.owner and (handover := operations.assign(plan.tx, known.after, [step.owner], plan.request))
     ]
 
 
@@ -77,7 +78,7 @@ def _propose_dispatch(plan: PlanContext, step: PlanStep) -> list[Change]:
         is_reassigned = not change.altered and plan.earlier_target(StepKind.ASSIGN, change.id)
         if is_reassigned and visibility.proposed(change.after):
             continue  # that handover is before the approvers already
-        if route_of(plan.tx, change.after) is None:
+        if not routes_of(plan.tx, change.after):
             raise plan.tx.decline("plan_nobody_to_tell", todo=change.id)
         changes.append(replace(change, reminds=True))
     return changes

@@ -93,7 +93,7 @@ class Toolbox:
 
 def _fits(tx: TeamTransaction, todo: Todo, tool: FindTodos, owner: str | None) -> bool:
     status = {"open": todo.is_open, "overdue": todo.is_overdue(tx.view.today), "closed": not todo.is_open}
-    return status[tool.status] and (owner is None or tx.roster.same(todo.owner, owner))
+    return status[tool.status] and (owner is None or tx.roster.among(owner, todo.owners))
 
 
 def _is_from(tx: TeamTransaction, visibility: Visibility, todo: Todo, words: str) -> bool:

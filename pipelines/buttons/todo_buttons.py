@@ -21,7 +21,12 @@ def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
 
 
 def done(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    operations.close(tx, _todo(tx, context), Status.DONE, context.actor)
+    todo = operations.finish_own(tx, _todo(tx, context), context.actor)
+    return Outcome(tx.say("now_ticked" if todo.is_open else "todo_done", todo=todo.id))
+
+
+def close_all(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    operations.close_for_all(tx, _todo(tx, context), Status.DONE, context.actor)
     return Outcome(tx.say("todo_done", todo=context.todo))
 
 
@@ -61,5 +66,13 @@ def later(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 BUTTONS = ButtonGroup(
     DeliveryRow,
-    {"done": done, "undo": undo, "not_mine": not_mine, "blocked": blocked, "unblocked": unblocked, "later": later},
+    {
+        "done": done,
+        "close_all": close_all,
+        "undo": undo,
+        "not_mine": not_mine,
+        "blocked": blocked,
+        "unblocked": unblocked,
+        "later": later,
+    },
 )

@@ -129,7 +129,7 @@ def what_approval_does(view: View, proposal: Proposal) -> Iterator[str]:
         return
     taken = proposal.approvable
     going = {change.id for change in taken} | ({todo.id for todo in proposal.overdue} - proposal.dropped)
-    groups = len({chat for todo, chat in proposal.routes.items() if todo in going})
+    groups = len({chat for todo in going for chat in proposal.chats_of(todo)})
     yield view.say("approval_takes", n=len(taken), groups=view.say("groups", n=groups))
     if doubtful := sum(change.needs_decision for change in taken):
         yield view.say("approval_doubtful", n=doubtful)

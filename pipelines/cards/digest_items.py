@@ -1,6 +1,6 @@
 """Lays out one item of a digest: a change, a suggestion, a todo without news, or a remark on the previous digest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from domain.actions import Action
@@ -8,6 +8,7 @@ from domain.cards import Block, Button, Span
 from domain.proposals import Proposal, ProposalState, Remark, Suggestion
 from domain.todos import Change, ChangeKind, Evidence, Finding, Todo
 from pipelines.cards.details import detail_facts, detail_lines, lifted_details
+from pipelines.cards.owners import new_ticks, owner_change, progress
 from pipelines.cards.view import View, dotted, plain, shortened, todo_title
 
 MAX_EXAMPLE = 70  # characters
@@ -32,13 +33,13 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
     change, label = suggestion.change, suggestion.label
     question = view.say(f"possibly_{change.kind if change.before else ChangeKind.NEW}", todo=change.id)
     is_closure = change.before and not change.after.is_open  # the question says so already
-    owner = view.roster.get(change.after.owner)
+    groups = [person.group for person in map(view.roster.get, change.after.owners) if person and person.group]
     # One can take it in and approve without leaving this page, so the warning cannot wait until it is a change.
-    warnings = [*_privacy_warning(view, change.after, owner.group if owner and change.after.is_open else None)]
+    warnings = [*_privacy_warning(view, change.after, groups if change.after.is_open else [])]
     warnings += [_finding_text(view, change.doubt)] if change.doubt else []
     lines = (
         todo_title(replace(change.after, id=label)),
-        plain(dotted([question, *([view.owner(change.after.owner)] if is_closure else _facts(view, change))])),
+        plain(dotted([question, *([view.owners(change.after)] if is_closure else _facts(view, change))])),
         *detail_lines(view, change.after),
         *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in warnings),
@@ -50,18 +51,20 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
 def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
-    facts = dotted([view.owner(todo.owner), view.deadline(todo), view.block(todo), _route(view, proposal, todo)])
+    facts = dotted(
+        [view.owners(todo), view.deadline(todo), progress(view, todo), view.block(todo), _route(view, proposal, todo)]
+    )
     lines = (
         todo_title(todo),
         plain(facts),
-        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, todo, proposal.routes.get(todo.id))),
+        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, todo, proposal.chats_of(todo.id))),
     )
     return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
 
 def carried_block(view: View, todo: Todo) -> Block:
     due = view.deadline(todo) if todo.due else None
-    facts = dotted([view.owner(todo.owner), due, view.block(todo), view.age(todo.raised)])
+    facts = dotted([view.owners(todo), due, progress(view, todo), view.block(todo), view.age(todo.raised)])
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
 
 
@@ -89,8 +92,7 @@ def _facts(view: View, change: Change) -> Iterator[str]:
     moved = change.altered if before else ()
     if before and "title" in moved:
         yield view.say("was_titled", title=before.title)
-    former_owner = f"{view.owner(before.owner)} → " if before and "owner" in moved else ""
-    yield former_owner + view.owner(after.owner)
+    yield from filter(None, [owner_change(view, change), new_ticks(view, change), progress(view, after)])
     if before and before.due and ("due" in moved or "due_time" in moved):
         hour = f" {after.due_time:%H:%M}" if after.due_time else ""
         yield f"{view.deadline(before)} → {view.day(after.due) + hour if after.due else view.due(None)}"
@@ -115,8 +117,8 @@ def _route(view: View, proposal: Proposal, todo: Todo) -> str | None:
     if proposal.state is ProposalState.QUIET:
         return None
     is_stopped = proposal.state is ProposalState.REJECTED or any(held.todo == todo.id for held in proposal.held)
-    if not is_stopped and (chat := proposal.routes.get(todo.id)):
-        return view.say("goes_to", chat=view.chat(chat))
+    if not is_stopped and (chats := proposal.chats_of(todo.id)):
+        return view.say("goes_to", chat=_chat_names(view, chats))
     return view.say("not_sent") if todo.is_open else None
 
 
@@ -135,19 +137,24 @@ def _warnings(view: View, proposal: Proposal, change: Change) -> Iterator[str]:
         yield view.say("edit_to_include")
     elif change.needs_decision and not change.doubt:
         yield view.say("unsure")
-    yield from _privacy_warning(view, change.after, proposal.routes.get(change.id))
+    yield from _privacy_warning(view, change.after, proposal.chats_of(change.id))
 
 
 def _finding_text(view: View, finding: Finding) -> str:
     return view.say(f"finding_{finding.code}", value=shortened(finding.value, 160))
 
 
-def _privacy_warning(view: View, todo: Todo, route: str | None) -> Iterator[str]:
+def _privacy_warning(view: View, todo: Todo, routes: Sequence[str]) -> Iterator[str]:
     # The title comes from where the todo was raised, and a reason, a note or a link from any message that it cites.
     chats = dict.fromkeys([todo.chat, *(cited.chat for cited in todo.evidence if todo.retells_chat)])
     for source in map(view.chats.get, chats):
-        if route and source and todo.evidence and (source.private or source.direct) and route != source.id:
-            yield view.say("private_words", source=view.chat(source.id), chat=view.chat(route))
+        others = [route for route in dict.fromkeys(routes) if source and route != source.id]
+        if others and source and todo.evidence and (source.private or source.direct):
+            yield view.say("private_words", source=view.chat(source.id), chat=_chat_names(view, others))
+
+
+def _chat_names(view: View, chats: Sequence[str]) -> str:
+    return view.say("owners_separator").join(map(view.chat, chats))
 
 
 def _buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:

@@ -27,7 +27,8 @@ def picker_page(view: View, proposal: Proposal, change: Change, owners: Iterable
         fitting = tuple(button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES)
         return Block((plain(view.say(f"pick_{field}")),), fitting, "aside")
 
-    others = [choice for choice in people_choices(view, owners) if not view.roster.same(choice.value, todo.owner)]
+    sole_owner = None if todo.co_owners else todo.owner
+    others = [choice for choice in people_choices(view, owners) if not view.roster.same(choice.value, sole_owner)]
     days = (Choice(view.day(day), day.isoformat()) for day in _likely_days(view.today, todo.due))
     back = view.button(Action("page", proposal.id, proposal.revision, value=str(page)), "back_to_digest")
     return Card(

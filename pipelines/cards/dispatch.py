@@ -1,5 +1,6 @@
 """Lays out a dispatch: each owner's todos with their buttons, and without the chat's quotations."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
@@ -8,6 +9,7 @@ from domain.cards import Block, Button, Card, Span
 from domain.deliveries import Assignment, Reason
 from domain.todos import Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.owners import address, progress, sharing
 from pipelines.cards.view import View, dotted, heading, paragraph
 
 ROOM_FOR_CORRECTIONS = paragraph(" " * 600)
@@ -17,32 +19,48 @@ def split_into_messages(
     view: View, assignments: Sequence[Assignment], ledger: Mapping[str, Todo], draw: Callable[..., Card]
 ) -> list[list[Assignment]]:
     """Split assignments into as few messages as the platforms' limits allow."""
+
+    def order(item: Sequence[Assignment]) -> tuple[object, ...]:
+        return [(view.owner(each.owner), each.owner) for each in item], list(Reason).index(item[0].reason)
+
     messages: list[list[Assignment]] = [[]]
-    for item in sorted(assignments, key=lambda a: (view.owner(a.owner), a.owner, list(Reason).index(a.reason))):
-        card = draw(view, 0, [*messages[-1], item], ledger)
-        if not Card((*card.blocks, ROOM_FOR_CORRECTIONS)).fits:
+    for item in sorted(by_todo(assignments), key=order):
+        card = draw(view, 0, [*messages[-1], *item], ledger)
+        if messages[-1] and not Card((*card.blocks, ROOM_FOR_CORRECTIONS)).fits:
             messages.append([])
-        messages[-1].append(item)
+        messages[-1] += item
     return messages
+
+
+def by_todo(assignments: Sequence[Assignment]) -> list[list[Assignment]]:
+    """The assignments of each todo. One that several owners share is shown once."""
+    items = defaultdict(list)
+    for assignment in assignments:
+        items[assignment.todo].append(assignment)
+    return list(items.values())
 
 
 def dispatch_card(view: View, delivery: int, assignments: Sequence[Assignment], ledger: Mapping[str, Todo]) -> Card:
     blocks = [heading(view.say("dispatch_title"))]
-    for owner, group in groupby(assignments, key=lambda assignment: assignment.owner):
-        theirs = list(group)
-        # A message may wait long to be sent. Whoever has lost all its todos by then is not pinged.
-        is_pinged = any(view.roster.same(ledger[assignment.todo].owner, owner) for assignment in theirs)
-        blocks.append(Block(((view.ping(owner) if is_pinged else Span(view.owner(owner), "bold"),),)))
-        blocks += [todo_block(view, delivery, assignment, ledger[assignment.todo]) for assignment in theirs]
+    for owners, group in groupby(by_todo(assignments), key=lambda item: [each.owner for each in item]):
+        items = list(group)
+        todos = [ledger[item[0].todo] for item in items]
+        # A message may wait long to be sent. Whoever has lost or ticked all its todos by then is not pinged.
+        pinged = [owner for owner in owners if any(view.roster.among(owner, todo.waiting_for) for todo in todos)]
+        blocks.append(Block((address(view, owners, pinged),)))
+        blocks += [todo_block(view, delivery, item, todo) for item, todo in zip(items, todos, strict=True)]
     return Card(tuple(blocks))
 
 
-def todo_block(view: View, delivery: int, assignment: Assignment, todo: Todo) -> Block:
+def todo_block(view: View, delivery: int, assignments: Sequence[Assignment], todo: Todo) -> Block:
+    """A todo as it stands for the owners whom these assignments gave it."""
+
     def buttons(*verbs: str) -> tuple[Button, ...]:
         return tuple(view.button(Action(verb, delivery, todo=todo.number)) for verb in verbs)
 
     label = (Span(todo.id, "code"), Span(" "))
-    if not view.roster.same(todo.owner, assignment.owner):
+    owners = [each.owner for each in assignments if view.roster.among(each.owner, todo.owners)]
+    if not owners:
         # Not even its title: what becomes of the todo is no longer this chat's business.
         return Block(((*label, Span(view.say("no_longer_theirs"), "italic")),))
     if not todo.is_open:
@@ -53,11 +71,22 @@ def todo_block(view: View, delivery: int, assignment: Assignment, todo: Todo) ->
             Span(f" · {dotted([view.say(f'status_{todo.status}'), following])}"),
         )
         return Block((line,), buttons("undo") if todo.status is Status.DONE else (), tag=todo.id)
-    reason = _reason(view, assignment.reason, todo)
-    facts = [Span(dotted([reason, view.deadline(todo), *detail_facts(view, todo), view.block(todo)]))]
+    if not any(view.roster.among(owner, todo.waiting_for) for owner in owners):
+        rest = Span(f" · {dotted([view.say('your_part_done'), progress(view, todo)])}")
+        return Block(((*label, Span(todo.title, "struck"), rest),), buttons("undo"), tag=todo.id)
+    reason = _reason(view, min((each.reason for each in assignments), key=list(Reason).index), todo)
+    facts = [
+        Span(
+            dotted(
+                [reason, view.deadline(todo), sharing(view, todo, owners), *detail_facts(view, todo), view.block(todo)]
+            )
+        )
+    ]
     if todo.evidence and todo.evidence[0].link:
         facts += [Span(" · "), Span(view.say("source"), url=todo.evidence[0].link)]
-    verbs = ("done", "not_mine", "unblocked" if todo.blocked else "blocked", "later")
+    verbs = ["done", "not_mine", "unblocked" if todo.blocked else "blocked", "later"]
+    if todo.by_each:  # one member neither blocks nor moves it for all
+        verbs[2:] = [*["undo"] * any(owner in todo.done_by for owner in owners), "close_all"]
     lines = ((*label, Span(todo.title, "bold")), tuple(facts), *detail_lines(view, todo))
     return Block(lines, buttons(*verbs), tag=todo.id)
 

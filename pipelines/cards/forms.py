@@ -11,6 +11,7 @@ from domain.cards import MAX_CHOICES, Choice, Field, Form
 from domain.people import UNMATCHED
 from domain.todos import Todo
 from pipelines.cards.details import how_often
+from pipelines.cards.owners import co_owners_as_text
 from pipelines.cards.view import View, shortened
 
 MERGE_CHOICES = 30
@@ -26,6 +27,7 @@ def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iter
         Field("title", view.say("field_title"), value=todo.title if todo else "", required=True),
         Field("owner", view.say("field_owner"), "choice", owner or "", choices),
         _due_field(view, todo, required=False),
+        *_sharing_fields(view, todo or Todo("", "", view.now)),
         *([Field("blocker", view.say("field_blocker"), value=todo.blocker, is_detail=True)] if todo else []),
         *_detail_fields(view, todo or Todo("", "", view.now), choices),
     )
@@ -54,6 +56,14 @@ def _due_field(view: View, todo: Todo | None, *, required: bool) -> Field:
     soon = sorted({start + timedelta(days) for days in (1, 2, 7 - start.weekday(), 7)})
     choices = tuple(Choice(view.day(day), day.isoformat()) for day in soon)
     return Field("due", view.say("field_due"), "date", due.isoformat() if due else "", choices, required)
+
+
+def _sharing_fields(view: View, todo: Todo) -> tuple[Field, Field]:
+    answers = (Choice(view.say("answer_yes"), "yes"), Choice(view.say("answer_no"), "no"))
+    return (
+        Field("co_owners", view.say("field_co_owners"), value=co_owners_as_text(view, todo), is_detail=True),
+        Field("by_each", view.say("field_by_each"), "choice", "yes" if todo.by_each else "", answers, is_detail=True),
+    )
 
 
 def _detail_fields(view: View, todo: Todo, people: tuple[Choice, ...]) -> list[Field]:

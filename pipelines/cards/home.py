@@ -13,12 +13,12 @@ from pipelines.cards.view import View, and_more, heading, paragraph, plain
 
 
 def own_todos(
-    view: View, page: int, shown: Sequence[Todo], total_open: int, waiting: Mapping[str, Change]
+    view: View, page: int, owner: str, shown: Sequence[Todo], total_open: int, waiting: Mapping[str, Change]
 ) -> list[Block]:
     title = heading(view.say("home_todos", team=view.team.name))
-    blocks = [todo_block(view, page, Assignment(todo.id, todo.owner or "", Reason.REMINDED), todo) for todo in shown]
+    blocks = [todo_block(view, page, [Assignment(todo.id, owner, Reason.REMINDED)], todo) for todo in shown]
     blocks = [_marked(block, view.waiting(waiting.get(block.tag or ""))) for block in blocks]
-    rest = total_open - sum(todo.is_open for todo in shown)
+    rest = total_open - sum(todo.is_open and view.roster.among(owner, todo.waiting_for) for todo in shown)
     return [title, *(blocks or [paragraph(view.say("home_nothing"))]), *and_more(view, rest)]
 
 

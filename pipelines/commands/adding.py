@@ -15,15 +15,16 @@ from pipelines.commands.editing import confirmation
 from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.field_input import read_title
+from pipelines.todos.groups import members_of
 from storage import events, todos
 
 
 def add(context: CommandContext) -> list[Card]:
-    tx, owner = context.tx, context.owner()
+    tx, owners = context.tx, context.owners()
     title = read_title(tx, context.command.words)
     if not any(character.isalnum() for character in title):
         raise tx.decline("usage_add")
-    draft = operations.draft_from_request(tx, context.request, title, owner, context.command.due)
+    draft = operations.draft_from_request(tx, context.request, title, owners, context.command.due)
     if duplicates := operations.duplicates_of(context.visibility, draft):
         return confirmation(context, "already_listed", duplicates)
     return _propose(context, [draft])
@@ -35,8 +36,8 @@ def track(context: CommandContext) -> list[Card]:
         seen = [todo for todo in duplicates if context.visibility.sees(todo)]
         return confirmation(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
     found = _extracted(context, parts) or [_verbatim_todo(context, parts[0])]
-    if owner := context.owner():
-        found = [operations.with_owner(context.tx, todo, owner, context.actor) for todo in found]
+    if owners := context.owners():
+        found = [operations.with_owners(context.tx, todo, owners, context.actor) for todo in found]
     return _propose(context, [replace(todo, due=context.command.due or todo.due) for todo in found])
 
 
@@ -72,7 +73,8 @@ def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
     from agent.extractors.builtin.extractor import BuiltinExtractor
 
     tx = context.tx
-    week = Week(tx.team, tx.roster, parts, _stored(context, parts[0].reply_to), chats=tx.view.chats)
+    earlier, members = _stored(context, parts[0].reply_to), members_of(tx, [parts[0].chat], parts[0].time)
+    week = Week(tx.team, tx.roster, parts, earlier, chats=tx.view.chats, members=members)
     found = extract_and_check(week, BuiltinExtractor())
     listed = [change.after for change in found.changes if change.after.is_open and not change.findings]
     return listed or [suggestion.after for suggestion in found.suggestions if suggestion.after.is_open][:1]

@@ -27,10 +27,12 @@ class CommandContext:
     def approved_todos(self) -> list[Todo]:
         return self.visibility.approved(self.command.todos)
 
-    def owner(self) -> str | None:
-        """The person who is to have a todo, provided that they are still on the team."""
-        operations.require_on_team(self.tx, self.command.owner)
-        return self.command.owner
+    def owners(self) -> tuple[str, ...]:
+        """The people who are to have a todo, provided that they are still on the team."""
+        owners = tuple(filter(None, (self.command.owner, *self.command.co_owners)))
+        for owner in owners:
+            operations.require_on_team(self.tx, owner)
+        return owners
 
     def announce(self, key: str, act: str, **values: object) -> list[Card]:
         """Log `act`, and return the catalogue's message `key` as the reply. The review chat gets it too."""

@@ -15,7 +15,7 @@ from pipelines.todos.visibility import visibility_for
 def close(context: CommandContext) -> list[Card]:
     status, key = (Status.DONE, "now_done") if context.command.verb is Verb.DONE else (Status.CANCELLED, "now_dropped")
     closed = [operations.close(context.tx, todo, status, context.actor) for todo in context.approved_todos()]
-    return confirmation(context, key, closed)
+    return confirmation(context, "now_ticked" if all(todo.is_open for todo in closed) else key, closed)
 
 
 def reopen(context: CommandContext) -> list[Card]:
@@ -30,14 +30,15 @@ def move(context: CommandContext) -> list[Card]:
 
 def assign(context: CommandContext) -> list[Card]:
     """Propose an owner, as anyone who sees the todo may. The owner's group would be told, so an approver decides."""
-    tx, actor, todos, owner = context.tx, context.actor, context.approved_todos(), context.owner()
-    if owner is None:
+    tx, actor, todos, owners = context.tx, context.actor, context.approved_todos(), context.owners()
+    if not owners:
         return confirmation(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])
-    if changes := [change for todo in todos if (change := operations.assign(tx, todo, owner, context.request))]:
+    if changes := [change for todo in todos if (change := operations.assign(tx, todo, owners, context.request))]:
         proposing.propose_changes(tx, changes, actor)
-    others = [todo for todo in todos if not tx.roster.same(todo.owner, owner)]
+    handed = {todo: operations.with_owners(tx, todo, owners, actor) for todo in todos}
+    others = [todo for todo in todos if not operations.have_same_owners(tx, todo, handed[todo])]
     key = "assignment_waits" if others else "already_theirs"
-    return confirmation(context, key, others or todos, name=tx.view.owner(owner))
+    return confirmation(context, key, others or todos, name=tx.view.names(handed[todos[0]].owners))
 
 
 def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], **values: object) -> list[Card]:

@@ -8,6 +8,7 @@ from domain.cards import Block, Card
 from domain.recurrence import Recurrence
 from domain.todos import Evidence, Todo
 from pipelines.cards.details import how_often
+from pipelines.cards.owners import tick_history
 from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks, todo_block, todos_card
@@ -76,9 +77,13 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
         if field == "title" and not titles:
             continue
         if row.act == "new":
-            yield _value(view, field, new) if field in ("owner", "due") else ""
+            yield _value(view, field, new) if field in ("owner", "co_owners", "due") else ""
         elif field == "blocked":
             yield view.say("history_blocked" if new else "history_unblocked")
+        elif field == "by_each":
+            yield view.say("owners_tick_your_own" if new else "owners_jointly")
+        elif field == "done_by":
+            yield from tick_history(view, old, new)
         elif field == "urgent":
             yield view.say("urgent" if new else "no_longer_urgent")
         elif field == "repeats":
@@ -90,6 +95,8 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
 def _value(view: View, field: str, value: str | None) -> str:
     if field == "owner":
         return view.owner(value)
+    if field == "co_owners":
+        return view.say("owners_with", names=view.names(value.split("\t"))) if value else view.say("owners_alone")
     if field == "due_time":
         return value[:5] if value else view.say("no_time")
     if field == "due":

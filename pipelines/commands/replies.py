@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from domain.cards import Block, Card
 from domain.todos import Todo
 from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.owners import progress
 from pipelines.cards.view import View, and_more, dotted, plain, todo_title
 from pipelines.todos.visibility import Visibility
 
@@ -23,7 +24,7 @@ def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
         f"status_{todo.status}": not todo.is_open,
     }
     due = view.deadline(todo) if todo.due else None
-    facts = [view.owner(todo.owner), due, *detail_facts(view, todo), view.block(todo)]
+    facts = [view.owners(todo), due, progress(view, todo), *detail_facts(view, todo), view.block(todo)]
     return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies), view.waiting(change)])
 
 

@@ -84,7 +84,7 @@ def _owner_left(tx: TeamTransaction, ledger: Sequence[Todo]) -> list[Change]:
     if not (changes := operations.unassign_departed(tx, (todo for todo in ledger if todo.sent_to))):
         return []
     rejected = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED)
-    asked = {change.id for change in (*pending_changes(tx), *rejected) if "owner" in change.altered}
+    asked = {change.id for change in (*pending_changes(tx), *rejected) if change.reassigns}
     return [change for change in changes if change.id not in asked]
 
 

@@ -34,8 +34,9 @@ def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...
     return tuple(
         HeldChange(change.id, change.evidence[-1])
         for change in _news_since(app, approved.team, cited)
-        # A block contradicts no change, but it does answer a reminder.
-        if (change.id in going and set(change.altered) - NOT_BLOCKED.keys()) or (change.id in chasing and change.blocks)
+        # Neither a block nor one member's tick contradicts a change, but a block does answer a reminder.
+        if (change.id in going and set(change.altered) - {*NOT_BLOCKED, "done_by"})
+        or (change.id in chasing and change.blocks)
         if any(each.reaction or each.key not in cited for each in change.evidence)
     )
 

@@ -41,14 +41,15 @@ def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
     page = outbox.post(tx, f"home:{account}", Purpose.HOME, Address(account), Card(()), live=False)
     held = [assignment.todo for assignment in deliveries.assignments_of(tx.session, page.id)]
     still_open = todos.still_open(tx.session, tx.team.name, owners=tx.roster.accounts_of(account))
-    just_done = [todo for todo in todos.by_id(tx.session, tx.team.name, held).values() if _is_just_done(tx, todo)]
-    theirs = [todo for todo in (*still_open, *just_done) if tx.roster.same(todo.owner, account)]
+    were_shown = todos.by_id(tx.session, tx.team.name, held).values()
+    just_done = [todo for todo in were_shown if todo not in still_open and _is_just_done(tx, todo)]
+    theirs = [todo for todo in (*still_open, *just_done) if tx.roster.among(account, todo.owners)]
     shown = sorted(theirs, key=lambda todo: (todo.due or date.max, todo.number))[:room]
     assignments = [Assignment(todo.id, account, Reason.REMINDED) for todo in shown]
     deliveries.set_assignments(tx.session, tx.team.name, page.id, assignments)
-    return own_todos(tx.view, page.id, shown, len(still_open), waiting_changes(tx))
+    return own_todos(tx.view, page.id, account, shown, len(still_open), waiting_changes(tx))
 
 
 def _is_just_done(tx: TeamTransaction, todo: Todo) -> bool:
-    acts = audit.history(tx.session, tx.team.name, todo.id) if todo.status is Status.DONE else []
+    acts = audit.history(tx.session, tx.team.name, todo.id) if todo.status is Status.DONE or todo.done_by else []
     return any(tx.now - act.time < UNDO_OFFERED for act in acts)

@@ -121,7 +121,7 @@ def _passages(
 
 def _hints(tx: TeamTransaction) -> Hints:
     latest = todos.latest_open(tx.session, tx.team.name, TERMS)
-    owners = [person for todo in latest if (person := tx.roster.get(todo.owner))]
+    owners = [person for todo in latest for person in map(tx.roster.get, todo.owners) if person]
     names = dict.fromkeys(person.name for person in (*owners, *tx.roster) if not person.left)
     return Hints(tx.team.language, tuple(names), tuple(todo.title for todo in latest))
 

@@ -69,7 +69,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         "todos_owned": [
             {"id": todo.id, "title": todo.title, "due": todo.due, "status": todo.status}
             for todo in ledger
-            if todo.owner in accounts
+            if any(owner in accounts for owner in todo.owners)
         ],
         "todos_asked_for": [{"id": todo.id, "title": todo.title} for todo in ledger if todo.requester in accounts],
         "reminders": [

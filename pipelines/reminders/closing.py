@@ -7,7 +7,6 @@ from domain.commands import Verb
 from domain.deliveries import Delivery, Purpose
 from domain.platforms import Address, Tick
 from domain.requests import Request
-from domain.todos import Status
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.todos import dispatch, operations
@@ -46,10 +45,14 @@ def _close(tx: TeamTransaction, message: Delivery, account: str, key: str, threa
         return True
     theirs = [a for a in deliveries.assignments_of(tx.session, message.id) if tx.roster.same(a.owner, account)]
     ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in theirs))
-    still = [a for a in theirs if (todo := ledger.get(a.todo)) and todo.is_open and tx.roster.same(todo.owner, account)]
+    still = [
+        a
+        for a in theirs
+        if (todo := ledger.get(a.todo)) and todo.is_open and tx.roster.among(account, todo.waiting_for)
+    ]
     if not still:
         return False
     if len(theirs) == 1:
-        operations.close(tx, ledger[still[0].todo], Status.DONE, account)
+        operations.finish_own(tx, ledger[still[0].todo], account)
     dispatch.post(tx, key, Purpose.CLOSING, thread, still)
     return True

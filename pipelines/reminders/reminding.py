@@ -4,12 +4,13 @@ An owner's reminders of one day all fall due when their work starts, and so make
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.errors import WeekloopError
+from domain.people import Person
 from domain.platforms import Address
 from domain.todos import Todo
 from pipelines.cards.dispatch import split_into_messages
@@ -20,7 +21,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
-from pipelines.todos.waiting import not_to_chase
+from pipelines.todos.waiting import excused_owners, not_to_chase
 from storage import audit, deliveries, reminders
 from storage.reminders import ReminderRow
 
@@ -31,7 +32,7 @@ DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone
 
 @dataclass(frozen=True, slots=True)
 class Recipient:
-    owner: str
+    owners: tuple[str, ...]  # those who share a todo are reminded in one message
     chat: str
 
 
@@ -61,34 +62,53 @@ def report_failure(app: App, team: str, cause: Exception) -> None:
 
 
 def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
-    ledger, today = {todo.id: todo for todo in todos}, Workday.of(tx, to.owner).today
-    assignments = [Assignment(todo.id, to.owner, Reason.REMINDED) for todo in todos]
+    ledger = {todo.id: todo for todo in todos}
+    assignments = [Assignment(todo.id, owner, Reason.REMINDED) for todo in todos for owner in to.owners]
     for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
         key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
+        key += f":{some[0].owner}" if ledger[some[0].todo].co_owners else ""
         sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
-        for assignment in some:
-            reminders.record(tx.session, tx.team.name, ledger[assignment.todo], today, sent.id)
+        for each in some:
+            today = Workday.of(tx, each.owner).today
+            others = (other for other in ledger[each.todo].owners if not tx.roster.same(other, each.owner))
+            kept = [account for other in others for account in tx.roster.accounts_of(other)]
+            reminders.record(tx.session, tx.team.name, ledger[each.todo], each.owner, today, sent.id, kept)
 
 
 def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
     session, team, today = tx.session, tx.team.name, tx.team.day_of(tx.now)
     latest = reminders.latest(session, team)
-    due = defaultdict(list)
-    for todo in reminders.due_or_snoozed(session, team, today - DUE_WINDOW, today + DUE_WINDOW):
-        owner = tx.roster.get(todo.owner)
-        if owner is None or owner.left or todo.blocked or todo.due is None:
-            continue
-        workday, last = Workday.of(tx, owner.id), latest.get(todo.number)
-        if last and (last.due != todo.due or not tx.roster.same(last.owner, owner.id)):
-            last = None  # a new date or a new owner starts the count again
-        if not workday.is_working_time or not _is_due_today(todo.due, last, workday):
-            continue
-        if workday.today < reminders.quiet_until(session, team, owner.accounts):
-            continue
-        if (sent := _last_dispatch(tx, todo)) and not _was_just_told(tx, todo, sent, workday):
-            due[Recipient(owner.id, tx.resolve_chat(sent.address.chat))].append(todo)
-    settled = not_to_chase(tx) if due else set()
-    return {to: rest for to, todos in due.items() if (rest := [todo for todo in todos if todo.id not in settled])}
+    found = [
+        (todo, owner, chat)
+        for todo in reminders.due_or_snoozed(session, team, today - DUE_WINDOW, today + DUE_WINDOW)
+        for owner in dict.fromkeys(map(tx.roster.get, todo.waiting_for))
+        if owner and (chat := _chat_to_remind_in(tx, todo, owner, latest))
+    ]
+    settled, excused = (not_to_chase(tx), excused_owners(tx)) if found else (set(), set())
+    owners, due = defaultdict(list), defaultdict(list)
+    for todo, owner, chat in found:
+        if todo.id not in settled and (todo.id, owner.id) not in excused:
+            owners[todo, chat].append(owner.id)
+    for (todo, chat), together in owners.items():
+        due[Recipient(tuple(together), chat)].append(todo)
+    return due
+
+
+def _chat_to_remind_in(
+    tx: TeamTransaction, todo: Todo, owner: Person, latest: Mapping[tuple[int, str], ReminderRow]
+) -> str | None:
+    """None unless this owner's reminder is due now."""
+    if owner.left or todo.blocked or todo.due is None:
+        return None
+    theirs = (row for account in owner.accounts if (row := latest.get((todo.number, account))))
+    last = next((row for row in theirs if row.due == todo.due), None)  # a new date starts the count again
+    workday = Workday.of(tx, owner.id)
+    if not workday.is_working_time or not _is_due_today(todo.due, last, workday):
+        return None
+    if workday.today < reminders.quiet_until(tx.session, tx.team.name, owner.accounts):
+        return None
+    sent = _last_dispatch(tx, todo, owner.id)
+    return tx.resolve_chat(sent.address.chat) if sent and not _was_just_told(tx, todo, sent, workday) else None
 
 
 def _is_due_today(due: date, last: ReminderRow | None, workday: Workday) -> bool:
@@ -100,13 +120,13 @@ def _is_due_today(due: date, last: ReminderRow | None, workday: Workday) -> bool
     return (last is None or last.sent_on <= due) and hours.add_working_days(today, -STALE_AFTER_WORKING_DAYS) <= due
 
 
-def _last_dispatch(tx: TeamTransaction, todo: Todo) -> Delivery | None:
-    """The latest message that gave the todo to its present owner, provided that it arrived."""
+def _last_dispatch(tx: TeamTransaction, todo: Todo, owner: str) -> Delivery | None:
+    """The latest message that gave the todo to this owner, provided that it arrived."""
     given = todo.continues or todo.id
     for sent in sorted(deliveries.showing_todos(tx.session, tx.team.name, [given]), key=lambda sent: -sent.id):
         if sent.purpose is Purpose.DISPATCH and sent.state is not DeliveryState.PREVIEWED:
             held = deliveries.assignments_of(tx.session, sent.id)
-            if any(each.todo == given and tx.roster.same(each.owner, todo.owner) for each in held):
+            if any(each.todo == given and tx.roster.same(each.owner, owner) for each in held):
                 return sent if sent.state is DeliveryState.SENT else None
     return None
 

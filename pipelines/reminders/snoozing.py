@@ -15,7 +15,7 @@ def snooze(tx: TeamTransaction, account: str, until: date | None = None, reminde
     if until <= workday.today:
         raise tx.decline("later_day")
     if reminder := reminder or _last_reminder(tx, account):
-        reminders.snooze(tx.session, reminder)
+        reminders.snooze(tx.session, reminder, tx.roster.accounts_of(account))
     _keep_quiet(tx, account, until, reminder)
     return tx.say("snoozed", day=tx.view.day(until))
 

@@ -8,27 +8,31 @@ from domain.cards import Card
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.proposals import Proposal
-from domain.todos import Change, ChangeKind, Todo
+from domain.todos import Change
 from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.routing import route_of
+from pipelines.todos.routing import routes_of
 from storage import deliveries, reminders, todos
 
 
-def send(tx: TeamTransaction, released: Proposal) -> dict[str, str]:
-    """Send the todos that the approver saw, along the routes shown. Returns the chat that each went to."""
+def send(tx: TeamTransaction, released: Proposal) -> dict[str, list[str]]:
+    """Send the todos that the approver saw, along the routes shown. Returns the chats that each went to."""
     session, team = tx.session, tx.team.name
     ledger = todos.by_id(session, team, released.routes)
     by_chat = defaultdict(list)
-    for seen, reason in _shown(released):
+    sent_to = defaultdict(list)
+    for seen in _shown(released):
         todo = ledger.get(seen.id)
-        if todo and todo.owner and route_of(tx, todo) and tx.roster.same(todo.owner, seen.owner):
-            if reason is Reason.OVERDUE and not todo.is_overdue(tx.team.day_of(released.as_of)):
-                continue
-            chat = tx.resolve_chat(released.routes[todo.id])
-            by_chat[chat].append(Assignment(todo.id, todo.owner, reason))
+        if todo is None or (_reason(seen) is Reason.OVERDUE and not todo.is_overdue(tx.team.day_of(released.as_of))):
+            continue
+        # One for each person, even if two owners' accounts have been linked since.
+        approved = {tx.roster.id_of(owner): chat for owner, chat in released.routes_of(seen.after).items()}
+        for owner in routes_of(tx, todo):
+            if chat := tx.resolve_chat(approved.pop(tx.roster.id_of(owner), "")):
+                by_chat[chat].append(Assignment(todo.id, owner, _reason(seen, owner)))
+                sent_to[todo.id].append(chat)
 
     view = tx.view.at(tx.now if released.live else released.as_of)
     for chat, assignments in by_chat.items():
@@ -37,7 +41,7 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, str]:
             draw = partial(dispatch_card, view, assignments=some, ledger=ledger)
             sent = outbox.post(tx, key, Purpose.DISPATCH, Address(chat), draw, proposal=released.id, live=released.live)
             deliveries.set_assignments(session, team, sent.id, some)
-    return {assignment.todo: chat for chat, assignments in by_chat.items() for assignment in assignments}
+    return sent_to
 
 
 def redraw_todos(tx: TeamTransaction, changed: Collection[str]) -> None:
@@ -70,13 +74,13 @@ def _card(tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignmen
     return draw(tx.view, delivery, assignments, ledger)
 
 
-def _shown(released: Proposal) -> Iterator[tuple[Todo, Reason]]:
+def _shown(released: Proposal) -> Iterator[Change]:
     left_out = released.dropped | {held.todo for held in released.held}
-    yield from ((change.after, _reason(change)) for change in released.approvable)
-    yield from ((todo, Reason.OVERDUE) for todo in released.overdue if todo.id not in left_out)
+    yield from released.approvable
+    yield from (Change(todo, todo) for todo in released.overdue if todo.id not in left_out)
 
 
-def _reason(change: Change) -> Reason:
-    if change.kind is ChangeKind.NONE:
+def _reason(change: Change, owner: str | None = None) -> Reason:
+    if not set(change.altered) - {"done_by"}:
         return Reason.REMINDER if change.reminds else Reason.OVERDUE
-    return Reason.NEW if "owner" in change.altered else Reason.CHANGED
+    return Reason.CHANGED if change.before and owner in change.before.owners else Reason.NEW

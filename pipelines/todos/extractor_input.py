@@ -12,6 +12,7 @@ from domain.reactions import Reaction
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
+from pipelines.todos.groups import members_of
 from pipelines.todos.repeats import without_repeats
 from storage import events, proposals, todos
 from storage.proposals import SetAside
@@ -55,7 +56,8 @@ def week_of(
     linked = [_with_current_owner(tx, todo) for todo in known]
     entries = remembered(tx)
     recalled, rules = for_week(entries, fresh), [memory for memory in entries if memory.rule]
-    return Week(tx.team, tx.roster, fresh, earlier, linked, tx.view.chats, recalled, rules)
+    members = members_of(tx, {event.chat for event in (*earlier, *fresh)}, min(event.time for event in news))
+    return Week(tx.team, tx.roster, fresh, earlier, linked, tx.view.chats, recalled, rules, members=members)
 
 
 def _with_reactions(said: Sequence[Event], reactions: Mapping[MessageId, Sequence[Reaction]]) -> list[Event]:
@@ -64,9 +66,11 @@ def _with_reactions(said: Sequence[Event], reactions: Mapping[MessageId, Sequenc
 
 
 def _with_current_owner(tx: TeamTransaction, todo: Todo) -> Todo:
-    """The todo with its owner's current id, since accounts may have been linked after it was stored."""
-    owner = tx.roster.id_of(todo.owner)
-    return todo if owner == todo.owner else replace(todo, owner=owner)
+    """The todo with its owners' current ids, since accounts may have been linked after it was stored."""
+    owners = tuple(map(tx.roster.id_of, todo.owners))
+    if owners == todo.owners:
+        return todo
+    return replace(todo, done_by=tuple(filter(None, map(tx.roster.id_of, todo.done_by)))).with_owners(owners)
 
 
 def _earlier_events(tx: TeamTransaction, fresh: Sequence[Event], reacted_to: Collection[MessageId]) -> list[Event]:

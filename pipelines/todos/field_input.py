@@ -1,20 +1,22 @@
 """Reads the fields of a todo that a person typed or picked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
 from agent.language.deadlines import read_date
 from agent.language.links import is_web_address
+from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.recurrences import read_recurrence
 from agent.language.times_of_day import TimePhrase, find_times, read_time
 from agent.perception.masking import masked
 from domain.recurrence import Recurrence
 from domain.todos import MAX_BLOCKER, MAX_LINKS, MAX_NOTE, MAX_TITLE, Todo
+from pipelines.cards.owners import co_owners_as_text
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.operations import with_owner
+from pipelines.todos.operations import have_same_owners, with_owners
 
 NOTHING = {"", "-", "none", "nobody", "no date", "无", "無", "没有", "沒有"}
 NO = {*NOTHING, "no", "n", "false", "off", "否", "不", "不是", "不紧急", "不緊急"}
@@ -30,14 +32,32 @@ def apply_fields(
     shown_blocker = todo.blocker  # a form sends it back unchanged, and it must not follow the todo to a new owner
     if "title" in values:
         todo = replace(todo, title=read_title(tx, values["title"]))
-    names_another = values.get("owner", todo.owner) != todo.owner
-    if names_another and (owner := read_owner(tx, values["owner"], actor)) != tx.roster.id_of(todo.owner):
-        todo = with_owner(tx, todo, owner, actor)
+    todo = _with_ownership(tx, todo, values, actor)
     if "due" in values:
         todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
     if "blocker" in values and (blocker := read_blocker(tx, values["blocker"])) != shown_blocker:
         todo = replace(todo, blocked=bool(blocker), blocker=blocker)
     return _with_details(tx, _with_timing(tx, todo, values, said or tx.now), values, actor)
+
+
+def _with_ownership(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str) -> Todo:
+    """`owner` alone names all owners, as in "Ana and Bo". Beside `co_owners`, as in a form, it names the first."""
+    owners = todo.owners
+    if "owner" in values:
+        owners = read_owners(tx, values["owner"], actor, todo.owners)
+    if "co_owners" in values:
+        is_as_shown = values["co_owners"] == co_owners_as_text(tx.view, todo)
+        others = todo.co_owners if is_as_shown else read_owners(tx, values["co_owners"], actor, todo.owners)
+        owners = (*(owners if "owner" in values else owners[:1]), *others)
+    edited = todo
+    if owners != todo.owners and not have_same_owners(tx, todo, handed := with_owners(tx, todo, owners, actor)):
+        edited = handed
+    if answer := values.get("by_each", "").strip().casefold():
+        if answer not in YES | NO:
+            raise tx.decline("bad_by_each")
+        if (answer in YES) != todo.by_each:  # a form sends it back unchanged, also with "everyone"
+            edited = edited.with_owners(edited.owners, by_each=answer in YES)
+    return edited
 
 
 def _with_timing(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], said: datetime) -> Todo:
@@ -127,6 +147,24 @@ def read_owner(tx: TeamTransaction, text: str, actor: str) -> str | None:
     if person is None or person.left:
         raise tx.decline("bad_owner", name=text[:60])
     return person.id
+
+
+def read_owners(tx: TeamTransaction, text: str, actor: str, present: Sequence[str] = ()) -> tuple[str, ...]:
+    """One name, several, or EVERYONE. Those `present` may stay, even if they have left or match nobody."""
+    if text.strip().casefold() in NOTHING:
+        return ()
+    names = Names(tx.roster)
+    staying = {label: owner for owner in present for label in (owner, tx.roster.id_of(owner))}
+    staying |= {tx.roster.name_of(owner): owner for owner in present if not tx.roster.get(owner)}
+
+    def resolve(name: str) -> str | None:
+        person = tx.roster.get(actor if name.casefold() in MYSELF else name) or names.resolve(name)
+        return staying.get(person.id if person else name) or (person.id if person and not person.left else None)
+
+    owners, unknown = read_owner_list(text, resolve)
+    if unknown is not None:
+        raise tx.decline("bad_owner", name=unknown[:60])
+    return owners
 
 
 def read_due(tx: TeamTransaction, text: str, said: datetime) -> date | None:

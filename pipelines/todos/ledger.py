@@ -26,7 +26,9 @@ def commit(
         todo, following = series.follow_up(tx, Change(known, change.applied_to(known)), now or tx.now)
         successors += filter(None, [following])
         result[todo.id] = replace(todo, chat=tx.resolve_chat(todo.chat))
-        tx.audit(actor, change.kind.value, proposal=proposal, todo=todo.number, altered=change.differences)
+        # With the ticks made meanwhile, one more may have finished a group's todo.
+        act = Change(known, todo) if todo.by_each else change
+        tx.audit(actor, act.kind.value, proposal=proposal, todo=todo.number, altered=act.differences)
     todos.save(tx.session, tx.team.name, result.values())
     dispatch.redraw_todos(tx, current.keys())
     if successors:
@@ -41,12 +43,12 @@ def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> N
     dispatch.redraw_todos(tx, [todo.id])
 
 
-def record_dispatch(tx: TeamTransaction, routes: Mapping[str, str]) -> None:
-    """Note the chat that each of these todos has just been sent to."""
+def record_dispatch(tx: TeamTransaction, routes: Mapping[str, Sequence[str]]) -> None:
+    """Note the chats that each of these todos has just been sent to."""
 
     def sent(todo: Todo) -> Todo:
-        chat = routes[todo.id]
-        sent_to = (*(other for other in todo.sent_to if other != chat), chat)
+        chats = dict.fromkeys(routes[todo.id])
+        sent_to = (*(other for other in todo.sent_to if other not in chats), *chats)
         return replace(todo, sent_to=sent_to, continues=todo.continues and todo.id)
 
     _rewrite(tx, todos.by_id(tx.session, tx.team.name, routes).values(), sent)

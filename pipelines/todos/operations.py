@@ -4,28 +4,39 @@ Those that return a Todo change the ledger at once. Those that return a Change w
 puts the change before the approvers.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
+from domain.people import EVERYONE
 from domain.requests import Request
 from domain.todos import NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
-from pipelines.todos import ledger, proposing
+from pipelines.todos import groups, ledger, proposing
 from pipelines.todos.routing import origin_chat
 from pipelines.todos.visibility import Visibility
 
 
 def is_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> bool:
-    return tx.roster.same(actor, todo.owner) or tx.is_approver(actor)
+    """Whether this person may change the todo. One member of a group may not change it for all."""
+    return (tx.roster.among(actor, todo.owners) and not todo.by_each) or tx.is_approver(actor)
+
+
+def _not_theirs(tx: TeamTransaction, todo: Todo, actor: str | None) -> Exception:
+    return tx.decline("only_approver_for_group" if tx.roster.among(actor, todo.owners) else "only_owner", todo=todo.id)
+
+
+def _own(tx: TeamTransaction, owners: Iterable[str], actor: str) -> list[str]:
+    """Which of these owners is the actor. It may be two, if their accounts have been linked since."""
+    return [owner for owner in owners if tx.roster.same(actor, owner)]
 
 
 def require_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
     """Decline unless this person may change the todo, and it is still open."""
     if not is_owner_or_approver(tx, todo, actor):
-        raise tx.decline("only_owner", todo=todo.id)
+        raise _not_theirs(tx, todo, actor)
     require_open(tx, todo)
 
 
@@ -45,14 +56,38 @@ def require_on_team(tx: TeamTransaction, owner: str | None) -> None:
 
 
 def close(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
+    """Close a todo. A member of a group only ticks their own, unless they have and are an approver."""
+    is_tick = status is Status.DONE and todo.by_each and _own(tx, todo.owners, actor)
+    if is_tick and (_own(tx, todo.waiting_for, actor) or not tx.is_approver(actor)):
+        return finish_own(tx, todo, actor)
+    return close_for_all(tx, todo, status, actor)
+
+
+def finish_own(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
+    """Finish a todo, or only a member's own part of a group's. Ticking twice changes nothing."""
+    if not (todo.by_each and (own := _own(tx, todo.owners, actor))):
+        return close_for_all(tx, todo, Status.DONE, actor)
+    require_open(tx, todo)
+    return todo if (ticked := todo.ticked_by(own)) == todo else _commit(tx, todo, ticked, actor)
+
+
+def close_for_all(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
     require_owner_or_approver(tx, todo, actor)
     return _commit(tx, todo, replace(todo, status=status), actor)
 
 
 def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
+    """Reopen a todo. A member of a group takes back their own tick, which undoes no approver's closure."""
+    own, is_closed_early = _own(tx, todo.done_by, actor), not todo.is_open and bool(todo.waiting_for)
+    if own and not is_closed_early:
+        ticks = tuple(owner for owner in todo.done_by if owner not in own)
+        return _commit(tx, todo, replace(todo, status=Status.OPEN, done_by=ticks), actor)
+    if todo.is_open and todo.by_each and _own(tx, todo.owners, actor):
+        raise tx.decline("nothing_to_undo", todo=todo.id)
     if not is_owner_or_approver(tx, todo, actor):
-        raise tx.decline("only_owner", todo=todo.id)
-    return todo if todo.is_open else _commit(tx, todo, replace(todo, status=Status.OPEN), actor)
+        raise _not_theirs(tx, todo, actor)
+    reopened = replace(todo, status=Status.OPEN, done_by=todo.done_by if is_closed_early else ())
+    return todo if todo.is_open else _commit(tx, todo, reopened, actor)
 
 
 def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str) -> Todo:
@@ -66,16 +101,33 @@ def unassign(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     if not tx.is_approver(actor):
         return disown(tx, todo, actor)
     require_open(tx, todo)
-    return _commit(tx, todo, with_owner(tx, todo, None, actor), actor) if todo.owner else todo
+    return _commit(tx, todo, with_owners(tx, todo, (), actor), actor) if todo.owner else todo
 
 
 def disown(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
-    """Take the owner off a todo at once, and ask the approvers for a new one."""
-    require_owner_or_approver(tx, todo, actor)
-    unowned = _commit(tx, todo, with_owner(tx, todo, None, actor), actor)
+    """Take the owner off a todo at once, and ask the approvers for a new one. Of several, only the actor goes."""
+    own = _own(tx, todo.owners, actor)
+    if others := [owner for owner in todo.owners if owner not in own and todo.co_owners]:
+        return _withdraw(tx, todo, others, actor)
+    if not own:
+        require_owner_or_approver(tx, todo, actor)
+    require_open(tx, todo)
+    unowned = _commit(tx, todo, with_owners(tx, todo, (), actor), actor)
     question = Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))
     proposing.propose_changes(tx, [question], actor)
     return unowned
+
+
+def _withdraw(tx: TeamTransaction, todo: Todo, others: Sequence[str], actor: str) -> Todo:
+    if not tx.roster.among(actor, todo.owners):
+        raise tx.decline("not_one_of_the_owners", todo=todo.id)
+    require_open(tx, todo)
+    rest = _commit(tx, todo, todo.with_owners(others).ticked_by(()), actor)
+    text = tx.say(
+        "owner_withdrew", name=tx.view.owner(actor), todo=todo.id, title=todo.title, owners=tx.view.names(others)
+    )
+    outbox.tell_approvers(tx, f"withdrew:{todo.id}:{actor}:{tx.now.isoformat()}", notice(text))
+    return rest
 
 
 def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> None:
@@ -88,25 +140,34 @@ def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> 
         outbox.tell_approvers(tx, f"blocked:{todo.id}:{tx.now.isoformat()}", notice(text))
 
 
-def assign(tx: TeamTransaction, todo: Todo, owner: str, request: Request) -> Change | None:
-    """The change that hands a todo to `owner`. None when they have it already, or that handover is waiting."""
+def assign(tx: TeamTransaction, todo: Todo, owners: Sequence[str], request: Request) -> Change | None:
+    """The change that hands a todo to `owners`. None when they have it already, or that handover is waiting."""
     require_open(tx, todo)
     waiting = Visibility.of_everything(tx).proposed(todo)
-    if tx.roster.same(todo.owner, owner) or (waiting and tx.roster.same(waiting.after.owner, owner)):
+    handed = with_owners(tx, todo, owners, request.sender)
+    if have_same_owners(tx, todo, handed) or (waiting and have_same_owners(tx, waiting.after, handed)):
         return None
-    return Change(todo, _citing(with_owner(tx, todo, owner, request.sender), request), corrected=True)
+    return Change(todo, _citing(handed, request), corrected=True)
+
+
+def have_same_owners(tx: TeamTransaction, one: Todo, other: Todo) -> bool:
+    people = [set(map(tx.roster.id_of, todo.owners)) for todo in (one, other)]
+    return people[0] == people[1] and one.by_each == other.by_each
 
 
 def create(tx: TeamTransaction, draft: Todo, request: Request | None = None, proposed: Iterable[Change] = ()) -> Change:
     """The change that adds a todo by hand. It gets its id and its chat here."""
-    todo = replace(draft, id=tx.next_todo_id(), chat=origin_chat(tx, draft.owner, request, proposed))
+    chat = groups.team_chat(tx, draft.chat) if draft.by_each else origin_chat(tx, draft.owner, request, proposed)
+    todo = replace(draft, id=tx.next_todo_id(), chat=chat)
     return Change(None, _citing(todo, request) if request else todo, corrected=True)
 
 
-def draft_from_request(tx: TeamTransaction, request: Request, title: str, owner: str | None, due: date | None) -> Todo:
+def draft_from_request(
+    tx: TeamTransaction, request: Request, title: str, owners: Sequence[str], due: date | None
+) -> Todo:
     """A typed todo, ready for `create`. In a direct message its author owns it by default, or could not see it."""
-    owner = owner or (tx.roster.id_of(request.sender) if request.chat.direct else None)
-    return with_owner(tx, Todo(title, request.chat.id, request.event.time, due=due), owner, request.sender)
+    owners = owners or ([tx.roster.id_of(request.sender) or ""] if request.chat.direct else [])
+    return with_owners(tx, Todo(title, request.chat.id, request.event.time, due=due), owners, request.sender)
 
 
 def duplicates_of(visibility: Visibility, draft: Todo) -> list[Todo]:
@@ -118,13 +179,24 @@ def duplicates_of(visibility: Visibility, draft: Todo) -> list[Todo]:
 
 def unassign_departed(tx: TeamTransaction, todos: Iterable[Todo]) -> list[Change]:
     """For each todo whose owner has left, the change that takes the owner off and asks an approver for another."""
-    departed = ((todo, owner) for todo in todos if (owner := tx.roster.get(todo.owner)) and owner.left)
-    return [Change(todo, replace(todo, owner=None), doubt=Finding("owner_left", who.name)) for todo, who in departed]
+    changes = []
+    for todo in todos:
+        if gone := [owner for owner in todo.waiting_for if (person := tx.roster.get(owner)) and person.left]:
+            rest = todo.with_owners(owner for owner in todo.owners if owner not in gone).ticked_by(())
+            doubt = Finding("co_owner_left" if rest.owner else "owner_left", tx.view.names(gone))
+            changes.append(Change(todo, rest, doubt=doubt))
+    return changes
 
 
-def with_owner(tx: TeamTransaction, todo: Todo, owner: str | None, actor: str | None) -> Todo:
-    """The todo under a new owner, who has accepted it only if they took it themselves."""
-    return replace(todo, owner=owner, accepted=tx.roster.same(owner, actor), **NOT_BLOCKED)
+def with_owners(tx: TeamTransaction, todo: Todo, owners: Sequence[str], actor: str | None) -> Todo:
+    """The todo under new owners, who have accepted it only if one of them took it. EVERYONE is its chat's group."""
+    by_each = todo.by_each and len(owners) > 1
+    if EVERYONE in owners:
+        asker = todo.requester or (todo.evidence[0].speaker if todo.evidence else actor)
+        owners, by_each = groups.everyone_in(tx, groups.team_chat(tx, todo.chat), but=[asker]), True
+    stored = {tx.roster.id_of(owner): owner for owner in todo.owners}  # so that a tick outlasts a link of accounts
+    todo = todo.with_owners((stored.get(owner, owner) for owner in owners), by_each=by_each).ticked_by(())
+    return replace(todo, accepted=tx.roster.among(actor, owners), **NOT_BLOCKED)
 
 
 def _citing(todo: Todo, request: Request) -> Todo:

@@ -5,17 +5,16 @@ from dataclasses import replace
 
 from domain.proposals import Proposal
 from domain.requests import Request
-from domain.todos import NOT_BLOCKED, Change, ChangeKind, Todo
+from domain.todos import NOT_BLOCKED, Change, Todo
 from pipelines.core.app import TERMINAL, TeamTransaction
 from storage import todos
 
 
-def route_of(tx: TeamTransaction, todo: Todo) -> str | None:
-    """The chat to send a todo to: the owner's group, or else where it was raised. None without an owner."""
-    owner = tx.roster.get(todo.owner)
-    if owner is None or owner.left or not todo.is_open:
-        return None
-    return tx.resolve_chat(owner.group or todo.chat) or None
+def routes_of(tx: TeamTransaction, todo: Todo) -> dict[str, str]:
+    """The chat to send a todo to for each owner who still has to do it: their group, or else where it was raised."""
+    present = {owner: person for owner in todo.waiting_for if (person := tx.roster.get(owner)) and not person.left}
+    routes = {owner: tx.resolve_chat(person.group or todo.chat) for owner, person in present.items()}
+    return {owner: chat for owner, chat in routes.items() if chat and todo.is_open}
 
 
 def origin_chat(
@@ -33,7 +32,7 @@ def origin_chat(
         if not apart or person is None or person.group or tx.roster.same(owner, request.sender):
             return chat
     theirs = todos.still_open(tx.session, tx.team.name, owners=person.accounts if person else ())
-    theirs += [change.after for change in proposed if tx.roster.same(owner, change.after.owner)]
+    theirs += [change.after for change in proposed if tx.roster.among(owner, change.after.owners)]
     return next(iter((*(todo.chat for todo in reversed(theirs) if todo.chat in shared), *shared)), "")
 
 
@@ -41,12 +40,13 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
     news = [
         change.after
         for change in proposal.changes
-        if change.kind is not ChangeKind.NONE
+        if set(change.altered) - {"done_by"}  # one member's tick is no reason to ping the others
         or change.reminds
         or (change.after.is_overdue(tx.team.day_of(proposal.as_of)) and not change.after.blocked)
         if not (change.blocks and set(change.altered) <= NOT_BLOCKED.keys())  # its owner is the one who said so
         if change.corrected or not proposal.is_old(change.after)
     ]
     chased = [todo for todo in proposal.overdue if not todo.blocked]
-    routes = {todo.id: chat for todo in (*news, *chased) if (chat := route_of(tx, todo))}
-    return replace(proposal, routes=routes)
+    routed = [(todo, chats) for todo in (*news, *chased) if (chats := routes_of(tx, todo))]
+    routes = {todo.id: next(iter(chats.values())) for todo, chats in routed}
+    return replace(proposal, routes=routes, owner_routes={todo.id: chats for todo, chats in routed if todo.co_owners})

@@ -1,7 +1,6 @@
 """Stores new people, and gives them the imported todos whose owner was known only by name."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from agent.language.names import Names
 from agent.language.script import simplified
@@ -18,9 +17,10 @@ def store_people(tx: TeamTransaction, met: Iterable[Person]) -> None:
     if not (waiting := todos.of_unmatched_owners(tx.session, tx.team.name)):
         return
     names = Names(tx.roster)
-    found = {name: _exact_match(names, name) for name in {todo.owner or "" for todo in waiting}}
-    changes = [Change(todo, replace(todo, owner=owner)) for todo in waiting if (owner := found[todo.owner or ""])]
-    if changes:
+    unmatched = {owner for todo in waiting for owner in todo.owners if owner.startswith(UNMATCHED)}
+    found = {name: _exact_match(names, name) for name in unmatched}
+    matched = (Change(todo, todo.with_owners(found.get(owner) or owner for owner in todo.owners)) for todo in waiting)
+    if changes := [change for change in matched if change.altered]:
         ledger.commit(tx, changes, TERMINAL)
 
 

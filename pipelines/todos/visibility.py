@@ -53,7 +53,7 @@ class Visibility:
         if self.sees_all:
             return True
         if self._direct:
-            return self._tx.roster.same(self._asker, todo.owner)
+            return self._tx.roster.among(self._asker, todo.owners)
         if self.is_waiting(todo):  # until an approver has seen it, only where its words were said
             return todo.chat in self._here and bool(self.evidence(self._waiting[todo.id]))
         return todo.chat in self._here or not self._here.isdisjoint(todo.sent_to)
@@ -104,7 +104,7 @@ class Visibility:
         tx = self._tx
         accounts, today = None if owner is None else tx.roster.accounts_of(owner), tx.team.day_of(tx.now)
         found: list[Todo | TodoSummary] = [*todos.open_summaries(tx.session, tx.team.name, owners=accounts)]
-        found += [todo for todo in self._waiting.values() if todo.is_open and (not accounts or todo.owner in accounts)]
+        found += [todo for todo in self._waiting.values() if todo.is_open and todos.waits_for(todo, accounts)]
         if overdue:
             found = [todo for todo in found if todo.due and todo.due < today]
         if title is not None:

@@ -20,3 +20,8 @@ def waiting_changes(tx: TeamTransaction) -> dict[str, Change]:
 def not_to_chase(tx: TeamTransaction) -> set[str]:
     """The ids of the todos that were reported done, cancelled, moved, handed over or blocked."""
     return {todo for todo, change in waiting_changes(tx).items() if change.answers_reminder}
+
+
+def excused_owners(tx: TeamTransaction) -> set[tuple[str, str | None]]:
+    """Each shared todo's id with each owner who has reported their own part done, or has given it up."""
+    return {(todo, tx.roster.id_of(owner)) for todo, change in waiting_changes(tx).items() for owner in change.excused}

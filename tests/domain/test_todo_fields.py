@@ -63,7 +63,8 @@ def test_every_field_is_described_once():
 
 @pytest.mark.parametrize("name", CHANGEABLE)
 def test_a_change_carries_a_changeable_field_into_the_ledger(name):
-    assert getattr(Change(ONE, with_other(name)).applied_to(ONE), name) == OTHER[name]
+    one = replace(ONE, by_each=name == "done_by")  # only a group ticks
+    assert getattr(Change(one, replace(one, **{name: OTHER[name]})).applied_to(one), name) == OTHER[name]
 
 
 def test_the_edit_form_has_exactly_the_editable_fields():
@@ -74,7 +75,7 @@ def test_the_edit_form_has_exactly_the_editable_fields():
 @pytest.mark.parametrize("name", EDITABLE)
 def test_what_the_form_shows_of_an_editable_field_reads_back(name):
     [typed] = [f.value for f in todo_form(VIEW, Action("edit"), with_other(name), []).fields if f.name == name]
-    tx = SimpleNamespace(roster=ROSTER, team=VIEW.team, now=NOW)
+    tx = SimpleNamespace(roster=ROSTER, team=VIEW.team, now=NOW, view=VIEW)
     assert getattr(apply_fields(tx, ONE, {name: typed}, "slack:U1"), name) == OTHER[name]
 
 

@@ -51,7 +51,7 @@ def _print_preview(screen: Screen, view: View, sheet: Sheet, preview: ImportPrev
 
 def _block(view: View, todo: Todo) -> Block:
     due = view.say("due", day=todo.due.isoformat()) if todo.due else view.due(None)
-    facts = dotted([view.owner(todo.owner), due, view.say(f"status_{todo.status}")])
+    facts = dotted([view.owners(todo), due, view.say(f"status_{todo.status}")])
     return Block(((Span("+ ", "code"), Span(todo.title, "bold"), Span(f" · {facts}")),), tag="+")
 
 

@@ -204,7 +204,7 @@ class _Reviewer:
         if todos:
             with self._app.transaction(self.proposal.team, write=False) as tx:
                 todo = review.change_to(tx, self.proposal, todos[0]).after
-            hints = {"title": todo.title, "owner": self._view.owner(todo.owner), "due": str(todo.due or "-")}
+            hints = {"title": todo.title, "owner": self._view.owners(todo), "due": str(todo.due or "-")}
             hints |= {"blocker": todo.blocker or "-"} if todo.blocked else {}
             self._screen.say(self._say("edit_keys"), "dim")
         values = {}

@@ -39,7 +39,7 @@ def _ledger_table(view: View, todos: Sequence[Todo], waiting: Mapping[str, Chang
     for heading in ("field_title", "field_owner", "field_due", "field_status"):
         table.add_column(view.say(heading), no_wrap=heading in ("field_due", "field_status"), overflow="fold")
     for todo in todos:
-        title, owner = Text(without_controls(todo.title)), Text(without_controls(view.owner(todo.owner)))
+        title, owner = Text(without_controls(todo.title)), Text(without_controls(view.owners(todo)))
         for details in filter(None, [dotted(detail_facts(view, todo)), todo.note, *todo.links]):
             title.append(f"\n{without_controls(details)}", "dim")
         due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
@@ -50,7 +50,7 @@ def _ledger_table(view: View, todos: Sequence[Todo], waiting: Mapping[str, Chang
 
 def _todo_block(view: View, todo: Todo, waiting: Change | None) -> Block:
     state = view.block(todo) or _status(view, todo, waiting)
-    facts = dotted([view.owner(todo.owner), view.deadline(todo), *detail_facts(view, todo), state])
+    facts = dotted([view.owners(todo), view.deadline(todo), *detail_facts(view, todo), state])
     return Block((todo_title(todo), plain(facts), *detail_lines(view, todo)), tag=todo.id)
 
 

@@ -64,7 +64,7 @@ def _deadline(view: View, todo: Todo, day: date) -> date:
 
 
 def _summary(view: View, todo: Todo) -> str:
-    return one_line(dotted([todo.title, view.roster.name_of(todo.owner)]))
+    return one_line(dotted([todo.title, view.names(todo.owners)]))
 
 
 def _describe(view: View, entry: icalendar.Component, todo: Todo) -> None:
@@ -73,7 +73,7 @@ def _describe(view: View, entry: icalendar.Component, todo: Todo) -> None:
     identity = f"weekloop:{view.team.name}:{todo.id}:{todo.raised.timestamp()}:{entry.name}"
     entry.add("uid", str(uuid5(NAMESPACE_URL, identity)))
     entry.add("dtstamp", view.now.astimezone(UTC))
-    facts = [todo.id, view.owner(todo.owner), view.say(f"status_{todo.status}"), view.chat(todo.chat)]
+    facts = [todo.id, view.owners(todo), view.say(f"status_{todo.status}"), view.chat(todo.chat)]
     words = (one_line(line).translate(NO_TAGS) for line in (dotted([*facts, *detail_facts(view, todo)]), todo.note))
     link = source_link(todo)
     entry.add("description", "\n".join(filter(None, [*words, *map(web_link, todo.links), link])))

@@ -22,6 +22,7 @@ from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.digest_pages import outcome
+from pipelines.cards.owners import progress
 from pipelines.cards.view import View
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.history import closing_times
@@ -77,10 +78,14 @@ def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, ob
 
 
 def _by_owner(view: View, ledger: Sequence[Todo]) -> list[tuple[str, list[Todo]]]:
-    """Group todos by owner, the unowned first. Owners are in alphabetical order, so that nobody is ranked."""
+    """Group todos by owner, the unowned first, and a shared one under each.
+
+    Owners are in alphabetical order, so that nobody is ranked.
+    """
     groups = defaultdict(list)
     for todo in sorted(ledger, key=lambda todo: (not todo.is_open, todo.due or date.max, todo.number)):
-        groups[view.roster.id_of(todo.owner)].append(todo)
+        for owner in dict.fromkeys(map(view.roster.id_of, todo.owners or (None,))):
+            groups[owner].append(todo)
     order = sorted(groups, key=lambda owner: (owner is not None, view.owner(owner).casefold()))
     return [(view.owner(owner) if owner else view.say("report_no_owner"), groups[owner]) for owner in order]
 
@@ -94,7 +99,9 @@ def _templates(view: View) -> Environment:
         lstrip_blocks=True,
     )
     locale = view.team.language.replace("-", "_")
-    templates.globals.update(view=view, say=view.say, detail_facts=detail_facts, detail_lines=detail_lines)
+    templates.globals.update(
+        view=view, say=view.say, detail_facts=detail_facts, detail_lines=detail_lines, progress=progress
+    )
     templates.filters.update(web_link=web_link, dated=lambda day, pattern: format_date(day, pattern, locale=locale))
     return templates
 

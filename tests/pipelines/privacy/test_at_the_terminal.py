@@ -24,7 +24,7 @@ def test_an_export_holds_reminders_quiet_days_and_links(team, weekloop):
     team.say(TOM, "Morning")
     with team.db.write() as session:
         todo = Todo("Book the venue", LAUNCH, team.now, id="T-7", owner=TOM, due=date(2026, 3, 12))
-        reminders.record(session, "launch", todo, date(2026, 3, 11), 1)
+        reminders.record(session, "launch", todo, todo.owner, date(2026, 3, 11), 1)
         reminders.set_quiet_until(session, "launch", [TOM], date(2026, 3, 16))
         links.claim(session, "launch", TOM, "telegram:44", team.now, team.now)
 

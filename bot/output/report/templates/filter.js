@@ -12,21 +12,21 @@ const groups = [...document.querySelectorAll(".owner")].map((card) => ({
 
 function filter() {
   const wanted = folded(words.value).split(/\s+/);
-  let shown = 0;
+  const shown = new Set(); // by id, since a shared todo stands under each of its owners
   for (const { card, todos } of groups) {
     const isChosen = !owner.value || owner.value === card.dataset.owner;
     for (const { row, text } of todos) {
       const isInState = row.dataset.states.split(" ").includes(state.value);
       row.hidden = !(isChosen && isInState && wanted.every((word) => text.includes(word)));
-      shown += !row.hidden;
+      if (!row.hidden) shown.add(row.querySelector("code").textContent);
     }
     card.hidden = todos.every(({ row }) => row.hidden);
   }
   // On paper, this line alone tells how the list was filtered.
   const choices = [form.querySelector(".states :checked").parentNode.textContent, owner.value && owner.selectedOptions[0].text, words.value];
   count.dataset.choices = choices.filter(Boolean).join(" · ");
-  count.value = count.dataset.text.replace("{}", shown);
-  document.getElementById("no-match").hidden = shown > 0;
+  count.value = count.dataset.text.replace("{}", shown.size);
+  document.getElementById("no-match").hidden = shown.size > 0;
 }
 
 form.addEventListener("input", filter);
