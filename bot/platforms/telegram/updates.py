@@ -9,9 +9,9 @@ import structlog
 from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
 from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.chat_access import has_left, may_be_member
+from bot.platforms.telegram.live_reactions import live_update
 from bot.platforms.telegram.messages import chat_of, parse_incoming, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.reactions import live_update
 from bot.platforms.telegram.rendering import sendable_text
 from domain.errors import StorageError
 from domain.events import Chat
