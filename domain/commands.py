@@ -11,6 +11,8 @@ class Verb(StrEnum):
     DIGEST = "digest"
     LIST = "list"
     OVERDUE = "overdue"
+    TEAM = "team"
+    RECAP = "recap"
     REPORT = "report"
     SPREADSHEET = "spreadsheet"
     SHOW = "show"
@@ -37,7 +39,8 @@ class Verb(StrEnum):
 
     @property
     def only_reads(self) -> bool:
-        return self in (Verb.HELP, Verb.ID, Verb.LIST, Verb.OVERDUE, Verb.SHOW, Verb.WHY, Verb.SEARCH, Verb.MEMORY)
+        lists = (Verb.LIST, Verb.OVERDUE, Verb.TEAM, Verb.RECAP)
+        return self in (Verb.HELP, Verb.ID, *lists, Verb.SHOW, Verb.WHY, Verb.SEARCH, Verb.MEMORY)
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,6 +71,11 @@ def in_state(session: Session, team: str, *states: ProposalState) -> list[Propos
     return list(session.exec(query.order_by(col(ProposalRow.id))))
 
 
+def made_since(session: Session, team: str, since: datetime) -> list[Proposal]:
+    query = select(col(ProposalRow.proposal)).where(ProposalRow.team == team, ProposalRow.made >= since)
+    return list(session.exec(query.order_by(col(ProposalRow.id))))
+
+
 def waiting(session: Session, team: str) -> list[Proposal]:
     return in_state(session, team, ProposalState.WAITING)
 

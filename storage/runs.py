@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from domain.proposals import Coverage, Proposal
-from storage.columns import json_column
+from storage.columns import json_column, json_contains
 from storage.proposals import ProposalRow
 
 
@@ -32,6 +32,13 @@ def result(session: Session, key: str) -> tuple[Proposal, Coverage]:
 def latest_digest(session: Session, team: str) -> Proposal | None:
     query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id)
     return session.exec(query.order_by(col(RunRow.id).desc()).limit(1)).first()
+
+
+def last_with_messages(session: Session, team: str) -> Proposal | None:
+    """The digest of the latest run that read anything."""
+    query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id)
+    read_some = ~json_contains(RunRow.coverage, '"messages":0,')
+    return session.exec(query.where(read_some).order_by(col(RunRow.id).desc()).limit(1)).first()
 
 
 def last_finished(session: Session, team: str) -> datetime | None:

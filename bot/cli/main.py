@@ -11,7 +11,7 @@ from bot.cli.commands.digest import digest, import_, review
 from bot.cli.commands.privacy import audit, erase, export_person
 from bot.cli.commands.service import db, serve, status, worker
 from bot.cli.commands.setup import doctor, init
-from bot.cli.commands.todos import report, todos, why
+from bot.cli.commands.todos import recap, report, todos, why
 from bot.cli.commands.try_out import chat, demo
 from domain.errors import DeclinedError, InputError, WeekloopError
 
@@ -20,6 +20,7 @@ cli = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_com
 for command in (demo, chat, digest, review, todos, report, ask, why, memory, init, doctor, serve, worker, status):
     cli.command()(command)
 cli.command("import")(import_)
+cli.command()(recap)
 cli.command()(trace)
 cli.command()(audit)
 cli.command()(erase)

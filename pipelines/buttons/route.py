@@ -11,6 +11,7 @@ from pipelines.buttons import (
     plan_buttons,
     reminder_buttons,
     review_buttons,
+    team_buttons,
     todo_buttons,
 )
 from pipelines.buttons.context import ButtonContext
@@ -24,6 +25,7 @@ GROUPS = (
     delivery_buttons.BUTTONS,
     plan_buttons.BUTTONS,
     consent_buttons.BUTTONS,
+    team_buttons.BUTTONS,
 )
 GROUP_OF = {verb: group for group in GROUPS for verb in group.handlers}
 

@@ -14,14 +14,7 @@ def list_todos(context: CommandContext) -> list[Card]:
     kind = "overdue" if overdue else "open"
     whose = "_of" if owner else ""
     if not listed.total:
-        lines = [view.say(f"none_{kind}{whose}", name=view.owner(owner)), *_scope_note(context)]
+        lines = [view.say(f"none_{kind}{whose}", name=view.owner(owner)), context.visibility.scope_note() or ""]
         return [notice("\n".join(lines))]
     title = view.say(f"list_{kind}{whose}", name=view.owner(owner), n=f"{listed.total:,}")
     return [todos_card(view, context.visibility, heading(title), listed.todos, listed.total)]
-
-
-def _scope_note(context: CommandContext) -> list[str]:
-    """A note on which todos can be seen from here. It is shown even when none is hidden, so it reveals nothing."""
-    if context.visibility.sees_all:
-        return []
-    return [context.tx.say("only_your_own" if context.request.chat.direct else "only_this_chat")]

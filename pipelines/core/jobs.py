@@ -19,6 +19,8 @@ class Job(StrEnum):
     SEE = "see"  # reads any other attachment
     THINK = "think"  # asks the model for an answer or a plan
     REASSURE = "reassure"  # posts "working on it" when that takes long
+    RECAP = "recap"
+    SUMMARISE = "summarise"  # asks the model for a recap's opening paragraph
     ERASE = "erase"
     READ = "read"  # reads new messages into the draft
     EARLY_CARD = "early_card"

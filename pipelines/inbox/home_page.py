@@ -1,10 +1,11 @@
-"""Builds a person's home page: their todos, and for an approver the proposals that wait."""
+"""Builds a person's home page: their todos, and for an approver the proposals that wait and how the team stands."""
 
 from datetime import date, timedelta
 
 from config.catalogue import Catalogue
 from domain.cards import Block, Card
 from domain.deliveries import Assignment, Purpose, Reason
+from domain.events import Chat
 from domain.platforms import Address
 from domain.todos import Status, Todo
 from pipelines.cards.home import own_todos, waiting_drafts
@@ -12,6 +13,8 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.inbox.mentions import teams_of_sender
+from pipelines.todos.progress import team_view
+from pipelines.todos.visibility import Visibility
 from pipelines.todos.waiting import waiting_changes
 from storage import audit, deliveries, proposals, todos
 
@@ -28,12 +31,17 @@ def home_page(app: App, account: str) -> Card:
         with app.transaction(team) as tx:
             blocks += _proposal_blocks(tx) if tx.is_approver(account) else []
             blocks += _todo_blocks(tx, account, TODOS_SHOWN // len(teams))
+            blocks += _team_blocks(tx, account, TEAMS_SHOWN // len(teams)) if tx.is_approver(account) else []
     return Card(tuple(blocks)) if blocks else notice(Catalogue("en")("home_stranger"))
 
 
 def _proposal_blocks(tx: TeamTransaction) -> list[Block]:
     drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live and draft.needs_approval]
     return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
+
+
+def _team_blocks(tx: TeamTransaction, account: str, pages: int) -> list[Block]:
+    return team_view(tx, Visibility(tx, Chat(account, "", direct=True), account)).for_home(pages)
 
 
 def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:

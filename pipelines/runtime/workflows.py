@@ -8,7 +8,7 @@ function of a step, of `on_failure` included.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pipelines.assistant import model_run
+from pipelines.assistant import model_run, recapping
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.delivery import sending
@@ -63,6 +63,8 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.ANSWER: Workflow(QUICK, (answering.answer,), answering.apologise),
     Job.THINK: Workflow(MODEL_RUNS, (model_run.think,), model_run.apologise),
     Job.REASSURE: Workflow(QUICK, (model_run.reassure,)),
+    Job.RECAP: Workflow(QUICK, (recapping.post_recap,), recapping.apologise),
+    Job.SUMMARISE: Workflow(MODEL_RUNS, (recapping.post_summarised,)),
     Job.PULL: Workflow(PULLS, (pulling.pull,)),
     Job.HEAR: Workflow(SPEECH, (media.read_live,), media.report_failure),
     Job.SEE: Workflow(PICTURES, (media.read_live,), media.report_failure),

@@ -34,13 +34,17 @@ class MessageMatches:
 
 
 class Visibility:
-    """What one chat may be shown: all in the review chat, one's own in a direct message, elsewhere the chat's own."""
+    """What one chat may be shown: all in the review chat, one's own in a direct message, elsewhere the chat's own.
+
+    An approver's direct message also shows every approved todo, but no chat's words.
+    """
 
     def __init__(self, tx: TeamTransaction, chat: Chat, asker: str | None) -> None:
         self._tx, self._asker, self._direct = tx, asker, chat.direct
         here = tx.resolve_chat(chat.id)
         self._here = {here, *(old for old, new in tx.moves.items() if new == here)}
         self.sees_all = here == tx.team.review
+        self._is_approvers = chat.direct and tx.is_approver(asker)
 
     @classmethod
     def of_everything(cls, tx: TeamTransaction) -> "Visibility":
@@ -49,14 +53,23 @@ class Visibility:
         visibility.sees_all = True
         return visibility
 
+    @property
+    def sees_ledger(self) -> bool:
+        """Whether every approved todo may be shown here."""
+        return self.sees_all or self._is_approvers
+
     def sees(self, todo: Todo | TodoSummary) -> bool:
-        if self.sees_all:
+        if self.sees_all or (self._is_approvers and not self.is_waiting(todo)):
             return True
         if self._direct:
             return self._tx.roster.among(self._asker, todo.owners)
         if self.is_waiting(todo):  # until an approver has seen it, only where its words were said
             return todo.chat in self._here and bool(self.evidence(self._waiting[todo.id]))
         return todo.chat in self._here or not self._here.isdisjoint(todo.sent_to)
+
+    def scope_note(self) -> str | None:
+        """A note on which todos can be seen from here. It is shown even when none is hidden, so it reveals nothing."""
+        return None if self.sees_ledger else self._tx.say("only_your_own" if self._direct else "only_this_chat")
 
     def may_quote(self, chat: str) -> bool:
         """Whether that chat's words may be shown here."""
@@ -71,6 +84,10 @@ class Visibility:
     def is_waiting(self, todo: Todo | TodoSummary) -> bool:
         """Whether a todo is only found or proposed, and not yet in the ledger."""
         return todo.id in self._waiting
+
+    def count_waiting(self) -> int:
+        """How many new todos wait for approval. An approver is told of those too that may not be shown here."""
+        return sum(self.sees_ledger or self.sees(todo) for todo in self._waiting.values())
 
     def pending(self, todo: Todo) -> Change | None:
         """The change to a todo that awaits approval. It may be from another chat: show only of what kind it is."""

@@ -105,7 +105,7 @@ class People:
         self._say(self.meddler, f"nice photo {next(self._numbers)}")
 
     def _ask(self):
-        self.said.append(self.server.mention(self.watched, self.owner, "id"))
+        self.said.append(self.server.mention(self.watched, self.owner, self._chance.choice(("id", "team", "recap"))))
 
     def _finish(self):
         if unfinished := [post for post in self.server.posts(self.group)[-3:] if "Done" in post.buttons]:

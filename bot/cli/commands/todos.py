@@ -1,4 +1,4 @@
-"""weekloop todos, why and report: show the ledger."""
+"""weekloop todos, why, report and recap: show the ledger."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -96,3 +96,13 @@ def report(
     with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
         write_report(tx, output)
         Screen().say(tx.say("report_written", path=output))
+
+
+def recap(team: options.TeamName = None, db: options.Db = None, config: options.Config = None) -> None:
+    """Print the latest period as plain text to forward: done, in progress, at risk, next week and decisions."""
+    from bot.cli.handlers.recap import print_recap
+    from bot.cli.team_selection import open_team
+    from bot.cli.terminal.screen import Screen
+
+    with open_team(db, config, team) as (app, name):
+        print_recap(app, Screen(wrap=False), name)

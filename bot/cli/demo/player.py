@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from bot.cli.demo.script import DemoWeek, demo_weeks
 from bot.cli.handlers.digest import draft_proposal
 from bot.cli.handlers.export_loading import store_exports
+from bot.cli.handlers.recap import print_recap
 from bot.cli.terminal.review_prompt import review_proposal
 from bot.cli.terminal.screen import Screen
 from bot.cli.terminal.tables import print_ledger_table
@@ -16,6 +17,8 @@ from domain.teams import Language, Team
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
 from pipelines.ingest.importing import summarise_exports
+from pipelines.todos.progress import team_view
+from pipelines.todos.visibility import Visibility
 from storage import teams, todos
 
 
@@ -31,6 +34,11 @@ def play_demo(language: Language, *, voice: bool) -> None:
             if screen.interactive and screen.ask(say("demo_continue")) is None:
                 return
             _digest(app, screen, team, week)
+        _heading(screen, say("demo_team"))
+        with app.transaction(team.name, write=False) as tx:
+            screen.blocks(team_view(tx, Visibility.of_everything(tx)).whole().blocks)
+        _heading(screen, say("demo_recap"))
+        print_recap(app, screen, team.name)
         _heading(screen, say("demo_ledger"))
         with app.transaction(team.name, write=False) as tx:
             print_ledger_table(tx, todos.every(tx.session, team.name))

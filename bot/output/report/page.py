@@ -2,8 +2,8 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Sequence
+from datetime import date
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -25,7 +25,7 @@ from pipelines.cards.digest_pages import outcome
 from pipelines.cards.owners import progress
 from pipelines.cards.view import View
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.history import closing_times
+from pipelines.todos.history import as_of, closing_times
 from storage import deliveries, runs, todos
 
 
@@ -39,7 +39,7 @@ def write_report(tx: TeamTransaction, path: Path) -> None:
 def render_report(tx: TeamTransaction) -> str:
     ledger, closed = todos.every(tx.session, tx.team.name), closing_times(tx)
     latest = runs.latest_digest(tx.session, tx.team.name)
-    view = tx.view.at(_as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
+    view = tx.view.at(as_of(tx, latest, [*closed.values(), *(todo.raised for todo in ledger)]))
     style, script = _asset("report.css"), _asset("filter.js")
     page = _templates(view).get_template("report.html")
     return without_controls(
@@ -55,13 +55,6 @@ def render_report(tx: TeamTransaction) -> str:
             owners=_by_owner(view, ledger),
         )
     )
-
-
-def _as_of(tx: TeamTransaction, latest: Proposal | None, activity: Iterable[datetime]) -> datetime:
-    """The moment that the report shows: now, or for a team known only from exports, its last known activity."""
-    if latest is None or latest.live or tx.row.first_served:
-        return tx.now
-    return max([latest.as_of - timedelta(microseconds=1), *activity])  # a period's end is exclusive
 
 
 def _digest(tx: TeamTransaction, view: View, proposal: Proposal) -> dict[str, object] | None:

@@ -23,6 +23,9 @@ def test_in_the_second_week_one_is_done_one_moves_and_one_is_carried(weekloop, l
     for section, todo in {"done": "T-1", "changed": "T-2", "carried": "T-3"}.items():
         assert f"{say(f'section_{section}')} (1)\n{todo} " in second_week
     assert " → " in second_week
+    lead_view, _, recap = second_week.partition(say("demo_team"))[2].partition(say("demo_recap"))
+    assert say("team_slipped", n=1) in lead_view
+    assert say("recap_section", title=say("recap_done"), n=1) in recap
     assert say("source_image", chat="#").strip("# ").removesuffix(" in") in second_week
     rows = [re.split(r"\s{3,}", row.strip()) for row in table.splitlines() if row.startswith("T-")]
     assert [row[2] for row in rows] == OWNERS[language]
