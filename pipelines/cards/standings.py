@@ -36,7 +36,7 @@ def facts(view: View, standing: Standing, owner: str | None = None) -> list[str]
     found = [
         say("urgent") if todo.urgent else None,
         say("overdue_since", deadline=deadline) if Flag.OVERDUE in flags else deadline,
-        slip and say("slipped_from", n=slip.times, day=view.day(slip.first)),
+        say("slipped_from", n=slip.times, day=view.day(slip.first)) if slip else None,
         _block(view, standing) if Flag.BLOCKED in flags else None,
         shared,
         view.waiting(waiting),

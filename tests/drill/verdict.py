@@ -77,8 +77,9 @@ class Verdict:
     def _duplicates(self):
         people = self._people
         yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1)
-        answers = Counter(post.reply_to for post in self._posts[people.watched] if post.reply_to)
-        yield from (f"message {asked} was answered {times} times" for asked, times in answers.items() if times > 1)
+        replies = (post for post in self._posts[people.watched] if post.reply_to)
+        answers = Counter((post.reply_to, post.text.partition("\n")[0]) for post in replies)  # a recap may have parts
+        yield from (f"message {asked} was answered {times} times" for (asked, _), times in answers.items() if times > 1)
         files = Counter(post.reply_to for post in self._posts[people.review] if post.reply_to in people.file_requests)
         for delivery in (each for each in self._deliveries if each.purpose is Purpose.FILE):
             asked_for = 1 + sum(number == delivery.id for number, _ in people.resent)

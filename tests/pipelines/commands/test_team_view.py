@@ -7,6 +7,7 @@ import pytest
 from domain.events import Chat
 from domain.people import Person
 from tests.commands.reading import meaning
+from tests.support.changes import news_of
 from tests.support.sample_team import ANA, DESIGN, LAUNCH, PEOPLE, PRIYA, REVIEW, TOM, WEI, march
 
 
@@ -65,9 +66,9 @@ def test_what_is_reported_is_not_overdue_and_unapproved_words_stay_out_of_a_dire
     team.wait(days=3)
     team.say(PRIYA, "I sent the budget")
     team.say(WEI, "I'll negotiate the merger by Friday", chat=DESIGN)
-    team.wait(hours=3)
-    team.say(TOM, "I'm blocked on the signup redirect, waiting for the vendor's keys")
     team.digest()
+    stuck = team.say(TOM, "The vendor has not sent the keys")
+    team.digest(news_of(team.todo("T-2"), stuck, blocked=True, blocker=stuck.text))
 
     in_review, direct = (team.ask(ANA, "team", chat=chat).text for chat in (REVIEW, ANA))
     assert "vendor" in in_review
