@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from config.values import read_language, read_platform_id, read_slot, read_working_hours, read_zone
+from config.values import read_country, read_language, read_platform_id, read_slot, read_working_hours, read_zone
 from domain.errors import InputError
 from domain.people import Person
 from domain.teams import DateOrder, Team
@@ -21,6 +21,7 @@ DEFAULT_PATH = Path("weekloop.toml")
 MAX_BYTES = 5_000_000
 
 PlatformId = Annotated[str, AfterValidator(read_platform_id)]
+Country = Annotated[str, AfterValidator(read_country)]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
@@ -61,6 +62,12 @@ class TeamTable(ConfigTable):
         default="mon-fri 09:00-18:00",
         description="When owners may be reminded, each in their own zone; `off` for never",
     )
+    country: Country | None = Field(
+        default=None, description="Whose public holidays count: `DE`, `US-CA` or `none`; by default the time zone's"
+    )
+    reminders: Literal["group", "direct"] = Field(
+        default="group", description="Where owners are reminded, unless they choose: `group` or `direct`"
+    )
     date_order: DateOrder | None = Field(
         default=None, description="`day-first` or `month-first`; by default the zone's usual"
     )
@@ -86,11 +93,15 @@ class PersonTable(ConfigTable):
         default=None, description="For their reminders; by default the one in their Slack profile, or the team's"
     )
     working_hours: str | None = Field(default=None, description="When they may be reminded; by default the team's")
+    country: Country | None = Field(
+        default=None, description="For their public holidays; by default the team's, or their own zone's"
+    )
 
     def as_person(self) -> Person:
         accounts = self.accounts or (f"person:{self.id}",)
         hours = None if self.working_hours is None else read_working_hours(self.working_hours)
-        return Person(accounts, self.name or "", self.aliases, self.group, self.timezone, working_hours=hours)
+        person = Person(accounts, self.name or "", self.aliases, self.group, self.timezone)
+        return replace(person, working_hours=hours, country=self.country)
 
 
 class TeamsFile(ConfigTable):
@@ -180,6 +191,8 @@ def _team(table: TeamTable, people: dict[str, Person]) -> Team:
         backfill_days=table.backfill_days,
         working_hours=working_hours,
         retention_days=table.retention_days,
+        country=table.country,
+        direct_reminders=table.reminders == "direct",
     )
 
 

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 
 from domain.errors import InputError
 from domain.platform_traits import PLATFORM_TRAITS
+from domain.public_holidays import NO_COUNTRY, regions_by_country
 from domain.teams import Language
 from domain.working_hours import WorkingHours
 
@@ -49,6 +50,22 @@ def read_language(name: str) -> Language:
         return LANGUAGES[name.strip().lower().replace("_", "-")]
     except KeyError:
         raise InputError(f'"{name}" is not one of the languages. Use en, zh-Hans or zh-Hant.') from None
+
+
+def read_country(text: str) -> str:
+    """A country's code such as "DE", with a region as in "DE-BY", or NO_COUNTRY."""
+    typed = text.strip().upper().replace("_", "-")
+    if typed in ("NONE", "OFF"):
+        return NO_COUNTRY
+    country, _, region = re.sub(r"^UK\b", "GB", typed).partition("-")
+    if (regions := regions_by_country().get(country)) is None:
+        raise InputError(f'"{text}" is not a country with known holidays. Use a code such as DE or US-CA, or "none".')
+    if not region:
+        return country
+    if found := next((known for known in regions if known.upper() == region), None):
+        return f"{country}-{found}"
+    choices = ", ".join(f"{country}-{known}" for known in regions)
+    raise InputError(f'"{text}" is not a known region. Use {country}{f", or one of {choices}" if choices else ""}.')
 
 
 def read_slot(text: str) -> tuple[tuple[int, ...], time]:

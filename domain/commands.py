@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
+from domain.absences import AbsenceReport
+
 
 class Verb(StrEnum):
     HELP = "help"
@@ -31,6 +33,9 @@ class Verb(StrEnum):
     SNOOZE = "snooze"
     MUTE = "mute"
     UNMUTE = "unmute"
+    AWAY = "away"
+    REMIND_DIRECTLY = "remind_directly"
+    REMIND_IN_GROUP = "remind_in_group"
     PAUSE = "pause"
     RESUME = "resume"
     LINK = "link"
@@ -52,6 +57,7 @@ class Command:
     about_asker: bool = False  # the owner was given as "me"
     due: date | None = None
     words: str = ""  # a new todo's title, what to search for, remember or forget, or the account to link
+    absence: AbsenceReport | None = None
     unknown_name: str = ""  # given as the owner, but not the name of exactly one person
     unknown_date: str = ""
     incomplete: bool = False  # the verb without what it needs, as a tap on Telegram's menu sends it

@@ -19,6 +19,7 @@ class Person:
     timezone: str | None = None
     left: bool = False
     working_hours: WorkingHours | None = None  # by default, the team's
+    country: str | None = None  # as a Team's
 
     @property
     def id(self) -> str:

@@ -14,11 +14,12 @@ class PlatformTraits:
     channel_prefix: str = ""
     unique_file_ids: bool = False  # whether a file keeps its id when it is posted again, and no other has that id
     shared_ids_prefix: str = ""  # only in chats whose native id starts so do all accounts see the same message ids
+    bot_opens_direct_chats: bool = True  # or else the person has to write first
 
 
 PLATFORM_TRAITS = {
     "slack": PlatformTraits(r"[A-Z][A-Z0-9_]+", "C0123", side_threads=True, channel_prefix="#", unique_file_ids=True),
-    "telegram": PlatformTraits(r"-?\d+", "-1001", shared_ids_prefix="-100"),
+    "telegram": PlatformTraits(r"-?\d+", "-1001", shared_ids_prefix="-100", bot_opens_direct_chats=False),
 }
 
 

@@ -10,27 +10,42 @@ from domain.teams import Team
 if TYPE_CHECKING:
     from holidays import HolidayBase
 
+NO_COUNTRY = "none"
+
 _DAY = timedelta(days=1)
 _COUNTRY_OF_LANGUAGE = {"zh-Hans": "CN", "zh-Hant": "TW"}
 
 
 @dataclass(frozen=True, slots=True)
 class PublicHolidays:
-    """National holidays only. A country that is None or unknown has nothing but weekends."""
+    """Those of a country, or of one of its regions. A country that is None or unknown has nothing but weekends."""
 
     country: str | None  # as in ISO 3166: "CN"
+    region: str | None = None
+
+    @classmethod
+    def named(cls, code: str) -> "PublicHolidays":
+        """Those of "DE", "DE-BY" or NO_COUNTRY."""
+        country, _, region = code.partition("-")
+        return cls(None if code == NO_COUNTRY else country, region or None)
 
     @classmethod
     def of(cls, team: Team) -> "PublicHolidays":
-        """Those of the team's time zone or, for a zone without a country such as UTC, of its language."""
+        """Those of the team's country. By default that of its time zone or, for one such as UTC, of its language."""
+        if team.country:
+            return cls.named(team.country)
         return cls(country_of(team.timezone) or _COUNTRY_OF_LANGUAGE.get(team.language))
 
     def is_holiday(self, day: date) -> bool:
-        return day in _days_off(self.country, day.year)
+        return self.country is not None and day in _days_off(self.country, day.year, self.region)
+
+    def is_make_up_day(self, day: date) -> bool:
+        """Whether it is a Saturday or Sunday that is worked to make up for a longer holiday, as in China."""
+        return self.country is not None and day in _days_off(self.country, day.year, self.region).weekend_workdays
 
     def is_working_day(self, day: date) -> bool:
-        """Also true of a Saturday or Sunday that is worked to make up for a longer holiday, as in China."""
-        return _days_off(self.country, day.year).is_working_day(day)
+        """Also true of a make-up day."""
+        return _days_off(self.country, day.year, self.region).is_working_day(day)
 
     def working_day_before(self, day: date) -> date:
         return self._next_working_day(day, -_DAY)
@@ -57,14 +72,20 @@ def country_of(zone: str) -> str | None:
     return None if country in ("ZZ", "001") else country  # "unknown" and "the world"
 
 
+def regions_by_country() -> dict[str, list[str]]:
+    import holidays
+
+    return holidays.list_supported_countries(include_aliases=False)
+
+
 @cache
-def _days_off(country: str | None, year: int) -> "HolidayBase":
+def _days_off(country: str | None, year: int, region: str | None = None) -> "HolidayBase":
     import holidays
 
     if country is None or not hasattr(holidays, country):
         return holidays.HolidayBase()
     # The library lists only the days that all four nations share, which leaves out Easter Monday.
-    return holidays.country_holidays(country, subdiv="ENG" if country == "GB" else None, years=year)
+    return holidays.country_holidays(country, subdiv=region or ("ENG" if country == "GB" else None), years=year)
 
 
 @cache

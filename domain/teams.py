@@ -34,6 +34,8 @@ class Team:
     outsiders: tuple[str, ...] = ()  # it gives them to another
     unplaced: tuple[str, ...] = ()  # it gives them to none
     other_digest_weekdays: tuple[int, ...] = ()
+    country: str | None = None  # for public holidays: "DE", "DE-BY" or "none"; by default the time zone's
+    direct_reminders: bool = False  # for those who have not chosen for themselves
 
     @property
     def zone(self) -> ZoneInfo:

@@ -56,6 +56,7 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
         accounts=first.accounts + second.accounts,
         group=first.group or second.group,
         working_hours=first.working_hours or second.working_hours,
+        country=first.country or second.country,
     )
     return [whole if person is first else person for person in everyone if person is not second]
 

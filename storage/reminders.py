@@ -1,4 +1,4 @@
-"""Stores each owner's latest reminder of a todo, and who has snoozed or muted reminders."""
+"""Stores each owner's latest reminder of a todo, who has snoozed or muted reminders, and where people want them."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -6,7 +6,9 @@ from typing import Any
 
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
+from domain.deliveries import DeliveryState
 from domain.todos import Status, Todo
+from storage.deliveries import DeliveryRow
 from storage.todos import TodoRow
 
 
@@ -26,6 +28,13 @@ class QuietRow(SQLModel, table=True):
     team: str = Field(primary_key=True)
     account: str = Field(primary_key=True)
     until: date  # the first day with reminders again
+
+
+class ChoiceRow(SQLModel, table=True):
+    __tablename__ = "reminder_choices"
+    team: str = Field(primary_key=True)
+    account: str = Field(primary_key=True)  # the one that asked, and that gets the direct messages
+    direct: bool
 
 
 MUTED = date(9999, 1, 1)
@@ -53,6 +62,13 @@ def last_delivery(session: Session, team: str, accounts: Iterable[str]) -> int |
     return session.exec(select(func.max(ReminderRow.delivery)).where(*theirs)).one()
 
 
+def refused(session: Session, team: str) -> dict[int, str]:
+    """The latest reminders that certainly did not arrive: each delivery's id, with its chat."""
+    failed = (DeliveryRow.id == ReminderRow.delivery, DeliveryRow.state == DeliveryState.FAILED)
+    query = select(ReminderRow.delivery, DeliveryRow.chat).where(ReminderRow.team == team, *failed)
+    return dict(session.exec(query).all())
+
+
 def snooze(session: Session, delivery: int, accounts: Iterable[str]) -> None:
     theirs = (col(ReminderRow.delivery) == delivery, col(ReminderRow.owner).in_(accounts))
     session.exec(update(ReminderRow).where(*theirs).values(snoozed=True))
@@ -74,3 +90,13 @@ def quiet_until(session: Session, team: str, accounts: Iterable[str]) -> date:
 def set_quiet_until(session: Session, team: str, accounts: Iterable[str], until: date) -> None:
     for account in accounts:
         session.merge(QuietRow(team=team, account=account, until=until))
+
+
+def choice(session: Session, team: str, accounts: Iterable[str]) -> ChoiceRow | None:
+    query = select(ChoiceRow).where(ChoiceRow.team == team, col(ChoiceRow.account).in_(accounts))
+    return session.exec(query.order_by(col(ChoiceRow.account))).first()
+
+
+def set_choice(session: Session, team: str, accounts: Iterable[str], asker: str, *, direct: bool) -> None:
+    session.exec(delete(ChoiceRow).where(col(ChoiceRow.team) == team, col(ChoiceRow.account).in_(accounts)))
+    session.merge(ChoiceRow(team=team, account=asker, direct=direct))

@@ -9,6 +9,7 @@ from agent.language.lexicon import lexicon
 from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
+from agent.perception.absences import read_absence
 from agent.perception.command_phrases import CommandPhrase, cue, is_word, phrases
 from agent.perception.todo_text import parse_todo
 from domain.commands import Command, Verb
@@ -16,7 +17,8 @@ from domain.excerpts import unquoted
 from domain.people import Roster
 from domain.requests import Request
 from domain.teams import Team
-from domain.todos import TODO_ID, todo_id
+from domain.todos import TODO_ID, find_todo_ids, todo_id
+from domain.work_calendar import zone_of
 
 MAX_LENGTH = 600
 MAX_NAME_WORDS = 3
@@ -28,8 +30,17 @@ def read_command(request: Request, team: Team, roster: Roster) -> Command | None
     """The command in a request, or None. Unless the bot is addressed, it has to be unmistakable."""
     if len(request.text) > MAX_LENGTH:
         return None
-    command = _CommandParser(request, team, roster).command()
+    command = _CommandParser(request, team, roster).command() or _absence(request, team, roster)
     return command if command and (request.addressed or command.unmistakable) else None
+
+
+def _absence(request: Request, team: Team, roster: Roster) -> Command | None:
+    """With a todo's id in it, a request asks for more than a note of the absence."""
+    local = replace(team, timezone=zone_of(team, roster.get(request.sender)).key)
+    report = read_absence(request.text, request.event.time, local, to_bot=request.addressed)
+    if report is None or find_todo_ids(request.text):
+        return None
+    return Command(Verb.AWAY, absence=report, unmistakable=True)
 
 
 class _CommandParser:

@@ -9,6 +9,7 @@ from domain.requests import Request
 from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
     adding,
+    availability,
     editing,
     explaining,
     file_requests,
@@ -85,6 +86,9 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.SNOOZE: pausing.snooze,
     Verb.MUTE: pausing.mute,
     Verb.UNMUTE: pausing.unmute,
+    Verb.AWAY: availability.away,
+    Verb.REMIND_DIRECTLY: availability.choose_reminder_chat,
+    Verb.REMIND_IN_GROUP: availability.choose_reminder_chat,
     Verb.PAUSE: pausing.pause,
     Verb.RESUME: pausing.resume,
     Verb.LINK: linking.link,

@@ -12,6 +12,7 @@ from sqlmodel import Session
 from agent.memory.aliases import with_aliases
 from config.catalogue import Catalogue
 from config.settings import Settings
+from domain.absences import Absence
 from domain.errors import DeclinedError
 from domain.extraction import Extractor
 from domain.files import File, FileKind
@@ -23,7 +24,7 @@ from domain.todos import todo_id
 from pipelines.cards.view import View
 from pipelines.core.directory import TeamDirectory, with_moves
 from pipelines.core.jobs import Job, Jobs
-from storage import chats, memories, people, teams
+from storage import absences, chats, memories, people, teams
 from storage.audit import AuditRow
 from storage.database import Database
 
@@ -79,6 +80,11 @@ class TeamTransaction:
     def roster(self) -> Roster:
         aliases = memories.unexpired(self.session, self.team.name, self.now, Rule.ALIAS)
         return with_aliases(people.roster(self.session, self.team), aliases)
+
+    @cached_property
+    def absences(self) -> Mapping[str, tuple[Absence, ...]]:
+        """Who is, was or will be away, by Person.id."""
+        return absences.by_person(self.session, self.team.name, self.roster)
 
     @cached_property
     def view(self) -> View:

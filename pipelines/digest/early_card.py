@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from domain.drafts import Draft
 from domain.proposals import Proposal
 from domain.todos import Change, Todo
+from domain.work_calendar import WorkCalendar
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import schedule
 from pipelines.todos import proposing
@@ -18,7 +19,7 @@ SETTLING_TIME = timedelta(minutes=15)  # after the last word on a todo, in which
 def due_changes(tx: TeamTransaction, draft: Draft) -> list[Change]:
     """The draft's new todos for an early card. Empty while none is to be posted."""
     team, today = tx.team, tx.team.day_of(tx.now)
-    if not team.review or not team.working_hours.contains(tx.now.astimezone(team.zone)):
+    if not team.review or not WorkCalendar.of_team(team).is_working_time(tx.now.astimezone(team.zone)):
         return []
     digest = schedule.next_slot(team, tx.now)
     new = (c for c in draft.whole.found.changes if c.before is None and c.after.is_open and not c.findings)

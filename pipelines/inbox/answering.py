@@ -16,7 +16,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.inbox import digest_replies
 from pipelines.reminders import closing
-from storage import deliveries, events, requests
+from storage import absences, deliveries, events, requests
 
 RECORDED_WITHIN = timedelta(seconds=20)
 
@@ -37,7 +37,7 @@ def answer(app: App, chat: str, key: str) -> None:
             cards = [notice(str(refusal))]
         if cards is None:
             cards = handle_question(app, tx, request)
-        else:
+        elif not absences.is_reported_in(tx.session, team, request.event):  # "I'm out today, Bo will send it"
             events.skip_in_digest(tx.session, team, request.event)
         for number, card in enumerate(cards):
             show(tx, request, card, number)

@@ -8,9 +8,10 @@ from domain.events import Event, Modality
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.ingest import reactions, recheck
+from pipelines.ingest.absences import note_absences
 from pipelines.ingest.admission import Admission
 from pipelines.ingest.checklists import with_task_events
-from storage import attachments, events, search
+from storage import absences, attachments, events, search
 from storage.attachments import AttachmentRow, AttachmentState
 
 
@@ -31,6 +32,7 @@ def store(tx: TeamTransaction, heard: Sequence[Event], *, live: bool = False) ->
     state = AttachmentState.WAITING if live else AttachmentState.UNREAD
     for row in attachments.record(tx.session, tx.team.name, saved.added + saved.edited + saved.unchanged, state):
         queue_reading(tx, row)
+    note_absences(tx, saved.added, saved.edited)
     recheck.flag_changes(tx, {event.key for event in saved.edited})
     return saved
 
@@ -44,4 +46,6 @@ def queue_reading(tx: TeamTransaction, row: AttachmentRow, delay: float = 0) -> 
 def mark_deleted(tx: TeamTransaction, chat: str, message: str, part: str | None = None) -> None:
     rows = events.mark_deleted(tx.session, tx.team.name, chat, message, part)
     search.remove(tx.session, (row.id or 0 for row in rows))
+    if not part:
+        absences.withdraw(tx.session, tx.team.name, chat, message)
     recheck.flag_changes(tx, {row.event.key for row in rows})

@@ -12,6 +12,7 @@ from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
 from pipelines.todos.draft import current_draft
 from storage import links, personal_data, reminders, todos
+from storage.absences import AbsenceRow
 from storage.assistant_runs import AssistantRunRow
 from storage.events import EventState
 from storage.memories import MemoryRow
@@ -41,6 +42,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
     answers = {row.request: row.exchange.answer for row in personal_data.of_team(session, AssistantRunRow, team)}
     profile = next(filter(None, map(tx.roster.get, accounts)), None)
     quiet_until = reminders.quiet_until(session, team, accounts)
+    choice = reminders.choice(session, team, accounts)
     return {
         "profile": profile and asdict(profile),
         "messages": [
@@ -78,6 +80,12 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             if row.owner in accounts
         ],
         "no_reminders_before": quiet_until if quiet_until > date.min else None,
+        "reminders_by_direct_message": choice.direct if choice else None,
+        "absences": [
+            {"chat": row.chat, "message": row.message, **asdict(row.report)}
+            for row in personal_data.of_team(session, AbsenceRow, team)
+            if row.account in accounts
+        ],
         "links": [row.model_dump(exclude={"team"}) for row in links.involving(session, team, accounts)],
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
         "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],

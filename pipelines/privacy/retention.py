@@ -13,7 +13,7 @@ from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.privacy import stored_cards
 from pipelines.todos.draft import refresh_draft
-from storage import memories, purging, secure_delete, teams
+from storage import absences, memories, purging, secure_delete, teams
 from storage.assistant_runs import AssistantRunRow
 from storage.batches import batched
 from storage.deliveries import DeliveryRow
@@ -76,6 +76,7 @@ def _purge_the_rest(app: App, names: Collection[str], before: datetime) -> int:
     with app.db.write() as session:
         for team in names:
             memories.remove_expired(session, team, app.clock())
+            absences.remove_expired(session, team, before.date())
     return sum(map(len, expired.values())) + sum(map(len, quoting.values()))
 
 

@@ -23,7 +23,7 @@ from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import dispatch, ledger, proposing
 from pipelines.todos.draft import current_draft, refresh_draft
-from storage import deliveries, model_cache, personal_data, proposals, purging, todos
+from storage import absences, deliveries, model_cache, personal_data, proposals, purging, todos
 from storage.assistant_runs import AssistantRunRow
 from storage.attachments import ReadingRow
 from storage.audit import AuditRow
@@ -63,6 +63,7 @@ class Eraser:
         self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
         self._redraw_dispatches()
         self._clear_caches_and_logs()
+        absences.erase(self._session, self._team, self._accounts)
         purging.blank_events(self._session, self._events, EventState.ERASED)
         refresh_draft(self._tx)
         return len({(row.chat, row.message) for row in self._events if not row.event.is_reaction})

@@ -1,6 +1,7 @@
-"""Sends one reminder before a deadline and one after, to the chat where the todo was dispatched.
+"""Sends one reminder before a deadline and one after, to the chat where the todo was dispatched or by direct message.
 
 An owner's reminders of one day all fall due when their work starts, and so make one message for each chat.
+Holidays and absences are no working days, so a reminder that would fall on one comes before or after it.
 """
 
 from collections import defaultdict
@@ -10,6 +11,7 @@ from datetime import date, timedelta
 
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.errors import WeekloopError
+from domain.events import platform_of
 from domain.people import Person
 from domain.platforms import Address
 from domain.todos import Todo
@@ -19,6 +21,7 @@ from pipelines.cards.view import notice, shortened
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
+from pipelines.reminders import absent_owners
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
 from pipelines.todos.waiting import excused_owners, not_to_chase
@@ -27,7 +30,7 @@ from storage.reminders import ReminderRow
 
 MIN_GAP = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
 STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest brings a todo up
-DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 1)  # enough for someone who works one day a week
+DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 3)  # enough for one working day a week, and a long holiday
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ def remind_owners(app: App) -> None:
     queued = app.jobs.waiting(Job.REMIND)
     for team in app.directory.teams:
         with app.transaction(team, write=False) as tx:
-            if team in queued or not _due_reminders(tx):
+            if team in queued or not (_due_reminders(tx) or absent_owners.due_while_away(tx)):
                 continue
         with app.transaction(team) as tx:
             tx.enqueue(Job.REMIND)
@@ -51,6 +54,7 @@ def send_reminders(app: App, team: str) -> None:
     with app.transaction(team) as tx:
         for recipient, todos in _due_reminders(tx).items():
             _remind(tx, recipient, todos)
+        absent_owners.tell_approvers(tx)
 
 
 def report_failure(app: App, team: str, cause: Exception) -> None:
@@ -65,7 +69,7 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
     ledger = {todo.id: todo for todo in todos}
     assignments = [Assignment(todo.id, owner, Reason.REMINDED) for todo in todos for owner in to.owners]
     for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
-        key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
+        key = f"remind:{some[0].todo}:{to.chat}:{tx.now.isoformat()}"
         key += f":{some[0].owner}" if ledger[some[0].todo].co_owners else ""
         sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
         for each in some:
@@ -76,13 +80,13 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
 
 
 def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
-    session, team, today = tx.session, tx.team.name, tx.team.day_of(tx.now)
-    latest = reminders.latest(session, team)
+    session, team = tx.session, tx.team.name
+    latest, refused = reminders.latest(session, team), reminders.refused(session, team)
     found = [
         (todo, owner, chat)
-        for todo in reminders.due_or_snoozed(session, team, today - DUE_WINDOW, today + DUE_WINDOW)
+        for todo in reminders.due_or_snoozed(session, team, *_deadlines_in_reach(tx))
         for owner in dict.fromkeys(map(tx.roster.get, todo.waiting_for))
-        if owner and (chat := _chat_to_remind_in(tx, todo, owner, latest))
+        if owner and (chat := _chat_to_remind_in(tx, todo, owner, latest, refused))
     ]
     settled, excused = (not_to_chase(tx), excused_owners(tx)) if found else (set(), set())
     owners, due = defaultdict(list), defaultdict(list)
@@ -95,29 +99,58 @@ def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
 
 
 def _chat_to_remind_in(
-    tx: TeamTransaction, todo: Todo, owner: Person, latest: Mapping[tuple[int, str], ReminderRow]
+    tx: TeamTransaction,
+    todo: Todo,
+    owner: Person,
+    latest: Mapping[tuple[int, str], ReminderRow],
+    refused: Mapping[int, str],
 ) -> str | None:
-    """None unless this owner's reminder is due now."""
+    """None unless this owner's reminder is due now. One that was refused as a direct message is due in the group."""
     if owner.left or todo.blocked or todo.due is None:
         return None
     theirs = (row for account in owner.accounts if (row := latest.get((todo.number, account))))
     last = next((row for row in theirs if row.due == todo.due), None)  # a new date starts the count again
     workday = Workday.of(tx, owner.id)
-    if not workday.is_working_time or not _is_due_today(todo.due, last, workday):
+    if not workday.is_working_time:
+        return None
+    is_due, refused_by = _is_due_today(todo.due, last, workday), refused.get(last.delivery) if last else None
+    if not is_due and refused_by not in owner.accounts:
         return None
     if workday.today < reminders.quiet_until(tx.session, tx.team.name, owner.accounts):
         return None
     sent = _last_dispatch(tx, todo, owner.id)
-    return tx.resolve_chat(sent.address.chat) if sent and not _was_just_told(tx, todo, sent, workday) else None
+    if sent is None or _was_just_told(tx, todo, sent, workday):
+        return None
+    group = tx.resolve_chat(sent.address.chat)
+    if is_due:
+        return _direct_chat(tx, owner, group) or group
+    return group if group != refused_by else None  # the dispatch may have been a direct message too
+
+
+def _deadlines_in_reach(tx: TeamTransaction) -> tuple[date, date]:
+    """The first and the last deadline that may be due a reminder. Next to an absence, all in it are."""
+    today = tx.team.day_of(tx.now)
+    first, last = today - DUE_WINDOW, today + DUE_WINDOW
+    near = [each for theirs in tx.absences.values() for each in theirs if first < each.back and each.first < last]
+    for absence in near:
+        first, last = min(first, absence.first - DUE_WINDOW), max(last, absence.back + DUE_WINDOW)
+    return first, last
+
+
+def _direct_chat(tx: TeamTransaction, owner: Person, group: str) -> str | None:
+    """The account to remind by direct message, if the owner has chosen that, or else the team."""
+    if choice := reminders.choice(tx.session, tx.team.name, owner.accounts):
+        return choice.account if choice.direct else None
+    return owner.account_on(platform_of(group)) if tx.team.direct_reminders else None
 
 
 def _is_due_today(due: date, last: ReminderRow | None, workday: Workday) -> bool:
-    today, hours = workday.today, workday.hours
+    today, calendar = workday.today, workday.calendar
     if last and last.snoozed:
         return True
     if today <= due:
-        return last is None and due <= hours.add_working_days(today, 1)
-    return (last is None or last.sent_on <= due) and hours.add_working_days(today, -STALE_AFTER_WORKING_DAYS) <= due
+        return last is None and due <= calendar.add_working_days(today, 1)
+    return (last is None or last.sent_on <= due) and calendar.add_working_days(today, -STALE_AFTER_WORKING_DAYS) <= due
 
 
 def _last_dispatch(tx: TeamTransaction, todo: Todo, owner: str) -> Delivery | None:

@@ -11,7 +11,7 @@ from storage import deliveries, reminders
 def snooze(tx: TeamTransaction, account: str, until: date | None = None, reminder: int | None = None) -> str:
     """Stop reminders until a day, by default the next working day. Then this reminder, or their last, is repeated."""
     workday = Workday.of(tx, account)
-    until = until or workday.hours.add_working_days(workday.today, 1)
+    until = until or workday.calendar.add_working_days(workday.today, 1)
     if until <= workday.today:
         raise tx.decline("later_day")
     if reminder := reminder or _last_reminder(tx, account):

@@ -1,27 +1,23 @@
-"""A person's local date and working hours."""
+"""A person's local date and working days."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from domain.working_hours import WorkingHours
+from domain.work_calendar import WorkCalendar, zone_of
 from pipelines.core.app import TeamTransaction
 
 
 @dataclass(frozen=True, slots=True)
 class Workday:
-    hours: WorkingHours
+    calendar: WorkCalendar
     now: datetime  # in their zone
 
     @classmethod
     def of(cls, tx: TeamTransaction, account: str) -> "Workday":
         """A person's workday, by their own hours and zone where those are known, and otherwise by the team's."""
-        person, zone = tx.roster.get(account), tx.team.zone
-        if person and person.timezone:
-            with suppress(ZoneInfoNotFoundError, ValueError):  # Slack may know a zone that this system does not
-                zone = ZoneInfo(person.timezone)
-        return cls((person and person.working_hours) or tx.team.working_hours, tx.now.astimezone(zone))
+        person = tx.roster.get(account)
+        calendar = WorkCalendar.of_person(tx.team, person, tx.absences.get(person.id if person else account, ()))
+        return cls(calendar, tx.now.astimezone(zone_of(tx.team, person)))
 
     @property
     def today(self) -> date:
@@ -29,11 +25,11 @@ class Workday:
 
     @property
     def start(self) -> datetime:
-        return datetime.combine(self.today, self.hours.start, self.now.tzinfo)
+        return datetime.combine(self.today, self.calendar.hours.start, self.now.tzinfo)
 
     @property
     def is_working_time(self) -> bool:
-        return self.hours.contains(self.now)
+        return self.calendar.is_working_time(self.now)
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.now.tzinfo).date()

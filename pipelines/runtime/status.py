@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.deliveries import DeliveryState
+from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.events import platform_of
 from pipelines.cards.digest import caveat_text
 from pipelines.core.app import App, TeamTransaction
@@ -71,7 +71,7 @@ def _team(tx: TeamTransaction) -> TeamStatus:
         trouble = caveat_text(tx.view, caveat) if caveat else None
         return ChatStatus(chat, tx.view.chat(chat), events.last_time(session, name, chat), trouble)
 
-    unsettled = deliveries.in_state(session, name, *alerts.UNSETTLED)
+    unsettled = [d for d in deliveries.in_state(session, name, *alerts.UNSETTLED) if not _went_to_the_group(tx, d)]
     return TeamStatus(
         name,
         runs.last_finished(session, name),
@@ -79,3 +79,9 @@ def _team(tx: TeamTransaction) -> TeamStatus:
         tuple(map(chat_status, tx.team.watch or tx.view.chats)),
         tuple(DeliveryStatus(d.id, d.state.value, d.purpose.value, d.address.chat, d.error) for d in unsettled),
     )
+
+
+def _went_to_the_group(tx: TeamTransaction, delivery: Delivery) -> bool:
+    """Whether it is a reminder that was refused as a direct message, which leaves nothing to settle."""
+    is_direct = tx.roster.get(delivery.address.chat) is not None
+    return is_direct and delivery.purpose is Purpose.REMINDER and delivery.state is DeliveryState.FAILED

@@ -13,7 +13,7 @@ from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.routing import routes_of
+from pipelines.todos.routing import is_away, routes_of
 from storage import deliveries, reminders, todos
 
 
@@ -30,6 +30,8 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, list[str]]:
         # One for each person, even if two owners' accounts have been linked since.
         approved = {tx.roster.id_of(owner): chat for owner, chat in released.routes_of(seen.after).items()}
         for owner in routes_of(tx, todo):
+            if _reason(seen) is Reason.OVERDUE and is_away(tx, owner):
+                continue
             if chat := tx.resolve_chat(approved.pop(tx.roster.id_of(owner), "")):
                 by_chat[chat].append(Assignment(todo.id, owner, _reason(seen, owner)))
                 sent_to[todo.id].append(chat)

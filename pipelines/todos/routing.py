@@ -17,6 +17,11 @@ def routes_of(tx: TeamTransaction, todo: Todo) -> dict[str, str]:
     return {owner: chat for owner, chat in routes.items() if chat and todo.is_open}
 
 
+def is_away(tx: TeamTransaction, account: str) -> bool:
+    today = tx.team.day_of(tx.now)
+    return any(today in absence for absence in tx.absences.get(tx.roster.id_of(account) or account, ()))
+
+
 def origin_chat(
     tx: TeamTransaction, owner: str | None, request: Request | None = None, proposed: Iterable[Change] = ()
 ) -> str:
@@ -46,7 +51,9 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
         if not (change.blocks and set(change.altered) <= NOT_BLOCKED.keys())  # its owner is the one who said so
         if change.corrected or not proposal.is_old(change.after)
     ]
-    chased = [todo for todo in proposal.overdue if not todo.blocked]
-    routed = [(todo, chats) for todo in (*news, *chased) if (chats := routes_of(tx, todo))]
+    routed = [(todo, chats) for todo in news if (chats := routes_of(tx, todo))]
+    for todo in (todo for todo in proposal.overdue if not todo.blocked):
+        if chats := {owner: chat for owner, chat in routes_of(tx, todo).items() if not is_away(tx, owner)}:
+            routed.append((todo, chats))
     routes = {todo.id: next(iter(chats.values())) for todo, chats in routed}
     return replace(proposal, routes=routes, owner_routes={todo.id: chats for todo, chats in routed if todo.co_owners})

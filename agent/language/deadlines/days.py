@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from domain.teams import Team
-from domain.working_hours import WorkingHours
+from domain.work_calendar import WorkCalendar
 
 Unit = Literal["minute", "hour", "day", "workday", "week", "fortnight", "month", "quarter", "year"]
 Part = Literal["start", "early", "middle", "end"]
@@ -89,7 +89,7 @@ class Calendar:
             elapsed = timedelta(minutes=count * (60 if unit == "hour" else 1))
             return (self.now.astimezone(UTC) + elapsed).astimezone(self.now.tzinfo).date()
         if unit == "workday":
-            return WorkingHours().add_working_days(start, int(count))
+            return WorkCalendar().add_working_days(start, int(count))
         if unit in _DAYS_IN:
             return start + timedelta(days=int(count * _DAYS_IN[unit]))
         months, fraction = divmod(count * _MONTHS_IN[unit], 1)

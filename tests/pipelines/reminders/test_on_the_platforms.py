@@ -93,3 +93,23 @@ def test_telegram_gets_its_menus_and_only_leaving_every_watched_chat_is_leaving(
     assert not has_left(stage, stage.tom)
     telegram.leave(factory, stage.tom)
     stage.wait_for(lambda: has_left(stage, stage.tom))
+
+
+def test_a_reminder_goes_by_direct_message_or_else_to_the_group(stage):
+    server = stage.server
+    stage.team |= {"working_hours": "mon-sun 00:00-23:59", "reminders": "direct"}
+    stage.people[1]["timezone"] = "UTC"
+    stage.start()
+    stage.ask(stage.tom, "add todo: Priya to send the budget in 3 days")
+    stage.approve(stage.post(stage.review, "Send the budget"))
+    stage.post(stage.finance, "Send the budget")
+    stage.skew = timedelta(days=2, hours=12 - stage.app.clock().hour)
+    if stage.platform == "telegram":  # where a bot cannot write first
+        stage.wait_for(lambda: remind_owners(stage.app) or stage.posts(stage.finance, "a reminder"))
+        server.say(stage.priya, stage.priya, "/start")
+        stage.post(stage.priya, "my todos")
+        stage.skew += timedelta(days=2)
+    remind_owners(stage.app)
+    server.press(stage.post(stage.priya, "a reminder"), "Done", stage.priya)
+    stage.wait_for(lambda: not stored(stage, "T-1").is_open)
+    assert len(stage.posts(stage.finance, "a reminder")) == (stage.platform == "telegram")
