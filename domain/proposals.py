@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from domain.extraction import Caveat, Note
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Change, Evidence, Status, Todo
 from domain.traces import Usage
 
 OLD_AFTER = timedelta(days=30)
@@ -67,6 +67,18 @@ class HeldChange:
     because: Evidence | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class DirectChange:
+    """A todo that somebody closed, reopened or moved by button or command. It needed no approval."""
+
+    todo: str
+    title: str
+    actor: str
+    status: Status | None = None  # None when only its date moved
+    was_due: date | None = None
+    due: date | None = None
+
+
 class RemarkKind(StrEnum):
     ADDED = "added"
     REJECTED = "rejected"
@@ -116,6 +128,8 @@ class Proposal:
     state: ProposalState = ProposalState.WAITING
     last_actor: str | None = None
     stale: tuple[str, ...] = ()  # those of `overdue` and `carried` that the approver is asked to keep or drop
+    direct_changes: tuple[DirectChange, ...] = ()  # the first of those since the last digest
+    direct_count: int = 0
     look_back: tuple[Remark, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
     # For a todo with several owners, the chat of each. `routes` has the first of these.

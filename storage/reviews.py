@@ -8,6 +8,7 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from storage.batches import insert_new
+from storage.deliveries import DeliveryRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow, SetAside, SetAsideRow
 from storage.runs import RunRow
 
@@ -31,6 +32,14 @@ def mark_questioned(session: Session, team: str, todos: Iterable[str]) -> None:
 def last_decided(session: Session, team: str) -> Proposal | None:
     """The latest digest that was approved or rejected."""
     query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, DECIDED)
+    return session.exec(query.order_by(col(ProposalRow.id).desc()).limit(1)).first()
+
+
+def last_shown(session: Session, team: str) -> datetime | None:
+    """When the latest digest was made that has been decided, or that had nothing to decide and was posted."""
+    is_posted = select(DeliveryRow.id).where(DeliveryRow.proposal == ProposalRow.id).exists()
+    is_shown = DECIDED | ((col(ProposalRow.state) == ProposalState.QUIET) & is_posted)
+    query = select(ProposalRow.made).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, is_shown)
     return session.exec(query.order_by(col(ProposalRow.id).desc()).limit(1)).first()
 
 

@@ -12,15 +12,30 @@ from domain.todos import Change, ChangeKind
 from pipelines.cards.digest_items import (
     carried_block,
     change_block,
+    direct_block,
     overdue_block,
     remark_block,
     stale_block,
     suggestion_block,
 )
+from pipelines.cards.private_chats import with_private_warnings
 from pipelines.cards.view import View, aside, heading, plain, shortened
 
 POSSIBLY = "possibly"  # the section of suggestions, which is folded until somebody opens it
-SECTIONS = ("decide", "new", "changed", "done", POSSIBLY, "stale", "overdue", "carried", *NoteKind, "look_back", "old")
+SECTIONS = (
+    "decide",
+    "new",
+    "changed",
+    "done",
+    POSSIBLY,
+    "stale",
+    "overdue",
+    "direct",
+    "carried",
+    *NoteKind,
+    "look_back",
+    "old",
+)
 SECTION_OF = {
     ChangeKind.NEW: "new",
     ChangeKind.UPDATED: "changed",
@@ -91,14 +106,23 @@ def sections(view: View, proposal: Proposal) -> list[Section]:
     blocks["stale"] = [stale_block(view, proposal, todo) for todo in stale.values()]
     blocks["overdue"] = [overdue_block(view, proposal, todo) for todo in proposal.overdue if todo.id not in stale]
     blocks["carried"] = [carried_block(view, todo) for todo in proposal.carried if todo.id not in stale]
+    blocks["direct"] = [direct_block(view, change) for change in proposal.direct_changes]
     blocks["look_back"] = [remark_block(view, remark) for remark in proposal.look_back]
     for kind in NoteKind:
         blocks[kind] = [_note_block(view, note) for note in notes_shown(proposal, kind)]
     counts = {name: len(found) for name, found in blocks.items()}
     counts["look_back"] = sum(remark.count for remark in proposal.look_back)
-    if unlisted := proposal.carried_count - len(proposal.carried):
-        counts["carried"] += unlisted
-        blocks["carried"].append(aside(plain(view.say("and_more", n=unlisted))))
+    for name, total, listed in (
+        ("carried", proposal.carried_count, proposal.carried),
+        ("direct", proposal.direct_count, proposal.direct_changes),
+    ):
+        if unlisted := total - len(listed):
+            counts[name] += unlisted
+            blocks[name].append(aside(plain(view.say("and_more", n=unlisted))))
+    # "Possibly" is read on its own, so it has its own warnings.
+    for names in ([name for name in SECTIONS if name != POSSIBLY], [POSSIBLY]):
+        warned = iter(with_private_warnings(view, proposal, [block for name in names for block in blocks[name]]))
+        blocks |= {name: [next(warned) for _ in blocks[name]] for name in names}
     return [
         Section(name, view.say(f"section_{name}"), counts[name], tuple(blocks[name]))
         for name in SECTIONS

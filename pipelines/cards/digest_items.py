@@ -1,14 +1,15 @@
 """Lays out one item of a digest: a change, a suggestion, a todo without news, or a remark on the previous digest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block, Button, Span
-from domain.proposals import Proposal, ProposalState, Remark, Suggestion
-from domain.todos import Change, ChangeKind, Evidence, Finding, Todo
+from domain.proposals import DirectChange, Proposal, ProposalState, Remark, Suggestion
+from domain.todos import Change, ChangeKind, Evidence, Finding, Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines, lifted_details
 from pipelines.cards.owners import new_ticks, owner_change, progress
+from pipelines.cards.private_chats import chat_names
 from pipelines.cards.view import View, dotted, plain, shortened, todo_title
 
 MAX_EXAMPLE = 70  # characters
@@ -23,7 +24,7 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
         plain(dotted([*_facts(view, change), _route(view, proposal, todo)])),
         *detail_lines(view, todo),
         *map(view.quotation, _evidence_shown(change)),
-        *(plain(f"⚠ {warning}") for warning in _warnings(view, proposal, change)),
+        *(plain(f"⚠ {warning}") for warning in _warnings(view, change)),
     )
     verbs = ("edit", "pick", "drop") if change.before else ("edit", "pick", "drop", "merge")
     return Block(lines, _buttons(view, proposal, todo, *verbs), tag=todo.id)
@@ -33,10 +34,7 @@ def suggestion_block(view: View, proposal: Proposal, suggestion: Suggestion) -> 
     change, label = suggestion.change, suggestion.label
     question = view.say(f"possibly_{change.kind if change.before else ChangeKind.NEW}", todo=change.id)
     is_closure = change.before and not change.after.is_open  # the question says so already
-    groups = [person.group for person in map(view.roster.get, change.after.owners) if person and person.group]
-    # One can take it in and approve without leaving this page, so the warning cannot wait until it is a change.
-    warnings = [*_privacy_warning(view, change.after, groups if change.after.is_open else [])]
-    warnings += [_finding_text(view, change.doubt)] if change.doubt else []
+    warnings = [_finding_text(view, change.doubt)] if change.doubt else []
     lines = (
         todo_title(replace(change.after, id=label)),
         plain(dotted([question, *([view.owners(change.after)] if is_closure else _facts(view, change))])),
@@ -54,18 +52,22 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     facts = dotted(
         [view.owners(todo), view.deadline(todo), progress(view, todo), view.block(todo), _route(view, proposal, todo)]
     )
-    lines = (
-        todo_title(todo),
-        plain(facts),
-        *(plain(f"⚠ {warning}") for warning in _privacy_warning(view, todo, proposal.chats_of(todo.id))),
-    )
-    return Block(lines, _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
+    return Block((todo_title(todo), plain(facts)), _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
 
 
 def carried_block(view: View, todo: Todo) -> Block:
     due = view.deadline(todo) if todo.due else None
     facts = dotted([view.owners(todo), due, progress(view, todo), view.block(todo), view.age(todo.raised)])
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
+
+
+def direct_block(view: View, change: DirectChange) -> Block:
+    if change.status:
+        what = view.say("reopened" if change.status is Status.OPEN else f"status_{change.status}")
+    else:
+        what = f"{view.due(change.was_due)} → {view.day(change.due) if change.due else view.due(None)}"
+    facts = dotted([shortened(change.title, MAX_EXAMPLE), what, view.actor(change.actor)])
+    return Block(((Span(change.todo, "code"), Span(f" {facts}")),))
 
 
 def stale_block(view: View, proposal: Proposal, todo: Todo) -> Block:
@@ -118,7 +120,7 @@ def _route(view: View, proposal: Proposal, todo: Todo) -> str | None:
         return None
     is_stopped = proposal.state is ProposalState.REJECTED or any(held.todo == todo.id for held in proposal.held)
     if not is_stopped and (chats := proposal.chats_of(todo.id)):
-        return view.say("goes_to", chat=_chat_names(view, chats))
+        return view.say("goes_to", chat=chat_names(view, chats))
     return view.say("not_sent") if todo.is_open else None
 
 
@@ -130,31 +132,17 @@ def _evidence_shown(change: Change) -> tuple[Evidence, ...]:
     return cited[:1] if change.after.is_open or len(cited) < 2 else (cited[0], cited[-1])
 
 
-def _warnings(view: View, proposal: Proposal, change: Change) -> Iterator[str]:
+def _warnings(view: View, change: Change) -> Iterator[str]:
     for finding in (*change.findings[:2], *filter(None, [change.doubt])):
         yield _finding_text(view, finding)
     if change.findings:
         yield view.say("edit_to_include")
     elif change.needs_decision and not change.doubt:
         yield view.say("unsure")
-    yield from _privacy_warning(view, change.after, proposal.chats_of(change.id))
 
 
 def _finding_text(view: View, finding: Finding) -> str:
     return view.say(f"finding_{finding.code}", value=shortened(finding.value, 160))
-
-
-def _privacy_warning(view: View, todo: Todo, routes: Sequence[str]) -> Iterator[str]:
-    # The title comes from where the todo was raised, and a reason, a note or a link from any message that it cites.
-    chats = dict.fromkeys([todo.chat, *(cited.chat for cited in todo.evidence if todo.retells_chat)])
-    for source in map(view.chats.get, chats):
-        others = [route for route in dict.fromkeys(routes) if source and route != source.id]
-        if others and source and todo.evidence and (source.private or source.direct):
-            yield view.say("private_words", source=view.chat(source.id), chat=_chat_names(view, others))
-
-
-def _chat_names(view: View, chats: Sequence[str]) -> str:
-    return view.say("owners_separator").join(map(view.chat, chats))
 
 
 def _buttons(view: View, proposal: Proposal, todo: Todo, *verbs: str, prefix: str = "") -> tuple[Button, ...]:

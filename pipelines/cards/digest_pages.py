@@ -21,7 +21,10 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
     if proposal.state is ProposalState.MERGED:
         return notice(view.say("merged_into_newer"))
     if proposal.state is ProposalState.QUIET and proposal.coverage and not proposal.notes:
-        return _quiet_line(view, proposal, proposal.coverage)
+        direct = (section for section in sections(view, proposal) if section.name == "direct")
+        listed = (block for section in direct for block in (section.heading, *section.blocks))
+        if (card := Card((*_quiet_line(view, proposal, proposal.coverage).blocks, *listed))).fits:
+            return card
     if proposal.state is not ProposalState.WAITING:
         proposal = replace(proposal, suggestions=())
     found, opening = sections(view, proposal), list(outcome(view, proposal, dispatches))

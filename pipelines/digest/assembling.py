@@ -10,6 +10,7 @@ from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.digest import looking_back, suggesting
+from pipelines.digest.direct_changes import with_direct_changes
 from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
 from storage import proposals, reviews, todos
@@ -45,6 +46,7 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
     proposal = Proposal(team, tx.now, request.live, changes, coverage, notes=notes)
     proposal = _with_unmentioned(tx, replace(proposal, suggestions=suggesting.numbered(suggested)), ledger)
+    proposal = with_direct_changes(tx, proposal)
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
     # Asked again at once, with nothing said since, it does not offer to remind the same people twice.
     reminds = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())

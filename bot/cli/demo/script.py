@@ -22,7 +22,7 @@ class DemoWeek:
     people: tuple[Person, ...]
     chats: tuple[Chat, ...]
     events: tuple[Event, ...]
-    correction: str  # what the approver types under the digest, if anything
+    correction: str = ""  # what the approver types under the digest, if anything
 
     def records(self) -> Iterator[Record]:
         yield from self.people

@@ -15,6 +15,7 @@ from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.digest_pages import _quiet_line, outcome
+from pipelines.cards.private_chats import with_private_warnings
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import correcting, review
 from pipelines.digest.release import release_approved
@@ -167,9 +168,10 @@ class _Reviewer:
     def _show_touched(self, before: Proposal, todos: Collection[str]) -> None:
         view, after = self._view.at(before.as_of), self.proposal
         touched = [change for change in after.changes if change.id in todos or change != before.change(change.id)]
-        self._screen.blocks(change_block(view, after, change) for change in touched)
-        self._screen.blocks(overdue_block(view, after, todo) for todo in after.overdue if todo.id in todos)
-        self._screen.blocks(carried_block(view, todo) for todo in after.carried if todo.id in todos)
+        blocks = [change_block(view, after, change) for change in touched]
+        blocks += [overdue_block(view, after, todo) for todo in after.overdue if todo.id in todos]
+        blocks += [carried_block(view, todo) for todo in after.carried if todo.id in todos]
+        self._screen.blocks(with_private_warnings(view, after, blocks))
 
     def show_outcome(self) -> None:
         screen, view, proposal = self._screen, self._view, self.proposal
