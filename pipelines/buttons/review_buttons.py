@@ -1,4 +1,4 @@
-"""The buttons of a digest."""
+"""The buttons of a digest, and those with which an approver confirms their own request."""
 
 from domain.actions import Action
 from domain.cards import Form
@@ -27,16 +27,21 @@ def _current_proposal(tx: TeamTransaction, context: ButtonContext) -> Proposal:
 
 def _confirm_arrival(tx: TeamTransaction, context: ButtonContext) -> None:
     """Record the id of a card whose posting was never confirmed: a press on it shows that it arrived."""
-    if context.card and not deliveries.by_message(tx.session, context.press.chat, context.card):
-        cards = deliveries.of_proposal(tx.session, context.action.subject, Purpose.DIGEST)
-        if unconfirmed := [card for card in cards if card.message is None and card.attempts]:
-            alerts.mark_arrived(tx, unconfirmed[-1].id, context.card)
+    if context.card is None or deliveries.by_message(tx.session, context.press.chat, context.card):
+        return
+    if unconfirmed := [card for card in _cards_here(tx, context) if card.message is None and card.attempts]:
+        alerts.mark_arrived(tx, unconfirmed[-1].id, context.card)
 
 
-def _pressed_card(tx: TeamTransaction, context: ButtonContext, proposal: Proposal) -> Delivery:
+def _cards_here(tx: TeamTransaction, context: ButtonContext) -> list[Delivery]:
+    cards = deliveries.of_proposal(tx.session, context.action.subject, Purpose.DIGEST)
+    return [card for card in cards if tx.resolve_chat(card.address.chat) == tx.resolve_chat(context.press.chat)]
+
+
+def _pressed_card(tx: TeamTransaction, context: ButtonContext) -> Delivery:
     """The proposal's card that was pressed. It may be visible, and pressed, a moment before its id is recorded."""
     known = deliveries.by_message(tx.session, context.press.chat, context.press.message or "")
-    for card in deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST):
+    for card in _cards_here(tx, context):
         if card == known or (known is None and card.state is DeliveryState.SENDING):
             return card
     raise tx.decline("foreign_button")
@@ -45,7 +50,7 @@ def _pressed_card(tx: TeamTransaction, context: ButtonContext, proposal: Proposa
 def approve(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     proposal = _current_proposal(tx, context)
     # After a database was replaced, an old card may bear the id and the revision of a draft that nobody has seen.
-    _pressed_card(tx, context, proposal)
+    _pressed_card(tx, context)
     review.approve(tx, proposal, context.actor)
     return Outcome(tx.say("you_approved"))
 
@@ -53,6 +58,25 @@ def approve(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 def reject(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     review.reject(tx, _current_proposal(tx, context), context.actor)
     return Outcome(tx.say("you_rejected"))
+
+
+def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    review.approve(tx, _awaiting_confirmation(tx, context), context.actor)
+    return Outcome()
+
+
+def withdraw(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    review.reject(tx, _awaiting_confirmation(tx, context), context.actor)
+    return Outcome()
+
+
+def _awaiting_confirmation(tx: TeamTransaction, context: ButtonContext) -> Proposal:
+    """The proposal on the pressed card, which may be in any chat. Any approver may decide what the card showed."""
+    tx.require_approver(context.actor)
+    _confirm_arrival(tx, context)
+    if _pressed_card(tx, context).page != proposing.CONFIRMATION or context.action.revision != 1:
+        raise tx.decline("foreign_button")
+    return review.require_current(tx, context.action.subject, context.action.revision)
 
 
 def drop(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -84,7 +108,7 @@ def pick(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     if context.values is not None:
         review.edit(tx, proposal, context.todo, context.values, context.actor)
         return Outcome()
-    card, change = _pressed_card(tx, context, proposal), review.change_to(tx, proposal, context.todo)
+    card, change = _pressed_card(tx, context), review.change_to(tx, proposal, context.todo)
     owners = [*(cited.speaker for cited in change.evidence), *_likely_owners(proposal)]
     outbox.redraw(tx, card, picker_page(tx.view, proposal, change, owners, card.page), card.page)
     return Outcome()
@@ -133,7 +157,7 @@ def turn_page(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     require_review_chat(tx, context)
     proposal = review.require_proposal(tx, context.action.subject)
     _confirm_arrival(tx, context)
-    card, page = _pressed_card(tx, context, proposal), context.action.value
+    card, page = _pressed_card(tx, context), context.action.value
     proposing.show_page(tx, proposal, card, int(page) if page.isdecimal() and len(page) < 6 else 0)
     return Outcome(tx.say("merged_into_newer") if proposal.state is ProposalState.MERGED else "")
 
@@ -159,6 +183,8 @@ BUTTONS = ButtonGroup(
     {
         "approve": approve,
         "reject": reject,
+        "confirm": confirm,
+        "withdraw": withdraw,
         "drop": drop,
         "keep": keep,
         "take": take,

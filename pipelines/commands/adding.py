@@ -12,7 +12,7 @@ from domain.todos import MAX_TITLE, Evidence, Todo
 from pipelines.cards.view import notice, shortened
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
-from pipelines.todos import operations, proposing
+from pipelines.todos import operations
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.field_input import read_title
 from pipelines.todos.groups import members_of
@@ -89,5 +89,6 @@ def _verbatim_todo(context: CommandContext, event: Event) -> Todo:
 
 def _propose(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
     changes = [operations.create(context.tx, draft, context.request) for draft in drafts]
-    proposing.propose_changes(context.tx, changes, context.actor)
+    if context.propose(changes):
+        return []
     return confirmation(context, "addition_waits", [change.after for change in changes])

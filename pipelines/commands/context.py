@@ -1,16 +1,19 @@
 """The request, parsed command and visibility that are passed to a command handler."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.cards import Card
 from domain.commands import Command
 from domain.requests import Request
-from domain.todos import Todo
+from domain.todos import Change, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
-from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations
+from pipelines.core.app import TERMINAL, TeamTransaction
+from pipelines.todos import operations, proposing
 from pipelines.todos.visibility import Visibility
+
+MAX_CONFIRMED = 3  # so many of the longest todos fit on one card
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,23 @@ class CommandContext:
         for owner in owners:
             operations.require_on_team(self.tx, owner)
         return owners
+
+    def propose(self, changes: Sequence[Change]) -> bool:
+        """Put changes before the approvers. True when the asker is one, and has been asked to confirm them here."""
+        if self._can_confirm_here(changes):
+            proposing.propose_for_confirmation(self.tx, changes, self.request)
+            return True
+        proposing.propose_changes(self.tx, changes, self.actor)
+        return False
+
+    def _can_confirm_here(self, changes: Sequence[Change]) -> bool:
+        request = self.request
+        # The terminal and Slack's shortcut leave no message to answer.
+        is_message = request.sender != TERMINAL and request.event != request.parent
+        # The card has to show all that would be sent, and a note or a link may be another chat's words.
+        retold = (cited.chat for change in changes if change.after.retells_chat for cited in change.after.evidence)
+        may_show = len(changes) <= MAX_CONFIRMED and all(map(self.visibility.may_quote, retold))
+        return is_message and may_show and self.tx.is_approver(self.actor)
 
     def announce(self, key: str, act: str, **values: object) -> list[Card]:
         """Log `act`, and return the catalogue's message `key` as the reply. The review chat gets it too."""

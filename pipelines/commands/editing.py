@@ -8,7 +8,7 @@ from domain.todos import Status, Todo
 from pipelines.cards.view import paragraph
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import todos_card
-from pipelines.todos import operations, proposing
+from pipelines.todos import operations
 from pipelines.todos.visibility import visibility_for
 
 
@@ -33,8 +33,9 @@ def assign(context: CommandContext) -> list[Card]:
     tx, actor, todos, owners = context.tx, context.actor, context.approved_todos(), context.owners()
     if not owners:
         return confirmation(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])
-    if changes := [change for todo in todos if (change := operations.assign(tx, todo, owners, context.request))]:
-        proposing.propose_changes(tx, changes, actor)
+    changes = [change for todo in todos if (change := operations.assign(tx, todo, owners, context.request))]
+    if changes and context.propose(changes):
+        return []
     handed = {todo: operations.with_owners(tx, todo, owners, actor) for todo in todos}
     others = [todo for todo in todos if not operations.have_same_owners(tx, todo, handed[todo])]
     key = "assignment_waits" if others else "already_theirs"

@@ -7,7 +7,9 @@ from domain.actions import Action
 from domain.deliveries import Delivery, Purpose
 from domain.platforms import Address
 from domain.proposals import Proposal, ProposalState
+from domain.requests import Request
 from domain.todos import Change
+from pipelines.cards.confirmation import confirmation_card
 from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.view import notice
 from pipelines.core import outbox
@@ -17,14 +19,19 @@ from storage import deliveries, proposals
 from storage.proposals import SetAside
 
 COLLAPSED = -1  # in place of a page number: a one-line message whose button unfolds the digest
+CONFIRMATION = -2  # likewise: the card with which an approver confirms their own request, in any chat
 
 
 def open_proposal(tx: TeamTransaction, proposal: Proposal) -> Proposal:
     proposal = proposals.add(tx.session, with_routes(tx, proposal))
+    _post_for_review(tx, proposal)
+    return proposal
+
+
+def _post_for_review(tx: TeamTransaction, proposal: Proposal) -> None:
     if proposal.live and tx.team.review:
         card = digest_page(tx.view, proposal, 0)
         outbox.post(tx, f"digest:{proposal.id}", Purpose.DIGEST, Address(tx.team.review), card, proposal=proposal.id)
-    return proposal
 
 
 def post_show_button(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
@@ -38,6 +45,14 @@ def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: st
     """Open a proposal of these changes between two digests. New todos need their ids already."""
     live = tx.row.first_served is not None
     return open_proposal(tx, Proposal(tx.team.name, tx.now, live, tuple(changes), asked_by=asked_by))
+
+
+def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], request: Request) -> None:
+    """Open a proposal of an approver's own changes. Its only card is the answer to their request."""
+    asked = Proposal(tx.team.name, tx.now, live=True, changes=tuple(changes), asked_by=request.sender)
+    proposal = proposals.add(tx.session, with_routes(tx, asked))
+    key, card = outbox.reply_key(request), confirmation_card(tx.view, proposal, tx.resolve_chat(request.chat.id))
+    outbox.post(tx, key, Purpose.DIGEST, request.thread, card, proposal=proposal.id, page=CONFIRMATION)
 
 
 def revise(tx: TeamTransaction, old: Proposal, new: Proposal, actor: str | None) -> Proposal:
@@ -59,11 +74,22 @@ def mark_merged(tx: TeamTransaction, proposal: Proposal) -> None:
 
 
 def redraw(tx: TeamTransaction, proposal: Proposal) -> None:
-    for card in deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST):
+    cards, waits = (
+        deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST),
+        proposal.state is ProposalState.WAITING,
+    )
+    for card in cards:
         if card.page != COLLAPSED:
-            show_page(tx, proposal, card, card.page if proposal.state is ProposalState.WAITING else 0)
+            show_page(tx, proposal, card, card.page if waits else 0)
+    # A confirmation shows no later revision, so that has to be decided in the review chat.
+    if waits and proposal.revision > 1 and proposal.changes and [card.page for card in cards] == [CONFIRMATION]:
+        _post_for_review(tx, proposal)
 
 
 def show_page(tx: TeamTransaction, proposal: Proposal, card: Delivery, page: int) -> None:
     dispatches = deliveries.of_proposal(tx.session, proposal.id, Purpose.DISPATCH)
-    outbox.redraw(tx, card, digest_page(tx.view, proposal, page, dispatches), page)
+    if card.page == CONFIRMATION:
+        here = tx.resolve_chat(card.address.chat)
+        outbox.redraw(tx, card, confirmation_card(tx.view, proposal, here, dispatches), CONFIRMATION)
+    else:
+        outbox.redraw(tx, card, digest_page(tx.view, proposal, page, dispatches), page)

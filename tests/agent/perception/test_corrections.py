@@ -1,12 +1,15 @@
 """Typed corrections, as read from a reply to a digest that lists T-1 to T-15, but not T-4. The people are invented."""
 
 from random import Random
+from typing import get_args
 
 import pytest
 
 from agent.perception.corrections import read_corrections
+from config.catalogue import Catalogue
 from domain.events import Event, Mention
 from domain.people import Person, Roster
+from domain.teams import Language
 from tests.support.sample_team import ANA, MONDAY, PEOPLE, PRIYA, REVIEW, TEAM, TOM
 
 WANG, LI, MAY = "telegram:5", "telegram:6", "telegram:7"
@@ -66,6 +69,12 @@ def edit(items, **values):
 )
 def test_corrections_are_read_as_people_type_them(text, expected):
     assert meaning(text) == expected
+
+
+@pytest.mark.parametrize("language", get_args(Language))
+def test_the_label_of_a_button_can_be_typed(language):
+    for verb, items in {"drop": "T-3", "keep": "T-3", "take": "P-2", "merge": "T-3 T-5"}.items():
+        assert meaning(f"{Catalogue(language)(f'button_{verb}')} {items}") == [(verb, items)]
 
 
 def test_a_mention_names_its_own_account():

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from domain.todos import Change, Evidence, Todo
 from pipelines.todos import ledger
 from storage import todos
+from tests.live.phone import Phone
 
 
 def listed(stage, title, owner, chat=None, **more):
@@ -70,13 +71,23 @@ def test_an_assignment_reaches_the_new_owner_only_after_the_press(telegram_stage
     listed(stage, "Book the venue", stage.tom)
     assert "exactly one person" in stage.ask(stage.ana, "assign T-1 to Zorro").text
     for _ in range(2):
-        assert "waiting for approval" in stage.ask(stage.ana, "assign T-1 to Priya").text
+        assert "waiting for approval" in stage.ask(stage.tom, "assign T-1 to Priya").text
     assert stored(stage, "T-1").owner == stage.tom
     assert not stage.posts(stage.finance)
 
     stage.approve(stage.post(stage.review, "Book the venue"))
     assert stage.post(stage.finance, "Book the venue").pings == [stage.priya]
     assert len(stage.posts(stage.review, "Book the venue")) == 1
+
+
+def test_an_approver_confirms_her_own_request_where_she_made_it(stage):
+    stage.start()
+    card = stage.ask(stage.ana, "add todo: Priya to send the budget tomorrow")
+    assert (card.buttons, card.pings) == (["Confirm", "Cancel"], [])
+    assert "Only an approver" in Phone(stage, stage.tom).told(card, "Confirm")
+    assert "Confirmed by Ana Ruiz" in Phone(stage, stage.ana).tap(card, "Confirm").text
+    assert [post.pings for post in stage.posts(stage.finance)] == [[stage.priya]]
+    assert not stage.posts(stage.review)
 
 
 def test_each_chat_sees_only_its_own(telegram_stage):
@@ -108,9 +119,9 @@ def test_each_chat_sees_only_its_own(telegram_stage):
 def test_a_todo_added_in_private_shows_in_no_group_until_it_is_approved(telegram_stage):
     stage = telegram_stage.start()
     stage.say(stage.tom, "morning")
-    stage.ask(stage.ana, "add todo for Tom: return the laptop", stage.ana)
+    card = stage.ask(stage.ana, "add todo for Tom: return the laptop", stage.ana)
     assert "laptop" not in stage.ask(stage.tom, "my todos").text
-    stage.approve(stage.post(stage.review, "laptop"))
+    stage.server.press(card, "Confirm", stage.ana)
     assert stage.post(stage.launch, "laptop").pings == [stage.tom]
 
 

@@ -8,7 +8,7 @@ from tests.support.sample_team import ANA, PRIYA, REVIEW, TOM, march
 
 
 def in_chat(team, command, **_):
-    return team.ask(ANA, command)
+    return team.ask(TOM, command)  # an approver would be asked to confirm it there
 
 
 def in_a_plan(team, _, **step):
