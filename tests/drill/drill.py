@@ -35,6 +35,7 @@ CALLS = {  # a call to a platform, and whether it takes effect before the kill
     "dispatch-on-its-way": ("post", "group", False),
     "card-accepted": ("post", "review", True),
     "card-on-its-way": ("post", "review", False),
+    "answer-accepted": ("post", "watched", True),  # such as the card with Confirm
     "edit-accepted": ("edit", "review", True),
     "file-accepted": ("file", "review", True),
     "file-on-its-way": ("file", "review", False),

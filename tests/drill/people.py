@@ -16,7 +16,7 @@ NEVER_OVERDUE = timedelta(days=300)  # so that no todo has a reason to be sent a
 
 @dataclass(frozen=True)
 class Approval:
-    """An approver's press of Approve all, whether or not it reached the bot."""
+    """An approver's press of Approve all or Confirm, whether or not it reached the bot."""
 
     account: str
     action: Action
@@ -39,7 +39,7 @@ class People:
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
         self.file_requests = []
-        self.resent = set()  # (delivery, attempt) of messages to the review chat
+        self.resent = set()  # (delivery, attempt) of messages other than dispatches
         self.tally = Counter()
         self._numbers = count(101)
         self._patience = {}  # by what was pressed or asked for: the beat until which it is waited for
@@ -69,6 +69,11 @@ class People:
         posts = self.server.posts(self.review)
         for alert in (post for post in posts if "Send again" in post.buttons):
             self._answer(alert)
+        for card in (post for post in self.server.posts(self.watched) if "Confirm" in post.buttons):
+            if self._is_time(self.platform.actions(card)[0]):
+                self._confirm(card)
+        if self._is_time("dictation", 40):
+            self.dictate()
         last = next((post for post in reversed(posts[-6:]) if "Approve all" in post.buttons), None)
         if last and self._is_time(self.platform.actions(last)[-1]):
             self._decide(last)
@@ -83,6 +88,13 @@ class People:
         chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
         text = f"I'll {chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)} by {due:%F}"
         self.promises.append(self._say(chance.choice((self.owner, self.meddler)), text))
+
+    def dictate(self):
+        """An approver adds a todo in the watched chat, to be confirmed there."""
+        chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
+        work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
+        text = f"add todo: {self._names[2]} to {work} by {due:%F}"
+        self.said.append(self.server.mention(self.watched, chance.choice(self.approvers), text))
 
     def ask_for_digest(self):
         self.server.mention(self.review, self.approvers[0], "digest")
@@ -122,6 +134,19 @@ class People:
         }
         if "Drop" in card.buttons:
             ways[("Drop", other), ("Approve all", one)] = 2
+        if "Drop" in card.buttons and self._chance.random() < 0.2:  # a typed drop races the press
+            self.server.say(self.review, other, f"drop {TODO.findall(card.text)[0].removeprefix('T-')}", card.id)
+            self.tally["typed corrections"] += 1
+        self._press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
+
+    def _confirm(self, card):
+        one, other = self._chance.sample(self.approvers, 2)
+        ways = {
+            (("Confirm", one),): 2,
+            (("Confirm", one), ("Confirm", other), ("Confirm", one)): 2,
+            (("Confirm", one), ("Cancel", other)): 1,
+            (("Confirm", self.meddler),): 2,
+        }
         self._press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
 
     def _answer(self, alert):
@@ -138,8 +163,8 @@ class People:
     def _press(self, post, *presses):
         self.tally["racing presses"] += len(presses) > 1
         for label, account in presses:
-            if label == "Approve all" and account in self.approvers:
-                [action] = [action for action in self.platform.actions(post) if action.verb == "approve"]
+            if label in ("Approve all", "Confirm") and account in self.approvers:
+                [action] = [action for action in self.platform.actions(post) if action.verb in ("approve", "confirm")]
                 self.approvals.append(Approval(account, action, post.text, frozenset(self.sent())))
         for label, account in presses:
             self._thumbs.submit(self.platform.press, post, label, account)

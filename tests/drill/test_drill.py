@@ -20,6 +20,7 @@ def test_the_promises_hold_through_kills_at_the_worst_moments():
     assert (status, result["breaches"]) == (0, [])
     assert result["moments"] == dict.fromkeys(moments.split(), 2)
     assert result["tally"]["todos dispatched"]
+    assert result["tally"]["requests to confirm"]
 
 
 def test_a_file_arrives_once_though_the_bot_dies_while_sending_it():

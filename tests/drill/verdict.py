@@ -6,6 +6,7 @@ from sqlmodel import select
 
 from domain.deliveries import DeliveryState, Purpose
 from domain.proposals import ProposalState
+from pipelines.todos.proposing import CONFIRMATION
 from storage import deliveries, events, proposals, todos
 
 UNSETTLED = (DeliveryState.FAILED, DeliveryState.UNCERTAIN)
@@ -40,6 +41,10 @@ class Verdict:
                 "of which expired unconfirmed": len(self._people.said) - len(self._acknowledged(self._people.said)),
                 "proposals": len(self._proposals),
                 "proposals approved": sum(each.state is ProposalState.RELEASED for each in self._proposals),
+                "requests to confirm": sum(each.page == CONFIRMATION for each in self._deliveries),
+                "requests confirmed": sum(
+                    each.state is ProposalState.RELEASED and each.coverage is None for each in self._proposals
+                ),
                 "todos dispatched": len(self._sent),
                 "messages posted": sum(map(len, self._posts.values())),
                 "files sent": len(self._people.server.files_in(self._people.review)),
@@ -79,10 +84,13 @@ class Verdict:
         yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1)
         replies = (post for post in self._posts[people.watched] if post.reply_to)
         answers = Counter((post.reply_to, post.text.partition("\n")[0]) for post in replies)  # a recap may have parts
-        yield from (f"message {asked} was answered {times} times" for (asked, _), times in answers.items() if times > 1)
+        for (asked, _), times in answers.items():
+            ours = (d for d in self._deliveries if (d.address.chat, d.address.reply_to) == (people.watched, asked))
+            if times > 1 + sum(map(self._times_resent, ours)):
+                yield f"message {asked} was answered {times} times"
         files = Counter(post.reply_to for post in self._posts[people.review] if post.reply_to in people.file_requests)
         for delivery in (each for each in self._deliveries if each.purpose is Purpose.FILE):
-            asked_for = 1 + sum(number == delivery.id for number, _ in people.resent)
+            asked_for = 1 + self._times_resent(delivery)
             if files[delivery.address.reply_to] > asked_for:
                 yield f"{delivery.key} arrived {files[delivery.address.reply_to]} times"
         raised = defaultdict(set)
@@ -94,8 +102,11 @@ class Verdict:
             known = {delivery.message for delivery in ours}
             strays = {post.id for post in posts if known.isdisjoint(people.platform.ids_of(post))}
             unconfirmed = sum(d.message is None and d.state is not DeliveryState.FAILED for d in ours)
-            if len(strays) > unconfirmed + len(people.resent) * (chat == people.review):
+            if len(strays) > unconfirmed + sum(map(self._times_resent, ours)):
                 yield f"{chat} has more posts than were meant or asked for, among {sorted(strays)}"
+
+    def _times_resent(self, delivery):
+        return sum(subject == delivery.id for subject, _ in self._people.resent)
 
     def _silent(self):
         people = self._people
