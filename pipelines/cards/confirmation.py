@@ -12,8 +12,15 @@ from domain.deliveries import Delivery, DeliveryState
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.owners import owner_change
 from pipelines.cards.private_chats import exposure
 from pipelines.cards.view import View, dotted, paragraph, plain, todo_title
+
+ROOM_FOR_OUTCOME = paragraph(" " * 400)
+
+
+def fits_one_card(view: View, proposal: Proposal, here: str) -> bool:
+    return Card((*confirmation_card(view, proposal, here).blocks, ROOM_FOR_OUTCOME)).fits
 
 
 def confirmation_card(view: View, proposal: Proposal, here: str, dispatches: Sequence[Delivery] = ()) -> Card:
@@ -28,8 +35,7 @@ def confirmation_card(view: View, proposal: Proposal, here: str, dispatches: Seq
 
 def _item(view: View, proposal: Proposal, change: Change, here: str) -> Block:
     todo, waits = change.after, proposal.state is ProposalState.WAITING
-    owners = f"{view.owners(change.before)} → {view.owners(todo)}" if change.before else view.owners(todo)
-    facts = dotted([owners, view.deadline(todo), *detail_facts(view, todo)])
+    facts = dotted([owner_change(view, change), view.deadline(todo), *detail_facts(view, todo)])
     return Block(
         (
             todo_title(todo),

@@ -13,8 +13,6 @@ from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import operations, proposing
 from pipelines.todos.visibility import Visibility
 
-MAX_CONFIRMED = 3  # so many of the longest todos fit on one card
-
 
 @dataclass(frozen=True, slots=True)
 class CommandContext:
@@ -39,8 +37,7 @@ class CommandContext:
 
     def propose(self, changes: Sequence[Change]) -> bool:
         """Put changes before the approvers. True when the asker is one, and has been asked to confirm them here."""
-        if self._can_confirm_here(changes):
-            proposing.propose_for_confirmation(self.tx, changes, self.request)
+        if self._can_confirm_here(changes) and proposing.propose_for_confirmation(self.tx, changes, self.request):
             return True
         proposing.propose_changes(self.tx, changes, self.actor)
         return False
@@ -51,8 +48,7 @@ class CommandContext:
         is_message = request.sender != TERMINAL and request.event != request.parent
         # The card has to show all that would be sent, and a note or a link may be another chat's words.
         retold = (cited.chat for change in changes if change.after.retells_chat for cited in change.after.evidence)
-        may_show = len(changes) <= MAX_CONFIRMED and all(map(self.visibility.may_quote, retold))
-        return is_message and may_show and self.tx.is_approver(self.actor)
+        return is_message and self.tx.is_approver(self.actor) and all(map(self.visibility.may_quote, retold))
 
     def announce(self, key: str, act: str, **values: object) -> list[Card]:
         """Log `act`, and return the catalogue's message `key` as the reply. The review chat gets it too."""

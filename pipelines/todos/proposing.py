@@ -9,7 +9,7 @@ from domain.platforms import Address
 from domain.proposals import Proposal, ProposalState
 from domain.requests import Request
 from domain.todos import Change
-from pipelines.cards.confirmation import confirmation_card
+from pipelines.cards.confirmation import confirmation_card, fits_one_card
 from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.view import notice
 from pipelines.core import outbox
@@ -47,12 +47,15 @@ def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: st
     return open_proposal(tx, Proposal(tx.team.name, tx.now, live, tuple(changes), asked_by=asked_by))
 
 
-def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], request: Request) -> None:
-    """Open a proposal of an approver's own changes. Its only card is the answer to their request."""
-    asked = Proposal(tx.team.name, tx.now, live=True, changes=tuple(changes), asked_by=request.sender)
-    proposal = proposals.add(tx.session, with_routes(tx, asked))
-    key, card = outbox.reply_key(request), confirmation_card(tx.view, proposal, tx.resolve_chat(request.chat.id))
+def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], request: Request) -> bool:
+    """Open a proposal whose only card is the answer to an approver's request. False, and no proposal, if too long."""
+    asked = with_routes(tx, Proposal(tx.team.name, tx.now, True, tuple(changes), asked_by=request.sender))
+    if not fits_one_card(tx.view, asked, here := tx.resolve_chat(request.chat.id)):
+        return False
+    proposal = proposals.add(tx.session, asked)
+    key, card = outbox.reply_key(request), confirmation_card(tx.view, proposal, here)
     outbox.post(tx, key, Purpose.DIGEST, request.thread, card, proposal=proposal.id, page=CONFIRMATION)
+    return True
 
 
 def revise(tx: TeamTransaction, old: Proposal, new: Proposal, actor: str | None) -> Proposal:

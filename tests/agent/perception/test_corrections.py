@@ -8,7 +8,7 @@ import pytest
 from agent.perception.corrections import read_corrections
 from config.catalogue import Catalogue
 from domain.events import Event, Mention
-from domain.people import Person, Roster
+from domain.people import EVERYONE, Person, Roster
 from domain.teams import Language
 from tests.support.sample_team import ANA, MONDAY, PEOPLE, PRIYA, REVIEW, TEAM, TOM
 
@@ -52,6 +52,8 @@ def edit(items, **values):
         ("7 due Friday, Priya", [edit("T-7", owner=PRIYA, due="Friday")]),
         ("7 給小王週五", [edit("T-7", owner=WANG, due="週五")]),
         ("7 由小王负责，周五前完成", [edit("T-7", owner=WANG, due="周五前")]),
+        ("7 to Priya and Tom, Friday", [edit("T-7", owner=f"{PRIYA}, {TOM}", due="Friday")]),
+        ("7 给小王和小李，8 给大家", [edit("T-7", owner=f"{WANG}, {LI}"), edit("T-8", owner=EVERYONE)]),
         ("7: me", [edit("T-7", owner="me")]),
         ("7 to nobody, no date", [edit("T-7", owner="-", due="-")]),
         ("7 to May", [edit("T-7", owner=MAY)]),

@@ -5,7 +5,6 @@ from dataclasses import replace
 from domain.events import Chat
 from domain.platforms import Press
 from domain.todos import MAX_NOTE, MAX_TITLE, Evidence
-from pipelines.commands.context import MAX_CONFIRMED
 from storage import chats
 from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, WEI, march
 
@@ -97,6 +96,6 @@ def test_a_handover_that_was_overtaken_says_so(team):
 
 
 def test_the_longest_todos_fit_and_more_go_to_the_review_chat(team):
-    ids = [team.add_todo("🎉" * MAX_TITLE, TOM, note="🎉" * MAX_NOTE).id for _ in range(MAX_CONFIRMED + 1)]
-    assert "Confirm" in team.ask(ANA, f"assign {' '.join(ids[1:])} to Priya", chat=REVIEW).labels
+    ids = [team.add_todo("🎉" * MAX_TITLE, TOM, note="🎉" * MAX_NOTE).id for _ in range(9)]
+    assert "Confirm" in team.ask(ANA, f"assign {' '.join(ids[:2])} to Priya", chat=REVIEW).labels
     assert "Approve all" in team.ask(ANA, f"assign {' '.join(ids)} to Wei", chat=REVIEW).labels

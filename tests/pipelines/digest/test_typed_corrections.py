@@ -37,6 +37,13 @@ def test_several_corrections_revise_the_card_and_get_one_line(team, card):
     assert "Already approved by Ana Ruiz" in team.ask(ANA, "drop 1", under=card).text
 
 
+def test_several_owners_and_a_time_of_day_can_be_typed(team, card):
+    answer = team.ask(ANA, "1 to Priya and me, Friday 3pm", under=card).text
+    assert answer.startswith("✓ T-1: Priya Nair, Ana Ruiz, due Fri 13 Mar")
+    team.press(card, "Approve all", ANA)
+    assert (team.todo("T-1").owners, team.todo("T-1").due_time.hour) == ((PRIYA, ANA), 15)
+
+
 def test_a_chinese_team_is_answered_in_chinese(team):
     team.configure(language="zh-Hans")
     team.meet(LAUNCH, "launch", {"telegram:5": "王静"})

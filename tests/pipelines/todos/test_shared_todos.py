@@ -191,10 +191,10 @@ def test_assign_takes_several_names_or_everyone_who_writes_in_the_chat(team, nam
     for member in (PRIYA, TOM):
         team.say(member, "Morning!")
     share(team, PRIYA)
-    team.ask(ANA, f"assign T-1 to {names}")
+    card = team.ask(ANA, f"assign T-1 to {names}")
     assert team.todo("T-1").owners == (PRIYA,)
 
-    team.press(team.posts_in(REVIEW)[-1], "Approve all", ANA)
+    team.press(card, "Confirm", ANA)
 
     assert (team.todo("T-1").owners, team.todo("T-1").by_each) == (owners, by_each)
     assert pinged(team.posts_in(LAUNCH)[-1]) == set(owners)
