@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from domain.actions import Action
 from domain.cards import Block, Card, Line, Span
@@ -36,11 +37,13 @@ class TeamPages:
         """All pages as one, for the terminal."""
         return Card((*self.opening, *(block for page in self.pages for block in page), *self.closing))
 
-    def for_home(self, pages: int) -> list[Block]:
-        """The first pages, each as one block: Slack allows a home page only 100."""
-        shown = [Block(tuple(line for b in page for line in ((), *b.lines))[1:]) for page in self.pages[:pages] if page]
-        rest = [aside(plain(self.view.say("team_rest")))] * (len(self.pages) > pages)
-        return [*self.opening, *shown, *rest, *self.closing]
+    def for_home(self, room: int) -> list[Block]:
+        """The owners that fit in so many characters, as one block: Slack allows a home page only 100."""
+        owners = [block for page in self.pages for block in page]
+        fitting = sum(length <= room for length in accumulate(len(block.text) for block in owners))
+        lines = tuple(line for block in owners[:fitting] for line in ((), *block.lines))[1:]
+        rest = [aside(plain(self.view.say("team_rest")))] * (fitting < len(owners))
+        return [*self.opening, *[Block(lines)] * bool(lines), *rest, *self.closing]
 
 
 def team_pages(view: View, standings: Sequence[Standing], unapproved: int, scope: str | None) -> TeamPages:

@@ -21,6 +21,7 @@ from storage import audit, deliveries, proposals, todos
 TODOS_SHOWN = 20  # of all teams together
 DRAFTS_SHOWN = 5
 TEAMS_SHOWN = 3
+TEAM_VIEW_ROOM = 4500  # characters, for all teams together: Slack refuses too long a page whole
 UNDO_OFFERED = timedelta(hours=1)
 
 
@@ -31,7 +32,7 @@ def home_page(app: App, account: str) -> Card:
         with app.transaction(team) as tx:
             blocks += _proposal_blocks(tx) if tx.is_approver(account) else []
             blocks += _todo_blocks(tx, account, TODOS_SHOWN // len(teams))
-            blocks += _team_blocks(tx, account, TEAMS_SHOWN // len(teams)) if tx.is_approver(account) else []
+            blocks += _team_blocks(tx, account, TEAM_VIEW_ROOM // len(teams)) if tx.is_approver(account) else []
     return Card(tuple(blocks)) if blocks else notice(Catalogue("en")("home_stranger"))
 
 
@@ -40,8 +41,8 @@ def _proposal_blocks(tx: TeamTransaction) -> list[Block]:
     return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
 
 
-def _team_blocks(tx: TeamTransaction, account: str, pages: int) -> list[Block]:
-    return team_view(tx, Visibility(tx, Chat(account, "", direct=True), account)).for_home(pages)
+def _team_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
+    return team_view(tx, Visibility(tx, Chat(account, "", direct=True), account)).for_home(room)
 
 
 def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
