@@ -135,6 +135,7 @@ class Proposal:
     # For a todo with several owners, the chat of each. `routes` has the first of these.
     owner_routes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     early: bool = False  # it holds new work that falls due before the next digest
+    midweek: bool = False  # one of several digests a week, and not the one that sums the week up
 
     @property
     def as_of(self) -> datetime:

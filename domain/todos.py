@@ -80,7 +80,7 @@ class Todo:
     by_each: bool = False  # every owner does their own, as in "everyone, fill in the survey"
     done_by: tuple[str, ...] = ()  # those of them who have ticked theirs
     sent_to: tuple[str, ...] = ()  # the chats it was dispatched to, the latest last
-    carried: int = 0  # approved digests in a row that had no news of it
+    carried: int = 0  # approved digests in a row, midweek ones aside, that had no news of it
     due_time: time | None = None  # on the day `due`, in the team's zone
     repeats: Recurrence | None = None
     urgent: bool = False

@@ -97,6 +97,10 @@ def record_gap(session: Session, team: str, since: datetime, until: datetime) ->
     insert_new(session, GapRow, [{"team": team, "since": since, "until": until}])
 
 
+def has_gaps(session: Session, team: str) -> bool:
+    return session.exec(select(GapRow).where(GapRow.team == team)).first() is not None
+
+
 def take_gaps(session: Session, team: str) -> list[tuple[datetime, datetime]]:
     gaps = [(row.since, row.until) for row in session.exec(select(GapRow).where(GapRow.team == team))]
     session.exec(delete(GapRow).where(col(GapRow.team) == team))

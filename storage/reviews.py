@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, SQLModel, col, func, select
 
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from storage.batches import insert_new
+from storage.columns import json_contains
 from storage.deliveries import DeliveryRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow, SetAside, SetAsideRow
 from storage.runs import RunRow
@@ -29,10 +30,13 @@ def mark_questioned(session: Session, team: str, todos: Iterable[str]) -> None:
     insert_new(session, QuestionRow, [{"team": team, "todo": todo} for todo in todos])
 
 
-def last_decided(session: Session, team: str) -> Proposal | None:
-    """The latest digest that was approved or rejected."""
-    query = select(col(ProposalRow.proposal)).where(RunRow.team == team, RunRow.proposal == ProposalRow.id, DECIDED)
-    return session.exec(query.order_by(col(ProposalRow.id).desc()).limit(1)).first()
+def last_decided(session: Session, team: str) -> list[Proposal]:
+    """The latest digests that were approved or rejected, back to the last that summed up a week. Oldest first."""
+    of_runs = col(ProposalRow.id).in_(select(RunRow.proposal).where(RunRow.team == team))
+    is_weekly = ~json_contains(ProposalRow.proposal, '"midweek":true')
+    first = session.exec(select(func.max(ProposalRow.id)).where(of_runs, DECIDED, is_weekly)).one()
+    query = select(col(ProposalRow.proposal)).where(of_runs, DECIDED, col(ProposalRow.id) >= (first or 0))
+    return list(session.exec(query.order_by(col(ProposalRow.id))))
 
 
 def last_shown(session: Session, team: str) -> datetime | None:

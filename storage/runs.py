@@ -44,3 +44,7 @@ def last_with_messages(session: Session, team: str) -> Proposal | None:
 def last_finished(session: Session, team: str) -> datetime | None:
     query = select(RunRow.finished).where(RunRow.team == team)
     return session.exec(query.order_by(col(RunRow.id).desc()).limit(1)).first()
+
+
+def finished_since(session: Session, team: str, since: datetime) -> list[RunRow]:
+    return list(session.exec(select(RunRow).where(RunRow.team == team, RunRow.finished >= since)))

@@ -116,7 +116,7 @@ def sections(view: View, proposal: Proposal) -> list[Section]:
         ("carried", proposal.carried_count, proposal.carried),
         ("direct", proposal.direct_count, proposal.direct_changes),
     ):
-        if unlisted := total - len(listed):
+        if listed and (unlisted := total - len(listed)):
             counts[name] += unlisted
             blocks[name].append(aside(plain(view.say("and_more", n=unlisted))))
     # "Possibly" is read on its own, so it has its own warnings.

@@ -74,7 +74,8 @@ def stale_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     """A todo that has long had no news, with Keep and Drop. An overdue one still shows where its reminder would go."""
     block = overdue_block(view, proposal, todo) if todo in proposal.overdue else carried_block(view, todo)
     buttons = _buttons(view, proposal, todo, "keep", "drop", prefix="stale_")
-    return Block((*block.lines, plain(view.say("stale_silent", n=todo.carried))), buttons, tag=todo.id)
+    silence = "stale_silent_weeks" if view.team.other_digest_weekdays else "stale_silent"
+    return Block((*block.lines, plain(view.say(silence, n=todo.carried))), buttons, tag=todo.id)
 
 
 def remark_block(view: View, remark: Remark) -> Block:

@@ -40,8 +40,10 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
 def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
     """The one-line digest of a run that found nothing. If some chat was not read, it does not call the week quiet."""
     still_open = proposal.carried_count + len(proposal.overdue)
-    verdict = "nothing_in_what_was_read" if coverage.caveats or coverage.unread else "quiet_week"
-    parts = [view.say(verdict), coverage_line(view, coverage)]
+    read, quiet = coverage_line(view, coverage), "quiet_week"
+    if proposal.live and view.team.other_digest_weekdays:  # another day of the week may have had news
+        read, quiet = read if proposal.midweek else view.say("whole_week", read=read), "nothing_to_decide"
+    parts = [view.say("nothing_in_what_was_read" if coverage.caveats or coverage.unread else quiet), read]
     return notice(view.say("sentence_gap").join(parts + [view.say("still_open", n=still_open)] * bool(still_open)))
 
 

@@ -9,7 +9,7 @@ from domain.todos import Change, Todo
 from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest import looking_back, suggesting
+from pipelines.digest import looking_back, rhythm, suggesting
 from pipelines.digest.direct_changes import with_direct_changes
 from pipelines.todos import operations, proposing
 from pipelines.todos.extractor_input import pending_changes
@@ -37,25 +37,41 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
             return _keep_waiting(tx, request, latest, updated, coverage)
 
     proposals.clear_set_aside(session, team, SetAside.HELD)
-    notes = extraction.notes
+    notes, own = extraction.notes, coverage
     for earlier in waiting:
         proposing.mark_merged(tx, earlier)
         if earlier.needs_approval:
             notes = earlier.notes + notes
             coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
-    proposal = Proposal(team, tx.now, request.live, changes, coverage, notes=notes)
+    # A digest that takes over the week's undecided one has to sum up the week in its place.
+    midweek = rhythm.is_midweek(tx, request) and all(each.midweek for each in digests if each.needs_approval)
+    proposal = Proposal(team, tx.now, request.live, changes, coverage, notes=notes, midweek=midweek)
     proposal = _with_unmentioned(tx, replace(proposal, suggestions=suggesting.numbered(suggested)), ledger)
     proposal = with_direct_changes(tx, proposal)
+    if midweek and request.slot:  # the same lists every day would only be noise, and so would their reminders
+        proposal = replace(
+            proposal, overdue=(), carried=(), carried_count=proposal.carried_count + len(proposal.overdue)
+        )
     reviewing = looking_back.with_look_back(tx, proposal, waiting)
     # Asked again at once, with nothing said since, it does not offer to remind the same people twice.
     reminds = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
     if not changes and not (reminds and (request.slot or extraction != Extraction())):
         if not suggested:
-            return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET))
+            read = rhythm.whole_week(tx, request, own) or coverage
+            return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET, coverage=read))
         reviewing = replace(reviewing, stale=())  # such questions wait for a digest that has to be decided
     reviews.mark_questioned(session, team, reviewing.stale)
     return proposing.open_proposal(tx, reviewing)
+
+
+def has_anything_to_decide(tx: TeamTransaction, found: Extraction) -> bool:
+    """Whether a digest would bring anything new for a decision. A mere mention, a note or a suggestion can wait."""
+    return bool(
+        any(change.altered for change in _still_applicable(tx, found.changes))
+        or proposals.changes_set_aside(tx.session, tx.team.name, SetAside.HELD)
+        or _owner_left(tx, todos.still_open(tx.session, tx.team.name))
+    )
 
 
 def _keep_waiting(
@@ -66,7 +82,9 @@ def _keep_waiting(
         proposing.update(tx, old, new)
     added = {suggestion.number for suggestion in new.suggestions} - {shown.number for shown in old.suggestions}
     verdict = tx.say("only_new_suggestions", n=len(added)) if added else tx.say("nothing_new")
-    proposing.post_show_button(tx, new, request.key, f"{verdict} {coverage_line(tx.view, coverage)}")
+    week = rhythm.whole_week(tx, request, coverage)
+    read = tx.say("whole_week", read=coverage_line(tx.view, week)) if week else coverage_line(tx.view, coverage)
+    proposing.post_show_button(tx, new, request.key, f"{verdict} {read}")
     return new
 
 

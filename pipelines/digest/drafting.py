@@ -10,8 +10,10 @@ from pipelines.cards.view import notice, shortened
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest.assembling import propose
-from pipelines.digest.reading import MessagesChangedError, mark_read, read_unread
+from pipelines.digest import following, rhythm
+from pipelines.digest.assembling import has_anything_to_decide, propose
+from pipelines.digest.reading import MessagesChangedError, is_incomplete, mark_read, read_unread
+from pipelines.todos.draft import current_draft
 from storage import runs, traces
 
 ATTEMPTS = 5
@@ -40,6 +42,9 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
     with app.transaction(team, write=False) as tx:
         if runs.by_key(tx.session, request.key):
             return
+        may_be_skipped = request.slot is not None and rhythm.is_midweek(tx, request)
+    if may_be_skipped and _skip_if_quiet(app, team, request):
+        return
     reading = read_unread(app, team, request)
     with app.transaction(team) as tx:
         if runs.by_key(tx.session, request.key):
@@ -53,3 +58,14 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
             facts["from the draft"] = f"{len(reading.draft.settled.found.changes):,} changes"
         elapsed = round((time.monotonic() - started) * 1000)
         traces.add(tx.session, team, Step("digest", elapsed, facts=facts, children=reading.extraction.steps), tx.now)
+
+
+def _skip_if_quiet(app: App, team: str, request: DigestRequest) -> bool:
+    """Skip a slot that has nothing to decide or to warn of. What was read stays in the draft, for the next digest."""
+    following.read_new(app, team)
+    with app.transaction(team) as tx:
+        found = current_draft(tx).whole.found
+        if has_anything_to_decide(tx, found) or is_incomplete(tx, request, found):
+            return False
+        traces.add(tx.session, team, Step("digest", facts={"skipped": "nothing to decide"}), tx.now)
+        return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from domain.proposals import Proposal, ProposalState, Remark, RemarkKind
 from domain.todos import Change, ChangeKind, Status, Todo, todo_id
@@ -13,10 +14,13 @@ from storage import audit, reviews, todos
 CARRIED_TOO_OFTEN = 3
 MAX_QUESTIONS = 5  # in one digest; the others wait their turn
 EXAMPLES = 3
+LOOK_BACK = timedelta(days=15)  # the week before may have ended without a digest
 
 
 def with_look_back(tx: TeamTransaction, proposal: Proposal, merged: Sequence[Proposal]) -> Proposal:
     """The proposal with both sections. A keep-or-drop question left open in a `merged` digest is asked again."""
+    if proposal.midweek:
+        return proposal
     standing = {todo for earlier in merged for todo in earlier.stale}
     settled = reviews.questioned(tx.session, tx.team.name) - standing
     silent = [t for t in (*proposal.overdue, *proposal.carried) if t.carried >= CARRIED_TOO_OFTEN]
@@ -41,8 +45,14 @@ def _answered(proposal: Proposal, todo: Todo) -> Proposal:
 
 
 def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
-    if (last := reviews.last_decided(tx.session, tx.team.name)) is None:
-        return ()
+    """With several digests a week, the remarks are on all of the last week's."""
+    decided = reviews.last_decided(tx.session, tx.team.name)
+    found = [_items(tx, digest) for digest in decided if digest is decided[-1] or tx.now - digest.made <= LOOK_BACK]
+    items = {kind: list(dict.fromkeys(item for each in found for item in each[kind])) for kind in RemarkKind}
+    return tuple(Remark(kind, len(listed), tuple(listed[:EXAMPLES])) for kind, listed in items.items() if listed)
+
+
+def _items(tx: TeamTransaction, last: Proposal) -> dict[RemarkKind, list[str]]:
     taken = [] if last.state is ProposalState.REJECTED else last.approvable
     kept, edited = {change.id for change in taken}, _edited(tx, last)
     held = {item.todo for item in last.held}
@@ -56,7 +66,7 @@ def _remarks(tx: TeamTransaction) -> tuple[Remark, ...]:
     items = {kind: [f"{todo.id} {todo.title}" for todo in listed] for kind, listed in found.items()}
     learned = (memory for memory in remembered(tx) if memory.learned_in == last.id)
     items[RemarkKind.LEARNED] = [f"{memory.label} {memory.text}" for memory in learned]
-    return tuple(Remark(kind, len(listed), tuple(listed[:EXAMPLES])) for kind, listed in items.items() if listed)
+    return items
 
 
 def _edited(tx: TeamTransaction, last: Proposal) -> set[str]:

@@ -62,6 +62,13 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
     return found, replace(reading.coverage, caveats=caveats, usage=found.usage)
 
 
+def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction) -> bool:
+    """Whether a digest would have to tell of anything that was not read. Being late is not that."""
+    coverage = _coverage(tx, request, _undigested(tx)[0])
+    caveats = [caveat for caveat in (*coverage.caveats, *found.caveats, *_troubles(tx)) if caveat.code != "late"]
+    return bool(caveats or coverage.unread) or chats.has_gaps(tx.session, tx.team.name)
+
+
 def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], list[StoredEvent]]:
     """The messages and the reactions that neither a digest nor the draft has settled."""
     fresh, answers = _undigested(tx)
@@ -126,11 +133,15 @@ def _coverage(tx: TeamTransaction, request: DigestRequest, fresh: Sequence[Store
 
 def _platform_caveats(tx: TeamTransaction) -> Iterator[Caveat]:
     """The reasons why the platforms could not deliver some of the team's messages. A gap is reported once."""
+    yield from _troubles(tx)
+    for since, until in chats.take_gaps(tx.session, tx.team.name):
+        days = (tx.view.day_of(moment) for moment in (since, until))
+        yield Caveat("gap", " – ".join(dict.fromkeys(days)))
+
+
+def _troubles(tx: TeamTransaction) -> Iterator[Caveat]:
     troubles = chats.troubles(tx.session)
     for platform in dict.fromkeys(map(platform_of, tx.team.watch)):
         if platform in troubles:
             yield troubles[platform]
     yield from (replace(troubles[chat], chat=chat) for chat in tx.team.watch if chat in troubles)
-    for since, until in chats.take_gaps(tx.session, tx.team.name):
-        days = (tx.view.day_of(moment) for moment in (since, until))
-        yield Caveat("gap", " – ".join(dict.fromkeys(days)))

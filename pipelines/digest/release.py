@@ -74,7 +74,8 @@ def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldCh
         tx, released.approvable, released.last_actor or "", released.id, tx.now if released.live else released.as_of
     )
     # Only what the digest showed counts: the approver has not been asked about the rest.
-    ledger.count_carried(tx, (todo.id for todo in (*released.carried, *released.overdue)))
+    if not released.midweek:
+        ledger.count_carried(tx, (todo.id for todo in (*released.carried, *released.overdue)))
     learning.learn_from(tx, released)
     ledger.record_dispatch(tx, dispatch.send(tx, released))
     proposing.update(tx, approved, released)

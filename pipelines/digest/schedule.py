@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 from domain.deliveries import Purpose
 from domain.extraction import Caveat
-from domain.proposals import ProposalState
+from domain.proposals import Proposal, ProposalState
 from domain.teams import Team
+from domain.work_calendar import WorkCalendar
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
@@ -16,6 +17,7 @@ from pipelines.todos import proposing
 from storage import deliveries, pauses, proposals, teams
 
 LATE = timedelta(minutes=10)
+NEAR_A_SLOT = timedelta(hours=2)
 REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Monday
 
 
@@ -77,8 +79,12 @@ def queue_slot(tx: TeamTransaction, slot: datetime) -> None:
     late = (Caveat("late", f"{slot.astimezone(tx.team.zone):%H:%M}"),) * (tx.now - slot > LATE)
     pause_ended = pauses.end_of(tx.session, tx.team.name)
     caveats = (Caveat("paused"),) if pause_ended and slot < pause_ended else late
-    request = DigestRequest(f"digest:{tx.team.name}:{slot.isoformat()}", live=True, slot=slot, caveats=caveats)
+    request = DigestRequest(key_of(tx.team, slot), live=True, slot=slot, caveats=caveats)
     tx.enqueue(Job.DIGEST, request.encode(), key=request.key)
+
+
+def key_of(team: Team, slot: datetime) -> str:
+    return f"digest:{team.name}:{slot.isoformat()}"
 
 
 def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
@@ -104,5 +110,20 @@ def remind_approvers(app: App) -> None:
             if pauses.is_paused(tx.session, team, tx.now - timedelta(days=1)):  # or about to be merged
                 continue
             proposal = proposals.get(tx.session, number)
-            if proposal and proposal.state is ProposalState.WAITING and proposal.needs_approval:
+            if proposal and _is_time_to_remind(tx, proposal):
                 proposing.post_show_button(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))
+
+
+def _is_time_to_remind(tx: TeamTransaction, proposal: Proposal) -> bool:
+    """With several digests a week, the wait may end at a weekend, at the hour of a digest, or soon after its line."""
+    team, now = tx.team, tx.now
+    if proposal.state is not ProposalState.WAITING or not proposal.needs_approval:
+        return False
+    if not team.other_digest_weekdays:
+        return True
+    cards = deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST)
+    return (
+        WorkCalendar.of_team(team).is_working_time(now.astimezone(team.zone))
+        and last_slot(team, now) + NEAR_A_SLOT < now < next_slot(team, now) - NEAR_A_SLOT
+        and all(now - (card.attempted or now) >= REMIND_AFTER for card in cards)
+    )
