@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from agent.execution.tool_calls import elapsed_ms
 from agent.extractors.checklists import extract_with_checklists
+from agent.extractors.details import with_times_and_links
 from agent.extractors.reactions import apply_reactions
 from agent.memory.rules import apply_rules
 from agent.reflection.edits import keep_what_edits_added
@@ -24,7 +25,7 @@ def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Chang
     if not week.has_news:
         return Extraction()
     started = time.monotonic()
-    extraction = extract_with_checklists(week, extractor, rejected)
+    extraction = with_times_and_links(extract_with_checklists(week, extractor, rejected), week)
     extract_ms, check_started = elapsed_ms(started), time.monotonic()
     allowed = without_rejected(extraction.changes, rejected)
     fresh = keep_what_edits_added(without_twins(allowed, week.todos), week)

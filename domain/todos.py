@@ -144,6 +144,13 @@ class Todo:
         keeps_time = day is not None and (day == self.due or self.repeats is not None)
         return replace(self, due=day, due_time=self.due_time if keeps_time else None)
 
+    def due_at(self, moment: datetime) -> "Todo":
+        """The todo with a time of day. One given in another zone may fall on another day, and so move a weekly rule."""
+        rule, shift = self.repeats, (moment.date() - self.due).days if self.due else 0
+        if rule and rule.frequency == "WEEKLY":
+            rule = replace(rule, weekdays=tuple(sorted((day + shift) % 7 for day in rule.weekdays)))
+        return replace(self, due=moment.date(), due_time=moment.time(), repeats=rule)
+
     def repeating(self, rule: Recurrence | None, today: date) -> "Todo":
         """The todo under another rule. Without a date it is first due on the rule's first day."""
         first = rule.first_from(today) if rule and rule.names_days else None

@@ -1,12 +1,12 @@
 """Gives each message a frame: what it intends, whom and what it names, and by when."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
 from agent.language.chat_history import ChatHistory
 from agent.language.clauses import Clause, clauses_of
-from agent.language.deadlines import find_deadlines
+from agent.language.deadlines import Deadline, find_deadlines
 from agent.language.names import Names
 from agent.language.scorer import trained
 from agent.language.standup_entries import only_entries, standup_entries
@@ -29,10 +29,11 @@ class Classifier:
         self._team, self._roster, self._names = team, roster, Names(roster)
         self._history = ChatHistory(history)
 
-    def frame(self, event: Event) -> Frame:
+    def frame(self, event: Event, stated: Sequence[Deadline] = ()) -> Frame:
+        """`stated` are deadlines that the caller has found. Each replaces any other that it overlaps."""
         if standup := self._standup(event):
             return standup
-        message = self._parse(event)
+        message = self._parse(event, stated)
         statements = tuple(_statement(message, clause) for clause in message.clauses)
         mentions = mentions_in(message)
         whole = _frame(event, message, statements, mentions)
@@ -69,9 +70,11 @@ class Classifier:
         )
         return replace(_frame(event, message, statements, tuple(mentions)), lines=tuple(lines))
 
-    def _parse(self, event: Event) -> Message:
+    def _parse(self, event: Event, stated: Sequence[Deadline] = ()) -> Message:
         people = dict(self._people(event))
         deadlines = find_deadlines(event.text, self._team.said_at(event), self._team, self._history.before(event))
+        apart = (found for found in deadlines if all(found.end <= s.start or s.end <= found.start for s in stated))
+        deadlines = sorted([*apart, *stated], key=lambda found: found.start)
         known = [*people, *(Token(WHEN, found.start, found.end) for found in deadlines)]
         is_turn = event.modality is Modality.FILE and bool(event.speaker_name or event.seconds)
         return Message(

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from agent.language.deadlines import find_deadlines
+from agent.language.recurrences import find_recurrences
+from agent.language.times_of_day import find_times
+from agent.language.urgency import find_urgency
 from domain.extraction import Week
-from domain.todos import Change, Evidence, Todo
+from domain.todos import DETAILS, Change, Evidence, Todo
 
 
 def keep_what_edits_added(changes: Iterable[Change], week: Week) -> list[Change]:
@@ -23,8 +27,23 @@ def _added_by_edit(change: Change, week: Week) -> Change | None:
         after = replace(after, due=before.due)
     if _names_owner(after, old, week) or not _names_owner(after, change.evidence, week):
         after = replace(after, owner=before.owner, accepted=before.accepted)
-    change = replace(change, after=after)
+    change = replace(change, after=replace(after, **_kept_details(before, after, old)))
     return change if change.altered else None
+
+
+def _kept_details(before: Todo, after: Todo, old: Sequence[Evidence]) -> dict[str, Any]:
+    """The details that stay as they are: all but a time, a rule or an urgency that the old words did not give."""
+    words = "\n".join(cited.quote for cited in old)
+    times = {found.time for found in find_times(words)}
+    is_new = {
+        "due_time": after.due != before.due or (after.due_time and after.due_time not in times),
+        "repeats": after.repeats not in (found.recurrence for found in find_recurrences(words)),
+        "urgent": not find_urgency(words),
+    }
+    kept = {name: getattr(before, name) for name in DETAILS if not is_new.get(name)}
+    if after.repeats != before.repeats and "repeats" in kept:  # the day came from the rule
+        kept |= {"due": before.due, "due_time": before.due_time}
+    return kept
 
 
 def _names_owner(todo: Todo, evidence: Sequence[Evidence], week: Week) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from rapidfuzz import fuzz
 
-from domain.todos import Change, Evidence, Todo
+from domain.todos import DETAILS, Change, Evidence, Todo
 
 ALIKE = 80
 
@@ -82,7 +82,10 @@ class ListedWork:
 def _updated(known: Todo, news: Todo) -> Todo:
     added = tuple(cited for cited in news.evidence if cited not in known.evidence)
     known = replace(known, blocked=True, blocker=news.blocker) if news.blocked else known
-    return replace(known, due=news.due or known.due, status=news.status, evidence=known.evidence + added)
+    known = known.due_on(news.due or known.due)
+    details = {name: value for name in DETAILS if (value := getattr(news, name))}
+    details |= {"requester": known.requester or news.requester, "links": known.links or news.links}
+    return replace(known, **details, status=news.status, evidence=known.evidence + added)
 
 
 def _identity(todo: Todo) -> tuple[str, str | None]:

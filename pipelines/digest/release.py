@@ -15,6 +15,9 @@ from pipelines.todos.extractor_input import week_of
 from storage import proposals, reactions, todos
 from storage.proposals import SetAside
 
+# News of these, such as a block or one member's tick, contradicts no change.
+HARMLESS = frozenset({*NOT_BLOCKED, "done_by", "urgent", "requester", "links", "note"})
+
 
 def release_approved(app: App, team: str, *_: str) -> None:
     with app.transaction(team, write=False) as tx:
@@ -34,9 +37,8 @@ def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...
     return tuple(
         HeldChange(change.id, change.evidence[-1])
         for change in _news_since(app, approved.team, cited)
-        # Neither a block nor one member's tick contradicts a change, but a block does answer a reminder.
-        if (change.id in going and set(change.altered) - {*NOT_BLOCKED, "done_by"})
-        or (change.id in chasing and change.blocks)
+        # A block contradicts no change, but it does answer a reminder.
+        if (change.id in going and set(change.altered) - HARMLESS) or (change.id in chasing and change.blocks)
         if any(each.reaction or each.key not in cited for each in change.evidence)
     )
 

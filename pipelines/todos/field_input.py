@@ -69,8 +69,7 @@ def _with_timing(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], sai
         return todo
     time = beside[-1] if beside else _read_time(tx, values.get("due_time", ""))
     if time and todo.due:
-        moment = time.on(todo.due, tx.team.zone)
-        return replace(todo, due=moment.date(), due_time=moment.time())
+        return todo.due_at(time.on(todo.due, tx.team.zone))
     if time and "due" not in values:  # a form that lifts the date sends the old time along
         raise tx.decline("time_needs_date")
     return replace(todo, due_time=None)

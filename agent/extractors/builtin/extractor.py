@@ -3,7 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+from agent.extractors.builtin.detail_frames import frame_with_details
+from agent.extractors.builtin.details import with_details
 from agent.extractors.builtin.tracker import ScorerInputs, WorkTracker
 from agent.language.scorer import Scorers, trained
 from agent.perception.classifier import Classifier
@@ -21,7 +24,8 @@ class BuiltinExtractor:
         pasted = PastedMeetings(week.roster)
         week = replace(week, events=pasted.split(week.events), earlier=pasted.split(week.earlier))
         classifier = Classifier(week.team, week.roster, (*week.earlier, *week.events))
-        return pasted.quoted_as_pasted(track(week, classifier.frame, trained()).extraction())
+        found = track(week, partial(frame_with_details, classifier, week.team), trained()).extraction()
+        return pasted.quoted_as_pasted(with_details(found, week))
 
 
 def track(

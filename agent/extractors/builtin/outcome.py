@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agent.extractors.builtin.closures import CLOSES
 from agent.extractors.builtin.known_work import Closure, WorkItem
+from agent.extractors.builtin.requesters import Requesters
 from domain.extraction import Extraction, Note, NoteKind
 from domain.frames import Frame, Intent
 from domain.todos import NOT_BLOCKED, Change, Evidence, Todo
@@ -13,11 +14,11 @@ LISTED = 0.4  # new work between this and SURE is left to a person's decision
 SUGGESTED = 0.2
 
 
-def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note]) -> Extraction:
+def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note], requesters: Requesters) -> Extraction:
     changes, suggestions, notes = [], [], list(decisions)
     for item in (item for item in items if item.likelihood >= SUGGESTED):
         notes += filter(None, [_unanswered(item)])
-        change = _change(item)
+        change = _change(item, requesters.of(item))
         if item.closure and item.closure.chance >= CLOSES:
             change = change.then(_closing(change.after, item.closure))
         lacks_a_title = bool(item.drafts) and not item.best_draft.is_sendable
@@ -36,13 +37,13 @@ def _was_turned_down(item: WorkItem) -> bool:
     return not (item.before or item.owner) and bool(item.refusers) and item.signs.isdisjoint(("listed", "agree"))
 
 
-def _change(item: WorkItem) -> Change:
+def _change(item: WorkItem, requester: str | None) -> Change:
     """A card quotes the first message of a new todo and the last of a changed one, so those are the telling ones."""
     if item.before:
         before, cited = item.before, sorted(item.evidence, key=lambda each: each == item.changed_by)
     else:
         draft = item.best_draft
-        before, cited = Todo(draft.title, item.chat, item.raised), [draft.evidence, *item.evidence]
+        before, cited = Todo(draft.title, item.chat, item.raised, requester=requester), [draft.evidence, *item.evidence]
         cited += [Evidence.of(draft.source.event)] if draft.source else []
     evidence = {each.key: each for each in before.evidence}
     added = tuple(each for each in cited if each.key not in evidence and evidence.setdefault(each.key, each))

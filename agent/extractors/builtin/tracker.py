@@ -15,6 +15,7 @@ from agent.extractors.builtin.move_features import MoveFeatures
 from agent.extractors.builtin.moves import Effect, Move, possible_moves
 from agent.extractors.builtin.outcome import decision_in, extraction_of
 from agent.extractors.builtin.reactions import accept_by_reaction
+from agent.extractors.builtin.requesters import Requesters
 from agent.extractors.builtin.standups import follow_standup, is_read_as_chat
 from agent.extractors.builtin.subjects import SubjectOption, subject_options
 from agent.extractors.builtin.title_choice import action_of, best_title
@@ -91,7 +92,7 @@ class WorkTracker:
             if item in accepted or item.closure or any(e.key not in self._recalled for e in item.evidence)
         ]
         self._score(news)
-        return extraction_of(news, self._decisions)
+        return extraction_of(news, self._decisions, Requesters(self._week.roster))
 
     def _add(self, turn: DialogueTurn) -> list[DialogueTurn]:
         self._reacted_to += [turn] * bool(turn.frame.event.reactions)

@@ -41,6 +41,7 @@ class Claim:
     day: date | None = None  # the model's own reading of `due_words`
     status: str = ""
     blocker: str = ""
+    details: tuple[tuple[str, str], ...] = ()  # each one's kind, such as "repeats", and its words
     confidence: float = 1.0
 
 

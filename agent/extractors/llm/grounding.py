@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
+from agent.extractors.llm.details import DetailGrounding
 from agent.extractors.llm.quotations import as_written, passage_about
 from agent.language.blocks import names_no_blocker
 from agent.language.chat_history import ChatHistory
@@ -32,6 +33,7 @@ class Grounding:
         """`names` are the people as the model saw them, by Person.id."""
         self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
         self._shown = {name.casefold(): person for person, name in names.items()}
+        self._details = DetailGrounding(week, self._names)
         self._history = ChatHistory((*week.earlier, *week.events))
 
     def update(self, claim: Claim, scope: RequestScope) -> Update | None:
@@ -47,6 +49,9 @@ class Grounding:
         if known:  # a value that is merely repeated must not undo what another request found
             values = {name: value for name, value in values.items() if value != getattr(known, name)}
         values |= self._due(claim, scope, cited, findings)
+        if cited:
+            todo = known or Todo(claim.title, cited[0].event.chat, cited[0].event.time)
+            values |= self._details.values(claim, cited, replace(todo, **values))
         if cited and all(line.is_context for line in cited):
             return None
         title = known.title if known else claim.title

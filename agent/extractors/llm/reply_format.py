@@ -16,6 +16,7 @@ from domain.models import JsonSchema
 UNSTATED_CONFIDENCE = 0.7
 _EMPTY = ("null", "n/a", "unknown", "unchanged", "unassigned")
 _CONFIDENCES = {"high": 0.9, "medium": 0.65, "low": 0.4}
+_DETAILS = ("time", "repeats", "urgent", "asked_by", "note")
 _STATUSES = {
     **dict.fromkeys(["completed", "complete", "finished"], "done"),
     **dict.fromkeys(["canceled", "dropped"], "cancelled"),
@@ -43,6 +44,7 @@ _TODOS = _list(
         date=_TEXT_OR_NULL,
         status={"type": ["string", "null"], "enum": ["open", "blocked", "done", "cancelled", None]},
         blocker=_TEXT_OR_NULL,
+        details=_list(_object(kind={"type": "string", "enum": list(_DETAILS)}, words=_TEXT)),
         confidence={"type": "number"},
     )
 )
@@ -88,7 +90,8 @@ def claim_as_json(claim: Claim) -> str:
     """The claim as JSON in the reply format, to be shown back to the model."""
     fields = {"messages": claim.messages, "quote": claim.quote, "id": claim.todo, "title": claim.title}
     fields |= {"owner": claim.owner, "due_words": claim.due_words, "status": claim.status, "blocker": claim.blocker}
-    rest = {"due_message": claim.due_message, "date": claim.day, "confidence": claim.confidence}
+    rest: dict[str, object] = {"due_message": claim.due_message, "date": claim.day, "confidence": claim.confidence}
+    rest |= {"details": [{"kind": kind, "words": words} for kind, words in claim.details]}
     given = {name: value for name, value in {**fields, **rest}.items() if value}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"), default=str)
 
@@ -108,8 +111,17 @@ def _claim(entry: Mapping[str, Any]) -> Claim:
         day=_day(entry.get("date")),
         status=_STATUSES.get(status, status),
         blocker=_text(entry.get("blocker")),
+        details=_details(entry),
         confidence=_confidence(entry.get("confidence")),
     )
+
+
+def _details(entry: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    """The details as asked for, or as a model without a schema may give them: under keys of their own."""
+    given = dict(entry)
+    for item in map(_lowered, _as_list(entry.get("details"))):
+        given |= {_text(item["kind"]).lower(): item.get("words")} if "kind" in item else item
+    return tuple((kind, words) for kind in _DETAILS if (words := _text(given.get(kind))))
 
 
 def _lowered(value: object) -> dict[str, Any]:

@@ -132,5 +132,6 @@ class RequestBuilder:
     def todo_row(self, todo: Todo) -> str:
         owner = self.transcript.names.get(todo.owner or "", "-")
         status = f"blocked {todo.blocker}".strip() if todo.blocked and todo.is_open else todo.status
+        status += f", repeats {todo.repeats}" if todo.repeats else ""
         raised = self.week.team.day_of(todo.raised)
         return f"{todo.id} | {todo.title} | {owner} | {todo.due or '-'} | {status} | {raised:%m-%d}"

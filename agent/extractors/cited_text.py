@@ -1,0 +1,77 @@
+"""Finds the part of each cited message that is about one todo, since a message may hold several."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from agent.language.terms import terms_of
+from domain.events import Event
+from domain.extraction import Extraction, Week
+from domain.todos import Change, Evidence
+
+SHORT_MESSAGE = 600  # characters; in a longer one, only the quoted line is about the todo
+SHORT_LINES = 4
+_CLAUSE = re.compile(r".+?(?:[,;.!?](?= )|[，；。！？]| (?=and )|$)", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class CitedText:
+    event: Event
+    text: str
+
+    @property
+    def is_whole(self) -> bool:
+        return self.text == self.event.text
+
+
+class CitedTexts:
+    def __init__(self, changes: Iterable[Change], week: Week) -> None:
+        self._events = {event.key: event for event in (*week.earlier, *week.events)}
+        self._citing: dict[str, dict[str, str]] = defaultdict(dict)  # each title's quotation, by event key
+        for change in changes:
+            for cited in change.evidence:
+                self._citing[cited.key][change.after.title] = cited.quote
+
+    def of(self, change: Change) -> list[CitedText]:
+        """What each message that the change adds says about its todo, oldest first."""
+        cited = (each for each in change.evidence if each.key in self._events and not each.reaction)
+        texts = (CitedText(self._events[each.key], self._text(each, change.after.title)) for each in cited)
+        return sorted(texts, key=lambda text: text.event.time)
+
+    def is_cited(self, event: Event) -> bool:
+        return bool(self._citing.get(event.key))
+
+    def _text(self, cited: Evidence, title: str) -> str:
+        text = self._events[cited.key].text
+        others = {other: quote for other, quote in self._citing[cited.key].items() if other != title}
+        if not others and len(text) <= SHORT_MESSAGE and text.count("\n") < SHORT_LINES:
+            return text
+        if (start := text.find(cited.quote)) < 0:
+            return ""
+        end = start + len(cited.quote)
+        before = text[max(0, start - SHORT_MESSAGE) : start].rpartition("\n")[2]
+        line = before + cited.quote + text[end : end + SHORT_MESSAGE].partition("\n")[0]
+        rivals = [other for other, quote in others.items() if quote in line or line in quote]
+        return "".join(_clauses_about(title, rivals, line)) if rivals else line
+
+
+def _clauses_about(title: str, rivals: list[str], line: str) -> Iterator[str]:
+    """A clause goes with the title that it has most in common with, or else with the clause before it."""
+    holder: str | None = None
+    for clause in _CLAUSE.findall(line):
+        shared = {each: len(terms_of(each) & terms_of(clause)) for each in (title, *rivals)}
+        if most := max(shared.values()):
+            holder = title if shared[title] == most else ""
+        if holder != "":  # what opens the line, such as "Urgent!", is about all of it
+            yield clause
+
+
+def with_each_change(
+    extraction: Extraction, week: Week, revise: Callable[[Change, CitedTexts], Change | None]
+) -> Extraction:
+    """Revise every change and suggestion in the light of its messages. One that is revised to None is left out."""
+    texts = CitedTexts(extraction.changes, week)
+    changes = tuple(filter(None, (revise(change, texts) for change in extraction.changes)))
+    suggestions = tuple(filter(None, (revise(change, texts) for change in extraction.suggestions)))
+    return replace(extraction, changes=changes, suggestions=suggestions)
