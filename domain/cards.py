@@ -95,6 +95,11 @@ class Field:
     required: bool = False
     is_detail: bool = False  # seldom set: where space is short, it is listed only if it has a value
 
+    @property
+    def shown(self) -> str:
+        """Its value, or the label of that choice."""
+        return next((choice.label for choice in self.choices if choice.value == self.value), self.value)
+
 
 @dataclass(frozen=True, slots=True)
 class Form:

@@ -25,6 +25,7 @@ class Verb(StrEnum):
     DROP = "drop"
     ASSIGN = "assign"
     DUE = "due"
+    SET = "set"
     ADD = "add"
     TRACK = "track"
     REMEMBER = "remember"
@@ -58,6 +59,7 @@ class Command:
     due: date | None = None
     words: str = ""  # a new todo's title, what to search for, remember or forget, or the account to link
     absence: AbsenceReport | None = None
+    fields: tuple[tuple[str, str], ...] = ()  # the words given for a todo's details, after the name of each
     unknown_name: str = ""  # given as the owner, but not the name of exactly one person
     unknown_date: str = ""
     incomplete: bool = False  # the verb without what it needs, as a tap on Telegram's menu sends it

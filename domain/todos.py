@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -152,8 +152,8 @@ class Todo:
         return replace(self, due=moment.date(), due_time=moment.time(), repeats=rule)
 
     def repeating(self, rule: Recurrence | None, today: date) -> "Todo":
-        """The todo under another rule. Without a date it is first due on the rule's first day."""
-        first = rule.first_from(today) if rule and rule.names_days else None
+        """The todo under another rule. Without a date it is first due on the rule's first day after today."""
+        first = rule.first_from(today + timedelta(days=1)) if rule and rule.names_days else None
         return replace(self, repeats=rule, due=self.due or first)
 
     def is_overdue(self, today: date) -> bool:

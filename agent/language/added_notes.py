@@ -7,7 +7,7 @@ from agent.language.links import find_links
 from agent.language.script import normalised
 
 _NOTE = re.compile(
-    r"(?:^|(?<=[.!?,;(。\n])) {0,3}"
+    r"(?:^|(?<=[.!?,;(。\n\0])) {0,3}"
     r"(?:(?:please |one |side )?(?:note|nb|n\.b\.|ps|p\.s\.|fyi|备注|附注|注意事项|注意|注|补充)(?: ?:| -) ?"
     r"|(?:please )?(?:note|keep in mind|bear in mind),? that |(?:please note|keep in mind|bear in mind|nb|p\.s\.),? "
     r"|请?注意(?![力到]),?)"
@@ -27,7 +27,7 @@ def find_note(text: str) -> AddedNote | None:
     """The first labelled note. It runs to the end of its sentence, or of its brackets."""
     plain = normalised(text)
     for link in find_links(plain):
-        plain = plain.replace(link, "_" * len(link))
+        plain = plain.replace(link, "\0" * len(link))
     if not (found := _NOTE.search(plain)):
         return None
     start, end = found.span("words")

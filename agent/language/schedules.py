@@ -72,9 +72,8 @@ def time_beside(plain: str, start: int, end: int, times: list[TimePhrase]) -> Ti
 
 def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
     """The rest of a phrase's clause, before it and after it."""
-    return _BREAK.split(text[max(0, start - _LONGEST_CLAUSE) : start])[-1], _BREAK.split(
-        text[end : end + _LONGEST_CLAUSE], maxsplit=1
-    )[0]
+    before, after = text[max(0, start - _LONGEST_CLAUSE) : start], text[end : end + _LONGEST_CLAUSE]
+    return _BREAK.split(before)[-1], _BREAK.split(after)[0]
 
 
 def may_date_work(schedule: Schedule, text: str) -> bool:

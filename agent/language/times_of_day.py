@@ -71,6 +71,11 @@ class TimePhrase:
     time: time
     zone: str | None = None  # where it names one
 
+    def __str__(self) -> str:
+        """In words that `read_time` reads back, whatever stood around the phrase."""
+        zone = next((name for name, place in _ZONES.items() if place == self.zone), "")
+        return f"{self.time:%H:%M} {zone}".strip()
+
     def on(self, day: date, zone: tzinfo) -> datetime:
         """That time of that day, as the clocks of `zone` show it."""
         return datetime.combine(day, self.time, ZoneInfo(self.zone) if self.zone else zone).astimezone(zone)

@@ -31,6 +31,11 @@ class CommandPhrase:
     def takes_text(self) -> bool:
         return any(name.startswith("text") for name in self.pattern.groupindex)
 
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether it takes a note or an address, in which a question mark or an "and then" means nothing."""
+        return any(name.startswith(("note", "links")) for name in self.pattern.groupindex)
+
     def slots(self, words: str) -> dict[str, slice] | None:
         """The position of each slot, such as `who`, if the phrase matches the whole of these words."""
         if not (found := self.pattern.fullmatch(words)):

@@ -9,9 +9,11 @@ from agent.language.lexicon import lexicon
 from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
+from agent.language.times_of_day import find_times
 from agent.perception.absences import read_absence
 from agent.perception.command_phrases import CommandPhrase, cue, is_word, phrases
 from agent.perception.todo_text import parse_todo
+from agent.perception.typed_details import split_details
 from domain.commands import Command, Verb
 from domain.excerpts import unquoted
 from domain.people import Roster
@@ -23,7 +25,18 @@ from domain.work_calendar import zone_of
 MAX_LENGTH = 600
 MAX_NAME_WORDS = 3
 
+_LINK = re.compile(r"https?://[!-~]*[\w/=]")
 _MARKED_IDS = re.compile(rf"(?i)[`*_]{{1,3}}((?:{TODO_ID}[ ,、]{{0,2}})+)[`*_]{{1,3}}")  # in code, bold or italics
+# The field that each slot of a `set` phrase fills, and its value if that is not the slot's own words.
+_FIELDS = {
+    **{name: (name, "") for name in ("repeats", "requester", "links", "note")},
+    "time": ("due_time", ""),
+    "urgent": ("urgent", "yes"),
+    "calm": ("urgent", "no"),
+    "once": ("repeats", "-"),
+    "nonote": ("note", "-"),
+    "nolinks": ("links", "-"),
+}
 
 
 def read_command(request: Request, team: Team, roster: Roster) -> Command | None:
@@ -58,12 +71,15 @@ class _CommandParser:
         return Names(self._roster)
 
     def command(self) -> Command | None:
+        for phrase in (phrase for phrase in phrases() if phrase.is_verbatim):
+            if slots := phrase.slots(self._normalised):
+                return self._build(phrase, {name: self._text[place] for name, place in slots.items()})
         if re.search(cue("further_step"), self._normalised):
             return None
         closing = f"{cue('closing')}|for me|好?吗" if self._is_polite_request else cue("closing")
         with_text = _without_ending(self._normalised, closing, r"[ ,.!?。~]")
         without_text = _without_ending(self._normalised, f"{closing}|{cue('small_talk')}", r"\W|_|:[a-z_+1]+:")
-        is_question = not self._is_polite_request and re.search(cue("question"), self._normalised)
+        is_question = not self._is_polite_request and re.search(cue("question"), _LINK.sub("", self._normalised))
         is_doubted = re.search("[❓❔🤔❌]", self._normalised)
         for phrase in phrases():
             if (is_question or is_doubted) and not phrase.verb.only_reads:
@@ -78,6 +94,7 @@ class _CommandParser:
         command: Command | None = Command(
             phrase.verb,
             tuple(dict.fromkeys(todo_id(int(number)) for number in re.findall(TODO_ID, ids))),
+            fields=tuple((name, value or slots[slot]) for slot, (name, value) in _FIELDS.items() if slot in slots),
             incomplete=phrase.kind == "bare",
             # Between colleagues "#12" may be a pull request, and "can you" is meant for one of them.
             unmistakable=phrase.kind in ("plain", "named") and "#" not in ids and not self._is_polite_request,
@@ -94,7 +111,7 @@ class _CommandParser:
         title = normalised(command.words)
         openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
         opens_with_verb = not lexicon().words["verb"].isdisjoint(openings)
-        return opens_with_verb or command.due is not None or self._request.event.text.startswith("/")
+        return opens_with_verb or bool(command.due or command.fields) or self._request.event.text.startswith("/")
 
     def _with_owner(self, command: Command, name: str) -> Command | None:
         if is_word("me", name):
@@ -134,6 +151,9 @@ class _CommandParser:
             return command
         if re.search(cue("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", normalised(words))):
             return None
+        if command.verb is Verb.DUE and (times := find_times(words)):
+            command = replace(command, fields=(("due_time", str(times[-1])),))
+            words = re.sub(r"(?i)\bat \d\d?$", "", words).strip() or "today"  # the date grammar knows no bare hour
         if (day := read_date(words, self._request.event.time, self._team)) is None:
             return replace(command, unknown_date=words)
         rest = f"by {words}"
@@ -157,6 +177,8 @@ class _CommandParser:
         if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
             return None
         said = replace(self._request.event, speaker=self._request.sender)
+        text, fields = split_details(text, said.links, said.time, self._team)
+        command = replace(command, fields=tuple(fields.items()))
         todo = parse_todo(text, said, self._team, self._roster, self._names)
         if command.verb is Verb.TRACK and todo.title:
             return None

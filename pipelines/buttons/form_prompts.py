@@ -59,7 +59,7 @@ def _menu(tx: TeamTransaction, form: Form, heading: str) -> Card:
 
 def _present_value(tx: TeamTransaction, field: Field) -> Line:
     """A field's current value, since the digest may be screens away. Text is set as code, which a tap copies."""
-    shown = next((choice.label for choice in field.choices if choice.value == field.value), field.value)
+    shown = field.shown
     if field.kind == "date" and field.value:
         shown = tx.view.day(date.fromisoformat(field.value))
     label = Span(tx.say("field_is", field=field.label))

@@ -5,7 +5,7 @@ from domain.todos import Status, Todo
 from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.cards.forms import later_form
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations
+from pipelines.todos import operations, series
 from pipelines.todos.field_input import read_due
 from storage import deliveries, todos
 from storage.deliveries import DeliveryRow
@@ -22,12 +22,16 @@ def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
 
 def done(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     todo = operations.finish_own(tx, _todo(tx, context), context.actor)
-    return Outcome(tx.say("now_ticked" if todo.is_open else "todo_done", todo=todo.id))
+    return Outcome(tx.say("now_ticked", todo=todo.id)) if todo.is_open else _finished(tx, todo)
 
 
 def close_all(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    operations.close_for_all(tx, _todo(tx, context), Status.DONE, context.actor)
-    return Outcome(tx.say("todo_done", todo=context.todo))
+    return _finished(tx, operations.close_for_all(tx, _todo(tx, context), Status.DONE, context.actor))
+
+
+def _finished(tx: TeamTransaction, todo: Todo) -> Outcome:
+    following = [tx.say("next_is_due", todo=t.id, due=tx.view.deadline(t)) for t in series.successors(tx, [todo])]
+    return Outcome(tx.say("sentence_gap").join([tx.say("todo_done", todo=todo.id), *following]))
 
 
 def undo(tx: TeamTransaction, context: ButtonContext) -> Outcome:

@@ -29,7 +29,7 @@ def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iter
         _due_field(view, todo, required=False),
         *_sharing_fields(view, todo or Todo("", "", view.now)),
         *([Field("blocker", view.say("field_blocker"), value=todo.blocker, is_detail=True)] if todo else []),
-        *_detail_fields(view, todo or Todo("", "", view.now), choices),
+        *detail_fields(view, todo or Todo("", "", view.now), choices),
     )
     return _form(view, view.say("form_edit", todo=todo.id) if todo else view.say("button_add"), action, *fields)
 
@@ -66,7 +66,7 @@ def _sharing_fields(view: View, todo: Todo) -> tuple[Field, Field]:
     )
 
 
-def _detail_fields(view: View, todo: Todo, people: tuple[Choice, ...]) -> list[Field]:
+def detail_fields(view: View, todo: Todo, people: tuple[Choice, ...] = ()) -> list[Field]:
     say, requester = view.say, view.roster.id_of(todo.requester) or ""
     if requester and all(choice.value != requester for choice in people):  # or saving the form would clear it
         people = (Choice(view.owner(requester), requester), *people)[:MAX_CHOICES]

@@ -1,7 +1,6 @@
 """The commands `add` and `track`, which propose a new todo from typed words or from a message."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from agent.language.deadlines import find_deadlines
 from agent.weekly_run import extract_and_check
@@ -14,7 +13,7 @@ from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations
 from pipelines.todos.extractor_input import pending_changes
-from pipelines.todos.field_input import read_title
+from pipelines.todos.field_input import apply_fields, read_title
 from pipelines.todos.groups import members_of
 from storage import events, todos
 
@@ -25,6 +24,7 @@ def add(context: CommandContext) -> list[Card]:
     if not any(character.isalnum() for character in title):
         raise tx.decline("usage_add")
     draft = operations.draft_from_request(tx, context.request, title, owners, context.command.due)
+    draft = _with_details(context, draft)
     if duplicates := operations.duplicates_of(context.visibility, draft):
         return confirmation(context, "already_listed", duplicates)
     return _propose(context, [draft])
@@ -38,7 +38,12 @@ def track(context: CommandContext) -> list[Card]:
     found = _extracted(context, parts) or [_verbatim_todo(context, parts[0])]
     if owners := context.owners():
         found = [operations.with_owners(context.tx, todo, owners, context.actor) for todo in found]
-    return _propose(context, [replace(todo, due=context.command.due or todo.due) for todo in found])
+    return _propose(context, [_with_details(context, todo.due_on(context.command.due or todo.due)) for todo in found])
+
+
+def _with_details(context: CommandContext, draft: Todo) -> Todo:
+    fields = dict(context.command.fields)
+    return apply_fields(context.tx, draft, fields, context.actor) if fields else draft
 
 
 def _parent(context: CommandContext) -> list[Event]:

@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
+from agent.language.times_of_day import read_time
 from domain.cards import Card
 from domain.commands import Verb
 from domain.todos import Status, Todo
 from pipelines.cards.view import paragraph
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import todos_card
-from pipelines.todos import operations
+from pipelines.todos import operations, series
 from pipelines.todos.visibility import visibility_for
 
 
 def close(context: CommandContext) -> list[Card]:
     status, key = (Status.DONE, "now_done") if context.command.verb is Verb.DONE else (Status.CANCELLED, "now_dropped")
     closed = [operations.close(context.tx, todo, status, context.actor) for todo in context.approved_todos()]
-    return confirmation(context, "now_ticked" if all(todo.is_open for todo in closed) else key, closed)
+    shown = [*closed, *series.successors(context.tx, closed)]
+    return confirmation(context, "now_ticked" if all(todo.is_open for todo in closed) else key, shown)
 
 
 def reopen(context: CommandContext) -> list[Card]:
@@ -24,7 +26,10 @@ def reopen(context: CommandContext) -> list[Card]:
 
 
 def move(context: CommandContext) -> list[Card]:
-    moved = [operations.move(context.tx, todo, context.command.due, context.actor) for todo in context.approved_todos()]
+    tx, due = context.tx, context.command.due
+    time = read_time(dict(context.command.fields).get("due_time", ""))
+    moment = time.on(due, tx.team.zone) if time and due else None
+    moved = [operations.move(tx, todo, due, context.actor, moment) for todo in context.approved_todos()]
     return confirmation(context, "now_moved", moved)
 
 

@@ -10,6 +10,7 @@ from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
     adding,
     availability,
+    detailing,
     editing,
     explaining,
     file_requests,
@@ -78,6 +79,7 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.DROP: editing.close,
     Verb.ASSIGN: editing.assign,
     Verb.DUE: editing.move,
+    Verb.SET: detailing.set_details,
     Verb.ADD: adding.add,
     Verb.TRACK: adding.track,
     Verb.REMEMBER: remembering.remember,

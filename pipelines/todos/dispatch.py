@@ -13,6 +13,7 @@ from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
+from pipelines.todos import series
 from pipelines.todos.routing import is_away, routes_of
 from storage import deliveries, reminders, todos
 
@@ -21,10 +22,13 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, list[str]]:
     """Send the todos that the approver saw, along the routes shown. Returns the chats that each went to."""
     session, team = tx.session, tx.team.name
     ledger = todos.by_id(session, team, released.routes)
+    ledger |= {todo.id: todo for todo in series.successors(tx, ledger.values())}
     by_chat = defaultdict(list)
     sent_to = defaultdict(list)
     for seen in _shown(released):
         todo = ledger.get(seen.id)
+        if todo and not seen.after.is_open:  # it has a route only if it starts a series
+            todo = ledger.get(todo.successor)
         if todo is None or (_reason(seen) is Reason.OVERDUE and not todo.is_overdue(tx.team.day_of(released.as_of))):
             continue
         # One for each person, even if two owners' accounts have been linked since.

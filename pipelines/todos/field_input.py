@@ -10,6 +10,7 @@ from agent.language.links import is_web_address
 from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.recurrences import read_recurrence
+from agent.language.schedules import find_schedules
 from agent.language.times_of_day import TimePhrase, find_times, read_time
 from agent.perception.masking import masked
 from domain.recurrence import Recurrence
@@ -96,8 +97,8 @@ def _read_time(tx: TeamTransaction, text: str) -> TimePhrase | None:
 def _read_repeats(tx: TeamTransaction, text: str) -> Recurrence | None:
     if text.strip().casefold() in NEVER:
         return None
-    words = text[: times[0].start] if (times := find_times(text)) else text
-    if rule := read_recurrence(re.sub(r"(?i)\b(at|by|before) $", "", words)):
+    whole = (each for each in find_schedules(text.strip()) if (each.start, each.end) == (0, len(text.strip())))
+    if rule := read_recurrence(text) or next((each.recurrence for each in whole), None):
         return rule
     raise tx.decline("bad_repeats", text=text[:60])
 

@@ -6,7 +6,7 @@ puts the change before the approvers.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from domain.people import EVERYONE
 from domain.requests import Request
@@ -90,10 +90,21 @@ def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     return todo if todo.is_open else _commit(tx, todo, reopened, actor)
 
 
-def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str) -> Todo:
+def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str, at: datetime | None = None) -> Todo:
     require_not_past(tx, due)
     require_owner_or_approver(tx, todo, actor)
-    return _commit(tx, todo, todo.due_on(due), actor)
+    return _commit(tx, todo, todo.due_on(due).due_at(at) if at else todo.due_on(due), actor)
+
+
+def amend(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> Todo | Change:
+    """Set a todo's details. Words that an owner types in one chat reach another only through an approver."""
+    actor = tx.require_identified(request.sender)
+    require_owner_or_approver(tx, todo, actor)
+    if amended.note not in ("", todo.note) or not set(amended.links) <= set(todo.links):
+        amended = _citing(amended, request)  # so that erasure finds them
+        if not tx.is_approver(actor) and set(todo.sent_to) - {tx.resolve_chat(request.chat.id)}:
+            return Change(todo, amended, corrected=True)
+    return todo if amended == todo else _commit(tx, todo, amended, actor)
 
 
 def unassign(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.proposals import Proposal
 from domain.requests import Request
-from domain.todos import NOT_BLOCKED, Change, Todo
+from domain.todos import NOT_BLOCKED, Change, Status, Todo
 from pipelines.core.app import TERMINAL, TeamTransaction
 from storage import todos
 
@@ -41,9 +41,15 @@ def origin_chat(
     return next(iter((*(todo.chat for todo in reversed(theirs) if todo.chat in shared), *shared)), "")
 
 
+def _still_to_send(todo: Todo) -> Todo:
+    """A recurring todo that is done before it was ever sent counts as open: its owner is sent the next one."""
+    starts_series = todo.repeats and todo.status is Status.DONE and not todo.sent_to
+    return replace(todo, status=Status.OPEN, done_by=()) if starts_series else todo
+
+
 def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
     news = [
-        change.after
+        _still_to_send(change.after)
         for change in proposal.changes
         if set(change.altered) - {"done_by"}  # one member's tick is no reason to ping the others
         or change.reminds

@@ -1,5 +1,6 @@
 """Works out what a change to a recurring todo does to the next one. Of a series, at most one open todo repeats."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -27,6 +28,12 @@ def follow_up(tx: TeamTransaction, change: Change, now: datetime) -> tuple[Todo,
     if successor.is_open:
         return todo, Change(successor, replace(successor, status=Status.CANCELLED))
     return replace(todo, repeats=None), None  # the series has moved on, or somebody has ended it
+
+
+def successors(tx: TeamTransaction, closed: Iterable[Todo]) -> list[Todo]:
+    """The open todos that finishing these has brought."""
+    ids = (todo.successor for todo in closed if todo.successor)
+    return [todo for todo in todos.by_id(tx.session, tx.team.name, ids).values() if todo.is_open]
 
 
 def _next(tx: TeamTransaction, closing: Change, rule: Recurrence, now: datetime) -> Todo:

@@ -172,7 +172,7 @@ class ChatSession:
         self._screen.say(f"{form.title} · {self._say('edit_keys')}", "dim")
         values = {}
         for field in (field for field in form.fields if field.value or not field.is_detail):
-            shown = next((choice.label for choice in field.choices if choice.value == field.value), field.value)
+            shown = field.shown
             answer = self._screen.ask(f"{field.label} [{shown}]:" if shown else f"{field.label}:")
             if answer is None:
                 return None

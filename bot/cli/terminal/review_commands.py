@@ -7,7 +7,8 @@ from domain.todos import parse_todo_id
 
 ONE_OR_MORE = -1
 BARE_VERBS = ("approve", "reject", "new", "list", "quit")
-TODO_COUNT_BY_VERB = dict.fromkeys(BARE_VERBS, 0) | {"edit": 1, "merge": 2, "drop": ONE_OR_MORE, "keep": ONE_OR_MORE}
+TODO_COUNT_BY_VERB = dict.fromkeys(BARE_VERBS, 0) | {"edit": 1, "set": 1, "merge": 2}
+TODO_COUNT_BY_VERB |= {"drop": ONE_OR_MORE, "keep": ONE_OR_MORE}
 SYNONYMS = {"add": "new", "y": "approve", "yes": "approve", "exit": "quit"}
 POSSIBLY = re.compile(r"(p|possibly|take)(-?[0-9]{1,4})?([\s,、]+(p-?)?[0-9]{1,4})*")
 

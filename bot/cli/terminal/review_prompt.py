@@ -15,6 +15,7 @@ from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.digest_pages import _quiet_line, outcome
+from pipelines.cards.forms import detail_fields
 from pipelines.cards.private_chats import with_private_warnings
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import correcting, review
@@ -135,7 +136,7 @@ class _Reviewer:
                 raise
 
     def run_command(self, verb: str, todos: Sequence[str]) -> None:
-        values = self._ask_fields(todos) if verb in ("edit", "new") else {}
+        values = self._ask_fields(todos, details=verb == "set") if verb in ("edit", "set", "new") else {}
         if values is None:
             return
         before = self.proposal
@@ -201,13 +202,15 @@ class _Reviewer:
             if section.name == digest.POSSIBLY:
                 self._screen.blocks(section.blocks)
 
-    def _ask_fields(self, todos: Sequence[str]) -> dict[str, str] | None:
+    def _ask_fields(self, todos: Sequence[str], *, details: bool) -> dict[str, str] | None:
         hints = dict.fromkeys(("title", "owner", "due"), "")
         if todos:
             with self._app.transaction(self.proposal.team, write=False) as tx:
                 todo = review.change_to(tx, self.proposal, todos[0]).after
             hints = {"title": todo.title, "owner": self._view.owners(todo), "due": str(todo.due or "-")}
             hints |= {"blocker": todo.blocker or "-"} if todo.blocked else {}
+            if details:
+                hints = {field.name: field.shown or "-" for field in detail_fields(self._view, todo)}
             self._screen.say(self._say("edit_keys"), "dim")
         values = {}
         for name, hint in hints.items():
@@ -223,7 +226,7 @@ class _Reviewer:
         while answer := self._screen.ask(self._say(f"field_{name}") + (f" [{hint}]:" if hint else ":")):
             try:
                 with self._app.transaction(self.proposal.team, write=False) as tx:
-                    apply_fields(tx, Todo("", "", tx.now), {name: answer}, TERMINAL)
+                    apply_fields(tx, Todo("", "", tx.now, due=tx.view.today), {name: answer}, TERMINAL)
                 return answer
             except DeclinedError as error:
                 self._screen.say(str(error), "yellow")
@@ -248,4 +251,6 @@ def _apply(
             return review.reject(tx, proposal, TERMINAL)
         case "new":
             return review.add(tx, proposal, values, TERMINAL)
-    return correcting.apply(tx, proposal, [Correction(CorrectionKind(verb), tuple(todos), values)], TERMINAL)[0]
+    return correcting.apply(
+        tx, proposal, [Correction(CorrectionKind("edit" if verb == "set" else verb), tuple(todos), values)], TERMINAL
+    )[0]

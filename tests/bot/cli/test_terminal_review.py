@@ -24,6 +24,13 @@ def test_every_correction_reaches_the_ledger(ledger, first_week):
     assert ledger("title")[::2] == [("Send the Q2 budget",), ("Order the cake",)]
 
 
+def test_details_are_set_one_question_at_a_time(ledger, first_week):
+    answers = ["soonish", "3pm", "every Thursday", "yes", "Ana", "https://example.com/budget", "As a PDF"]
+    assert "“soonish”" in typed_into(["digest", first_week], ["s 1", *answers, "a"])
+    details = ledger("due_time", "repeats", "urgent", "requester", "links", "note")[0]
+    assert details == ("15:00", "FREQ=WEEKLY;BYDAY=TH", True, "Ana Ruiz", ["https://example.com/budget"], "As a PDF")
+
+
 def test_rejected_work_returns_only_when_restored(weekloop, ledger, first_week, tmp_path):
     weekloop("digest", first_week)
     shown = typed_into(["review"], ["r"], columns=40)
