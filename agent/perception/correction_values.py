@@ -8,7 +8,10 @@ from agent.language.data_files import load_toml
 from agent.language.deadlines import find_deadlines
 from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
+from agent.language.schedules import find_schedules
 from agent.language.script import has_han, normalised
+from agent.language.times_of_day import find_times, read_time
+from agent.language.urgency import find_urgency
 from agent.perception.command_phrases import cue, is_word
 from domain.corrections import Misreading
 from domain.events import Event
@@ -56,6 +59,8 @@ class ValueReader:
 
     def _field(self, words: str, expected: str) -> dict[str, str] | None:
         """The one field that these words set. A colleague called May wins over the month, unless a date is expected."""
+        if detail := _detail(words):
+            return detail
         owner, due = self._owner(words), self._due(words)
         if due and (expected == "due" or not owner):
             return {"due": due}
@@ -84,6 +89,19 @@ class ValueReader:
             if re.fullmatch(r"(?:by|the|on|[ .])*", normalised(text[: found.start] + text[found.end :])):
                 return words
         return None
+
+
+def _detail(words: str) -> dict[str, str] | None:
+    """The detail that is all of these words: "urgent", "every Monday", or a time, which leaves the day as it is."""
+    whole = (0, len(words))
+    for phrase in find_urgency(words):
+        if (phrase.start, phrase.end) == whole:
+            return {"urgent": "yes" if phrase.urgent else "no"}
+    if any((schedule.start, schedule.end) == whole for schedule in find_schedules(words)):
+        return {"repeats": words}
+    if re.fullmatch(word("once"), normalised(words)):
+        return {"repeats": "-"}
+    return {"due_time": str(time)} if find_times(words) and (time := read_time(words)) else None
 
 
 def _trimmed(words: str) -> str:

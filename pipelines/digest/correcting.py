@@ -7,6 +7,7 @@ from agent.perception.corrections import read_corrections
 from domain.corrections import Correction, CorrectionKind, TypedCorrections
 from domain.events import Event
 from domain.proposals import Proposal
+from pipelines.cards.details import how_often
 from pipelines.cards.view import dotted, shortened
 from pipelines.core.app import TeamTransaction
 from pipelines.digest import review
@@ -93,6 +94,11 @@ class _Corrector:
             self.proposal = review.edit(tx, self.proposal, todo, correction.values, self._actor)
         after = review.change_to(tx, self.proposal, todos[0]).after
         shown = {"title": f"“{after.title}”", "owner": view.owners(after), "due": view.deadline(after)}
+        shown |= {
+            "due_time": view.deadline(after),
+            "repeats": how_often(view, after.repeats) if after.repeats else tx.say("no_longer_repeats"),
+            "urgent": tx.say("urgent" if after.urgent else "no_longer_urgent"),
+        }
         values = tx.say("comma").join(text for name, text in shown.items() if name in correction.values)
         yield from self._said("corrected_edited", todos, values=values)
 

@@ -93,6 +93,21 @@ def test_a_typed_todo_may_have_details(team, words, title, due, expected):
     assert (todo.title, todo.owner, todo.due, details(todo)) == (title, PRIYA, due, expected)
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("1 3pm, urgent", {"due_time": time(15), "urgent": True}),
+        ("1 Friday 3pm", {"due_time": time(15)}),
+        ("1 每周一", {"repeats": MONDAYS}),
+    ],
+)
+def test_a_reply_to_the_digest_corrects_a_detail(team, words, expected):
+    digest = team.propose(("Send the budget", PRIYA, FRIDAY))
+    team.ask(ANA, words, under=digest)
+    team.press(digest, "Approve all", ANA)
+    assert (team.todo("T-1").due, details(team.todo("T-1"))) == (FRIDAY, expected)
+
+
 def test_an_owners_note_from_another_chat_waits_for_an_approver(team, card):
     proposal = team.ask(PRIYA, "note T-1 the vendor is late", chat=team.config.review)
     assert "vendor" not in card.text
