@@ -18,13 +18,14 @@ _CHINESE = (
     r"|紧急(?!联[系络]|出口|预案|避险|制动|情况|状态|通道|疏散|呼叫|程度|度|[不吗])|(?<![一-鿿])急(?![一-鿿])"
 )
 _PATTERNS = (re.compile(f"{WORD_START}(?:{_ENGLISH}){WORD_END}"), re.compile(_CHINESE))
-# It is asked, supposed or over, or it picks out a thing: "the urgent tickets".
+# It is asked, supposed or over, or it picks out a thing: "the urgent tickets", "those that are urgent".
 _UNMEANT_BEFORE = re.compile(
     r"(?:\b(?:if|unless|whether|how|was|were|anything|is (?:it|this|that)|the|all|any)|如果|要是|是否|是不是)"
     r"(?: it's| it is| this is)? ?\Z"
+    r"|\w (?:which|that|who)(?: \w+){0,2} (?:are|is) \Z"
 )
 _UNMEANT_AFTER = re.compile("的话|吗")
-_REACH = 24
+_REACH = 40
 
 
 @dataclass(frozen=True, slots=True)

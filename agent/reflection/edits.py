@@ -37,7 +37,7 @@ def _kept_details(before: Todo, after: Todo, old: Sequence[Evidence]) -> dict[st
     times = {found.time for found in find_times(words)}
     is_new = {
         "due_time": after.due != before.due or (after.due_time and after.due_time not in times),
-        "repeats": after.repeats not in (found.recurrence for found in find_recurrences(words)),
+        "repeats": all(found.recurrence != after.repeats for found in find_recurrences(words)),
         "urgent": not find_urgency(words),
     }
     kept = {name: getattr(before, name) for name in DETAILS if not is_new.get(name)}

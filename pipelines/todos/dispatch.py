@@ -1,14 +1,14 @@
 """Sends approved todos to their owners' groups, and edits those messages when the todos change."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from domain.cards import Card
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.proposals import Proposal
-from domain.todos import Change
+from domain.todos import Change, Todo
 from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox
@@ -73,6 +73,16 @@ def redraw(tx: TeamTransaction, delivery: Delivery) -> None:
 
 def _card(tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int) -> Card:
     ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in assignments))
+    card = _drawn(tx, purpose, assignments, delivery, ledger)
+    if card.fits:
+        return card
+    # Notes added since the message was sent have outgrown it. `show` still has them.
+    return _drawn(tx, purpose, assignments, delivery, {todo.id: todo.without_retelling() for todo in ledger.values()})
+
+
+def _drawn(
+    tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int, ledger: Mapping[str, Todo]
+) -> Card:
     if purpose is Purpose.REMINDER and assignments:
         quiet_until = reminders.quiet_until(tx.session, tx.team.name, tx.roster.accounts_of(assignments[0].owner))
         return reminder_card(tx.view, delivery, assignments, ledger, muted=quiet_until == reminders.MUTED)

@@ -95,9 +95,10 @@ def _terms(text: str) -> frozenset[str]:
 def _is_only_a_detail(text: str) -> bool:
     if (note := find_note(text)) and not note.start:
         return True
-    phrases = [*find_urgency(text), *find_schedules(text)]
-    rest = "".join(" " if any(p.start <= at < p.end for p in phrases) else letter for at, letter in enumerate(text))
-    return bool(phrases or find_links(text)) and not _terms(rest)
+    spans = [(each.start, each.end) for each in find_urgency(text)]
+    spans += [(each.start, each.end) for each in find_schedules(text)]
+    rest = "".join(" " if any(start <= at < end for start, end in spans) else letter for at, letter in enumerate(text))
+    return bool(spans or find_links(text)) and not _terms(rest)
 
 
 def _says_when_to_work(schedule: Schedule, text: str, title: str) -> bool:

@@ -251,6 +251,5 @@ def _apply(
             return review.reject(tx, proposal, TERMINAL)
         case "new":
             return review.add(tx, proposal, values, TERMINAL)
-    return correcting.apply(
-        tx, proposal, [Correction(CorrectionKind("edit" if verb == "set" else verb), tuple(todos), values)], TERMINAL
-    )[0]
+    kind = CorrectionKind.EDIT if verb == "set" else CorrectionKind(verb)
+    return correcting.apply(tx, proposal, [Correction(kind, tuple(todos), values)], TERMINAL)[0]

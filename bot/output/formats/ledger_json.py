@@ -53,7 +53,7 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
         undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
         ledger = projected(todos.every(tx.session, team), (c for each in undecided for c in each.approvable))
         # What finishing a recurring todo opened is new as well.
-        kinds |= {t.successor: ChangeKind.NEW for t in ledger.values() if t.successor and t.id in kinds}
+        kinds |= {t.successor: ChangeKind.NEW for t in ledger.values() if kinds.get(t.id) is ChangeKind.DONE}
         waiting = waiting_changes(tx)
         listed = [todo_json(t, tx.roster, kinds.get(t.id, ChangeKind.NONE), waiting.get(t.id)) for t in ledger.values()]
         possible = (suggestion.change for proposal in reviewed for suggestion in proposal.suggestions)

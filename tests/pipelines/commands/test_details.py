@@ -108,6 +108,15 @@ def test_a_reply_to_the_digest_corrects_a_detail(team, words, expected):
     assert (team.todo("T-1").due, details(team.todo("T-1"))) == (FRIDAY, expected)
 
 
+def test_notes_added_later_never_make_a_message_too_long(team):
+    card = team.dispatch(*((f"Send report {number} {'to finance ' * 9}", PRIYA, FRIDAY) for number in range(9)))
+    todos = " ".join(f"T-{number}" for number in range(1, 10))
+    team.ask(PRIYA, f"note {todos} {'signed ' * 28}")
+    team.ask(PRIYA, f"link {todos} https://{'a' * 30}.example.com https://{'b' * 30}.example.com")
+    assert team.todo("T-9").links
+    assert card.card.fits
+
+
 def test_an_owners_note_from_another_chat_waits_for_an_approver(team, card):
     proposal = team.ask(PRIYA, "note T-1 the vendor is late", chat=team.config.review)
     assert "vendor" not in card.text

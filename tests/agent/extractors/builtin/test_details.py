@@ -70,13 +70,13 @@ def test_details_are_read_and_kept_out_of_the_title(chat, title, due, expected):
 @pytest.mark.parametrize(
     "line",
     [
-        "priya: I'll fix the job that fails every night",
+        "priya: I'll fix the invoice export that fails every night",
         "priya: The backup fails every night, I'll fix it tomorrow",
         "priya: I'll set up a cron to run every night",
         "priya: I'll move the standup to every Tuesday",
         "priya: I'll prepare the slides for the 3pm meeting by Thursday",
-        "priya: I'll triage the urgent tickets tomorrow",
-        "priya: I'll update the docs tomorrow, it's not urgent",
+        "priya: I'll call the urgent billing customers tomorrow",
+        "priya: I'll update the pricing page tomorrow, it's not urgent",
         "priya: The outage is urgent. I'll write the newsletter by Friday",
         "priya: I'll send the budget asap",
         "li: 我来修复每天凌晨崩溃的问题",
