@@ -27,7 +27,7 @@ def with_private_warnings(view: View, proposal: Proposal, blocks: Sequence[Block
         lines = list(block.lines)
         first_from = [source for source in exposed[block.tag] if tags_by_source[source][0] == block.tag]
         if len(first_from) < len(exposed[block.tag]):
-            lines[0] = (*lines[0], Span(f" {MARK}"))
+            lines[1] = (*lines[1], Span(f" {MARK}"))  # beside the chat that it goes to
         for source in first_from:
             tags = tags_by_source[source]
             readers = chat_names(view, list(dict.fromkeys(chat for tag in tags for chat in exposed[tag][source])))

@@ -20,18 +20,23 @@ def test_each_private_chat_is_warned_of_once_and_its_other_items_are_marked(team
     card = team.digest(*sure, suggestions=[weak(unsure)])
 
     def flagged():
-        return [line for line in card.text.splitlines() if "⚠" in line or "🔒" in line]
+        """The warning of each item that has one, and the id of each that is only marked."""
+        return [
+            block.text.splitlines()[-1] if "⚠" in block.text else block.tag
+            for block in card.card.blocks
+            if "⚠" in block.text or "🔒" in block.text
+        ]
 
     assert flagged() == [
         "⚠ From the private chat launch: finance would see this title, and 2 more marked 🔒.",
-        "T-2 Send the contract 🔒",
+        "T-2",
         "⚠ From the private chat design: finance would see this title.",
-        "T-5 Send the survey 🔒",
+        "T-5",
     ]
     team.ask(ANA, "drop 1 4", under=card)
     assert flagged() == [
         "⚠ From the private chat launch: finance would see this title, and 1 more marked 🔒.",
-        "T-5 Send the survey 🔒",
+        "T-5",
     ]
     team.press(card, "Possibly (1) ›", ANA)
     assert flagged() == ["⚠ From the private chat launch: finance would see this title."]
