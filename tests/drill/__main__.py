@@ -8,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.drill.drill import MOMENTS, drill
+from tests.drill import reminders
+from tests.drill.drill import MOMENTS, Drill, drill
 from tests.drill.safeguards import SAFEGUARDS
 
 
@@ -18,7 +19,8 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--weeks", type=float, default=6, help="simulated")
     parser.add_argument("--minutes", type=float, default=30, help="of real time, after which there are no more kills")
-    parser.add_argument("--aim", nargs="+", choices=MOMENTS, default=MOMENTS, help="kill only at these moments")
+    parser.add_argument("--aim", nargs="+", choices=MOMENTS + reminders.MOMENTS, help="kill only at these moments")
+    parser.add_argument("--reminders", action="store_true", help="play the mornings on which reminders are due")
     parser.add_argument(
         "--beats", type=int, default=25, help="how long a life waits for its moment, in fifths of a second"
     )
@@ -26,6 +28,9 @@ def main():
     parser.add_argument("--db", help="the URL of an empty PostgreSQL database; by default a new SQLite file")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the database and the bot's log")
     asked = parser.parse_args()
+    kind, moments = (reminders.ReminderDrill, reminders.MOMENTS) if asked.reminders else (Drill, MOMENTS)
+    if not set(asked.aim or ()).issubset(moments):
+        parser.error(f"this drill's moments are {', '.join(moments)}")
     # The bot is to reach the loopback servers alone, whatever this shell has set.
     for name in [name for name in os.environ if name.startswith(("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_"))]:
         del os.environ[name]
@@ -35,9 +40,9 @@ def main():
     began = time.monotonic()
     with (
         tempfile.TemporaryDirectory() as scratch,
-        drill(Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without) as running,
+        drill(Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without, kind) as running,
     ):
-        breaches = running.run(asked.kills, asked.weeks, asked.aim, asked.beats, asked.minutes * 60)
+        breaches = running.run(asked.kills, asked.weeks, asked.aim or moments, asked.beats, asked.minutes * 60)
     result = {"seed": asked.seed, "seconds": round(time.monotonic() - began), "kills": running.kills.total()}
     print(json.dumps(result | {"moments": running.kills, "tally": running.tally, "breaches": breaches}, indent=2))
     return bool(breaches)

@@ -64,6 +64,10 @@ class Drill:
         self._struck = []  # (a fault's name, whether it has struck)
         self.kills, self.tally = Counter(), Counter()
 
+    @staticmethod
+    def config_of(team):
+        return team.config()
+
     def run(self, kills, weeks, moments, beats, seconds):
         """Return the promises that were broken. After `seconds`, no further life begins."""
         deadline, order = time.monotonic() + seconds, []
@@ -206,7 +210,7 @@ def _within(seconds, predicate, pause):
 
 
 @contextmanager
-def drill(folder, seed, db=None, without=None):
+def drill(folder, seed, db=None, without=None, kind=Drill):
     db = db or str(folder / "weekloop.db")
     with ExitStack() as stack:
         enter = stack.enter_context
@@ -218,6 +222,6 @@ def drill(folder, seed, db=None, without=None):
             Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov"),
         }
         teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs) for on, names in casts.items()]
-        (folder / "weekloop.toml").write_text("".join(team.config() for team in teams), encoding="utf-8")
+        (folder / "weekloop.toml").write_text("".join(map(kind.config_of, teams)), encoding="utf-8")
         bot = Bot(folder, db, slack.env | telegram.env | model.env, without)
-        yield Drill(seed, teams, model, bot, enter(closing(Database(db))), clock)
+        yield kind(seed, teams, model, bot, enter(closing(Database(db))), clock)

@@ -32,7 +32,14 @@ def _keep_doubts_quiet():
     alerts._alert = lambda *_: None
 
 
+def _ignore_absences():
+    from pipelines.ingest import storing
+
+    storing.note_absences = lambda *_: None
+
+
 SAFEGUARDS = {
+    "absences": _ignore_absences,
     "looking-first": _send_again_without_looking,
     "approver-check": _let_anyone_approve,
     "storing-first": _confirm_before_storing,

@@ -18,7 +18,8 @@ class Verdict:
         self._deliveries = deliveries.in_state(session, team, *DeliveryState)
         self._proposals = [each for state in ProposalState for each in proposals.in_state(session, team, state)]
         self._ledger = todos.every(session, team)
-        self._posts = {chat: people.server.posts(chat) for chat in (people.watched, people.review, people.group)}
+        chats = (people.watched, people.review, people.group, people.owner)
+        self._posts = {chat: people.server.posts(chat) for chat in chats}
         self._sent = people.sent()
 
     def breaches(self):
