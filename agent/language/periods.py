@@ -17,7 +17,7 @@ _COUNTS = {
     word: count
     for words in ("one two three four five six seven eight nine ten", "一 二 三 四 五 六 七 八 九 十")
     for count, word in enumerate(words.split(), 1)
-} | {"a": 1, "the": 1, "两": 2, "a couple of": 2}
+} | {"a": 1, "两": 2, "a couple of": 2}
 
 _LEAD = re.compile(r"(?:(?:on|from|starting|as of|for|all of|all day|all|the whole of)\b ?|[从在: ])*")
 _RANGE = re.compile(

@@ -27,7 +27,7 @@ _I_AM = r"(?:i'?m|i am|i(?:'ll| will) be)(?: (?:going to be|gonna be|going|still
 _ON_LEAVE = r"(?:on )?(?:vacation|pto|(?:(?:sick|annual|parental|maternity|paternity) )leave)|on (?:holidays?|leave)"
 _ABSENT = rf"ooo|out of (?:the )?office|(?:(?:out|off|away) )?(?:{_ON_LEAVE})|(?:out|off) sick|off work"
 _SOME_DAYS = r"(?P<when>.{1,50}?)"
-_WILL = r"(?:要|得|会|将|需要|已经?|还在|还要|正?在|先|也|都|开始|全天|继续|临时)*"
+_WILL = r"(?:要|得|会|将|需要|已经?|还在|还要|正?在|先|也|都|开始|全天|继续|临时){0,4}"
 _LEAVE = r"(?:[请休](?P<count>[^假]{1,3}(?:天|周|星期|礼拜))?个?[病事年婚产丧]?假|调休)了?"
 
 # Each has to match from the start of a clause. `when` and `after` are the words for the days.
@@ -35,7 +35,7 @@ _SAID_OF_ONESELF = tuple(
     map(
         re.compile,
         (
-            rf"(?:{_SOME_DAYS} )??{_I_AM} (?:{_ABSENT}|out|off|away)\b(?P<after>.*)",
+            rf"(?:{_SOME_DAYS} )??{_I_AM} (?:{_ABSENT}|(?:out|off|away)(?! for today))\b(?P<after>.*)",
             rf"(?:{_I_AM} taking|i(?:'ll| will) take|i have|i've got) {_SOME_DAYS} off\b(?P<after>.*)",
             rf"{_I_AM} (?P<returning>back)(?: (?:at work|in the office))?(?P<after> .*)",
             rf"{_SOME_DAYS}??我{_WILL}(?:{_LEAVE}|不在(?!\w))(?P<after>.*)",
@@ -100,7 +100,8 @@ def _days(match: re.Match[str], following: str, periods: PeriodReader) -> tuple[
     when, after = parts.get("when", ""), parts["after"]
     if parts.get("returning"):
         return tuple(filter(None, [periods.before(when or after)]))
-    absences = periods.read(when, parts.get("count") or after)
+    is_sick_day = not (when or after) and match[0].endswith("sick")
+    absences = periods.read(when, "today" if is_sick_day else parts.get("count") or after)
     if (returning := _RETURN.fullmatch(following)) and (absences or not (when or after)):
         until = periods.before(returning["en"] or returning["zh"], absences[0].first if absences else None)
         return (until,) if until else absences

@@ -36,3 +36,11 @@ def test_a_bot_that_sends_again_without_looking_is_caught():
 
     assert status == 1
     assert any(breach.startswith("duplicate") for breach in result["breaches"])
+
+
+def test_a_direct_reminder_comes_once_and_an_absence_holds_though_the_bot_dies():
+    status, result = drill("--reminders --kills 1 --aim direct-accepted")
+
+    assert (status, result["breaches"]) == (0, [])
+    assert result["moments"] == {"direct-accepted": 1}
+    assert list(result["tally"].values()) == [2, 2, 2]

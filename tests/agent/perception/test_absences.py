@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -25,6 +25,8 @@ def read(text, **options):
         ("I am away through Thursday", 10, 12),
         ("im off tomorrow", 11, 11),
         ("Out sick today", 10, 10),
+        ("Sorry all, I'm off sick.", 10, 10),
+        ("I'm out for the week", 10, 15),
         ("Not feeling well. I'm off sick today and tomorrow.", 10, 11),
         ("I'm out of the office Wed-Fri", 11, 13),
         ("I'll be away from March 18 to March 24 for a wedding", 18, 24),
@@ -78,6 +80,8 @@ def test_a_list_of_days_leaves_out_those_between(text):
         "I'm off to the dentist tomorrow",
         "I'm off Friday's rota",
         "I'm out until 3pm",
+        "I'm off for today, bye",
+        "I'm out for the day",
         "I'm off tomorrow afternoon",
         "I'm not out until Monday",
         "If I'm out tomorrow, ask Bo",
@@ -121,6 +125,11 @@ def test_other_talk_of_being_out_is_no_absence(text):
 )
 def test_an_absence_is_ended_or_called_off(text, presence):
     assert read(text) == AbsenceReport(presence, march(10))
+
+
+def test_an_absence_may_span_the_new_year():
+    report = read_absence("I'm away Dec 28 - Jan 2", datetime(2026, 12, 18, 9, tzinfo=UTC), Team("launch"))
+    assert report.absences == (Absence(date(2026, 12, 28), date(2027, 1, 3)),)
 
 
 def test_the_bot_takes_fewer_words_than_a_chat():
