@@ -18,7 +18,7 @@ class Verdict:
         self._deliveries = deliveries.in_state(session, team, *DeliveryState)
         self._proposals = [each for state in ProposalState for each in proposals.in_state(session, team, state)]
         self._ledger = todos.every(session, team)
-        chats = (people.watched, people.review, people.group, people.owner)
+        chats = (people.watched, people.review, people.group, people.owner, people.meddler, *people.approvers)
         self._posts = {chat: people.server.posts(chat) for chat in chats}
         self._sent = people.sent()
 
