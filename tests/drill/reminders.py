@@ -32,6 +32,7 @@ class ReminderDrill(Drill):
     @staticmethod
     def config_of(team):
         settings = 'digest = "daily 08:00"\nreminders = "direct"\nworking_hours = "mon-sun 00:00-23:59"'
+        settings += '\ncountry = "none"'  # or those whose Slack profile has a zone would keep Easter
         return re.sub("working_hours = .*", "", team.config()).replace('digest = "fri 16:00"', settings)
 
     def run(self, kills, _weeks, moments, _beats, _seconds):
