@@ -15,7 +15,16 @@ from pipelines.commands.route import run_command
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
 
-PERSONAL = (Verb.SNOOZE, Verb.MUTE, Verb.UNMUTE, Verb.LINK, Verb.UNLINK)
+PERSONAL = (
+    Verb.AWAY,
+    Verb.REMIND_DIRECTLY,
+    Verb.REMIND_IN_GROUP,
+    Verb.SNOOZE,
+    Verb.MUTE,
+    Verb.UNMUTE,
+    Verb.LINK,
+    Verb.UNLINK,
+)
 
 
 def terminal_request(tx: TeamTransaction, text: str) -> Request:

@@ -32,6 +32,7 @@ def test_commands_and_a_search_need_no_model(weekloop, ledger):
     for words in ("assign T-2 to Wei", "add todo: Priya to order the cake"):
         assert "weekloop review" in weekloop("ask", words).out
     assert [weekloop("ask", words).status for words in ("done T-9", "my todos", "digest", " ")] == [2] * 4
+    assert "who “me” is" in weekloop("ask", "I am out until Monday").err
 
     weekloop("review", "--yes")
     owners = [("done", "Priya Nair"), ("open", "Wei Chen"), ("open", "Wei Chen"), ("open", "Priya Nair")]
