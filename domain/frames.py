@@ -7,6 +7,7 @@ from enum import StrEnum
 from domain.events import Event
 
 SHORT_QUOTE = 140  # characters; about what a card has room for
+FIRM_FOR_GROUP = "firm for a group"  # the mark of work that is plainly asked of everyone
 
 
 class Intent(StrEnum):
@@ -36,8 +37,14 @@ class WorkMention:
     terms: frozenset[str]  # of what the action is done to; empty when it only points back
     marks: frozenset[str]  # what speaks for or against its being meant: "hedge", "personal", "unreal"
     clause: int  # an index into the frame's statements
-    person: str | None = None  # the Person.id of who is to do it
+    person: str | None = None  # the Person.id of who is to do it, or EVERYONE
     due: date | None = None
+    others: tuple[str, ...] = ()  # who is to do it with them
+    by_each: bool = False
+
+    @property
+    def is_shared(self) -> bool:
+        return self.by_each or bool(self.others)
 
     @property
     def is_action_item(self) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from domain.events import Event, event_key
 from domain.extraction import Week
 from domain.frames import Frame, Intent
+from domain.people import EVERYONE
 from domain.reactions import CHECK_MARK_STAND_INS, Answer
 from domain.todos import NOT_BLOCKED, OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status, Todo
 
@@ -52,10 +53,12 @@ class _ReactionReader:
 
         self._roster, self._classifier = week.roster, Classifier(week.team, week.roster)
         self._events = {event.key: event for event in (*week.earlier, *week.events)}
-        self._owners_in: dict[tuple[str, str], list[str | None]] = defaultdict(list)  # of each message's open todos
+        self._owners_in: dict[tuple[str, str], list[tuple[str, ...]]] = defaultdict(
+            list
+        )  # of each message's open todos
         for todo in todos:
             for message in {(cited.chat, cited.message) for cited in todo.evidence if todo.is_open}:
-                self._owners_in[message].append(todo.owner)
+                self._owners_in[message].append(todo.owners)
 
     def answered(self, change: Change) -> tuple[Change, Change | None]:
         """The change with its owner's answer, and a closure that is too weak to be more than a suggestion."""
@@ -64,12 +67,14 @@ class _ReactionReader:
         change = self._with_owner(change)
         todo = change.after
         if ticks := self.answers(todo, Answer.DONE):
-            done = replace(todo, status=Status.DONE, accepted=True, evidence=(*todo.evidence, *ticks), **NOT_BLOCKED)
+            done = replace(todo, accepted=True, evidence=(*todo.evidence, *ticks))
+            ticked = [owner for owner in todo.owners if self._roster.among(owner, (t.actor or "" for t in ticks))]
+            done = done.ticked_by(ticked) if todo.by_each else replace(done, status=Status.DONE, **NOT_BLOCKED)
             if all(self._is_weak(tick, todo) for tick in ticks):
                 return change, Change(todo, done, POSSIBLE)
             doubt = None if any(self._is_plain(tick, todo) for tick in ticks) else UNCLEAR_REACTION
             return replace(change, after=done, doubt=change.doubt or doubt), None
-        has_answered = todo.owner in map(self._roster.id_of, todo.heard_from)
+        has_answered = any(self._roster.among(person, todo.owners) for person in todo.heard_from)
         if not has_answered and (yes := self.answers(todo, Answer.YES)):
             return replace(change, after=replace(todo, accepted=True, evidence=(*todo.evidence, *yes))), None
         return change, None
@@ -80,7 +85,7 @@ class _ReactionReader:
         for cited in todo.evidence:
             event = self._events.get(cited.key)
             for reaction in event.reactions if event and not cited.reaction else ():
-                is_theirs = reaction.answer is answer and self._roster.same(reaction.account, todo.owner)
+                is_theirs = reaction.answer is answer and self._roster.among(reaction.account, todo.waiting_for)
                 if event and is_theirs and self._gives_work(event, todo):
                     words = Evidence.of(event, cited.quote if cited.quote in event.text else None)  # it may be edited
                     found[event.message, reaction] = replace(words, time=reaction.time or event.time, reaction=reaction)
@@ -93,25 +98,27 @@ class _ReactionReader:
         if request is None or not request.reactions or todo.last_heard > request.time:
             return change
         person = self._roster.get(unnamed_acceptor(self._classifier.frame(request), self._events))
-        if person is None or todo.owner not in (None, person.id):
+        if person is None or todo.co_owners or todo.owner not in (None, person.id):
             return change
         return replace(change, after=replace(todo, owner=person.id), doubt=OWNER_BY_REACTION)
 
     def _gives_work(self, event: Event, todo: Todo) -> bool:
         """Under somebody else's later news, such as "let's move it to Friday", a ✅ only agrees."""
-        if self._roster.same(event.speaker, todo.owner) or event.time <= todo.evidence[0].time:
+        is_own = self._roster.among(event.speaker, todo.owners) and not todo.by_each
+        if is_own or event.time <= todo.evidence[0].time:
             return True
         asked = (m.person for m in self._classifier.frame(event).mentions if m.intent is not Intent.PROMISE)
-        return any(self._roster.same(person, todo.owner) for person in asked)
+        return any(self._roster.among(person, todo.owners) or (person == EVERYONE and todo.by_each) for person in asked)
 
     def _is_plain(self, tick: Evidence, todo: Todo) -> bool:
         """Under a list, a ✅ may mean "seen", and under a request a 💯 may mean "of course"."""
         is_check_mark = tick.reaction is not None and tick.reaction.emoji not in CHECK_MARK_STAND_INS
-        is_own_message = self._roster.same(tick.speaker, todo.owner)
+        is_own_message = self._roster.same(tick.speaker, tick.actor)
         return len(self._owners_in[tick.chat, tick.message]) == 1 and (is_check_mark or is_own_message)
 
     def _is_weak(self, tick: Evidence, todo: Todo) -> bool:
         """Whether there was news of the work after the reaction, or it is under a list of several of their todos."""
         is_overtaken = tick.reaction is not None and tick.reaction.time is not None and tick.time < todo.last_heard
-        has_several = self._owners_in[tick.chat, tick.message].count(todo.owner) > 1
-        return is_overtaken or (has_several and not self._roster.same(tick.speaker, todo.owner))
+        is_overtaken &= not todo.by_each  # other members' news says nothing of this one's part
+        has_several = self._owners_in[tick.chat, tick.message].count(todo.owners) > 1
+        return is_overtaken or (has_several and not self._roster.same(tick.speaker, tick.actor))

@@ -38,7 +38,7 @@ def _apply_to(change: Change, rules: Sequence[Memory], roster: Roster) -> Change
 
 def confirmed_by(rules: Sequence[Memory], approved: Todo, roster: Roster) -> Iterator[Memory]:
     """The remembered aliases and owners that an approved todo shows to be still true."""
-    theirs = [memory for memory in rules if roster.same(memory.person, approved.owner)]
+    theirs = [memory for memory in rules if roster.among(memory.person, approved.owners)]
     yield from _rules_matching(approved, theirs)
     for memory in theirs:
         if memory.rule is Rule.ALIAS and any(folded(memory.subject) in folded(c.quote) for c in approved.evidence):
@@ -48,7 +48,7 @@ def confirmed_by(rules: Sequence[Memory], approved: Todo, roster: Roster) -> Ite
 def contradicted_by(rules: Sequence[Memory], approved: Todo, roster: Roster) -> Iterator[Memory]:
     """The inferred rules that an approved todo shows to be wrong. What a person taught stays until they retract it."""
     for memory in _rules_matching(approved, rules):
-        goes_elsewhere = approved.owner is not None and not roster.same(memory.person, approved.owner)
+        goes_elsewhere = approved.owner is not None and not roster.among(memory.person, approved.owners)
         if memory.teacher is None and (memory.rule is Rule.SKIP or goes_elsewhere):
             yield memory
 

@@ -10,14 +10,16 @@ from agent.language.deadlines import Deadline, find_deadlines
 from agent.language.names import Names
 from agent.language.scorer import trained
 from agent.language.standup_entries import only_entries, standup_entries
-from agent.language.tokens import LINK, QUOTE, WHEN, WHO, Token
+from agent.language.tokens import LINK, QUOTE, WHEN, WHO, Token, folded
+from agent.perception.grammar.group_requests import as_group_request, audiences_in
 from agent.perception.grammar.mentions import mentions_in
 from agent.perception.grammar.message import Message
+from agent.perception.grammar.parties import in_the_singular, parties_in
 from agent.perception.grammar.standup_lines import standup_lines
 from agent.perception.grammar.stray_days import dates_something_else
 from domain.events import Event, Modality
 from domain.frames import Frame, Statement, WorkMention
-from domain.people import Roster
+from domain.people import EVERYONE, Roster
 from domain.teams import Team
 
 _PLAIN_CUES = {"<not>": "not", LINK: "link", QUOTE: "quote", WHEN: "when", "please": "please"}
@@ -34,8 +36,8 @@ class Classifier:
         if standup := self._standup(event):
             return standup
         message = self._parse(event, stated)
+        message, mentions = self._to_the_group(event, stated) or (message, mentions_in(message))
         statements = tuple(_statement(message, clause) for clause in message.clauses)
-        mentions = mentions_in(message)
         whole = _frame(event, message, statements, mentions)
         if sum(mention.form == "list" for mention in mentions) < 2:
             return whole
@@ -50,6 +52,15 @@ class Classifier:
     def salience(self, event: Event) -> float:
         """How likely the message is to raise, take on or change work, from 0 to 1."""
         return trained().salience(salience_features(self.frame(event)))
+
+    def _to_the_group(self, event: Event, stated: Sequence[Deadline]) -> tuple[Message, tuple[WorkMention, ...]] | None:
+        """The message with "everyone" read as a name, if it then asks something of them."""
+        if not (audiences := list(audiences_in(folded(event.text)))):
+            return None
+        message = self._parse(event, stated, audiences)
+        judged = (as_group_request(message, m) if m.person == EVERYONE else m for m in mentions_in(message))
+        mentions = tuple(filter(None, judged))
+        return (message, mentions) if any(mention.person == EVERYONE for mention in mentions) else None
 
     def _standup(self, event: Event) -> Frame | None:
         if not (entries := standup_entries(event.text)):
@@ -70,8 +81,10 @@ class Classifier:
         )
         return replace(_frame(event, message, statements, tuple(mentions)), lines=tuple(lines))
 
-    def _parse(self, event: Event, stated: Sequence[Deadline] = ()) -> Message:
-        people = dict(self._people(event))
+    def _parse(self, event: Event, stated: Sequence[Deadline] = (), audiences: Sequence[Token] = ()) -> Message:
+        people, text = dict(self._people(event)), folded(event.text)
+        parties = parties_in(text, people, self._speaker(event))
+        people |= dict.fromkeys(audiences, EVERYONE)
         deadlines = find_deadlines(event.text, self._team.said_at(event), self._team, self._history.before(event))
         apart = (found for found in deadlines if all(found.end <= s.start or s.end <= found.start for s in stated))
         deadlines = sorted([*apart, *stated], key=lambda found: found.start)
@@ -79,13 +92,14 @@ class Classifier:
         is_turn = event.modality is Modality.FILE and bool(event.speaker_name or event.seconds)
         return Message(
             self._speaker(event),
-            clauses_of(event.text, known),
+            clauses_of(event.text, [*parties, *known, *in_the_singular(text, [*parties, *audiences])]),
             {token.start: person for token, person in reversed(people.items())},
             {found.start: found.day for found in deadlines},
             tuple(sorted((token.start, token.end) for token in known)),
             is_document=event.modality is Modality.FILE and not is_turn,
             event_days=frozenset(found.start for found in deadlines if found.is_event),
             is_spoken=is_turn,
+            parties={token.start: party for token, party in parties.items()},
         )
 
     def _people(self, event: Event) -> Iterator[tuple[Token, str]]:
@@ -131,7 +145,7 @@ def _frame(
     return Frame(
         event,
         message.speaker,
-        message.addressee(),
+        None if message.addressee() == EVERYONE else message.addressee(),
         mentions,
         statements,
         frozenset(("link",) if event.attachments else ()).union(*(statement.cues for statement in statements)),
@@ -147,5 +161,5 @@ def _statement(message: Message, clause: Clause) -> Statement:
     cues |= {cue for label, cue in _PLAIN_CUES.items() if label in clause.labels}
     cues |= {"asks"} if clause.closer == "?" else set()
     cues |= {"stray day"} if dates_something_else(message, clause) else set()
-    days, people = message.days_in(clause), message.people_in(clause)
+    days, people = message.days_in(clause), message.named_in(clause)
     return Statement(clause.start, clause.stop, clause.sentence, frozenset(cues), clause.terms, days, people)

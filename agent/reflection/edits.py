@@ -26,7 +26,7 @@ def _added_by_edit(change: Change, week: Week) -> Change | None:
     if any(found.day == after.due for cited in old for found in find_deadlines(cited.quote, cited.time, week.team)):
         after = replace(after, due=before.due)
     if _names_owner(after, old, week) or not _names_owner(after, change.evidence, week):
-        after = replace(after, owner=before.owner, accepted=before.accepted)
+        after = replace(after.with_owners(before.owners, by_each=before.by_each), accepted=before.accepted)
     change = replace(change, after=replace(after, **_kept_details(before, after, old)))
     return change if change.altered else None
 

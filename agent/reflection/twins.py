@@ -64,7 +64,7 @@ class ListedWork:
 
     def holds(self, draft: Todo) -> bool:
         """Whether this new work is listed already."""
-        if any(todo.is_open and draft.owner in (None, todo.owner) for todo in self._by_title[_title_key(draft)]):
+        if any(todo.is_open and draft.owner in (None, *todo.owners) for todo in self._by_title[_title_key(draft)]):
             return True
         # Another title from the same words is other work of that sentence, unless later messages have renamed it.
         twin = self._by_source.twin_of(draft)

@@ -30,7 +30,7 @@ class Validator:
         if invented:
             after = replace(after, evidence=tuple(cited for cited in after.evidence if cited not in invented))
         if any(finding.code == "unknown_owner" for finding in findings):
-            after = replace(after, owner=change.before.owner if change.before else None)
+            after = after.with_owners(change.before.owners if change.before else ())
         return replace(change, after=after, findings=findings, doubt=change.doubt or self._doubt(change))
 
     def _title_findings(self, change: Change) -> Iterator[Finding]:
@@ -52,8 +52,8 @@ class Validator:
         todo = change.after
         if change.before and change.before.id not in self._todos:
             yield Finding("unknown_todo", change.before.id)
-        if "owner" in change.altered and todo.owner and not self._week.roster.get(todo.owner):
-            yield Finding("unknown_owner", todo.owner)
+        new_owners = (owner for owner in todo.owners if not change.before or owner not in change.before.owners)
+        yield from (Finding("unknown_owner", owner) for owner in new_owners if not self._week.roster.get(owner))
         if "due" in change.altered and todo.due:
             said = [self._week.team.day_of(cited.time) for cited in change.evidence]
             if said and not min(said) + EARLIEST_DEADLINE <= todo.due <= max(said) + LATEST_DEADLINE:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from domain.events import Event, event_key
+from domain.people import Roster
 from domain.platforms import ReactionUpdate
 from domain.reactions import Answer, Reaction
 from domain.todos import OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status
@@ -44,7 +45,7 @@ def apply_updates(tx: TeamTransaction, updates: Sequence[ReactionUpdate]) -> Non
 
 def _withdraw_from_proposals(tx: TeamTransaction, keys: Collection[str]) -> None:
     for proposal in proposals.waiting(tx.session, tx.team.name):
-        changes = tuple(filter(None, (_without(change, keys) for change in proposal.changes)))
+        changes = tuple(filter(None, (_without(change, keys, tx.roster) for change in proposal.changes)))
         suggestions = tuple(each for each in proposal.suggestions if not _citing(each.change, keys))
         if changes != proposal.changes:
             revised = replace(proposal, changes=changes, suggestions=suggestions)
@@ -53,15 +54,19 @@ def _withdraw_from_proposals(tx: TeamTransaction, keys: Collection[str]) -> None
             proposing.update(tx, proposal, replace(proposal, suggestions=suggestions))
 
 
-def _without(change: Change, keys: Collection[str]) -> Change | None:
+def _without(change: Change, keys: Collection[str], roster: Roster) -> Change | None:
     """The change without these reactions and what they said. None if nothing is left of it."""
     if not (gone := _citing(change, keys)):
         return change
     after = replace(change.after, evidence=tuple(cited for cited in change.after.evidence if cited not in gone))
+    if after.by_each:
+        unticked = {cited.actor for cited in gone if _says_done([cited])}
+        ticks = tuple(owner for owner in after.done_by if not any(roster.same(owner, each) for each in unticked))
+        after = replace(after, done_by=ticks, status=after.status if ticks == after.done_by else Status.OPEN)
     if _says_done(gone) and not _says_done(replace(change, after=after).evidence):
         after = replace(after, status=Status.OPEN) if after.status is Status.DONE else after
         change = replace(change, doubt=None) if change.doubt == UNCLEAR_REACTION else change
-    if after.owner not in after.heard_from:
+    if after.heard_from.isdisjoint(after.owners):
         after = replace(after, accepted=False)
         if change.doubt == OWNER_BY_REACTION and not change.corrected:
             change, after = replace(change, doubt=None), replace(after, owner=None)

@@ -45,8 +45,8 @@ def _cite_at(frame: Frame, position: int) -> Evidence:
 def _held_up(context: MessageContext, position: int, *, is_outright: bool) -> WorkItem | None:
     """The speaker's own work that the message names or answers, or else their only work if they say "I'm blocked"."""
     frame, text = context.frame, context.frame.event.text
-    own = [item for item in unique(context.turn.items, context.own) if item.is_open and item.owner == frame.speaker]
-    own = [item for item in own if item.likelihood > 0.3 and frame.speaker]
+    own = [item for item in unique(context.turn.items, context.own) if item.is_open and frame.speaker in item.owners]
+    own = [item for item in own if item.likelihood > 0.3 and not item.by_each]
     if named := work_named_in(text[:position], own) or (work_named_in(text, own) if is_outright else []):
         return named[0]
     statement = next((each for each in frame.statements if position < each.end), None)

@@ -30,7 +30,7 @@ class MessageContext:
         self.recent: dict[WorkItem, int] = {}  # the open items last spoken of, each with how many turns back
         for distance, other in enumerate(earlier[:RECENT_TURNS]):
             for item in other.items:
-                is_asked = item.owner == frame.speaker and not item.accepted
+                is_asked = frame.speaker in item.owners and not item.accepted
                 if item.is_open and (is_asked or len(self.recent) < SHORTLIST):
                     self.recent.setdefault(item, distance)
 
@@ -55,6 +55,10 @@ class MessageContext:
         return (
             len(self.earlier) > 3 and (self.frame.event.time - self.earlier[3].frame.event.time).total_seconds() < 300
         )
+
+    def may_change(self, item: WorkItem) -> bool:
+        """One member's "I'll do mine on Monday" neither moves a group's todo nor takes it over."""
+        return not item.by_each or self.frame.speaker == item.asker
 
     def is_in_mind(self, item: WorkItem) -> bool:
         """Whether the message may mean this item. The longer its silence, the more of its words that takes."""

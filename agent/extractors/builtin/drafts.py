@@ -12,8 +12,10 @@ from agent.language.lexicon import lexicon
 from agent.language.scorer import steps
 from agent.language.terms import approx_word_count, terms_of
 from agent.language.word_classes import Word, WordClass, words_of
-from domain.frames import WorkMention
+from domain.frames import FIRM_FOR_GROUP, WorkMention
+from domain.people import EVERYONE
 
+ASKED_OF_ALL, PERHAPS_ASKED_OF_ALL = 0.75, 0.5  # the second is listed for a person to decide
 QUIET = 4  # messages around it
 AT_ONCE = timedelta(minutes=10)
 _OUTCOMES = frozenset(["accept", "take", "give", "agree", "listed", "refuse", "restate"])
@@ -33,7 +35,10 @@ def draft_of(context: MessageContext, mention: WorkMention, title: Title) -> Dra
         features |= {"quiet chat", f"quiet chat+{mention.intent}"}
     features |= {f"{each}, undated" for each in features & _OFF_DUTY if not mention.due}
     source = title.option.source.frame if title.option.source else None
-    return Draft(mention, context.frame, title.text, terms_of(title.text), title.chance, source, frozenset(features))
+    draft = Draft(mention, context.frame, title.text, terms_of(title.text), title.chance, source, frozenset(features))
+    if mention.person == EVERYONE:
+        draft.ruled_likelihood = ASKED_OF_ALL if FIRM_FOR_GROUP in mention.marks else PERHAPS_ASKED_OF_ALL
+    return draft
 
 
 def new_item(draft: Draft) -> WorkItem:
@@ -50,7 +55,7 @@ def new_item(draft: Draft) -> WorkItem:
         context,
         drafts=[draft],
     )
-    item.accepted = mention.person is not None and mention.person == frame.speaker
+    item.accepted = frame.speaker is not None and frame.speaker in (mention.person, *mention.others)
     item.signs |= frame.cues & {"listed"}
     item.cite(draft.evidence)
     if source:

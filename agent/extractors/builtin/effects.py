@@ -6,6 +6,7 @@ from agent.extractors.builtin.closures import OUTRIGHT, WEAK
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.known_work import Closure, Draft, WorkItem
 from agent.extractors.builtin.moves import Effect, Move
+from agent.extractors.builtin.ticks import closes_for_all, tick
 from agent.language.terms import approx_word_count
 from domain.frames import Intent, Statement
 from domain.todos import Evidence, Status
@@ -106,31 +107,39 @@ def _clash(context: MessageContext, move: Move, made: Move) -> bool:
 
 def _update(context: MessageContext, move: Move, chance: float) -> None:
     item, frame, draft = move.item, context.frame, move.draft
-    before = (item.owner, item.due)
+    before = (item.owners, item.due)
     if move.effect is Effect.REFUSE:
         item.refusers.add(move.person)
-        item.owner = None
+        item.release(move.person)
+    elif draft and draft.mention.is_shared:
+        if not item.by_each:  # a nudge to some of a group leaves the rest in it
+            context.known_work.share(item, draft.mention, frame.event)
     elif move.person:
-        if move.person != item.owner:
+        if not item.is_owned_by(move.person):
             context.known_work.assign(item, move.person)
             item.accepted, item.blocked, item.blocker = False, False, ""
         item.accepted |= move.person == frame.speaker
-    if draft:
+    if draft and context.may_change(item):
         item.due = (draft.mention.due if draft.mention.person or item.due is None else None) or item.due
         item.drafts += [] if item.before else [draft]
         context.known_work.add_terms(item, draft.terms)
     item.due = move.day or item.due
     evidence = _evidence(context, move)
     _note(context, item, evidence, move.effect, *(frame.cues & {"listed"}))
-    if (item.owner, item.due) != before:
+    if (item.owners, item.due) != before:
         item.changed_by = evidence
         item.confidence = min(item.confidence, chance) if item.before else item.confidence
 
 
 def _close(context: MessageContext, move: Move, chance: float) -> None:
     item = move.item
+    closure = Closure(_CLOSING[move.effect], chance, _evidence(context, move))
+    if not closes_for_all(item, closure, context.frame):
+        tick(item, closure, context.frame)
+        context.turn.concerns(item)
+        return
     if item.closure is None or chance > item.closure.chance:
-        item.closure = Closure(_CLOSING[move.effect], chance, _evidence(context, move))
+        item.closure = closure
     item.signs.add("closed" if chance >= SETTLED else "perhaps closed")
     context.turn.concerns(item)
     if chance >= SETTLED:
@@ -164,7 +173,7 @@ def note_progress(context: MessageContext) -> None:
     frame = context.frame
 
     def fit(item: WorkItem) -> float:
-        is_party = item.owner is not None and item.owner in (frame.speaker, *frame.people)
+        is_party = any(owner in (frame.speaker, *frame.people) for owner in item.owners)
         return context.overlaps[item] + 0.5 * is_party - 0.4 - (1 - item.likelihood)
 
     item = max((item for item in context.overlaps if item.is_open), key=fit, default=None)

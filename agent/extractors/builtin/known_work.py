@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import chain
 
+from agent.extractors.groups import group_asked_in
 from agent.language.terms import terms_of
+from domain.events import Event
+from domain.extraction import Week
 from domain.frames import Frame, WorkMention
-from domain.todos import Evidence, Status, Todo
+from domain.people import EVERYONE
+from domain.todos import Evidence, Finding, Status, Todo
 
 # Only the latest items under each word and owner are looked at, so a long ledger costs no more than a short one.
 PER_TERM, PER_OWNER = 16, 10
@@ -79,6 +83,10 @@ class WorkItem:
     likelihood: float = 1.0  # that it is work at all
     closure: Closure | None = None  # the likeliest so far
     refusers: set[str | None] = field(default_factory=set)
+    co_owners: tuple[str, ...] = ()
+    by_each: bool = False
+    done_by: set[str] = field(default_factory=set)
+    doubt: Finding | None = None
 
     @classmethod
     def of(cls, todo: Todo) -> "WorkItem":
@@ -88,7 +96,20 @@ class WorkItem:
         return cls(
             todo.title, todo.chat, todo.raised, todo.owner, todo.due, asker, terms, context,
             before=todo, status=todo.status, accepted=todo.accepted, blocked=todo.blocked, blocker=todo.blocker,
+            co_owners=todo.co_owners, by_each=todo.by_each, done_by=set(todo.done_by),
         )  # fmt: skip
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return (self.owner, *self.co_owners) if self.owner else ()
+
+    def is_owned_by(self, person: str | None) -> bool:
+        return person in self.owners or (person == EVERYONE and self.by_each)
+
+    def release(self, person: str | None) -> None:
+        """Take one owner off it."""
+        rest = [owner for owner in self.owners if owner != person]
+        self.owner, self.co_owners = next(iter(rest), None), tuple(rest[1:])
 
     @property
     def is_open(self) -> bool:
@@ -109,11 +130,12 @@ class WorkItem:
 
 
 class KnownWork:
-    def __init__(self, todos: Iterable[Todo]) -> None:
+    def __init__(self, week: Week) -> None:
+        self._week = week
         self.items: dict[WorkItem, bool] = {}  # in order of arrival, each with whether it is in the indexes
         self._by_term: dict[str, deque[WorkItem]] = defaultdict(lambda: deque(maxlen=PER_TERM))
         self._by_owner: dict[str, deque[WorkItem]] = defaultdict(lambda: deque(maxlen=PER_OWNER))
-        for todo in sorted(todos, key=lambda todo: todo.last_heard):
+        for todo in sorted(week.todos, key=lambda todo: todo.last_heard):
             self.add(WorkItem.of(todo))
 
     def add(self, item: WorkItem) -> None:
@@ -121,14 +143,28 @@ class KnownWork:
         if item.is_open and item.likelihood >= FINDABLE and not self.items.get(item):
             for term in item.context:
                 self._by_term[term].append(item)
-            self.assign(item, item.owner)
+            self._index_owners(item)
             self.items[item] = True
         self.items.setdefault(item, False)
 
     def assign(self, item: WorkItem, owner: str | None) -> None:
-        item.owner = owner
-        if owner and item not in self._by_owner[owner]:
-            self._by_owner[owner].append(item)
+        item.owner, item.co_owners, item.by_each = owner, (), False
+        self._index_owners(item)
+
+    def share(self, item: WorkItem, mention: WorkMention, event: Event) -> None:
+        """Give an item to the party or the whole group that a mention names."""
+        owners = (mention.person or "", *mention.others)
+        if mention.person == EVERYONE:
+            owners, item.doubt = group_asked_in(event, self._week)
+        item.owner, item.co_owners, item.by_each = next(iter(owners), None), owners[1:], mention.by_each
+        item.accepted |= self._week.roster.among(event.speaker, owners)
+        if self.items.get(item):
+            self._index_owners(item)
+
+    def _index_owners(self, item: WorkItem) -> None:
+        for owner in item.owners:
+            if item not in self._by_owner[owner]:
+                self._by_owner[owner].append(item)
 
     def add_terms(self, item: WorkItem, terms: frozenset[str]) -> None:
         """Index an item under further words, since the report of its end may use those."""
@@ -137,7 +173,8 @@ class KnownWork:
         item.context |= terms
 
     def owned_by(self, owner: str | None) -> list[WorkItem]:
-        return [item for item in self._by_owner.get(owner or "", ()) if item.is_open and item.owner == owner]
+        theirs = (item for item in self._by_owner.get(owner or "", ()) if item.is_open and owner in item.owners)
+        return [item for item in theirs if owner not in item.done_by]
 
     def overlaps(self, terms: Iterable[str], limit: int) -> dict[WorkItem, float]:
         """The open items that have most in common with these words. A word that several share says less about each."""

@@ -86,7 +86,7 @@ class MoveFeatures:
 
     def _standing(self, item: WorkItem) -> Iterator[str]:
         speaker = self._frame.speaker
-        yield "by:owner" if speaker and item.owner == speaker else "by:asker" if item.asker == speaker else "by:other"
+        yield "by:owner" if speaker in item.owners else "by:asker" if item.asker == speaker else "by:other"
         yield "unowned" if item.owner is None else "held" if item.accepted else "asked"
         if item.owner in self._frame.people:
             yield "names owner"

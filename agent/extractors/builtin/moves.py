@@ -56,7 +56,7 @@ def possible_moves(context: MessageContext, drafts: Sequence[Draft]) -> Iterator
 def _new_dates(context: MessageContext, items: list[WorkItem], drafts: Sequence[Draft]) -> Iterator[Move]:
     frame = context.frame
     days = dict.fromkeys(frame.days[-MAX_DRAFTS:])
-    for item in items if days else ():
+    for item in filter(context.may_change, items) if days else ():
         if item in context.overlaps and is_about_a_neighbour(frame.event.text, item):
             continue
         taken = {d.mention.due for d in drafts if d.likelihood > 0.2 and is_other_work(d, item)}
@@ -77,7 +77,7 @@ def _cancellations(context: MessageContext, items: list[WorkItem]) -> Iterator[M
 
 def _answers(context: MessageContext, item: WorkItem) -> Iterator[Move]:
     frame = context.frame
-    is_asked = item.owner is not None and item.owner == frame.speaker and not item.accepted
+    is_asked = frame.speaker in item.owners and (not item.accepted or bool(item.co_owners))
     if is_asked and item in context.recent:
         yield Move(Effect.ACCEPT, item, person=frame.speaker)
         if frame.has("refuse", "not", "apology", "absence"):
@@ -89,17 +89,21 @@ def _answers(context: MessageContext, item: WorkItem) -> Iterator[Move]:
 def _owner_changes(context: MessageContext, item: WorkItem, drafts: Sequence[Draft]) -> Iterator[Move]:
     frame = context.frame
     is_recent = item in context.recent or (item in context.own and frame.event.time - item.last_heard < SAME_TALK)
-    considered = {item.owner, None}
+    considered = {*item.owners, None}
     may_change_hands = is_recent or item.owner in (None, frame.speaker, *frame.people) or frame.has("handover", "take")
     for draft in drafts:
         mention = draft.mention
         considered.add(mention.person)
         if is_other_work(draft, item, is_recent=is_recent, is_lively=context.is_lively):
             continue
-        if mention.person in (item.owner, None):
+        if mention.person is None or item.is_owned_by(mention.person):
             yield Move(Effect.RESTATE, item, draft, mention.person)
+        elif item.by_each:
+            yield Move(Effect.RESTATE, item, draft)
         elif may_change_hands or (mention.terms and mention.terms <= item.context):
             yield Move(Effect.TAKE if mention.intent is Intent.PROMISE else Effect.GIVE, item, draft, mention.person)
+    if item.by_each:
+        return
     concedes = item.refusers and frame.speaker == item.asker  # "ok then", from the one who was turned down
     says_yes = frame.has("yes") and item.owner is None and not concedes
     if frame.speaker not in considered and (frame.has("take", "handover") or says_yes):

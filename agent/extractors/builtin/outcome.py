@@ -49,14 +49,14 @@ def _change(item: WorkItem, requester: str | None) -> Change:
     added = tuple(each for each in cited if each.key not in evidence and evidence.setdefault(each.key, each))
     after = replace(
         before,
-        owner=item.owner,
         due=item.due,
         accepted=item.accepted,
         blocked=item.blocked,
         blocker=item.blocker,
         evidence=before.evidence + added,
     )
-    return Change(item.before, after, round(min(item.likelihood, item.confidence), 2))
+    after = after.with_owners(item.owners, by_each=item.by_each).ticked_by(item.done_by if item.by_each else ())
+    return Change(item.before, after, round(min(item.likelihood, item.confidence), 2), doubt=item.doubt)
 
 
 def _closing(todo: Todo, closure: Closure) -> Change:
@@ -69,7 +69,7 @@ def _closing(todo: Todo, closure: Closure) -> Change:
 def _unanswered(item: WorkItem) -> Note | None:
     """A note for a request that nobody took."""
     is_request = any(draft.mention.intent in (Intent.REQUEST, Intent.CALL) for draft in item.drafts[:1])
-    if is_request and not (item.owner or item.closure):
+    if is_request and not (item.owner or item.closure or item.by_each):
         return Note(NoteKind.QUESTION, item.title, tuple(item.evidence[-1:]))
     return None
 

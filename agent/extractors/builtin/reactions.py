@@ -21,7 +21,7 @@ def accept_by_reaction(turns: Sequence[DialogueTurn], week: Week) -> Iterator[Wo
         for item in (item for item in turn.items if item.drafts and not item.accepted):
             if item.owner is None and not item.refusers:
                 item.owner = week.roster.id_of(unnamed_acceptor(frame, events))
-            if item.owner in reactors:
+            if not reactors.isdisjoint(item.owners):
                 item.accepted = True
                 item.signs.add(Effect.ACCEPT)
                 yield item

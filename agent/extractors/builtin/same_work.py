@@ -73,7 +73,9 @@ def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_l
     if has_pronoun or not named or not named.isdisjoint(item.context):
         return False
     is_akin = kin_of(named) & kin_of(item.terms) or characters_of(named) & characters_of(item.terms)
-    changes_owner = mention.person not in (None, item.owner) and (item.owner is not None or bool(item.refusers))
+    changes_owner = bool(mention.person and not item.is_owned_by(mention.person)) and (
+        item.owner is not None or bool(item.refusers)
+    )
     is_vague = approx_word_count(named) <= 1 or "pointer" in mention.marks
     return changes_owner or mention.intent is Intent.ASSIGN or not (is_recent or is_akin or is_vague)
 

@@ -12,6 +12,7 @@ from agent.extractors.builtin.drafts import new_item
 from agent.extractors.builtin.known_work import Closure, Draft, KnownWork, WorkItem, unique
 from agent.extractors.builtin.named_work import work_named_in
 from agent.extractors.builtin.same_work import names_a_piece
+from agent.extractors.builtin.ticks import tick
 from agent.language.blocks import as_reason, block_in, end_of_block_in, names_no_blocker
 from agent.language.lexicon import lexicon
 from agent.language.routine_work import is_routine
@@ -83,8 +84,11 @@ class _Standup:
         """The open work that the words name, the author's own first."""
         context = self._context(line)
         items = [item for item in unique(self._planned, context.own, context.overlaps) if item.is_open]
-        items = [item for item in items if item.likelihood > 0.3 and (anyones or item.owner in (self._author, None))]
-        return sorted(work_named_in(text, items), key=lambda item: item.owner != self._author)
+        items = [item for item in items if item.likelihood > 0.3 and (anyones or self._may_be_own(item))]
+        return sorted(work_named_in(text, items), key=lambda item: self._author not in item.owners)
+
+    def _may_be_own(self, item: WorkItem) -> bool:
+        return item.owner is None or self._author in item.owners
 
     def _close(self, line: Frame) -> None:
         closed: frozenset[str] = frozenset()
@@ -92,7 +96,9 @@ class _Standup:
             if not (item.terms & line.terms) - closed - terms_of(_verb_of(item.title)):
                 continue  # a closer todo has taken these words
             closed |= item.terms
-            if chance := _chance_of_being_finished(line, item):
+            if (chance := _chance_of_being_finished(line, item)) and item.by_each:
+                tick(item, Closure(Status.DONE, chance, _evidence(line)), line)
+            elif chance:
                 chance = chance if item.owner else min(chance, CLOSES)
                 item.closure = Closure(Status.DONE, chance, _evidence(line))
                 item.status = Status.DONE if chance >= FINISHED else item.status
@@ -106,15 +112,16 @@ class _Standup:
                 continue
             known = self._named(mention.action, line, anyones=True)[:1]
             for item in known:
-                if item.owner in (self._author, None) and not _is_meeting_about(mention, item):
+                if self._may_be_own(item) and not _is_meeting_about(mention, item):
                     self._take_up(item, line, mention)
             if not known and not is_routine(mention.action):
                 self._raise(line, mention)
 
     def _take_up(self, item: WorkItem, line: Frame, mention: WorkMention) -> None:
         before = (item.owner, item.due)
-        self._known_work.assign(item, self._author)
-        item.due, item.accepted = mention.due or item.due, True
+        if item.owner is None:
+            self._known_work.assign(item, self._author)
+        item.due, item.accepted = item.due if item.by_each else mention.due or item.due, True
         self._restate(item, line)
         item.changed_by = item.evidence[-1] if (item.owner, item.due) != before else item.changed_by
         self._planned.append(item)
@@ -165,7 +172,8 @@ class _Standup:
         self._turn.concerns(item)
 
     def _set_block(self, item: WorkItem, reason: str | None, line: Frame) -> None:
-        set_block(item, reason, _evidence(line))
+        if not item.by_each:  # one member's block holds up nobody else
+            set_block(item, reason, _evidence(line))
         self._turn.concerns(item)
 
 

@@ -34,7 +34,7 @@ class ScorerInputs:
 
 class WorkTracker:
     def __init__(self, week: Week, scorers: Scorers, inputs: ScorerInputs | None = None) -> None:
-        self.known_work = KnownWork(week.todos)
+        self.known_work = KnownWork(week)
         self._team, self._scorers, self._inputs = week.team, scorers, inputs
         self._by_effect = {effect: scorers.move.given(effect) for effect in Effect} | {Effect.FINISH: scorers.finish}
         replies = (event for events in (week.earlier, week.events) for event in events if event.reply_to)
@@ -108,7 +108,7 @@ class WorkTracker:
                 chances = self._scorers.subject.among([option.features for option in options])
                 title = best_title(context, mention, action, dict(zip(options, chances, strict=True)))
                 draft = draft_of(context, mention, title)
-                draft.likelihood = self._scorers.work(work_features(new_item(draft), draft))
+                draft.likelihood = draft.ruled_likelihood or self._scorers.work(work_features(new_item(draft), draft))
                 drafts.append(draft)
         return drafts
 
@@ -122,7 +122,9 @@ class WorkTracker:
     def _raise(self, context: MessageContext, drafts: Iterable[Draft]) -> None:
         for draft in drafts:
             if draft.terms:
-                context.turn.concerns(new_item(draft))
+                context.turn.concerns(item := new_item(draft))
+                if draft.mention.is_shared:
+                    self.known_work.share(item, draft.mention, draft.frame.event)
 
     def _score(self, items: Iterable[WorkItem]) -> None:
         """A new item is as likely as its likeliest mention, and takes its title from the best one."""

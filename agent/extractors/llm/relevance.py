@@ -53,4 +53,4 @@ def _features_of(todo: Todo) -> set[Feature]:
     words = " ".join([todo.title, *(cited.quote for cited in todo.evidence[:1])])
     features: set[Feature] = {("word", term) for term in terms_of(words)}
     features |= {("cites", f"{cited.chat}/{cited.message}") for cited in todo.evidence}
-    return features | ({("owner", todo.owner)} if todo.owner else set())
+    return features | {("owner", owner) for owner in todo.waiting_for}

@@ -1,6 +1,7 @@
 """The pieces of work in one message: who is to do what, by when."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from agent.language.action_text import points_back
 from agent.language.clauses import Clause
@@ -11,6 +12,7 @@ from agent.perception.grammar.constructions import further, implied, stated, uno
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.lists import listed
 from agent.perception.grammar.message import Message
+from agent.perception.grammar.parties import YOU, Party
 from agent.perception.grammar.remarks import without_remarks
 from domain.frames import Intent, WorkMention
 
@@ -105,9 +107,30 @@ def _mention(message: Message, found: list[Candidate], number: int) -> WorkMenti
         marks.add("beside a call")
     due = None if entry.form == "listed" else due_day(message, clause, before, after)
     action = entry.action
-    return WorkMention(
+    mention = WorkMention(
         entry.intent, entry.form, action.text, action.terms, frozenset(marks), entry.at, entry.person, due
     )
+    if party := _party(message, entry, after):
+        return replace(mention, person=party.people[0], others=party.people[1:], by_each=party.by_each)
+    return mention
+
+
+def _party(message: Message, entry: Candidate, after: list[Clause]) -> Party | None:
+    """The party that the entry's person stands for, if the nearest word for that person is one."""
+    if not (message.parties and entry.person):
+        return None
+    clause, is_promise = message.clauses[entry.at], entry.intent is Intent.PROMISE
+    earlier = [each for each in reversed(message.before(entry.at)) if entry.form != "list" or each.line == clause.line]
+    is_further = "further" in entry.marks or not clause.find("i", "我")
+    near = [clause, *earlier * is_further] if is_promise else [clause, *earlier, *after, *entry.related]
+    for token in (token for each in near for token in each.tokens[1:-1]):
+        if party := message.parties.get(token.start):
+            people = tuple(dict.fromkeys(entry.person if each == YOU else each for each in party.people))
+            if entry.person in people and not (YOU in party.people and is_promise):
+                return replace(party, people=people)
+        elif message.people.get(token.start) == entry.person or (is_promise and token.key in ("i", "我")):
+            return None
+    return None
 
 
 def _around(message: Message, found: list[Candidate], number: int) -> tuple[list[Clause], list[Clause]]:

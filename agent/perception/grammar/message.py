@@ -1,11 +1,13 @@
 """One message, parsed: its clauses, the people and days in them, and who it speaks to."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from agent.language.clauses import Clause
 from agent.language.tokens import WHEN, WHO
+from agent.perception.grammar.parties import YOU, Party
+from domain.people import EVERYONE
 
 MAX_DISTANCE = 12  # clauses; nothing refers further than this, which keeps a long document linear
 
@@ -20,6 +22,7 @@ class Message:
     is_document: bool = False
     event_days: frozenset[int] = frozenset()  # those of `days` that a deadline is counted from
     is_spoken: bool = False  # a turn of a meeting or a recording
+    parties: dict[int, Party] = field(default_factory=dict)  # by where they start; `people` has the first of each
 
     def is_heading(self, clause: Clause) -> bool:
         """Whether the clause is in the heading of a document's topic, which can only be a passage's first line."""
@@ -27,6 +30,16 @@ class Message:
 
     def people_in(self, clause: Clause, start: int = 1, end: int | None = None) -> tuple[str, ...]:
         return tuple(self.people[token.start] for token in clause.tokens[start:end] if token.key == WHO)
+
+    def named_in(self, clause: Clause) -> tuple[str, ...]:
+        """Every single person whom the clause names, also within a party."""
+        named: list[str] = []
+        for token in clause.tokens[1:-1] if WHO in clause.labels or self.parties else ():
+            if party := self.parties.get(token.start):
+                named += party.people
+            elif token.key == WHO:
+                named.append(self.people[token.start])
+        return tuple(person for person in named if person not in (YOU, EVERYONE))
 
     def days_in(self, clause: Clause) -> tuple[date, ...]:
         return tuple(self.days[token.start] for token in clause.tokens if token.key == WHEN)
