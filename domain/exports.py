@@ -16,7 +16,15 @@ class Malformed:
     where: str
 
 
-Record = Chat | Person | Event | Malformed
+@dataclass(frozen=True, slots=True)
+class Members:
+    """The accounts that were in a chat when it was exported."""
+
+    chat: str
+    accounts: tuple[str, ...]
+
+
+Record = Chat | Person | Event | Members | Malformed
 
 
 class Export(Protocol):

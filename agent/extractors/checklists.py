@@ -93,15 +93,16 @@ class _TaskTodos:
     def _draft(self, listing: Event) -> Todo | None:
         if not (parsed := parse_task(listing, self._week.team, self._week.roster, self._names)):
             return None
+        # A task has one tick for all, so it cannot be a group's todo.
+        owners = () if parsed.owner in (None, EVERYONE) else (parsed.owner or "", *parsed.co_owners)
         return Todo(
             shortened(parsed.title, MAX_TITLE),
             listing.chat,
             listing.time,
-            owner=parsed.owner,
             due=parsed.due,
             evidence=(Evidence.of(listing, heading_and_words(listing.text)[1]),),
-            accepted=self._week.roster.same(parsed.owner, listing.speaker),
-        )
+            accepted=self._week.roster.among(listing.speaker, owners),
+        ).with_owners(owners)
 
     def _add(self, draft: Todo, known: str | None) -> str:
         key = known or f"{DRAFT}{len(self.todos) - len(self._before) + 1}"
@@ -115,7 +116,9 @@ class _TaskTodos:
         """The open todo that says the same, or that and more. Two tasks of one checklist are never the same."""
         terms, checklist = _title_terms(draft.title), _checklist_of(task)
         for key, todo in self.todos.items():
-            if self._is_open_at(key, draft.raised) and (not draft.owner or todo.owner in (None, draft.owner)):
+            if self._is_open_at(key, draft.raised) and (
+                not draft.owner or not todo.owner or draft.owner in todo.owners
+            ):
                 fewer, more = sorted((terms, _title_terms(todo.title)), key=len)
                 is_alike = fewer <= more and len(fewer) >= (1 if fewer == more else 2)
                 if is_alike and todo.chat == draft.chat and checklist not in map(_checklist_of, _tasks_of(todo)):
@@ -162,8 +165,8 @@ def _ticked(change: Change, tick: Event) -> Change:
 
 
 def _restated(todo: Todo, again: Todo) -> Todo:
-    if again.owner and again.owner != todo.owner:
-        todo = replace(todo, owner=again.owner, accepted=again.accepted, **NOT_BLOCKED)
+    if not set(again.owners) <= set(todo.owners):
+        todo = replace(todo.with_owners(again.owners, by_each=again.by_each), accepted=again.accepted, **NOT_BLOCKED)
     added = tuple(cited for cited in again.evidence if cited not in todo.evidence)
     return replace(todo, due=again.due or todo.due, evidence=todo.evidence + added)
 

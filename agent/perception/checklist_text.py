@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from agent.language.deadlines import find_deadlines
+from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import normalised
 from agent.perception.todo_text import ParsedTodo, parse_todo
@@ -29,15 +30,21 @@ def parse_task(listing: Event, team: Team, roster: Roster, names: Names) -> Pars
     todo = parse_todo(words, listing, team, roster, names)
     if _STRUCK_OUT.fullmatch(words) or not any(map(str.isalnum, todo.title)):
         return None
-    owner = todo.owner or _owner_in(heading, listing, team, roster, names)
-    return replace(todo, owner=owner, due=todo.due or _deadline_in(heading, listing, team))
+    if todo.owner is None and (owners := _owners_in(heading, listing, team, roster, names)):
+        todo = replace(todo, owner=owners[0], co_owners=owners[1:])
+    return replace(todo, due=todo.due or _deadline_in(heading, listing, team))
 
 
-def _owner_in(heading: str, listing: Event, team: Team, roster: Roster, names: Names) -> str | None:
+def _owners_in(heading: str, listing: Event, team: Team, roster: Roster, names: Names) -> tuple[str, ...]:
     """Whose list the heading calls it: "Tomas", "My tasks for Friday", but not "Tomas's birthday"."""
     for deadline in reversed(find_deadlines(heading, listing.time, team)):
         heading = heading[: deadline.start] + heading[deadline.end :]
-    name = _LIST_WORDS.sub("", normalised(heading)).strip(" :,.-–—()，。")
+    listed = _LIST_WORDS.sub("", normalised(heading)).strip(" :,.-–—()，。")
+    owners, unknown = read_owner_list(listed, lambda name: _person(name, listing, roster, names))
+    return owners if unknown is None else ()
+
+
+def _person(name: str, listing: Event, roster: Roster, names: Names) -> str | None:
     if name in _MYSELF:
         return roster.id_of(listing.speaker)
     mentioned = (roster.get(mention.account) for mention in listing.mentions if normalised(mention.text) == name)

@@ -182,7 +182,9 @@ class _CommandParser:
         todo = parse_todo(text, said, self._team, self._roster, self._names)
         if command.verb is Verb.TRACK and todo.title:
             return None
-        return replace(command, words=todo.title, owner=todo.owner or command.owner, due=todo.due)
+        return replace(
+            command, words=todo.title, owner=todo.owner or command.owner, co_owners=todo.co_owners, due=todo.due
+        )
 
 
 def _without_ending(text: str, words: str, marks: str) -> str:

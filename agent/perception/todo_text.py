@@ -8,9 +8,12 @@ from datetime import date
 from agent.language.deadlines import find_deadlines
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
+from agent.language.tokens import WHO, Token
+from agent.perception.grammar.group_requests import audiences_in
+from agent.perception.grammar.parties import YOU, parties_in
 from domain.events import Event
 from domain.excerpts import closed
-from domain.people import Roster
+from domain.people import EVERYONE, Roster
 from domain.teams import Team
 
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b|我(?!们)")
@@ -34,6 +37,7 @@ class ParsedTodo:
     title: str
     owner: str | None
     due: date | None
+    co_owners: tuple[str, ...] = ()
 
 
 def parse_todo(text: str, event: Event, team: Team, roster: Roster, names: Names) -> ParsedTodo:
@@ -43,18 +47,31 @@ def parse_todo(text: str, event: Event, team: Team, roster: Roster, names: Names
         before = re.sub(r"(?i)(?:\bdue|\bdeadline|截止)[:： ]*$", "", text[: deadline.start])
         text, due = _joined(before, text[deadline.end :]), deadline.day
     words = normalised(text)
-    for start, end, owner in _people(text, event, roster, names):
+    for start, end, owners in _owners(text, event, roster, names):
         if _BEFORE_FIRST.fullmatch(words, 0, start) or words[:start].strip() == "给":
             recipient = words[:start].strip() == "给" and words[end : end + 1] not in ("", ":", ",")
             if not recipient and (after := _AFTER_FIRST.match(words, end)):
-                return ParsedTodo(_title(text[after.end() :]), owner, due)
+                return ParsedTodo(_title(text[after.end() :]), owners[0], due, tuple(filter(None, owners[1:])))
         elif _AFTER_LAST.fullmatch(words, end):
             for sign in _BEFORE_LAST.finditer(words):
                 # One word is a title in "Flyers - Priya", but not in "Call @Priya".
                 is_title = len(text[: sign.start()].split()) + has_han(text) + (sign[0].strip() in _SETS_APART) > 1
                 if sign.end() == start and is_title:
-                    return ParsedTodo(_title(text[: sign.start()]), owner, due)
+                    return ParsedTodo(_title(text[: sign.start()]), owners[0], due, tuple(filter(None, owners[1:])))
     return ParsedTodo(_title(text), None, due)
+
+
+def _owners(text: str, event: Event, roster: Roster, names: Names) -> Iterator[tuple[int, int, tuple[str | None, ...]]]:
+    """Each stretch of the text that may name the owners: several people, everyone, or one person."""
+    people, words = list(_people(text, event, roster, names)), normalised(text)
+    named = {
+        Token(WHO, start, end): who for start, end, who in people if who and not _MYSELF.fullmatch(words, start, end)
+    }
+    for token, party in parties_in(words, named, roster.id_of(event.speaker)).items():
+        if YOU not in party.people:
+            yield token.start, token.end, party.people
+    yield from ((token.start, token.end, (EVERYONE,)) for token in audiences_in(words))
+    yield from ((start, end, (person,)) for start, end, person in people)
 
 
 def _people(text: str, event: Event, roster: Roster, names: Names) -> Iterator[tuple[int, int, str | None]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from domain.events import Chat, Event
-from domain.exports import Export, Malformed
+from domain.exports import Export, Malformed, Members
 from domain.extraction import Caveat
 from domain.media import Download
 from domain.people import Person
@@ -30,6 +30,7 @@ class ExportSummary:
     events: dict[str, int] = field(default_factory=dict)  # by chat
     messages: Counter[str] = field(default_factory=Counter)  # by chat; a message may hold several events
     involved: dict[str, set[str | None]] = field(default_factory=lambda: defaultdict(set))  # accounts, by chat
+    members: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by chat, where the export lists them
     malformed: int = 0
     kept: list[Event] | None = field(default_factory=list)
     span: tuple[datetime, datetime] | None = None  # the times of the first and the last message
@@ -68,6 +69,8 @@ def summarise_exports(exports: Sequence[Export], progress: ProgressCallback) -> 
                     summary.chats[record.id] = record
                 case Person():
                     summary.people[record.id] = record
+                case Members():
+                    summary.members[record.chat] = record.accounts
                 case Malformed():
                     summary.malformed += 1
     return summary
@@ -82,6 +85,8 @@ def import_chats(
         unmatched_owners.store_people(tx, summary.people.values())
         for chat in taken:
             chats.save(tx.session, team, summary.chats[chat])
+            if chat in summary.members and not chats.members(tx.session, chat):  # the live list is newer
+                chats.set_members(tx.session, chat, summary.members[chat])
     added = 0
     # Short transactions, so that a running bot is never kept waiting.
     for batch in batched((event for event in _events(summary) if event.chat in taken), 1000):

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from agent.language.name_lists import split_names
 from agent.language.names import Names
 from agent.language.script import simplified
-from domain.people import UNMATCHED
+from domain.excerpts import shortened
+from domain.people import MAX_GROUP, UNMATCHED
 from domain.todos import Change, Status, Todo, todo_id
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
@@ -17,11 +19,13 @@ from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.history import ledger_changes
 from storage import todos
 
+MAX_UNMATCHED = 80  # characters of a name that matches nobody
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
     title: str
-    owner: str = ""  # as written
+    owner: str = ""  # as written; it may list several
     due: date | None = None
     status: Status = Status.OPEN
     created: date | None = None
@@ -64,8 +68,8 @@ MATCH_RULES: tuple[Callable[[Row, Todo, _KnownTodo], bool], ...] = (
 
 def preview_import(tx: TeamTransaction, rows: Sequence[Row]) -> ImportPreview:
     names = Names(tx.roster)
-    owners = {name: _owner(names, name) for name in dict.fromkeys(row.owner for row in rows) if name}
-    new = {row: _todo(tx, row, owners.get(row.owner)) for row in rows}
+    owners = {name: _owners(names, name) for name in dict.fromkeys(row.owner for row in rows) if name}
+    new = {row: _todo(tx, row, owners.get(row.owner, {}).values()) for row in rows}
     repeated = len(rows) - len(new)
     by_title = _known_by_title(tx, names)
     matches: dict[str, Todo] = {}
@@ -75,7 +79,7 @@ def preview_import(tx: TeamTransaction, rows: Sequence[Row]) -> ImportPreview:
             if matched := next((known.todo for known in free if is_alike(row, todo, known)), None):
                 matches[matched.id] = matched
                 del new[row]
-    named = {row.owner: todo.owner for row, todo in new.items() if todo.owner}
+    named = {name: owner for row in new for name, owner in owners.get(row.owner, {}).items()}
     return ImportPreview(list(new.values()), sorted(matches.values(), key=lambda todo: todo.number), repeated, named)
 
 
@@ -85,14 +89,21 @@ def import_todos(tx: TeamTransaction, rows: Sequence[Row]) -> list[Todo]:
     return list(ledger.commit(tx, changes, TERMINAL).values())
 
 
+def _owners(names: Names, cell: str) -> dict[str, str]:
+    """Whom each name in a cell is taken for. "R&D" is one name: a list needs a member of the team, or a comma."""
+    listed = {name: _owner(names, name) for name in split_names(cell, names.resolve)[:MAX_GROUP]}
+    is_list = any(not owner.startswith(UNMATCHED) for owner in listed.values()) or re.search("[,;、，；]", cell)
+    return listed if is_list else {cell: _owner(names, cell)}
+
+
 def _owner(names: Names, name: str) -> str:
     person = names.resolve(name) or names.resolve(re.sub(r"(?<=\w)@[\w.-]+$", "", name))
-    return person.id if person else UNMATCHED + name
+    return person.id if person else UNMATCHED + shortened(name, MAX_UNMATCHED)
 
 
-def _todo(tx: TeamTransaction, row: Row, owner: str | None) -> Todo:
+def _todo(tx: TeamTransaction, row: Row, owners: Collection[str]) -> Todo:
     raised = min(tx.team.midnight(row.created), tx.now) if row.created else tx.now
-    return Todo(row.title, "", raised, owner=owner, due=row.due, status=row.status, accepted=owner is not None)
+    return Todo(row.title, "", raised, due=row.due, status=row.status, accepted=bool(owners)).with_owners(owners)
 
 
 def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_KnownTodo]]:

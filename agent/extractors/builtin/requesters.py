@@ -7,7 +7,7 @@ from agent.language.names import Names
 from agent.language.script import normalised
 from domain.events import Modality
 from domain.frames import Intent
-from domain.people import Roster
+from domain.people import EVERYONE, Roster
 
 _ASKED_ME = re.compile(r" (?:has |had |just )?(?:asked|told|wants|needs) (?:me|us)\b| ?(?:让|叫|要|请|安排)我")
 
@@ -19,7 +19,7 @@ class Requesters:
     def of(self, item: WorkItem) -> str | None:
         """Whoever first asked for new work, or of whom its owner says so: "Ana asked me to". Never its owner."""
         asked = (self._asker(draft) for draft in item.drafts[:1])
-        return next((who for who in asked if self._roster.get(who) and who != item.owner), None)
+        return next((who for who in asked if self._roster.get(who) and who not in item.owners), None)
 
     def _asker(self, draft: Draft) -> str | None:
         frame, mention = draft.frame, draft.mention
@@ -28,7 +28,7 @@ class Requesters:
             named = self._names.find(frame.event.text)
             return next((found.person.id for found in named if _ASKED_ME.match(text, found.end)), None)
         # Whoever posts the minutes, or says what a colleague is going to do, has not asked for it.
-        is_told_to = mention.intent is Intent.ASSIGN and mention.person and mention.person == frame.addressee
+        is_told_to = mention.intent is Intent.ASSIGN and mention.person and mention.person in (frame.addressee, EVERYONE)
         is_minutes = mention.form == "list" or frame.event.modality is Modality.FILE
         is_request = mention.intent in (Intent.REQUEST, Intent.CALL) or (is_told_to and not is_minutes)
         return frame.speaker if is_request else None

@@ -35,7 +35,7 @@ class Claim:
     title: str = ""
     messages: tuple[int, ...] = ()
     quote: str = ""
-    owner: str = ""
+    owner: str = ""  # one name, several, or "everyone"
     due_words: str = ""
     due_message: int | None = None
     day: date | None = None  # the model's own reading of `due_words`
@@ -43,6 +43,7 @@ class Claim:
     blocker: str = ""
     details: tuple[tuple[str, str], ...] = ()  # each one's kind, such as "repeats", and its words
     confidence: float = 1.0
+    done_by: tuple[str, ...] = ()  # names
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.details import DetailGrounding
+from agent.extractors.llm.ownership import Ownership
 from agent.extractors.llm.quotations import as_written, passage_about
 from agent.language.blocks import names_no_blocker
 from agent.language.chat_history import ChatHistory
@@ -31,9 +32,8 @@ _STATES: Mapping[str, Mapping[str, Any]] = {
 class Grounding:
     def __init__(self, week: Week, names: Mapping[str, str]) -> None:
         """`names` are the people as the model saw them, by Person.id."""
-        self._week, self._validator, self._names = week, Validator(week), Names(week.roster)
-        self._shown = {name.casefold(): person for person, name in names.items()}
-        self._details = DetailGrounding(week, self._names)
+        self._week, self._validator, self._ownership = week, Validator(week), Ownership(week, names)
+        self._details = DetailGrounding(week, Names(week.roster))
         self._history = ChatHistory((*week.earlier, *week.events))
 
     def update(self, claim: Claim, scope: RequestScope) -> Update | None:
@@ -43,12 +43,15 @@ class Grounding:
         known = scope.todos.get(claim.todo)
         if claim.todo.startswith("T-") and known is None:
             findings.append(Finding("unknown_todo", claim.todo))
-        values = {**self._owner(claim, findings), **_STATES.get(claim.status, {}), **_block(claim, cited)}
+        owners = self._ownership.values(claim, known, cited, findings)
+        values = {**owners, **_STATES.get(claim.status, {}), **_block(claim, cited)}
         if claim.status == "done" and _rests_on_a_tick(cited, known):
             values["status"] = known.status if known else Status.OPEN
         if known:  # a value that is merely repeated must not undo what another request found
             values = {name: value for name, value in values.items() if value != getattr(known, name)}
+        values |= owners if owners.keys() & values.keys() else {}  # they change together
         values |= self._due(claim, scope, cited, findings)
+        values = self._ownership.for_group(claim, values, known, cited)
         if cited:
             todo = known or Todo(claim.title, cited[0].event.chat, cited[0].event.time)
             values |= self._details.values(claim, cited, replace(todo, **values))
@@ -56,25 +59,12 @@ class Grounding:
             return None
         title = known.title if known else claim.title
         update = Update(known.id if known else "", title, _evidence(claim, title, cited, findings), values)
-        owner = values.get("owner", known and known.owner)
-        if values.get("owner") and any(self._week.roster.same(line.event.speaker, owner) for line in cited):
+        named = tuple(filter(None, (values.get("owner"), *values.get("co_owners", ()))))
+        if any(self._week.roster.among(line.event.speaker, named) for line in cited):
             update = replace(update, values={**values, "accepted": True})
         findings += self._validator_findings(update, known)
-        doubt = next(self._doubts(update, cited), None)
+        doubt = next(self._doubts(claim, update, cited), None)
         return replace(update, confidence=claim.confidence, findings=tuple(findings), doubt=doubt)
-
-    def _owner(self, claim: Claim, findings: list[Finding]) -> dict[str, Any]:
-        name = claim.owner.casefold().removeprefix("@")
-        if name in ("", "none"):
-            return {}
-        if name == "nobody":
-            return {"owner": None}
-        if name in self._shown:
-            return {"owner": self._shown[name]}
-        if person := self._names.resolve(claim.owner):
-            return {"owner": person.id}
-        findings.append(Finding("unknown_owner", claim.owner))
-        return {}
 
     def _due(
         self, claim: Claim, scope: RequestScope, cited: list[TranscriptLine], findings: list[Finding]
@@ -121,15 +111,11 @@ class Grounding:
         findings = self._validator.findings(change)
         return [found for found in findings if found.code not in ("unknown_todo", "no_evidence")]
 
-    def _doubts(self, update: Update, cited: Sequence[TranscriptLine]) -> Iterator[Finding]:
+    def _doubts(self, claim: Claim, update: Update, cited: Sequence[TranscriptLine]) -> Iterator[Finding]:
         words = "\n".join(line.text for line in cited)
         if not update.todo and terms_of(update.title).isdisjoint(terms_of(words)):
             yield Finding("title_not_in_source")
-        if (owner := update.values.get("owner")) and not update.values.get("accepted"):
-            named = {match.person.id for match in self._names.find(words)}
-            named |= {self._week.roster.id_of(m.account) or "" for line in cited for m in line.event.mentions}
-            if owner not in named:
-                yield Finding("owner_not_in_source", self._week.roster.name_of(owner) or owner)
+        yield from filter(None, [self._ownership.doubt(claim, update.values, cited)])
 
 
 def _rests_on_a_tick(cited: Sequence[TranscriptLine], known: Todo | None) -> bool:

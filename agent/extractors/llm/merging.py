@@ -114,7 +114,9 @@ def _merged_change(entry: _Entry) -> Change:
         todo = Todo(first.title, first.evidence[0].chat, first.evidence[0].time)
     for update in updates:
         handed_over = update.values.get("owner", todo.owner) != todo.owner
+        ticks = (*todo.done_by, *update.values.get("done_by", ()))
         todo = replace(replace(todo, accepted=False, **NOT_BLOCKED) if handed_over else todo, **update.values)
+        todo = replace(todo, done_by=ticks).with_owners(todo.owners).ticked_by(())
     return Change(
         entry.before,
         replace(todo, evidence=todo.evidence + _new_evidence(todo, updates), **({} if todo.is_open else NOT_BLOCKED)),

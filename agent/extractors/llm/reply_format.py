@@ -45,6 +45,7 @@ _TODOS = _list(
         status={"type": ["string", "null"], "enum": ["open", "blocked", "done", "cancelled", None]},
         blocker=_TEXT_OR_NULL,
         details=_list(_object(kind={"type": "string", "enum": list(_DETAILS)}, words=_TEXT)),
+        done_by=_list(_TEXT),
         confidence={"type": "number"},
     )
 )
@@ -91,7 +92,7 @@ def claim_as_json(claim: Claim) -> str:
     fields = {"messages": claim.messages, "quote": claim.quote, "id": claim.todo, "title": claim.title}
     fields |= {"owner": claim.owner, "due_words": claim.due_words, "status": claim.status, "blocker": claim.blocker}
     rest: dict[str, object] = {"due_message": claim.due_message, "date": claim.day, "confidence": claim.confidence}
-    rest |= {"details": [{"kind": kind, "words": words} for kind, words in claim.details]}
+    rest |= {"details": [{"kind": kind, "words": words} for kind, words in claim.details], "done_by": claim.done_by}
     given = {name: value for name, value in {**fields, **rest}.items() if value}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"), default=str)
 
@@ -105,7 +106,8 @@ def _claim(entry: Mapping[str, Any]) -> Claim:
         title=_text(_first(entry, "title", "task")),
         messages=_numbers([*cited, *(_first(item, "message", "line", "id") for item in nested)]),
         quote=_text(entry.get("quote") or next((item.get("quote") for item in nested), "")),
-        owner=_text(_first(entry, "owner", "assignee")),
+        owner=", ".join(filter(None, map(_text, _as_list(_first(entry, "owners", "owner", "assignee"))))),
+        done_by=tuple(filter(None, map(_text, _as_list(entry.get("done_by"))))),
         due_words=_text(_first(entry, "due_words", "due", "deadline")),
         due_message=next(iter(_numbers(entry.get("due_message"))), None),
         day=_day(entry.get("date")),
@@ -137,7 +139,7 @@ def _as_list(value: object) -> list[Any]:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list):  # of two owners, the first
+    if isinstance(value, list):
         value = value[0] if value else None
     text = " ".join(str(value).split()) if isinstance(value, str | int) else ""
     return "" if text.lower() in _EMPTY else text.encode(errors="replace").decode()

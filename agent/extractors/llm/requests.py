@@ -15,7 +15,7 @@ from agent.language.names import Names
 from agent.model.tokens import Item, estimate, within_budget
 from domain.extraction import Week
 from domain.models import JsonSchema, Model, Turn
-from domain.people import Person
+from domain.people import EVERYONE, Person
 from domain.todos import Todo
 from domain.traces import Usage
 
@@ -130,7 +130,8 @@ class RequestBuilder:
         return self.transcript.names[person.id] + (f" ({', '.join(others)})" if others else "")
 
     def todo_row(self, todo: Todo) -> str:
-        owner = self.transcript.names.get(todo.owner or "", "-")
+        names = (self.transcript.names.get(owner, "-") for owner in todo.owners)
+        owner = EVERYONE if todo.by_each else ", ".join(names) or "-"
         status = f"blocked {todo.blocker}".strip() if todo.blocked and todo.is_open else todo.status
         status += f", repeats {todo.repeats}" if todo.repeats else ""
         raised = self.week.team.day_of(todo.raised)

@@ -87,7 +87,6 @@ TRACKERS = {
         due=("due date",),
         status=("list name",),
         closed=_trello_closed,
-        name=lambda members: members.partition(",")[0],
     ),
     "Linear": Tracker(
         marks=("title", "status", "completed", "cancell?ed", "archived"),

@@ -24,8 +24,9 @@ _OWN_PART = re.compile(
     r"|各自|自己|个人|本人|填|(?<!成)交(?!流|给|接)|签|投票|报名|报一?下|报给|确认|阅读|看完|回复|登记|发给?我"
 )
 _OPTIONAL = re.compile(
-    r"\b(?:feel free|if|any(?:one|body)|some(?:one|body)|who(?:ever)?|welcome|invited|enjoy|note that|be aware)\b"
-    r"|可以|欢迎|有空|有兴趣|有问题|有需要|如果|如有|谁|哪位|有人|注意|觉得|辛苦了"
+    r"\b(?:feel free|maybe|perhaps|might|if|any(?:one|body)|some(?:one|body)|who(?:ever)?"
+    r"|welcome|invited|enjoy|note that|be aware)\b"
+    r"|可以|欢迎|有空|有兴趣|有问题|有需要|如果|如有|谁|哪位|(?<!所)有人|注意|觉得|辛苦了"
 )
 _ATTENDING = re.compile(
     r"(?:join|come|attend|meet|be|stay|arrive|wear|park|leave|work|keep|use|avoid|stop|expect|note|see|say)\b"
@@ -33,7 +34,7 @@ _ATTENDING = re.compile(
 )
 _TELLING_FORMS = frozenset({"will", "doing", "terse", "implied", "want", "get", "fuze", "yixia"})
 _DOUBTS = frozenset({
-    "unreal", "condition", "hedge", "hearsay", "courtesy", "question", "floor", "absence", "personal object", "pointer",
+    "unreal", "condition", "hearsay", "courtesy", "question", "floor", "absence", "personal object", "pointer",
 })  # fmt: skip
 
 

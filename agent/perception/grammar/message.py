@@ -74,6 +74,8 @@ class Message:
         """A name that stands apart from the sentence, as in "Ana, can you" or "@Ana the van is here"."""
         if WHO not in clause.labels:
             return None
+        if EVERYONE in self.people_in(clause):  # it has been read as a name only where it is addressed
+            return EVERYONE
         first, last = clause.skip(1, "<lead>"), clause.trim(1, clause.end, "<polite>") - 1
         position = first if _opens_with_address(clause, first) else last if _closes_with_address(clause, last) else None
         return self.people[clause.tokens[position].start] if position else None

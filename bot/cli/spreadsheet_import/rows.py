@@ -107,8 +107,9 @@ class _SheetParser:
         status = columns.status_of(cells)
         if status is Status.OPEN and not OPEN.fullmatch(simplified(word).casefold()):
             self._remarks["sheet_odd_status", word].append(line)
+        owner = "; ".join(filter(None, (owner, _text(cells, self._co_owners))))
         return Row(
-            shortened(title, MAX_TITLE), shortened(owner, 2 * MAX_NAME), due, status, created, _text(cells, self._id)
+            shortened(title, MAX_TITLE), shortened(owner, MAX_GROUP * MAX_NAME), due, status, created, _text(cells, self._id)
         )
 
     def _days(self, tasks: dict[int, list[str]], *columns: int | None) -> list[dict[int, date]]:

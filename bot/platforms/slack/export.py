@@ -15,7 +15,7 @@ from bot.platforms.slack.workspace import Workspace
 from bot.platforms.spec import ExportFormat
 from domain.errors import InputError
 from domain.events import Chat, native_id
-from domain.exports import Malformed, Record
+from domain.exports import Malformed, Members, Record
 from domain.people import Person
 
 _USER_LISTS = ("org_users.json", "users.json")
@@ -41,6 +41,7 @@ class SlackExport:
         self._user_by_email: dict[str, str] = {}
         self._channel_names: dict[str, str] = {}
         self._chat_by_folder: dict[str, Chat] = {}
+        self._members: dict[str, tuple[str, ...]] = {}
         self._workspace = Workspace(self._users.get, self._channel_names.get, user_with_email=self._user_by_email.get)
         self._read_users()
         self._read_chats()
@@ -52,6 +53,8 @@ class SlackExport:
             if days:
                 chat = self._chat_by_folder.get(normalised_name(folder.name)) or _unlisted_chat(folder.name)
                 yield chat
+                if accounts := self._members.get(chat.id):
+                    yield Members(chat.id, accounts)
                 for day in days:
                     yield from self._read_day(day, native_id(chat.id))
 
@@ -99,7 +102,9 @@ class SlackExport:
         direct = kind in _DIRECT_LISTS or bool(row.get("is_im") or row.get("is_mpim"))
         private = direct or kind != "channels.json" or bool(row.get("is_private"))
         members = row.get("members")
-        member_names = map(self._workspace.user_name, map(as_name, members if isinstance(members, list) else ()))
+        users = list(map(as_name, members if isinstance(members, list) else ()))
+        member_names = map(self._workspace.user_name, users)
+        self._members[f"slack:{channel}"] = tuple(f"slack:{user}" for user in users if user)
         title = ", ".join(filter(None, member_names)) if direct else name
         chat = Chat(f"slack:{channel}", title or name or channel, private=private, direct=direct)
         self._channel_names[channel] = chat.name
