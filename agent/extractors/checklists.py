@@ -17,6 +17,7 @@ from domain.checklists import TaskAction, heading_and_words, task_named_in
 from domain.events import Event
 from domain.excerpts import shortened
 from domain.extraction import Extraction, Extractor, Week
+from domain.people import EVERYONE
 from domain.todos import MAX_TITLE, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 
 Task = tuple[str, str | None]  # its chat and its name

@@ -22,7 +22,7 @@ def progress(view: View, todo: Todo) -> str | None:
 
 
 def new_ticks(view: View, change: Change) -> str | None:
-    ticked = [owner for owner in change.after.done_by if not change.before or owner not in change.before.done_by]
+    ticked = [owner for owner in change.after.done_by if change.before and owner not in change.before.done_by]
     return view.say("owners_ticked", names=view.names(ticked)) if ticked else None
 
 

@@ -28,7 +28,7 @@ from tests.support.telegram.server import TelegramServer
 FIRST_DAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 BEAT_SECONDS = 0.2
 PATIENCE = 120
-PROMISE = re.compile(r"I'll (.*) (by .*)")
+PROMISE = re.compile(r"(?:I'll|Everyone please) (.*) (by .*)")
 
 CALLS = {  # a call to a platform, and whether it takes effect before the kill
     "dispatch-accepted": ("post", "group", True),
@@ -196,8 +196,9 @@ class Drill:
 
 
 def _entry(row, work, deadline):
+    owner = "everyone" if row.words.startswith("Everyone") else row.place[3]
     due = {"due_words": deadline, "due_message": row.number}
-    return {"messages": [row.number], "quote": row.words, "title": work, "owner": row.place[3], "confidence": 0.9} | due
+    return {"messages": [row.number], "quote": row.words, "title": work, "owner": owner, "confidence": 0.9} | due
 
 
 def _within(seconds, predicate, pause):

@@ -29,6 +29,10 @@ class Approval:
         return is_on_it and todo not in self.sent_before
 
 
+def _is_dispatch(post):
+    return post.text.startswith("Your todos")
+
+
 class People:
     """Two approvers, an owner with a group of her own, and an owner who likes to press what he may not."""
 
@@ -39,6 +43,7 @@ class People:
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
         self.file_requests = []
+        self.ticks = set()  # each todo with an account that pressed its Done
         self.resent = set()  # (delivery, attempt) of messages other than dispatches
         self.tally = Counter()
         self._numbers = count(101)
@@ -58,10 +63,13 @@ class People:
 
     def dispatches(self):
         posts = [*self.server.posts(self.group), *self.server.posts(self.watched)]
-        return [post for post in posts if post.text.startswith("Your todos")]
+        return list(filter(_is_dispatch, posts))
 
     def sent(self):
-        return Counter(todo for post in self.dispatches() for todo in TODO.findall(post.text))
+        """How often each todo was sent to any one chat. A group's todo goes to two."""
+        by_chat = (filter(_is_dispatch, self.server.posts(chat)) for chat in (self.group, self.watched))
+        one, other = (Counter(todo for post in posts for todo in TODO.findall(post.text)) for posts in by_chat)
+        return one | other
 
     def act(self):
         """One beat of the working day."""
@@ -72,6 +80,8 @@ class People:
         for card in (post for post in self.server.posts(self.watched) if "Confirm" in post.buttons):
             if self._is_time(self.platform.actions(card)[0]):
                 self._confirm(card)
+        if self._is_time("ticking", 3):
+            self._tick()
         if self._is_time("dictation", 40):
             self.dictate()
         last = next((post for post in reversed(posts[-6:]) if "Approve all" in post.buttons), None)
@@ -80,6 +90,8 @@ class People:
         elif self._is_time(("digest", len(posts)), 30):
             self.promise()
             self.promise()
+            if self._is_time("everyone", 60):
+                self.ask_everyone()
             self.ask_for_digest()
         elif self._chance.random() < 0.2:
             self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
@@ -88,6 +100,10 @@ class People:
         chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
         text = f"I'll {chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)} by {due:%F}"
         self.promises.append(self._say(chance.choice((self.owner, self.meddler)), text))
+
+    def ask_everyone(self):
+        work, due = f"sign {self._chance.choice(THINGS)} {next(self._numbers)}", datetime.now(UTC) + NEVER_OVERDUE
+        self.promises.append(self._say(self.approvers[0], f"Everyone please {work} by {due:%F}"))
 
     def dictate(self):
         """An approver adds a todo in the watched chat, to be confirmed there."""
@@ -121,7 +137,17 @@ class People:
 
     def _finish(self):
         if unfinished := [post for post in self.server.posts(self.group)[-3:] if "Done" in post.buttons]:
+            self.ticks |= {(todo, self.owner) for todo in TODO.findall(unfinished[0].text)}
             self._press(unfinished[0], ("Done", self.owner))
+
+    def _tick(self):
+        """Members race each other to tick a group's todo, and some press twice."""
+        cards = [(post, each) for post in self.dispatches() for each in self.platform.actions(post)]
+        if shared := [(post, f"T-{action.todo}") for post, action in cards if action.verb == "close_all"]:
+            post, todo = self._chance.choice(shared)
+            for account in self._chance.choices((self.owner, self.meddler), k=2):
+                self.ticks.add((todo, account))
+                self._thumbs.submit(self.platform.press, post, "Done", account, todo)
 
     def _decide(self, card):
         one, other = self._chance.sample(self.approvers, 2)

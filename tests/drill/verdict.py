@@ -7,7 +7,7 @@ from sqlmodel import select
 from domain.deliveries import DeliveryState, Purpose
 from domain.proposals import ProposalState
 from pipelines.todos.proposing import CONFIRMATION
-from storage import deliveries, events, proposals, todos
+from storage import audit, deliveries, events, proposals, todos
 
 UNSETTLED = (DeliveryState.FAILED, DeliveryState.UNCERTAIN)
 
@@ -28,6 +28,7 @@ class Verdict:
             "unapproved send": self._unapproved,
             "duplicate": self._duplicates,
             "silent delivery": self._silent,
+            "wrong tick": self._wrong_ticks,
             "misuse of the platform": lambda: self._people.server.violations,
         }
         return [f"{name} on {self._people.name}: {what}" for name, check in checks.items() for what in check()]
@@ -46,6 +47,8 @@ class Verdict:
                 "requests confirmed": sum(
                     each.state is ProposalState.RELEASED and each.coverage is None for each in self._proposals
                 ),
+                "todos for a group": sum(todo.by_each for todo in self._ledger),
+                "members' ticks": sum(len(todo.done_by) for todo in self._ledger),
                 "todos dispatched": len(self._sent),
                 "messages posted": sum(map(len, self._posts.values())),
                 "files sent": len(self._people.server.files_in(self._people.review)),
@@ -105,6 +108,19 @@ class Verdict:
             unconfirmed = sum(d.message is None and d.state is not DeliveryState.FAILED for d in ours)
             if len(strays) > unconfirmed + sum(map(self._times_resent, ours)):
                 yield f"{chat} has more posts than were meant or asked for, among {sorted(strays)}"
+
+    def _wrong_ticks(self):
+        """Each tick was pressed by its member and recorded once, and the last one closed the todo."""
+        for todo in (todo for todo in self._ledger if todo.by_each):
+            history = audit.history(self._session, self._people.name, todo.id)
+            recorded = sorted(act.actor for act in history if "done_by" in act.altered)
+            if recorded != sorted(todo.done_by):
+                yield f"{todo.id} has the ticks of {todo.done_by}, but its history those of {recorded}"
+            yield from (
+                f"{who} never ticked {todo.id}" for who in todo.done_by if (todo.id, who) not in self._people.ticks
+            )
+            if todo.is_open != bool(todo.waiting_for):
+                yield f"{todo.id} is {todo.status}, and waits for {todo.waiting_for}"
 
     def _times_resent(self, delivery):
         return sum(subject == delivery.id for subject, _ in self._people.resent)

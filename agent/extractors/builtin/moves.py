@@ -80,7 +80,10 @@ def _answers(context: MessageContext, item: WorkItem) -> Iterator[Move]:
     is_asked = frame.speaker in item.owners and (not item.accepted or bool(item.co_owners))
     if is_asked and item in context.recent:
         yield Move(Effect.ACCEPT, item, person=frame.speaker)
-        if frame.has("refuse", "not", "apology", "absence"):
+        # Whoever is in a group, or has a partner who said yes, may tell of trouble without leaving.
+        is_committed = item.by_each or item.accepted
+        signs = ("refuse",) if is_committed else ("refuse", "not", "apology", "absence")
+        if frame.has(*signs) and not (is_committed and frame.has("blocked")):
             yield Move(Effect.REFUSE, item, person=frame.speaker)
     if item.owner is None and item in context.recent and frame.has("agree", "listed", "yes"):
         yield Move(Effect.AGREE, item)

@@ -28,7 +28,9 @@ class Requesters:
             named = self._names.find(frame.event.text)
             return next((found.person.id for found in named if _ASKED_ME.match(text, found.end)), None)
         # Whoever posts the minutes, or says what a colleague is going to do, has not asked for it.
-        is_told_to = mention.intent is Intent.ASSIGN and mention.person and mention.person in (frame.addressee, EVERYONE)
+        is_told_to = (
+            mention.intent is Intent.ASSIGN and mention.person and mention.person in (frame.addressee, EVERYONE)
+        )
         is_minutes = mention.form == "list" or frame.event.modality is Modality.FILE
         is_request = mention.intent in (Intent.REQUEST, Intent.CALL) or (is_told_to and not is_minutes)
         return frame.speaker if is_request else None

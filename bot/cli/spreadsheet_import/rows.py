@@ -16,11 +16,13 @@ from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
 from config.unreadable import UnreadableFileError
 from domain.errors import InputError
+from domain.people import MAX_GROUP
 from domain.todos import MAX_TITLE, Status
 from pipelines.cards.view import MAX_NAME, View, dotted, shortened
 from pipelines.todos.spreadsheet_import import Row
 
 ID = r"id|编号"
+CO_OWNERS = r"other owners|co-?owners|其他负责人"
 CREATED = r"(date )?(created|added|opened|raised)( on| at| date| time)?|(创建|建立|提出|登记)(日期|时间)|已创建"
 OPEN = re.compile(
     r"|open|new|to.?do|doing|wip|(in|not|on) .*|started|ongoing|pending|waiting|blocked|backlog|active|planned|review"
@@ -66,6 +68,7 @@ class _SheetParser:
     def __init__(self, table: Table, view: View, date_order: str | None) -> None:
         self._table, self._view, self._date_order = table, view, date_order
         self._id, self._created = column_named(table.header, ID), column_named(table.header, CREATED)
+        self._co_owners = column_named(table.header, CO_OWNERS)
         self._remarks: dict[tuple[str, str], list[int]] = defaultdict(list)  # lines, by message and value
 
     def sheet(self) -> Sheet:
@@ -109,7 +112,12 @@ class _SheetParser:
             self._remarks["sheet_odd_status", word].append(line)
         owner = "; ".join(filter(None, (owner, _text(cells, self._co_owners))))
         return Row(
-            shortened(title, MAX_TITLE), shortened(owner, MAX_GROUP * MAX_NAME), due, status, created, _text(cells, self._id)
+            shortened(title, MAX_TITLE),
+            shortened(owner, MAX_GROUP * MAX_NAME),
+            due,
+            status,
+            created,
+            _text(cells, self._id),
         )
 
     def _days(self, tasks: dict[int, list[str]], *columns: int | None) -> list[dict[int, date]]:

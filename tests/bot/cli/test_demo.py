@@ -7,9 +7,9 @@ from config.catalogue import Catalogue
 from tests.support.terminal import typed_into
 
 OWNERS = {
-    "en": ["Priya Nair", "Tom Becker", "Wei Chen", "Ana Ruiz", "Wei Chen", "Tom Becker"],
-    "zh-Hans": ["王静", "李明", "陈伟", "林安", "陈伟", "李明"],
-    "zh-Hant": ["王靜", "李明", "陳偉", "林安", "陳偉", "李明"],
+    "en": ["Priya Nair", "Tom Becker", "Wei Chen", "Ana Ruiz", "Wei Chen", "Tom Becker", "Priya Nair, Wei Chen"],
+    "zh-Hans": ["王静", "李明", "陈伟", "林安", "陈伟", "李明", "王静、陈伟"],
+    "zh-Hant": ["王靜", "李明", "陳偉", "林安", "陳偉", "李明", "王靜、陳偉"],
 }
 
 
@@ -28,12 +28,15 @@ def test_in_the_second_week_one_is_done_one_moves_and_one_is_carried(weekloop, l
     assert say("recap_section", title=say("recap_done"), n=1) in recap
     assert say("source_image", chat="#").strip("# ").removesuffix(" in") in second_week
     rows = [re.split(r"\s{3,}", row.strip()) for row in table.splitlines() if row.startswith("T-")]
-    assert [row[2] for row in rows] == OWNERS[language]
-    assert [row[-1] for row in rows] == [say("status_done"), *[say("status_open")] * 5]
+    assert [row[2] for row in rows[:-1]] == OWNERS[language]
+    waiting, ticked = OWNERS[language][:2]
+    assert {waiting, ticked} <= set(re.split("of |, |[：、]", rows[-1][2]))
+    assert say("owners_progress", done=1, total=2, names=waiting) in second_week
+    assert [row[-1] for row in rows] == [say("status_done"), *[say("status_open")] * 7]
     assert all(detail in table for detail in ("15:00", say("urgent"), say("every_weekday", days=say.weekday(4))))
     assert list(Path().iterdir()) == []
 
 
 def test_at_a_terminal_the_demo_waits_for_the_reviewer():
     table = typed_into(["demo"], ["", "d 3", "a", "", "a"]).partition("The list after two weeks")[2]
-    assert re.findall(r"T-\d", table) == ["T-1", "T-2", "T-4", "T-5", "T-6"]
+    assert re.findall(r"T-\d", table) == ["T-1", "T-2", "T-4", "T-5", "T-6", "T-7", "T-8"]

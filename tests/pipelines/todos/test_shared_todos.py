@@ -8,9 +8,10 @@ from domain.deliveries import Purpose
 from domain.events import Chat
 from domain.people import Person
 from domain.todos import Change, Status, Todo
+from pipelines.privacy.person_export import export_person
 from pipelines.todos import proposing
-from storage import deliveries
-from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, WEI, march
+from storage import chats, deliveries, opt_outs
+from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PEOPLE, PRIYA, REVIEW, TOM, WEI, march
 
 
 def propose(team, *owners, by_each=False):
@@ -244,6 +245,79 @@ def test_two_owners_who_turn_out_to_be_one_person_tick_once(team):
     team.configure(people=tuple(replace(p, accounts=(TOM, "slack:U3")) if p.id == TOM else p for p in people))
     team.press(post, "Done", TOM)
     assert team.todo("T-1").status is Status.DONE
+
+
+def test_a_request_to_everyone_is_read_from_chat_and_ticked_by_words_and_by_reaction(team):
+    for member in (PRIYA, TOM, WEI):
+        team.say(member, "Morning!")
+    request = team.say(ANA, "Everyone, please fill in the survey by Friday.")
+    team.press(team.digest(), "Approve all", ANA)
+    team.say(PRIYA, "I've filled in the survey")
+    team.react(request, TOM)
+
+    [[reminder]] = team.reminders_until(march(13)).values()
+    team.press(team.digest(), "Approve all", ANA)
+
+    assert pinged(reminder) == {WEI}
+    assert (team.todo("T-1").status, team.todo("T-1").waiting_for) == (Status.OPEN, (WEI,))
+
+
+def test_everyone_is_the_platforms_list_of_members_but_nobody_who_asked_not_to_be_read(team):
+    with team.db.write() as session:
+        chats.set_members(session, LAUNCH, [ANA, PRIYA, TOM, WEI])
+        opt_outs.add(session, [TOM], TOM, team.now)
+    team.say(ANA, "@channel please fill in the survey by Friday.")
+    team.press(team.digest(), "Approve all", ANA)
+    assert team.todo("T-1").owners == (PRIYA, WEI)
+
+
+@pytest.mark.parametrize(
+    ("words", "owners"),
+    [
+        ("Tom and Wei to book the hall", (TOM, WEI)),
+        ("Tom and I will book the hall", (TOM, PRIYA)),
+        ("everyone to book the hall", (TOM,)),
+    ],
+)
+def test_add_takes_several_owners(team, words, owners):
+    team.say(TOM, "Morning!")
+    team.ask(PRIYA, f"add todo: {words}")
+    team.press(team.posts_in(REVIEW)[-1], "Approve all", ANA)
+    assert (team.todo("T-1").title, team.todo("T-1").owners) == ("Book the hall", owners)
+
+
+def test_a_typed_correction_takes_several_owners(team):
+    digest = propose(team, PRIYA)
+    team.ask(ANA, "1 to Tom and Wei, Monday", under=digest)
+    team.press(digest, "Approve all", ANA)
+    assert (team.todo("T-1").owners, team.todo("T-1").due) == ((TOM, WEI), march(16))
+
+
+def test_erasure_removes_a_co_owners_words_and_their_export_lists_the_todo(team):
+    team.say(ANA, "Priya and Tom, can you two review the lease by Friday?")
+    team.say(TOM, "sure, will do")
+    team.press(team.digest(), "Approve all", ANA)
+    assert "will do" in repr(team.todo("T-1"))
+    exported = export_person(team.app, PEOPLE[2])["teams"]["launch"]
+    assert [todo["id"] for todo in exported["todos_owned"]] == ["T-1"]
+
+    team.press(team.ask(TOM, "forget me", chat=TOM), "Erase my messages", TOM)
+
+    assert "will do" not in repr(team.todo("T-1"))
+    assert team.todo("T-1").owners == (PRIYA, TOM)
+
+
+def test_an_imported_co_owner_gets_the_todo_when_they_first_appear(team):
+    team.add_todo("Paint the hall", TOM, co_owners=("unmet:Zed Quill",))
+    team.meet(LAUNCH, "launch", {"telegram:9": "Zed Quill"})
+    assert team.todo("T-1").owners == (TOM, "telegram:9")
+
+
+def test_a_group_of_fifty_fits_one_message(team):
+    crowd = {f"telegram:{100 + n}": f"Colleague With A Long Name Number {n}" for n in range(50)}
+    team.meet(LAUNCH, "launch", crowd)
+    post = share(team, *crowd, by_each=True)
+    assert (post.card.fits, pinged(post)) == (True, set(crowd))
 
 
 def test_the_others_keep_a_todo_when_one_owner_leaves(team):

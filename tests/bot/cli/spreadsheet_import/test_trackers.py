@@ -73,6 +73,11 @@ def test_a_trackers_export_is_imported_with_its_owners_dates_and_states(imported
     assert ledger("title", "owner", "due", "status") == EXPORTS[export]
 
 
+def test_every_member_of_a_trello_card_owns_it_even_if_one_is_not_known_yet(imported, ledger):
+    imported(TRELLO.replace("Bo Lind", "Zed Quill"), "--yes")
+    assert ledger("owners")[0] == (["Ana Ruiz", "Zed Quill"],)
+
+
 def test_the_preview_names_the_exports_own_columns_and_lines(imported):
     shown = imported(TODOIST).out
     assert "Title ← “CONTENT” · Owner ← “RESPONSIBLE” · Due ← “DEADLINE / DATE”" in shown
