@@ -1,10 +1,13 @@
 """What packing, linking, validators and dates lose of a perfect reading. This says nothing of any model's accuracy."""
 
+from datetime import timedelta
+from functools import partial
+
 import pytest
 
 from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, read_case
-from pipelines.evaluation.replay import replay
+from pipelines.evaluation.replay import every, replay
 from pipelines.evaluation.scoring import score
 from tests.support.model.perfect import PerfectModel
 
@@ -31,3 +34,11 @@ def test_nothing_of_a_perfect_reading_is_lost(serve, start, name, window):
     assert result.mistakes == ()
     assert result.measures["exact"] == result.measures["status"] == 1
     assert (len(server.requests) > len(case.weeks)) == (window == 4096)
+
+
+@pytest.mark.parametrize("name", ["agency", "factory"])
+def test_nothing_of_it_is_lost_by_reading_every_hour(serve, start, name):
+    case = read_case(TUNED / f"{name}.json")
+    extractor = start(serve(script=PerfectModel(case))).extractor(name)
+    ledgers = replay(case, partial(extract_and_check, extractor=extractor), partial(every, timedelta(hours=1)))
+    assert score(case, ledgers).mistakes == ()
