@@ -50,6 +50,7 @@ class Report:
     says_done: bool  # it has a word of being done
     ends_it: bool  # its verb is one that ends this work
     leaves_work: bool  # it tells of a beginning, or of something still to do
+    has_other_verb: bool  # "paused the redirect": what has become of it is not what was promised
     may_be_a_piece: bool  # "the report's cover", but also "the failure pager" for an alert on failures
     may_be_other: bool  # it has a noun of its own, and lacks a name that the title has
     is_other: bool  # it names somebody else, or a private errand
@@ -59,7 +60,7 @@ class Report:
 
     def bounded(self, chance: float) -> float:
         """A scorer's chance, held to what the words support."""
-        if self.leaves_work or self.is_other:
+        if self.leaves_work or self.is_other or self.has_other_verb:
             return min(chance, WEAK)
         if self.is_about_it and self.is_outright and not (self.may_be_other or self.may_be_a_piece):
             return max(chance, OUTRIGHT)
@@ -131,6 +132,7 @@ def _report(context: MessageContext, item: WorkItem, clause: Statement) -> Repor
         says_done=_says_done(frame, clause) or bool(frame.event.attachments),
         ends_it=has_final_verb and not is_denied,
         leaves_work=_goes_on(context, clause, item) or (not repeats_verb and _is_first_step(frame, clause, item)),
+        has_other_verb=not all(map(is_han, verbs)) and not (repeats_verb or says_finished or _has_kin(verbs, item)),
         may_be_a_piece=names_a_piece(text, item) or (is_reply and not is_named and bool(other_nouns)),
         may_be_other=lacks_its_name,
         is_other=is_private or swap_a_name(text, item.title) or (frame.has("done_with") and not is_about_it),

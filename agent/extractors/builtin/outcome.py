@@ -21,8 +21,7 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note], requeste
         change = _change(item, requesters.of(item))
         if item.closure and item.closure.chance >= CLOSES:
             change = change.then(_closing(change.after, item.closure))
-        lacks_a_title = bool(item.drafts) and not item.best_draft.is_sendable
-        if item.likelihood < LISTED or lacks_a_title or _was_turned_down(item):
+        if item.likelihood < LISTED or _is_too_vague(item) or _was_turned_down(item):
             suggestions += [change] * change.after.is_open
             continue
         changes += [change] * bool(change.evidence)
@@ -30,6 +29,11 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note], requeste
             suggestions.append(_closing(change.after, item.closure))
     suggestions.sort(key=lambda change: -change.confidence)
     return Extraction(tuple(changes), tuple(notes), suggestions=tuple(suggestions))
+
+
+def _is_too_vague(item: WorkItem) -> bool:
+    """Whether no sound title could be made. With an owner and a day, even "Update the docs" is a commitment."""
+    return bool(item.drafts) and not item.best_draft.is_sendable and not (item.owner and item.due)
 
 
 def _was_turned_down(item: WorkItem) -> bool:

@@ -25,6 +25,10 @@ def todos_after(request):
     [
         ("ana: I'll send the budget to finance by Friday", "ana: done for today"),
         ("ana: I'll order lunch for the offsite by Friday", "...", "ana: done with lunch"),
+        ("ana: I'll fix the redirect by Friday", "...", "ana: The redirect is blocked, waiting on the vendor's keys"),
+        ("ana: I'll fix the redirect by Friday", "...", "ana: The redirect is paused"),
+        ("ana: I'll fix the redirect by Friday", "...", "ana: I escalated the redirect"),
+        ("ana: I'll sort out the lease by Friday", "...", "ana: the lease is a bit complicated"),
         ("wang: 我周五前把合同寄给客户", "wang: 总算弄好了,家里的网"),
         ("ana: I'll pay the US invoice by Friday", "...", "ana: the EU invoice is paid"),
         ("wang: 我周五前把北京的发票开了", "...", "wang: 上海的发票开好了"),

@@ -159,3 +159,8 @@ def test_decisions_and_unanswered_requests_become_notes():
 @pytest.mark.parametrize("line", ["ana: I'm blocked on the guest list", "ana: I posted it to the mailing list"])
 def test_naming_some_other_list_puts_no_work_on_ours(line):
     assert extract(events(line)).changes == ()
+
+
+def test_a_dated_promise_is_listed_although_its_words_are_general():
+    (change,) = extract(events("ana: I'll update the docs tomorrow")).changes
+    assert brief(change.after) == ("Update the docs", "ana", "Tue 03")

@@ -36,6 +36,6 @@ def test_a_rambling_promise_gets_a_short_title():
 
 
 def test_work_that_cannot_be_named_is_only_suggested():
-    extraction = extract(events("ana: I'll send the email by Friday"))
+    extraction = extract(events("ana: I'll send the email"))
     assert extraction.changes == ()
     assert [change.after.title for change in extraction.suggestions] == ["Send the email"]
