@@ -24,6 +24,7 @@ _FORKS = multiprocessing.get_context("forkserver")
 def _start_fork_server():
     _FORKS.set_forkserver_preload(["tests.support.processes", "tests.support.warm"])
     with mock.patch.dict(os.environ, PYTHONPATH=str(ROOT)):  # ahead of any installed package that is named `tests`
+        os.environ.pop("WEEKLOOP_MODEL", None)  # or the warm-up would use up the replies that this test has queued
         forkserver.ensure_running()
 
 
