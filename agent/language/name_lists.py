@@ -10,7 +10,7 @@ _EVERYONE = re.compile(
     r"@?(?:every(?:one|body)|all(?: of (?:us|you))?|(?:the )?(?:whole|entire) (?:team|group)|@channel|@here"
     r"|大家|各位|所有人|全员|全体(?:成员|人员)?|全组|每个?人)"
 )
-_SEPARATOR = re.compile(r" ?(?:[,;/&+，；、／]|\band\b) ?| (?=@)")
+_SEPARATOR = re.compile(r"(?: ?(?:[,;/&+，；、／]|\band\b) ?| (?=@))(?![^(（]{0,40}[)）])")  # not in "Ana (she/her)"
 _HAN_JOINER = re.compile("以及|[和跟与與及]")
 
 

@@ -118,7 +118,7 @@ def _known_by_title(tx: TeamTransaction, names: Names) -> dict[str, list[_KnownT
     by_title = defaultdict(list)
     for each in known.values():
         unmatched = [owner.removeprefix(UNMATCHED) for owner in each.owners if owner and owner.startswith(UNMATCHED)]
-        each.owners |= {*map(tx.roster.id_of, each.owners), *(_owner(names, name) for name in unmatched)}
+        each.owners |= {*map(tx.roster.id_of, each.owners), *(o for n in unmatched for o in _owners(names, n).values())}
         for title in {_words(title) for title in each.titles if title}:
             by_title[title].append(each)
     return by_title

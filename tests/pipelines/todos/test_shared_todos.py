@@ -262,6 +262,18 @@ def test_a_request_to_everyone_is_read_from_chat_and_ticked_by_words_and_by_reac
     assert (team.todo("T-1").status, team.todo("T-1").waiting_for) == (Status.OPEN, (WEI,))
 
 
+def test_a_withdrawn_reaction_takes_back_only_that_members_waiting_tick(team):
+    for member in (PRIYA, TOM):
+        team.say(member, "Morning!")
+    request = team.say(ANA, "Everyone, please fill in the survey by Friday.")
+    team.react(request, PRIYA)
+    team.react(request, TOM)
+    digest = team.digest()
+    team.react(request, TOM, "2", remove=True)
+    team.press(digest, "Approve all", ANA)
+    assert (team.todo("T-1").status, team.todo("T-1").waiting_for) == (Status.OPEN, (TOM,))
+
+
 def test_everyone_is_the_platforms_list_of_members_but_nobody_who_asked_not_to_be_read(team):
     with team.db.write() as session:
         chats.set_members(session, LAUNCH, [ANA, PRIYA, TOM, WEI])

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from bot.platforms.slack.messages import events_of
 from bot.platforms.slack.workspace import Workspace
 from domain.events import Chat, Event, Mention, Modality
-from domain.exports import Malformed
+from domain.exports import Malformed, Members
 from domain.people import Person
 from tests.support.exports import NOON, USERS, events, read, slack_export, slack_message, write
 
@@ -163,3 +164,10 @@ def test_an_enterprise_grid_workspace_takes_its_people_from_the_organisation(tmp
     write(tmp_path / "org_users.json", USERS)
     write(tmp_path / "dms.json", [])
     assert [event.text for event in events(tmp_path)] == ["@王伟"]
+
+
+def test_a_channels_members_are_read_from_its_list(tmp_path):
+    export = slack_export(tmp_path, slack_message())
+    [channel] = json.loads((export / "channels.json").read_text())[:1]
+    (export / "channels.json").write_text(json.dumps([channel | {"members": ["U1", "U2"]}]))
+    assert read(export, Members) == [Members(f"slack:{channel['id']}", ("slack:U1", "slack:U2"))]
