@@ -77,7 +77,8 @@ def _urgency(delivery: Delivery) -> int:
 def _held_lines(view: View, proposal: Proposal) -> Iterator[Line]:
     for held in proposal.held:
         if held.because:
-            said = Span(f"“{shortened(' '.join(held.because.quote.split()), 80)}”", "italic", held.because.link)
+            words = shortened(" ".join(held.because.quote.split()), 80)
+            said = Span(view.say("quoted", words=words), "italic", held.because.link)
             yield Span(view.say("held_for_message", todo=held.todo)), said, *view.reaction(held.because)
         else:
             yield plain(view.say("held_for_act", todo=held.todo))

@@ -106,7 +106,7 @@ class View:
         if cited.seconds >= 1:
             source += " ({}:{:02})".format(*divmod(int(cited.seconds), 60))
         quote = shortened(" ".join(cited.quote.split()), MAX_SHOWN_QUOTE)
-        words = Span(f"“{quote}”", "italic", source=QuoteSource(cited.speaker, cited.key))
+        words = Span(self.say("quoted", words=quote), "italic", source=QuoteSource(cited.speaker, cited.key))
         return words, Span(f" — {speaker}"), Span(source, url=cited.link), *self.reaction(cited)
 
     def reaction(self, cited: Evidence) -> Line:

@@ -101,4 +101,4 @@ def _value(view: View, field: str, value: str | None) -> str:
         return value[:5] if value else view.say("no_time")
     if field == "due":
         return view.due(date.fromisoformat(value) if value else None)
-    return view.say(f"status_{value}") if field == "status" and value else f"“{value or ''}”"
+    return view.say(f"status_{value}") if field == "status" and value else view.say("quoted", words=value or "")

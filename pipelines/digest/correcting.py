@@ -93,8 +93,10 @@ class _Corrector:
         for todo in todos:
             self.proposal = review.edit(tx, self.proposal, todo, correction.values, self._actor)
         after = review.change_to(tx, self.proposal, todos[0]).after
-        shown = {"title": f"“{after.title}”", "owner": view.owners(after), "due": view.deadline(after)}
-        shown |= {
+        shown = {
+            "title": view.say("quoted", words=after.title),
+            "owner": view.owners(after),
+            "due": view.deadline(after),
             "due_time": view.deadline(after),
             "repeats": how_often(view, after.repeats) if after.repeats else tx.say("no_longer_repeats"),
             "urgent": tx.say("urgent" if after.urgent else "no_longer_urgent"),

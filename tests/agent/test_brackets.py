@@ -2,6 +2,7 @@
 
 import pytest
 
+from agent.extractors.builtin.titles import LONGEST, finished
 from agent.extractors.llm.quotations import as_written
 from domain.todos import Evidence
 from tests.agent.extractors.builtin.chat import events, ledger
@@ -15,6 +16,12 @@ from tests.commands.reading import read
 def test_a_sentence_of_a_longer_message_is_quoted_with_its_brackets(promise):
     [todo] = ledger(f"li: Morning all. It is raining. {promise}. Bye.")
     assert todo.evidence[0].quote == promise
+
+
+def test_a_long_title_closes_the_brackets_that_its_cut_leaves_open():
+    title = finished(f"校对《{'用户服务协议' * 30}》")
+    assert title.endswith("…》")
+    assert len(title) == LONGEST
 
 
 def test_a_models_quotation_keeps_the_brackets_that_it_wrote_differently():

@@ -9,6 +9,7 @@ from agent.language.references import references_in
 from agent.language.script import has_han
 from agent.language.terms import terms_of, vague_terms
 from agent.language.tokens import is_han
+from domain.excerpts import closed, shortened
 
 LONGEST = 100  # characters
 _LOOKS_INTO = re.compile(r"\b(?:look|looking|dig|digging)\b", re.IGNORECASE)
@@ -80,8 +81,9 @@ def is_sendable(title: str) -> bool:
 
 
 def finished(title: str) -> str:
-    """With a capital, and cut to length."""
-    title = title if len(title) <= LONGEST else title[:LONGEST].rsplit(" ", 1)[0][: LONGEST - 1] + "…"
+    """With a capital, cut to length, and with its brackets closed."""
+    title = title if len(title) <= LONGEST else title[:LONGEST].rsplit(" ", 1)[0] + "…"
+    title = shortened(closed(title), LONGEST)
     return title[:1].upper() + title[1:] if title.split(" ")[0].islower() and not has_han(title) else title
 
 

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from domain.extraction import Note, NoteKind
 from domain.people import Person
+from domain.todos import Evidence
 from domain.traces import Step
 from pipelines.inbox import shortcut
 from pipelines.privacy import audit_log, erasure
@@ -9,6 +13,7 @@ from storage import opt_outs, traces
 from tests.commands.reading import meaning
 from tests.pipelines.privacy.planting import HOLDERS, MARKER, plant
 from tests.pipelines.privacy.two_teams import ANA, LAUNCH, PRIYA, PRIYA_ON_TELEGRAM, SALES, TOM
+from tests.support.changes import new_todo
 from tests.support.stored_text import files_holding, tables_holding
 
 ERASE = "Erase my messages"
@@ -47,6 +52,18 @@ def test_no_word_of_a_forgotten_person_is_left_anywhere_nor_comes_back(team):
     assert [todo.title for todo in team.ledger().values()] == ["Send the budget"]
     team.press(waiting, "Approve all", ANA)
     assert [todo.title for todo in team.ledger().values()] == ["Send the budget", "Book the venue"]
+
+
+def test_a_remembered_decision_that_was_cut_inside_brackets_is_erased(team):
+    said = team.say(PRIYA, f"We decided on the {MARKER} ({'for many reasons, ' * 30}too)")
+    note = Note(NoteKind.DECISION, said.text, (Evidence.of(replace(said, link=None)),))
+    work = new_todo(team.say(TOM, "I'll book the venue"), "Book the venue")
+    team.press(team.digest(work, notes=(note,)), "Approve all", ANA)
+    assert "memories" in tables_holding(team.db, MARKER)
+
+    forget(team)
+
+    assert tables_holding(team.db, MARKER) == set()
 
 
 def test_erasing_one_of_two_people_of_one_name_leaves_the_cards_that_quote_the_other(team):
