@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from domain.actions import Action
 from domain.answers import Answer, Ending, Source
 from domain.cards import Block, Card, Line, Span
+from domain.excerpts import shortened
 from domain.plans import AssistantRun, PlanStep, Progress, RunState, StepKind
-from pipelines.cards.view import View, aside, dotted, heading, notice, paragraph, plain, shortened
+from pipelines.cards.view import View, aside, dotted, heading, notice, paragraph, plain
 from pipelines.commands.replies import fit_blocks, todo_block
 from pipelines.todos.visibility import Visibility
 

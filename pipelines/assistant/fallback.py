@@ -1,10 +1,11 @@
 """Answers an open question with a keyword search when no model can be asked, and says that it did."""
 
 from domain.cards import Block, Card
+from domain.excerpts import shortened
 from domain.requests import Request
 from domain.todos import Evidence
 from pipelines.assistant import ranked_search
-from pipelines.cards.view import aside, paragraph, plain, shortened
+from pipelines.cards.view import aside, paragraph, plain
 from pipelines.commands.replies import fit_blocks, todo_block
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import visibility_for

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
+from domain.excerpts import shortened
 from domain.plans import AssistantRun
 from domain.platform_traits import traits_of
 from domain.requests import Request
 from pipelines.assistant.cards import step_text
-from pipelines.cards.view import shortened
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import visibility_for

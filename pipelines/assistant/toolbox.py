@@ -8,12 +8,13 @@ from agent.tools.catalogue import DraftDispatch, FindTodos, ProposeChange, Recal
 from domain.answers import ErrorCode, Source, ToolData, ToolError
 from domain.errors import DeclinedError
 from domain.events import Event
+from domain.excerpts import shortened
 from domain.plans import PlanStep
 from domain.requests import Request
 from domain.todos import Evidence, Todo, find_todo_ids
 from pipelines.assistant import plan_drafting, ranked_search
 from pipelines.assistant.terminal_requests import transaction_for
-from pipelines.cards.view import dotted, shortened
+from pipelines.cards.view import dotted
 from pipelines.commands.replies import todo_block
 from pipelines.core import team_memory
 from pipelines.core.app import App, TeamTransaction

@@ -3,9 +3,10 @@
 from urllib.parse import urlsplit
 
 from domain.cards import Line, Span
+from domain.excerpts import shortened
 from domain.recurrence import LAST, WORKING_WEEK, Recurrence
 from domain.todos import Change, Todo
-from pipelines.cards.view import View, shortened
+from pipelines.cards.view import View
 
 MAX_SHOWN_HOST = 40
 

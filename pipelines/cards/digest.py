@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from domain.cards import Block, Span
+from domain.excerpts import shortened
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.todos import Change, ChangeKind
@@ -19,7 +20,7 @@ from pipelines.cards.digest_items import (
     suggestion_block,
 )
 from pipelines.cards.private_chats import with_private_warnings
-from pipelines.cards.view import View, aside, heading, plain, shortened
+from pipelines.cards.view import View, aside, heading, plain
 
 POSSIBLY = "possibly"  # the section of suggestions, which is folded until somebody opens it
 SECTIONS = (

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block, Button, Span
+from domain.excerpts import shortened
 from domain.proposals import DirectChange, Proposal, ProposalState, Remark, Suggestion
 from domain.todos import Change, ChangeKind, Evidence, Finding, Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines, lifted_details
 from pipelines.cards.owners import new_ticks, owner_change, progress
 from pipelines.cards.private_chats import chat_names
-from pipelines.cards.view import View, dotted, plain, shortened, todo_title
+from pipelines.cards.view import View, dotted, plain, todo_title
 
 MAX_EXAMPLE = 70  # characters
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Line, Span
 from domain.deliveries import Delivery, DeliveryState
+from domain.excerpts import shortened
 from domain.proposals import Coverage, Proposal, ProposalState
 from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
-from pipelines.cards.view import View, aside, dotted, notice, plain, shortened
+from pipelines.cards.view import View, aside, dotted, notice, plain
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
 POSSIBLY_PAGE = 10_000  # the pages of suggestions are numbered from here, and turning pages does not lead to them

@@ -8,11 +8,12 @@ from rapidfuzz import fuzz
 
 from domain.actions import Action
 from domain.cards import MAX_CHOICES, Choice, Field, Form
+from domain.excerpts import shortened
 from domain.people import UNMATCHED
 from domain.todos import Todo
 from pipelines.cards.details import how_often
 from pipelines.cards.owners import co_owners_as_text
-from pipelines.cards.view import View, shortened
+from pipelines.cards.view import View
 
 MERGE_CHOICES = 30
 

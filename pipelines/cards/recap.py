@@ -6,9 +6,10 @@ from datetime import date
 
 from domain.answers import Source
 from domain.cards import Block, Card, Line, Span
+from domain.excerpts import shortened
 from domain.progress import Recap, Stage, Standing, next_week
 from pipelines.cards.standings import by_owner, facts, retold, soonest_first, sources
-from pipelines.cards.view import View, paragraph, plain, shortened
+from pipelines.cards.view import View, paragraph, plain
 
 MAX_MESSAGES = 4
 MAX_DECISION = 300

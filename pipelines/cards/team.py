@@ -7,9 +7,10 @@ from itertools import accumulate
 
 from domain.actions import Action
 from domain.cards import Block, Card, Line, Span
+from domain.excerpts import shortened
 from domain.progress import Flag, Standing
 from pipelines.cards.standings import by_owner, facts, retold, soonest_first
-from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain, shortened
+from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain
 
 TODOS_PER_OWNER = 8
 LINES_PER_PAGE = 40

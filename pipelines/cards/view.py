@@ -8,7 +8,7 @@ from config.catalogue import Catalogue
 from domain.actions import Action
 from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
 from domain.events import Chat
-from domain.excerpts import shortened as shortened
+from domain.excerpts import shortened
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team

@@ -6,9 +6,10 @@ from agent.language.deadlines import find_deadlines
 from agent.weekly_run import extract_and_check
 from domain.cards import Card
 from domain.events import Event
+from domain.excerpts import shortened
 from domain.extraction import Week
 from domain.todos import MAX_TITLE, Evidence, Todo
-from pipelines.cards.view import notice, shortened
+from pipelines.cards.view import notice
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations

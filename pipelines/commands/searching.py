@@ -5,8 +5,9 @@ from dataclasses import replace
 from agent.language.search_words import Query
 from domain.cards import Block, Card
 from domain.events import Event
+from domain.excerpts import shortened
 from domain.todos import Evidence
-from pipelines.cards.view import MAX_SHOWN_QUOTE, heading, notice, shortened
+from pipelines.cards.view import MAX_SHOWN_QUOTE, heading, notice
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks, todo_block
 

@@ -5,9 +5,10 @@ from datetime import timedelta
 from domain.actions import Action
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.events import platform_of
+from domain.excerpts import shortened
 from domain.platforms import Address
 from domain.proposals import ProposalState
-from pipelines.cards.view import notice, shortened
+from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import proposing

@@ -6,9 +6,10 @@ from dataclasses import replace
 from agent.perception.corrections import read_corrections
 from domain.corrections import Correction, CorrectionKind, TypedCorrections
 from domain.events import Event
+from domain.excerpts import shortened
 from domain.proposals import Proposal
 from pipelines.cards.details import how_often
-from pipelines.cards.view import dotted, shortened
+from pipelines.cards.view import dotted
 from pipelines.core.app import TeamTransaction
 from pipelines.digest import review
 

@@ -4,9 +4,10 @@ import time
 from contextlib import suppress
 
 from domain.errors import WeekloopError
+from domain.excerpts import shortened
 from domain.traces import Step
 from pipelines.cards.digest import coverage_line
-from pipelines.cards.view import notice, shortened
+from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest

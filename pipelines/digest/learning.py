@@ -8,12 +8,12 @@ from agent.memory import rules
 from agent.memory.gate import MAX_TEXT
 from agent.reflection import lessons
 from agent.reflection.lessons import Lesson, Reassignment
+from domain.excerpts import shortened
 from domain.extraction import NoteKind
 from domain.memories import Layer, Memory
 from domain.proposals import Proposal
 from domain.todos import Todo, todo_id
 from pipelines.cards.digest import notes_shown
-from pipelines.cards.view import shortened
 from pipelines.core import team_memory
 from pipelines.core.app import TeamTransaction
 from storage import audit, events, memories, reviews, todos

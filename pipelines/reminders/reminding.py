@@ -12,12 +12,13 @@ from datetime import date, timedelta
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.errors import WeekloopError
 from domain.events import platform_of
+from domain.excerpts import shortened
 from domain.people import Person
 from domain.platforms import Address
 from domain.todos import Todo
 from pipelines.cards.dispatch import split_into_messages
 from pipelines.cards.reminders import reminder_card
-from pipelines.cards.view import notice, shortened
+from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job

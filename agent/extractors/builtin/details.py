@@ -18,6 +18,7 @@ from agent.language.times_of_day import find_times
 from agent.language.urgency import find_urgency
 from agent.language.word_classes import WordClass, words_of
 from domain.events import Event
+from domain.excerpts import closed, shortened
 from domain.extraction import Extraction, Week
 from domain.todos import MAX_NOTE, Change, Evidence, Todo
 
@@ -53,7 +54,7 @@ class _DetailReader:
         for text in sorted(texts, key=lambda text: text.event.time):
             todo = self._with_urgency(self._with_rule(todo, text, is_new=not change.before), text)
             if (note := find_note(text.text)) and not terms_of(note.words) >= terms_of(todo.title):
-                todo = replace(todo, note=note.words[:MAX_NOTE])
+                todo = replace(todo, note=shortened(closed(note.words), MAX_NOTE))
         return replace(change, after=todo if change.before else _with_plain_title(todo, texts))
 
     def _afterthoughts(self, event: Event, cited: CitedTexts) -> Iterator[Event]:

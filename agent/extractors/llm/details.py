@@ -10,6 +10,7 @@ from agent.language.names import Names
 from agent.language.recurrences import find_recurrences, read_recurrence
 from agent.language.schedules import first_day
 from agent.language.times_of_day import find_times, read_time
+from domain.excerpts import closed, shortened
 from domain.extraction import Week
 from domain.todos import DETAILS, MAX_NOTE, Todo
 
@@ -48,7 +49,7 @@ class DetailGrounding:
         if kind == "urgent":
             return replace(todo, urgent=True)
         if kind == "note":
-            return replace(todo, note=words[:MAX_NOTE])
+            return replace(todo, note=shortened(closed(words), MAX_NOTE))
         if kind == "time" and todo.due and (time := next(iter(find_times(words)), None) or read_time(words)):
             return todo.due_at(time.on(todo.due, self._team.zone))
         rule = next((phrase.recurrence for phrase in find_recurrences(words)), None) or read_recurrence(words)

@@ -8,8 +8,9 @@ from bot.cli.spreadsheet_import.rows import Sheet, read_rows
 from bot.cli.terminal.assistant_prompt import YES
 from bot.cli.terminal.screen import Screen
 from domain.cards import Block, Span
+from domain.excerpts import shortened
 from domain.todos import Todo
-from pipelines.cards.view import View, dotted, shortened
+from pipelines.cards.view import View, dotted
 from pipelines.core.app import App
 from pipelines.todos import spreadsheet_import
 from pipelines.todos.spreadsheet_import import ImportPreview

@@ -16,9 +16,10 @@ from bot.output.formats.spreadsheet import unescape_formula
 from bot.output.text import one_line
 from config.unreadable import UnreadableFileError
 from domain.errors import InputError
+from domain.excerpts import shortened
 from domain.people import MAX_GROUP
 from domain.todos import MAX_TITLE, Status
-from pipelines.cards.view import MAX_NAME, View, dotted, shortened
+from pipelines.cards.view import MAX_NAME, View, dotted
 from pipelines.todos.spreadsheet_import import Row
 
 ID = r"id|编号"
