@@ -79,7 +79,9 @@ def test_chat_text_stays_text_and_only_web_links_are_links(team, report, browser
     browser.open(report(), width=320)
     browser.click(".toggle")
     assert browser.texts(".title") == browser.texts("blockquote p") == list(HOSTILE)
-    assert browser.value("[...document.links].map(a => a.getAttribute('href'))") == ["#trends", "#digest", "#todos"]
+    links = browser.value("[...document.links].map(a => [a.getAttribute('href'), a.textContent])")
+    assert [address for address, _ in links[:3]] == ["#trends", "#digest", "#todos"]
+    assert links[3:] == [["https://example.invalid", "example.invalid"]] * 2  # a todo's own link, named by its host
     assert browser.value("document.querySelectorAll('img, h1, script').length") == 2
     assert browser.value("document.title").startswith("Weekloop report")
     assert (browser.value(OVERFLOW), browser.complaints()) == (0, [])
