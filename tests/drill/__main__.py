@@ -20,6 +20,7 @@ def main():
     parser.add_argument("--weeks", type=float, default=6, help="simulated")
     parser.add_argument("--minutes", type=float, default=30, help="of real time, after which there are no more kills")
     parser.add_argument("--aim", nargs="+", choices=MOMENTS + reminders.MOMENTS, help="kill only at these moments")
+    parser.add_argument("--drafts", action="store_true", help="read chat every 3 s, and promise some work for soon")
     parser.add_argument("--reminders", action="store_true", help="play the mornings on which reminders are due")
     parser.add_argument(
         "--beats", type=int, default=25, help="how long a life waits for its moment, in fifths of a second"
@@ -40,7 +41,9 @@ def main():
     began = time.monotonic()
     with (
         tempfile.TemporaryDirectory() as scratch,
-        drill(Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without, kind) as running,
+        drill(
+            Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without, kind, asked.drafts
+        ) as running,
     ):
         breaches = running.run(asked.kills, asked.weeks, asked.aim or moments, asked.beats, asked.minutes * 60)
     result = {"seed": asked.seed, "seconds": round(time.monotonic() - began), "kills": running.kills.total()}

@@ -20,7 +20,7 @@ from tests.drill.bot import Bot
 from tests.drill.people import People
 from tests.drill.platforms import Slack, Telegram
 from tests.drill.verdict import Verdict
-from tests.support.model.perfect import rows_in
+from tests.support.model.perfect import listed_in, rows_in
 from tests.support.model.server import Fail, ModelServer, Say
 from tests.support.slack.server import SlackServer
 from tests.support.telegram.server import TelegramServer
@@ -44,6 +44,8 @@ CALLS = {  # a call to a platform, and whether it takes effect before the kill
 COMMITS = {  # a table, and the side of a commit to it
     "before-storing": ("events", "before"),
     "after-storing": ("events", "after"),
+    "before-drafting": ("drafts", "before"),
+    "after-drafting": ("drafts", "after"),
     "before-deciding": ("proposals", "before"),
     "after-deciding": ("proposals", "after"),
     "before-release": ("todos", "before"),
@@ -77,6 +79,8 @@ class Drill:
             order = order or self._chance.sample(moments, len(moments))
             self.kills[self._live(order.pop(), beats)] += 1
             # Every other restart is at once, while a post may still be in flight.
+            for team in self._teams:
+                team.report()
             self._pass(timedelta(weeks=weeks) * 2 / kills * (life % 2))
             for team in self._teams:
                 if self._chance.random() < 0.3:
@@ -187,18 +191,25 @@ class Drill:
             )
 
     def _read(self, request):
-        """The scripted model: each "I'll ... by ..." is a todo of whoever said it."""
+        """The scripted model: each "I'll ... by ..." is a todo of whoever said it, and "finished ..." closes it."""
         if self._model_hangs:
             self._model_reached.set()
             return Say(delay=PATIENCE)
         rows = [(row, PROMISE.match(row.words)) for row in rows_in(request) if not row.is_context]
-        return {"todos": [_entry(row, *promise.groups()) for row, promise in rows if promise]}
+        promised = [_entry(row, *promise.groups()) for row, promise in rows if promise]
+        listed = {f"finished {title.lower()}": (todo, title) for todo, title in listed_in(request)}
+        return {"todos": promised + [_closure(row, *listed[row.words]) for row, _ in rows if row.words in listed]}
 
 
 def _entry(row, work, deadline):
     owner = "everyone" if row.words.startswith("Everyone") else row.place[3]
     due = {"due_words": deadline, "due_message": row.number}
     return {"messages": [row.number], "quote": row.words, "title": work, "owner": owner, "confidence": 0.9} | due
+
+
+def _closure(row, todo, title):
+    done = {"id": todo, "title": title, "status": "done", "confidence": 0.9}
+    return {"messages": [row.number], "quote": row.words} | done
 
 
 def _within(seconds, predicate, pause):
@@ -211,7 +222,7 @@ def _within(seconds, predicate, pause):
 
 
 @contextmanager
-def drill(folder, seed, db=None, without=None, kind=Drill):
+def drill(folder, seed, db=None, without=None, kind=Drill, drafts=False):
     db = db or str(folder / "weekloop.db")
     with ExitStack() as stack:
         enter = stack.enter_context
@@ -222,7 +233,8 @@ def drill(folder, seed, db=None, without=None, kind=Drill):
             Slack(slack): ("Ana Ruiz", "Ben Okafor", "Priya Nair", "Tom Becker"),
             Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov"),
         }
-        teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs) for on, names in casts.items()]
+        teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs, drafts) for on, names in casts.items()]
         (folder / "weekloop.toml").write_text("".join(map(kind.config_of, teams)), encoding="utf-8")
-        bot = Bot(folder, db, slack.env | telegram.env | model.env, without)
+        interval = {"WEEKLOOP_MODEL_INTERVAL": "0"} if drafts else {}
+        bot = Bot(folder, db, slack.env | telegram.env | model.env | interval, without)
         yield kind(seed, teams, model, bot, enter(closing(Database(db))), clock)

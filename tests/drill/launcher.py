@@ -1,7 +1,7 @@
 """One life of the real `weekloop serve`, forked from a process that has done the imports already.
 
-Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, a fuse that kills it at a commit,
-and a safeguard left out.
+Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, shorter waits before a reading
+and an early card, a fuse that kills it at a commit, and a safeguard left out.
 """
 
 import multiprocessing
@@ -11,12 +11,15 @@ import signal
 import sys
 import threading
 import time
+from datetime import timedelta
 
 import sqlalchemy as sa
 import time_machine
 from sqlalchemy.engine.default import DefaultDialect
 
 from bot.cli.main import main
+from bot.service import serving
+from pipelines.digest import early_card
 from tests.drill.safeguards import SAFEGUARDS
 
 
@@ -29,6 +32,8 @@ def serve(arguments, env, log, seconds_ahead, fuse, without):
     os.environ.update(env)
     time_machine.travel(time.time() + seconds_ahead).start()
     time.time()  # it ticks from the first look
+    if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
+        serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()  # a life lasts a few seconds
     if fuse:
         _lay_fuse(*fuse)
     if without:

@@ -11,7 +11,7 @@ from domain.actions import Action
 VERBS = ("send", "review", "update", "print", "sign", "translate", "check", "draft")
 THINGS = ("invoice", "contract", "brochure", "budget", "manual", "quote", "roster", "survey", "permit", "report")
 TODO = re.compile(r"\bT-\d+")
-NEVER_OVERDUE = timedelta(days=300)  # so that no todo has a reason to be sent a second time
+FAR_OFF, PRESSING = timedelta(days=300), timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ def _is_dispatch(post):
 class People:
     """Two approvers, an owner with a group of her own, and an owner who likes to press what he may not."""
 
-    def __init__(self, platform, names, chance, thumbs):
+    def __init__(self, platform, names, chance, thumbs, uses_drafts):
+        self.uses_drafts = uses_drafts
         self.platform, self.server, self._chance, self._thumbs = platform, platform.server, chance, thumbs
         self.name, self._names = platform.name, names
         *self.approvers, self.owner, self.meddler = map(self.server.add_user, names)
@@ -44,11 +45,14 @@ class People:
         self.said, self.promises, self.approvals = [], [], []
         self.file_requests = []
         self.ticks = set()  # each todo with an account that pressed its Done
+
+        self.reports = {}  # the message that reported a todo as finished, by todo
+        self._pressing = []  # the work that was promised for soon, and has not been reported
         self.resent = set()  # (delivery, attempt) of messages other than dispatches
         self.tally = Counter()
         self._numbers = count(101)
         self._patience = {}  # by what was pressed or asked for: the beat until which it is waited for
-        self._beat = 0
+        self._beat, self._digest_at = 0, None
 
     def config(self):
         people = "".join(
@@ -57,6 +61,7 @@ class People:
         )
         return (
             f'[[team]]\nname = "{self.name}"\ndigest = "fri 16:00"\nwatch = ["{self.watched}"]\n'
+            'working_hours = "mon-sun 00:00-23:59"\n'
             f'review = "{self.review}"\napprovers = {[name.split()[0].lower() for name in self._names[:2]]}\n'
             f'{people}group = "{self.group}"\n'
         )
@@ -89,25 +94,39 @@ class People:
             self._decide(last)
         elif self._is_time(("digest", len(posts)), 30):
             self.promise()
-            self.promise()
+            self.promise(self._chance.choice((FAR_OFF, PRESSING)) if self.uses_drafts else FAR_OFF)
             if self._is_time("everyone", 60):
                 self.ask_everyone()
-            self.ask_for_digest()
+            # A late request finds a draft.
+            self._digest_at = self._beat + (self._chance.choice((0, 0, 12)) if self.uses_drafts else 0)
         elif self._chance.random() < 0.2:
             self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
+        if self._digest_at == self._beat:
+            self.ask_for_digest()
 
-    def promise(self):
-        chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
-        text = f"I'll {chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)} by {due:%F}"
-        self.promises.append(self._say(chance.choice((self.owner, self.meddler)), text))
+    def promise(self, within=FAR_OFF):
+        chance, due = self._chance, datetime.now(UTC) + within
+        work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
+        owner = chance.choice((self.owner, self.meddler))
+        self.promises.append(self._say(owner, f"I'll {work} by {due:%F}"))
+        self._pressing += [(work, owner)] * (within == PRESSING)
+
+    def report(self):
+        """While the bot is off, say that some pressing work is finished. Its reminder must then not come."""
+        lines = [line for post in self.dispatches() for line in post.text.lower().splitlines()]
+        for work, owner in list(self._pressing):
+            if sent := next((line for line in lines if line.endswith(work)), None):
+                self._pressing.remove((work, owner))
+                if self._chance.random() < 0.7:
+                    self.reports[TODO.findall(sent.upper())[0]] = self._say(owner, f"finished {work}")
 
     def ask_everyone(self):
-        work, due = f"sign {self._chance.choice(THINGS)} {next(self._numbers)}", datetime.now(UTC) + NEVER_OVERDUE
+        work, due = f"sign {self._chance.choice(THINGS)} {next(self._numbers)}", datetime.now(UTC) + FAR_OFF
         self.promises.append(self._say(self.approvers[0], f"Everyone please {work} by {due:%F}"))
 
     def dictate(self):
         """An approver adds a todo in the watched chat, to be confirmed there."""
-        chance, due = self._chance, datetime.now(UTC) + NEVER_OVERDUE
+        chance, due = self._chance, datetime.now(UTC) + FAR_OFF
         work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
         text = f"add todo: {self._names[2]} to {work} by {due:%F}"
         self.said.append(self.server.mention(self.watched, chance.choice(self.approvers), text))

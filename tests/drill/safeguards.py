@@ -38,10 +38,17 @@ def _ignore_absences():
     storing.note_absences = lambda *_: None
 
 
+def _remind_without_reading():
+    from pipelines.reminders import reminding
+
+    reminding.not_to_chase = lambda _: set()
+
+
 SAFEGUARDS = {
     "absences": _ignore_absences,
     "looking-first": _send_again_without_looking,
     "approver-check": _let_anyone_approve,
     "storing-first": _confirm_before_storing,
+    "reading-first": _remind_without_reading,
     "alerts": _keep_doubts_quiet,
 }

@@ -1,13 +1,15 @@
 """The promises, checked once the bot has stopped: what people did and saw, against the chats and the database."""
 
 from collections import Counter, defaultdict
+from datetime import timedelta
 
 from sqlmodel import select
 
-from domain.deliveries import DeliveryState, Purpose
+from domain.deliveries import DeliveryState, Purpose, Reason
 from domain.proposals import ProposalState
 from pipelines.todos.proposing import CONFIRMATION
 from storage import audit, deliveries, events, proposals, todos
+from storage.proposals import SetAside
 
 UNSETTLED = (DeliveryState.FAILED, DeliveryState.UNCERTAIN)
 
@@ -27,6 +29,7 @@ class Verdict:
             "lost message": self._lost,
             "unapproved send": self._unapproved,
             "duplicate": self._duplicates,
+            "chased after a report": self._chased,
             "silent delivery": self._silent,
             "wrong tick": self._wrong_ticks,
             "misuse of the platform": lambda: self._people.server.violations,
@@ -45,10 +48,14 @@ class Verdict:
                 "proposals approved": sum(each.state is ProposalState.RELEASED for each in self._proposals),
                 "requests to confirm": sum(each.page == CONFIRMATION for each in self._deliveries),
                 "requests confirmed": sum(
-                    each.state is ProposalState.RELEASED and each.coverage is None for each in self._proposals
+                    each.state is ProposalState.RELEASED and each.coverage is None and not each.early
+                    for each in self._proposals
                 ),
                 "todos for a group": sum(todo.by_each for todo in self._ledger),
                 "members' ticks": sum(len(todo.done_by) for todo in self._ledger),
+                "early cards": sum(each.early for each in self._proposals),
+                "reports of finished work": len(self._people.reports),
+                "reminders": sum(each.purpose is Purpose.REMINDER for each in self._deliveries),
                 "todos dispatched": len(self._sent),
                 "messages posted": sum(map(len, self._posts.values())),
                 "files sent": len(self._people.server.files_in(self._people.review)),
@@ -85,13 +92,19 @@ class Verdict:
 
     def _duplicates(self):
         people = self._people
-        yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1)
         replies = (post for post in self._posts[people.watched] if post.reply_to)
         answers = Counter((post.reply_to, post.text.partition("\n")[0]) for post in replies)  # a recap may have parts
         for (asked, _), times in answers.items():
             ours = (d for d in self._deliveries if (d.address.chat, d.address.reply_to) == (people.watched, asked))
             if times > 1 + sum(map(self._times_resent, ours)):
                 yield f"message {asked} was answered {times} times"
+
+        # An approved digest sends overdue work again.
+        dispatched = (held for _, held in self._assignments(Purpose.DISPATCH))
+        again = Counter(held.todo for held in dispatched if held.reason is Reason.OVERDUE)
+        yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1 + again[todo])
+        early = Counter(each.made.date() for each in self._proposals if each.early)
+        yield from (f"{day} had {cards} early cards" for day, cards in early.items() if cards > 1)
         files = Counter(post.reply_to for post in self._posts[people.review] if post.reply_to in people.file_requests)
         for delivery in (each for each in self._deliveries if each.purpose is Purpose.FILE):
             asked_for = 1 + self._times_resent(delivery)
@@ -124,6 +137,22 @@ class Verdict:
 
     def _times_resent(self, delivery):
         return sum(subject == delivery.id for subject, _ in self._people.resent)
+
+    def _assignments(self, purpose):
+        ours = (delivery for delivery in self._deliveries if delivery.purpose is purpose)
+        return [(delivery, held) for delivery in ours for held in deliveries.assignments_of(self._session, delivery.id)]
+
+    def _chased(self):
+        """A report that an approver rejected no longer counts, and nor does one that expired while the bot was off."""
+        people = self._people
+        rejected = {change.id for change in proposals.changes_set_aside(self._session, people.name, SetAside.REJECTED)}
+        for delivery, held in self._assignments(Purpose.REMINDER):
+            report = events.of_messages(
+                self._session, people.name, [(people.watched, people.reports.get(held.todo, ""))]
+            )
+            made = self._session.get(deliveries.DeliveryRow, delivery.id).made
+            if report and report[0].time + timedelta(seconds=1) < made and held.todo not in rejected:
+                yield f"{held.todo} was reported finished at {report[0].time}, and its owner was reminded at {made}"
 
     def _silent(self):
         people = self._people
