@@ -5,6 +5,7 @@ from domain.todos import Change
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.draft import current_draft
 from pipelines.todos.extractor_input import pending_changes
+from storage import proposals
 
 
 def waiting_changes(tx: TeamTransaction) -> dict[str, Change]:
@@ -19,7 +20,19 @@ def waiting_changes(tx: TeamTransaction) -> dict[str, Change]:
 
 def not_to_chase(tx: TeamTransaction) -> set[str]:
     """The ids of the todos that were reported done, cancelled, moved, handed over or blocked."""
-    return {todo for todo, change in waiting_changes(tx).items() if change.answers_reminder}
+    reports = (*waiting_changes(tx).values(), *_possible_reports(tx))
+    return {change.id for change in reports if change.answers_reminder}
+
+
+def _possible_reports(tx: TeamTransaction) -> list[Change]:
+    """The suggestions that rest on an owner's own words. Whatever these meant, the owner has not forgotten the todo."""
+    shown = (each.change for proposal in proposals.waiting(tx.session, tx.team.name) for each in proposal.suggestions)
+    return [
+        change
+        for change in (*shown, *current_draft(tx).whole.found.suggestions)
+        if change.before
+        and any(tx.roster.same(cited.speaker, owner) for cited in change.evidence for owner in change.before.owners)
+    ]
 
 
 def excused_owners(tx: TeamTransaction) -> set[tuple[str, str | None]]:

@@ -9,11 +9,13 @@ import pytest
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from bot.output.formats.ledger_json import print_todos
 from domain.events import Attachment, Modality
+from domain.todos import Status
 from pipelines.core.jobs import Job
 from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
 from pipelines.todos.waiting import waiting_changes
 from storage import drafts, proposals, runs
+from tests.support.changes import news_of, weak
 from tests.support.model.perfect import listed_in, rows_in
 from tests.support.model.server import Fail
 from tests.support.sample_team import ANA, DESIGN, LAUNCH, PRIYA, REVIEW, TOM, march
@@ -246,6 +248,14 @@ def test_nobody_is_chased_for_what_they_reported(team, report, proposed):
     if proposed:
         team.digest()
     assert bool(team.reminders_until(march(14))) == (report not in REPORTS)
+
+
+@pytest.mark.parametrize("speaker", [TOM, PRIYA])
+def test_an_owner_is_not_chased_while_their_unclear_report_waits_under_possibly(team, speaker):
+    team.dispatch(VENUE)
+    report = news_of(team.todo("T-1"), team.say(speaker, "Rooftop it is"), status=Status.DONE)
+    team.digest(suggestions=[weak(report)])
+    assert bool(team.reminders_until(march(14))) == (speaker != TOM)
 
 
 @pytest.mark.parametrize("before_the_digest", [False, True])
