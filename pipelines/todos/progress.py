@@ -40,13 +40,17 @@ def recap_of(tx: TeamTransaction, visibility: Visibility) -> Recap:
 
 
 def _period_start(tx: TeamTransaction, latest: Proposal | None) -> datetime:
-    start = tx.now - WEEK
     if latest and latest.coverage:
         if not history.is_live(tx, latest):
             return latest.coverage.start
         if tx.now - latest.coverage.end < DIGEST_IS_RECENT:
-            start = min(start, latest.coverage.start)
-    return tx.team.midnight(tx.team.day_of(start)).astimezone(UTC)
+            return min(_week_start(tx, latest.coverage.end), latest.coverage.start)
+    return _week_start(tx, tx.now)
+
+
+def _week_start(tx: TeamTransaction, end: datetime) -> datetime:
+    """Seven days with the last, so that one Friday's recap does not repeat what the one before had."""
+    return tx.team.midnight(tx.team.day_of(end) - WEEK + timedelta(days=1)).astimezone(UTC)
 
 
 def _standings(tx: TeamTransaction, visibility: Visibility, listed: Iterable[Todo]) -> list[Standing]:
