@@ -9,6 +9,7 @@ from domain.proposals import ProposalState
 from storage import deliveries, proposals, requests, todos
 
 PATIENCE = 60
+TYPING = 3  # taps: Reply, the text box and Send
 
 
 class Phone:
@@ -69,6 +70,18 @@ class Phone:
             self.tap(prompt, answer)
         else:
             self.reply(prompt, answer)
+
+
+class CountingPhone(Phone):
+    taps = 0
+
+    def fire(self, post, label, tag=None):
+        self.taps += 1
+        return super().fire(post, label, tag)
+
+    def reply(self, post, text):
+        self.taps += TYPING
+        return super().reply(post, text)
 
 
 def _asks(post):

@@ -3,22 +3,9 @@
 A button is one tap. A typed reply is three (Reply, the text box, Send), not counting its letters. Every page is read.
 """
 
-from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
+from tests.live.phone import CountingPhone, at_rest, drafted, in_days, ledger
 
 THINGS = "budget contract slides invoice brochure survey roadmap manual quote permit report agenda forecast banner logo"
-TYPING = 3
-
-
-class CountingPhone(Phone):
-    taps = 0
-
-    def fire(self, post, label, tag=None):
-        self.taps += 1
-        return super().fire(post, label, tag)
-
-    def reply(self, post, text):
-        self.taps += TYPING
-        return super().reply(post, text)
 
 
 def typical_week(stage):
