@@ -5,15 +5,14 @@ from functools import partial
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly_run import extract_and_check
-from pipelines.evaluation.case_files import TUNED, read_case
+from pipelines.evaluation.case_files import TUNED, UNREAD, read_case
 from pipelines.evaluation.replay import as_it_happens, every, replay, whole
 from pipelines.evaluation.scoring import Score, score
 
-CASES = ("saas-launch", "agency", "food-bank", "app-team", "design-studio", "factory")
-
 
 def test_pieces_score_within_two_hundredths_of_the_whole():
-    cases = [read_case(TUNED / f"{name}.json") for name in CASES]
+    """On all the unread cases: in a handful of teams, three todos are two hundredths."""
+    cases = [read_case(path) for path in sorted(UNREAD.glob("*.json"))]
     extract = partial(extract_and_check, extractor=BuiltinExtractor())
     at_once, in_pieces = (
         sum((score(case, replay(case, extract, cutter)) for case in cases), Score()).measures
