@@ -59,6 +59,8 @@ def _new_dates(context: MessageContext, items: list[WorkItem], drafts: Sequence[
     for item in filter(context.may_change, items) if days else ():
         if item in context.overlaps and is_about_a_neighbour(frame.event.text, item):
             continue
+        if frame.has("absence") and item not in context.overlaps and not frame.has("move", "promise"):
+            continue  # the days of a holiday are nobody's deadline
         taken = {d.mention.due for d in drafts if d.likelihood > 0.2 and is_other_work(d, item)}
         meant = {day for s in frame.statements if "stray day" not in s.cues or s.terms & item.context for day in s.days}
         yield from (Move(Effect.DATE, item, day=day) for day in days if day != item.due and day in meant - taken)

@@ -54,6 +54,8 @@ def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_l
         return True
     if (draft.title_chance > 0.4 and _has_other_ticket(draft.title, item)) or leaves_refused(frame, mention, item):
         return True
+    if has_pronoun and item.accepted and not item.is_owned_by(mention.person) and _names_its_own_subject(draft, item):
+        return True
     if (
         mention.is_action_item
         and any(other.mention.is_action_item for other in item.drafts)
@@ -78,6 +80,12 @@ def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_l
     )
     is_vague = approx_word_count(named) <= 1 or "pointer" in mention.marks
     return changes_owner or mention.intent is Intent.ASSIGN or not (is_recent or is_akin or is_vague)
+
+
+def _names_its_own_subject(draft: Draft, item: WorkItem) -> bool:
+    """In "The printer is broken. I'll fix it", the pronoun does not reach back to somebody else's work."""
+    subject = draft.terms - draft.mention.terms - terms_of(draft.mention.action)
+    return not draft.source and bool(subject) and draft.frame.terms.isdisjoint(item.terms)
 
 
 def leaves_refused(frame: Frame, mention: WorkMention, item: WorkItem) -> bool:

@@ -51,6 +51,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     repeats = Counter(term for frame in frames for term in frame.terms)
     echoes = frozenset[str]().union(*(later.terms for later in context.later))
     own_terms, references = terms_of(action), list[str]()
+    of_other_work = _terms_of_settled_work(context) if need in ("thin", "fair") else frozenset()
     for distance, turn in enumerate(turns):
         frame = turn.frame if distance else context.frame
         only_references = distance > (0 if need == "full" else TURNS_FOR_PHRASES)
@@ -63,6 +64,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
             if (
                 (only_references and not phrase.is_reference)
                 or phrase.terms <= own_terms
+                or (distance and not phrase.is_reference and not phrase.terms.isdisjoint(of_other_work))
                 or _overlaps(phrase, statement, mention, frame)
             ):
                 continue
@@ -86,6 +88,11 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
             features |= {f"{need}:{each}" for each in place if each.startswith(("own:", "turns<"))}
             options.append(SubjectOption(phrase, turn if distance else None, frozenset(features)))
     return options if not action or (options and has_pointer(action)) else [alone, *options]
+
+
+def _terms_of_settled_work(context: MessageContext) -> frozenset[str]:
+    """The words of recent work that has its owner and its day. The next promise, however quick, is another matter."""
+    return frozenset[str]().union(*(item.terms for item in context.recent if item.owner and item.due))
 
 
 def _is_about_other_work(context: MessageContext, mention: WorkMention, need: str, turn: DialogueTurn) -> bool:
