@@ -107,7 +107,7 @@ def _verb_first(action: str) -> str:
     for at in (word.start for word in words_of(action) if word.start > start + 1):
         rest = action[at:]
         opens_action = (
-            (opening_verb(rest) and (start or len(rest) > 1 or simplified(rest) in "改修换补写做"))
+            (opening_verb(rest) and (start or len(rest) > 1 or simplified(rest) in "改修换补写做发寄交"))
             or rest[0] in "跟去"
             or (start and len(rest) == 2)
         )

@@ -33,7 +33,9 @@ def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note], requeste
 
 def _is_too_vague(item: WorkItem) -> bool:
     """Whether no sound title could be made. With an owner and a day, even "Update the docs" is a commitment."""
-    return bool(item.drafts) and not item.best_draft.is_sendable and not (item.owner and item.due)
+    if not item.drafts or item.best_draft.is_sendable:
+        return False
+    return not (item.owner and item.due and item.best_draft.mention.action)
 
 
 def _was_turned_down(item: WorkItem) -> bool:

@@ -22,6 +22,9 @@ from domain.frames import Frame, Statement, WorkMention
 
 TURNS_FOR_PHRASES = 10  # a ticket may be named further back
 _DEMONSTRATIVE = re.compile(r"\b(?:that|this|those|these|such)\b|[这這那]")
+_VERB_WITH_OBJECT = re.compile(
+    r"(?: (?:[a-z]+ly|just|has|have)){0,2} (?P<verb>[a-z]+)(?: over| back| us| me)? (?:the|an?|their|our|his|her) "
+)
 _CLAUSE_CUES = frozenset({
     "problem", "asks", "question", "done", "need", "request", "call", "promise", "assign", "not", "social",
     "courtesy", "yes", "listed", "floor",
@@ -64,6 +67,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
             if (
                 (only_references and not phrase.is_reference)
                 or phrase.terms <= own_terms
+                or (need == "pointer" and _is_the_doer(phrase, statement, frame))
                 or (distance and not phrase.is_reference and not phrase.terms.isdisjoint(of_other_work))
                 or _overlaps(phrase, statement, mention, frame)
             ):
@@ -88,6 +92,12 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
             features |= {f"{need}:{each}" for each in place if each.startswith(("own:", "turns<"))}
             options.append(SubjectOption(phrase, turn if distance else None, frozenset(features)))
     return options if not action or (options and has_pointer(action)) else [alone, *options]
+
+
+def _is_the_doer(phrase: NounPhrase, statement: Statement, frame: Frame) -> bool:
+    """After "Acme sent the contract", "it" is the contract. What causes a problem may still be the thing to fix."""
+    found = _VERB_WITH_OBJECT.match(frame.event.text, phrase.words[-1].end, statement.end)
+    return bool(found and found["verb"] in lexicon().words["past"]) and "problem" not in statement.cues
 
 
 def _terms_of_settled_work(context: MessageContext) -> frozenset[str]:

@@ -39,3 +39,15 @@ def test_work_that_cannot_be_named_is_only_suggested():
     extraction = extract(events("ana: I'll send the email"))
     assert extraction.changes == ()
     assert [change.after.title for change in extraction.suggestions] == ["Send the email"]
+
+
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [
+        ("bo: Acme sent the contract. I'll sign it on Thursday", "Sign the contract"),
+        ("bo: The client sent over the brief. I'll read it tomorrow", "Read the brief"),
+        ("wang: 晓燕，合同周五前寄给我", "寄合同"),
+    ],
+)
+def test_the_thing_that_is_handed_over_is_the_object(line, title):
+    assert [change.after.title for change in extract(events(line)).changes] == [title]
