@@ -59,7 +59,7 @@ def _standings(tx: TeamTransaction, visibility: Visibility, listed: Iterable[Tod
     return [
         Standing(
             _shown(visibility, todo),
-            _owners(tx, todo),
+            current_owners(tx, todo),
             _shown_change(visibility, waiting.get(todo.id)),
             slips.get(todo.id),
         )
@@ -84,7 +84,9 @@ def _shown_change(visibility: Visibility, change: Change | None) -> Change | Non
     return replace(change, after=replace(change.after, blocker=""))
 
 
-def _owners(tx: TeamTransaction, todo: Todo) -> tuple[str, ...]:
+def current_owners(tx: TeamTransaction, todo: Todo) -> tuple[str, ...]:
+    """A todo's owners. Of open work, only those who are on the team and still have it to do."""
+
     def has_left(account: str) -> bool:
         return (person := tx.roster.get(account)) is not None and person.left
 

@@ -116,6 +116,11 @@ class Visibility:
             raise self._tx.decline("todo_waits", todo=todo.id)
         return found
 
+    def todos(self, *, closed_too: bool) -> list[Todo]:
+        """Every open todo that may be seen, or the closed ones too, with those that wait for approval."""
+        approved = (todos.every if closed_too else todos.still_open)(self._tx.session, self._tx.team.name)
+        return list(filter(self.sees, (*approved, *self._waiting.values())))
+
     def open_todos(self, owner: str | None = None, *, overdue: bool = False, title: str | None = None) -> TodoMatches:
         """The open todos of one owner or of all: the soonest first, and those that wait for approval last."""
         tx = self._tx
