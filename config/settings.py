@@ -1,10 +1,16 @@
 """Secrets and machine-wide settings, from the environment or a `.env` file."""
 
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from domain.errors import InputError
 from domain.traces import Usage
+
+SMALLEST_WINDOW = 2048
+LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".svc")
 
 
 class Settings(BaseSettings):
@@ -35,7 +41,9 @@ class Settings(BaseSettings):
     weekloop_model: str | None = Field(default=None, description="Names the language model, and turns it on")
     openai_base_url: str | None = Field(default=None, description="Its OpenAI-compatible server; by default OpenAI's")
     openai_api_key: SecretStr | None = Field(default=None, description="Its key; a local server needs none")
-    weekloop_model_context: int = Field(default=16_384, ge=2048, description="Its window, in tokens")
+    weekloop_model_context: int | None = Field(
+        default=None, ge=SMALLEST_WINDOW, description="Its window, in tokens; by default the server is asked"
+    )
     weekloop_model_budget: int = Field(default=1_000_000, ge=0, description="The most tokens that one digest may use")
     weekloop_model_interval: int = Field(
         default=60, ge=0, le=525_600, description="Minutes between its readings of a team's new messages"
@@ -52,7 +60,13 @@ class Settings(BaseSettings):
     @property
     def model_server(self) -> str:
         address = (self.openai_base_url or "https://api.openai.com/v1").strip().rstrip("/")
-        return (address if "://" in address else f"http://{address}").removesuffix("/chat/completions")
+        if "://" not in address:
+            address = f"{'http' if is_local(address) else 'https'}://{address}"
+        return address.removesuffix("/chat/completions")
+
+    @property
+    def has_local_model(self) -> bool:
+        return is_local(self.model_server)
 
     def cost(self, usage: Usage) -> float | None:
         """What this use of the model costs. None unless a price is set."""
@@ -64,6 +78,18 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+
+def is_local(address: str) -> bool:
+    """Whether an address is on this machine or a private network. Its name alone decides: nothing is looked up."""
+    try:
+        host = urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    except ValueError:
+        return False
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(LOCAL_DOMAINS)
 
 
 def load_settings() -> Settings:

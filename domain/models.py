@@ -62,7 +62,7 @@ class Allowance:
 class Model(Protocol):
     @property
     def context(self) -> int:
-        """The size of the context window, in tokens."""
+        """The size of the context window, in tokens. It may ask the server, and shrinks when a request overflows it."""
 
     def ask(
         self,

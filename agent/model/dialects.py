@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any, Literal
 
 from agent.model.tokens import estimate, estimate_turns
 from domain.models import JsonSchema, ToolSpec, Turn
 
 REASONING_TOKENS = 16_000
+RELEARN_AFTER = timedelta(days=30)  # servers gain features
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,8 @@ class Dialect:
         body: dict[str, Any] = {"messages": self._messages(request, room - request.max_reply)}
         if self.limit:
             generous = min(room, request.max_reply + REASONING_TOKENS) if self.thinks else 0
-            body[self.limit] = min(max(request.max_reply, generous), self.ceiling or window)
+            fitting = max(room, window // 4)  # the window may have shrunk since the request was made
+            body[self.limit] = min(max(request.max_reply, generous), self.ceiling or window, fitting)
         if self.temperature:
             body["temperature"] = 0
         if self.thinking_off:

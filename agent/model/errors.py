@@ -32,3 +32,4 @@ class Failure:
     server_message: str = ""
     retry_after: float | None = None
     usage: Usage = Usage(model_calls=1)  # noqa: RUF009 (frozen)
+    window: int | None = None  # the limit that an overflow names

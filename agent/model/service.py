@@ -4,13 +4,14 @@ import json
 import threading
 from contextlib import suppress
 from dataclasses import asdict, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from agent.model.dialects import ChatRequest, Dialect
+from agent.model.dialects import RELEARN_AFTER, ChatRequest, Dialect
 from agent.model.errors import Failure, FailureKind, OutageError, RequestTooLargeError
 from agent.model.rate_limiter import MAX_FAILURES, RateLimiter
 from agent.model.tokens import estimate, estimate_turns
+from agent.model.window import WindowFinder
 from config.settings import Settings
 from domain.errors import StorageError
 from domain.models import Allowance, ModelError, NoNativeToolsError, Reply, Turn
@@ -24,19 +25,22 @@ if TYPE_CHECKING:
 RETRIES = 2
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 60
-RELEARN_AFTER = timedelta(days=30)  # servers gain features
-USUAL_WINDOWS = (2048, 4096, 8192, 16_384, 32_768)
+MOST_FOR_PROMPT = 0.75  # of the window; a longer prompt is not worth another try with a shorter reply
 
 
 class ModelService:
     def __init__(self, settings: Settings, db: Database) -> None:
         self.name = f"{settings.weekloop_model} at {settings.model_server}"
-        self.context = settings.weekloop_model_context
+        self.window = WindowFinder(settings, db, self._connected)
         self._settings, self._db = settings, db
         self._limiter = RateLimiter(settings.weekloop_model_parallel, settings.weekloop_model_rate)
         self._lock = threading.Lock()
         self._transport: OpenAITransport | None = None
         self._dialect: Dialect | None = None
+
+    @property
+    def context(self) -> int:
+        return self.window.current().tokens
 
     @property
     def dialect(self) -> Dialect:
@@ -54,9 +58,10 @@ class ModelService:
                 if request.tools and not attempt.dialect.tools:
                     self._save_dialect(replace(self.dialect, tools=False))
                     raise NoNativeToolsError("The model's server takes no tools.")
+                parameters = attempt.dialect.parameters(request, self.context)
                 with self._limiter.slot():
                     allowance.calls -= 1
-                    result = self._connected().send(attempt.dialect.parameters(request, self.context))
+                    result = self._connected().send(parameters)
                 attempt.usage += _usage_of(result, request)
                 if not isinstance(result, Reply):
                     self._recover(attempt, result)
@@ -89,9 +94,9 @@ class ModelService:
 
     def _accepts(self, attempt: "_Attempt", reply: Reply) -> bool:
         self._limiter.succeeded()
-        if _was_truncated(attempt.request, reply.usage):
+        if self.window.was_truncated(estimate_turns(attempt.request.turns), reply.usage.prompt_tokens):
             raise RequestTooLargeError(
-                f"The server read only {reply.usage.prompt_tokens:,} tokens of the request. "
+                "The server read only part of the request. "
                 "Raise its window (OLLAMA_CONTEXT_LENGTH), or lower WEEKLOOP_MODEL_CONTEXT."
             )
         if reply.text or reply.calls:
@@ -121,7 +126,9 @@ class ModelService:
         elif kind is FailureKind.BAD_REQUEST and attempt.request.tools:
             raise NoNativeToolsError(failure.cause)
         elif kind is FailureKind.TOO_LONG:
-            raise RequestTooLargeError(failure.cause)
+            shrank = self.window.overflowed(failure.window)
+            if not shrank or estimate_turns(attempt.request.turns) > self.context * MOST_FOR_PROMPT:
+                raise RequestTooLargeError(failure.cause)
         elif kind is FailureKind.REFUSED:
             raise ModelError(failure.cause)
         elif kind in (FailureKind.BUSY, FailureKind.UNREACHABLE) and not long_wait and attempt.may_retry():
@@ -163,9 +170,3 @@ def _usage_of(result: Reply | Failure, request: ChatRequest) -> Usage:
     if isinstance(result, Reply) and not result.usage.tokens:
         return Usage(1, estimate_turns(request.turns), estimate(result.text))
     return result.usage
-
-
-def _was_truncated(request: ChatRequest, usage: Usage) -> bool:
-    """Whether the server dropped part of the prompt. Ollama does so silently, but its token count shows it."""
-    at_a_window = any(abs(usage.prompt_tokens - window) <= 4 for window in USUAL_WINDOWS)
-    return at_a_window and estimate_turns(request.turns) > 1.5 * usage.prompt_tokens

@@ -8,16 +8,24 @@ from typing import Any
 
 import openai
 
-from agent.model.errors import Failure, FailureKind
+from agent.model.errors import Failure, FailureKind, OutageError
 from agent.model.replies import unwrapped
 from config.settings import Settings
 from domain.models import Reply, ToolCall
 from domain.traces import Usage
 
 CONNECT_SECONDS = 10
+UNREACHABLE = "The model's server cannot be reached. Check that it runs, and OPENAI_BASE_URL."
 MAX_DETAIL = 200
 _TOO_LONG = re.compile(
-    r"context.(length|window|size)|maximum context|too (long|many tokens)|input length|request too large|n_ctx", re.I
+    r"context.(length|window|size)|maximum context|too (long|many tokens)|input length|request too large|n_ctx"
+    r"|maximum prompt length|input token count|model token limit",
+    re.I,
+)
+_NAMED_WINDOW = re.compile(
+    r"(?:(?:context|prompt|model).(?:length|size|window)(?: is| of)?(?: only)?"
+    r"|n_ctx|limit(?: of)?|allowed|tokens >|\[1,)\W{1,4}(\d{4,8})\b",
+    re.I,
 )
 _FILTERED = re.compile(r"content.(filter|management|policy)|inappropriate content|data_inspection|exists risk", re.I)
 _UNPAID = re.compile(r"insufficient.(quota|balance)|arrearage|credit balance", re.I)
@@ -44,13 +52,30 @@ class OpenAITransport:
             if isinstance(error, openai.APITimeoutError) and "Connect" not in type(error.__cause__).__name__:
                 seconds = self._settings.weekloop_model_timeout
                 return Failure(FailureKind.TIMEOUT, f"The model took over {seconds:g} s. Raise WEEKLOOP_MODEL_TIMEOUT.")
-            cause = "The model's server cannot be reached. Check that it runs, and OPENAI_BASE_URL."
-            return Failure(FailureKind.UNREACHABLE, cause)
+            return Failure(FailureKind.UNREACHABLE, UNREACHABLE)
         try:
             return _reply(json.loads(body))
         except (ValueError, LookupError, TypeError, AttributeError):
             cause = "The model's server sent no chat completion. Check OPENAI_BASE_URL, which usually ends in /v1."
             return Failure(FailureKind.BUSY, cause)
+
+    def fetch(self, path: str, body: dict[str, Any] | None = None) -> Any:
+        """Implements `JsonServer`. It follows no redirect, and raises OutageError if the server cannot answer now."""
+        base = self._settings.model_server
+        url = base.removesuffix("/v1") + path if path.startswith("/") else f"{base}/{path}"
+        options: openai.RequestOptions = {"follow_redirects": False}
+        try:
+            if body is None:
+                return json.loads(self._client.get(url, cast_to=bytes, options=options | {"timeout": CONNECT_SECONDS}))
+            return json.loads(self._client.post(url, cast_to=bytes, body=body, options=options))
+        except openai.APIStatusError as error:
+            if error.status_code in (429, 502, 503, 504):
+                raise OutageError(f"The model's server answered {error.status_code}. Try again later.") from None
+        except openai.APIConnectionError:
+            raise OutageError(UNREACHABLE) from None
+        except ValueError:
+            pass
+        return None
 
     def close(self) -> None:
         self._client.close()
@@ -67,7 +92,8 @@ class OpenAITransport:
             return Failure(FailureKind.FATAL, f"{cause} Check WEEKLOOP_MODEL and OPENAI_BASE_URL.")
         if status == 413 or _TOO_LONG.search(body):
             cause = "The request exceeds the model's window. Lower WEEKLOOP_MODEL_CONTEXT."
-            return Failure(FailureKind.TOO_LONG, cause)
+            named = _NAMED_WINDOW.search(re.sub(r"(?<=\d),(?=\d{3}\b)", "", body))
+            return Failure(FailureKind.TOO_LONG, cause, window=int(named[1]) if named else None)
         if _FILTERED.search(body):
             return Failure(FailureKind.REFUSED, "The model's content filter refused the text.")
         kind = FailureKind.BUSY if status in (408, 409, 429) or status >= 500 else FailureKind.BAD_REQUEST

@@ -17,7 +17,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.model.self_description import describe
+
 VENDORS = ("openai", "openai-reasoning", "deepseek", "qwen", "ollama", "vllm", "anthropic", "llama.cpp", "bare")
+OTHER_VENDORS = ("openrouter", "groq", "mistral", "lm-studio")  # their plain completions are like OpenAI's
 THOUGHT = 'Perhaps {"this": "one"}? No.'
 
 
@@ -41,6 +44,7 @@ class Fail:
     status: int
     message: str = "Something went wrong."
     retry_after: float | str | None = None
+    location: str | None = None
 
 
 def calls(name, /, **arguments):
@@ -84,10 +88,13 @@ class Request:
 
 class ModelServer:
     def __init__(self, vendor="openai", *, script=None, window=128_000, latency=0.0, key=None, tools=True):
-        assert vendor in VENDORS
+        assert vendor in VENDORS + OTHER_VENDORS
         self.vendor, self.script, self.window, self.latency, self.key = vendor, script, window, latency, key
         self.takes_tools = tools and vendor != "bare"
-        self.requests = []
+        self.requests = []  # for completions
+        self.asked = []  # the paths of all other requests
+        self.pages = {}  # by path, in place of what the vendor says about itself
+        self.is_loaded = False
         self.most_at_once = self._at_once = 0
         self._replies = deque()
         self._lock = threading.Lock()
@@ -122,6 +129,7 @@ class ModelServer:
     def respond(self, request):
         with self._lock:
             self.requests.append(request)
+            self.is_loaded = True
             request.refused = self._objection(request)
             if request.refused:
                 return request.refused
@@ -139,6 +147,13 @@ class ModelServer:
         finally:
             with self._lock:
                 self._at_once -= 1
+
+    def page(self, path, key):
+        self.asked.append(path)
+        if self.key and key != self.key:
+            return Fail(401, f"Incorrect API key provided: {key}.")
+        self.is_loaded |= path == "/api/generate"
+        return (describe(self.vendor, self.window, self.is_loaded) | self.pages).get(path, Fail(404, "Not found"))
 
     def _objection(self, request):
         if self.key and request.key != self.key:
@@ -220,14 +235,27 @@ class _Http(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(body, self.headers.get("Authorization", "").removeprefix("Bearer "))
-        result = self.server.model.respond(request) if self.path == "/v1/chat/completions" else Fail(404, "Not found")
+        if self.path == "/v1/chat/completions":
+            self._send(self.server.model.respond(Request(body, self._key)))
+        else:
+            self.do_GET()
+
+    def do_GET(self):
+        self._send(self.server.model.page(self.path.partition("?")[0], self._key))
+
+    @property
+    def _key(self):
+        return self.headers.get("Authorization", "").removeprefix("Bearer ")
+
+    def _send(self, result):
         failed = isinstance(result, Fail)
         payload = json.dumps({"error": {"message": result.message}} if failed else result).encode()
         with suppress(ConnectionError):  # the client has timed out
             self.send_response(result.status if failed else 200)
             if failed and result.retry_after is not None:
                 self.send_header("Retry-After", str(result.retry_after))
+            if failed and result.location:
+                self.send_header("Location", result.location)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(payload)))
             self.end_headers()
