@@ -1,7 +1,7 @@
 """Builds the turns of the next model request within the context window, with native or text tool calls."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,7 +10,7 @@ from agent.memory.working import Entry, WorkingMemory
 from agent.model.replies import json_in
 from agent.model.tokens import estimate, estimate_turns
 from agent.tools.catalogue import specs
-from domain.answers import ToolResult
+from domain.answers import ToolData, ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
 
 MAX_REPLY = 700
@@ -27,6 +27,10 @@ class AssistantQuestion:
     now: str
     earlier: Sequence[str] = ()  # what was said before in the thread, oldest first
     broken_plan: str = ""  # set when failed steps are to be replaced
+    known: Sequence[ToolData] = ()  # found before the loop began, and citable like a tool's result
+    instruction: str = ""  # more for the system prompt, when the model is to plan or to do only one step
+    assignment: str = ""  # that step, or where the plan stands
+    tools: Collection[str] | None = None  # the names of those on offer, if not all
 
 
 @dataclass(slots=True)
@@ -63,18 +67,17 @@ class TurnHistory:
             self._remember(text, 2 * TOP_RESULT_WEIGHT / (len(question.earlier) - at))
             for at, text in enumerate(question.earlier)
         ]
+        self._known = [self._remember_sources(data) for data in question.known]
+        self._offered = tuple(tool for tool in specs() if question.tools is None or tool.name in question.tools)
 
     @property
     def tools(self) -> tuple[ToolSpec, ...]:
-        return specs() if self.native else ()
+        return self._offered if self.native else ()
 
     def add_results(self, reply: Reply, calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> None:
         self._memory.set_search_words(" ".join(call.arguments for call in calls))
         round_ = _Round(reply.text if reply.calls else "", calls)
-        for result in results:
-            ranked = enumerate(result.data.sources, 1)
-            entries = [self._remember(f"[{s.ref}] {s.text}", TOP_RESULT_WEIGHT / at) for at, s in ranked]
-            round_.results.append((result, entries))
+        round_.results += [(result, self._remember_sources(result.data)) for result in results]
         self._rounds.append(round_)
 
     def add_objection(self, reply: Reply, finding: str) -> None:
@@ -93,14 +96,22 @@ class TurnHistory:
     def _remember(self, text: str, weight: float) -> Entry:
         return self._memory.add(text, estimate(_json(text)) + 2, weight)
 
+    def _remember_sources(self, data: ToolData) -> list[Entry]:
+        return [self._remember(f"[{s.ref}] {s.text}", TOP_RESULT_WEIGHT / at) for at, s in enumerate(data.sources, 1)]
+
     def _render(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
         question = self._question
         system = [prompt("system").format(now=question.now, asker=_json(question.asker))]
-        system += [prompt("text_tools").format(tools="\n".join(map(_signature, specs())))] * (not self.native)
+        system += [question.instruction] * bool(question.instruction)
+        if self._offered and not self.native:
+            system += [prompt("text_tools").format(tools=signatures(self._offered))]
         system += [prompt("last_round")] * last
         earlier = [entry.text for entry in self._earlier if entry in kept]
         opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
         opening += [f"Request: {question.text}"]
+        known = zip(question.known, self._known, strict=True)
+        opening += [f"Found so far: {_json(_shown(data, entries, kept))}" for data, entries in known]
+        opening += [question.assignment] * bool(question.assignment)
         opening += [prompt("replan").format(plan=question.broken_plan)] * bool(question.broken_plan)
         turns = [Turn("system", "\n\n".join(system)), Turn("user", "\n\n".join(opening))]
         return turns + [turn for each in rounds for turn in self._render_round(each, kept)]
@@ -116,10 +127,14 @@ class TurnHistory:
         return [Turn("assistant", "\n".join(written)), Turn("user", "\n".join(results))]
 
 
-def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> str:
+def _shown(data: ToolData, entries: Sequence[Entry], kept: set[Entry]) -> dict[str, object]:
     found = [entry.text for entry in entries if entry in kept]
-    data = {"found": found, "left_out_for_room": len(entries) - len(found), "note": result.data.note}
-    shown = {name: value for name, value in data.items() if value or (entries and name == "found")}
+    whole = {"note": data.note, "found": found, "left_out_for_room": len(entries) - len(found)}
+    return {name: value for name, value in whole.items() if value or (entries and name == "found")}
+
+
+def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry]) -> str:
+    shown = _shown(result.data, entries, kept)
     return _json({"ok": result.ok, "data": shown, "error_code": result.error_code, "elapsed_ms": result.elapsed_ms})
 
 
@@ -127,6 +142,11 @@ def _well_formed(call: ToolCall) -> ToolCall:
     """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
     return ToolCall(call.id, call.name, json.dumps(arguments if isinstance(arguments, dict) else {}))
+
+
+def signatures(tools: Sequence[ToolSpec]) -> str:
+    """The tools in a line each, which takes far fewer tokens than their schemas."""
+    return "\n".join(map(_signature, tools))
 
 
 def _signature(tool: ToolSpec) -> str:

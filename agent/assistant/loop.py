@@ -42,10 +42,20 @@ class AnswerLoop:
         self._history = TurnHistory(model, question)
         self._allowance = Allowance(MAX_MODEL_CALLS)
         self._started = time.monotonic()
-        self._sources: dict[str, Source] = {}
-        self._results: list[ToolResult] = []
+        self._results = [ToolResult(data) for data in question.known]
+        self._sources: dict[str, Source] = {source.ref: source for data in question.known for source in data.sources}
         self._trace: list[Step] = []
         self._repairs = 0
+
+    def try_calls(self, calls: Sequence[ToolCall]) -> Sequence[ToolResult]:
+        """Runs calls that a planner chose, as if the model had made them. `run` or `stop` has to follow."""
+        calls = calls[:MAX_CALLS_AT_ONCE]
+        self._run_tools(Reply("", tuple(calls)), calls)
+        return self._results[-len(calls) :]
+
+    def stop(self) -> Answer:
+        """Ends without asking the model, because the calls so far are all that was needed."""
+        return self._finish(Ending.ANSWERED)
 
     def run(self) -> Answer:
         for number in range(1, MAX_ROUNDS + 1):

@@ -13,6 +13,7 @@ from domain.plans import PlanStep
 from domain.requests import Request
 from domain.todos import Evidence, Todo, find_todo_ids
 from pipelines.assistant import plan_drafting, ranked_search
+from pipelines.assistant.message_refs import MessageRefs
 from pipelines.assistant.terminal_requests import transaction_for
 from pipelines.cards.view import dotted
 from pipelines.commands.replies import todo_block
@@ -30,9 +31,9 @@ LEAD_IN = 40
 
 
 class Toolbox:
-    def __init__(self, app: App, team: str, request: Request) -> None:
+    def __init__(self, app: App, team: str, request: Request, refs: MessageRefs | None = None) -> None:
         self._app, self._team, self._request = app, team, request
-        self._refs: dict[str, str] = {}
+        self._refs = refs or MessageRefs()
 
     def __call__(self, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
         try:
@@ -84,7 +85,7 @@ class Toolbox:
         return ToolData(tuple(self._message_source(tx, event, Query.of(words)) for event in dict.fromkeys(shown)), note)
 
     def _message_source(self, tx: TeamTransaction, event: Event, query: Query) -> Source:
-        view, ref = tx.view, self._refs.setdefault(event.key, f"S{len(self._refs) + 1}")
+        view, ref = tx.view, self._refs.ref_of(event.key)
         start = max(0, query.first_in(event.text) - LEAD_IN) if len(event.text) > MAX_MESSAGE else 0
         words = shortened("…" * bool(start) + event.text[start:], MAX_MESSAGE)
         speaker = view.roster.name_of(event.speaker) or event.speaker_name
