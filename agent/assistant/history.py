@@ -8,7 +8,7 @@ from functools import partial
 from agent.language.data_files import load_prompt
 from agent.memory.working import Entry, WorkingMemory
 from agent.model.replies import json_in
-from agent.model.tokens import estimate, estimate_turns
+from agent.model.tokens import estimate, estimate_turns, within_budget
 from agent.tools.catalogue import specs
 from domain.answers import ToolData, ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
@@ -17,6 +17,7 @@ MAX_REPLY = 700
 MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
 NATIVE_WINDOW = 4096  # below this, the tools' schemas would leave no room for what they return
 TOP_RESULT_WEIGHT = 2.0  # the relevance of a tool's first result, counted in words shared with the question
+MAX_PREFERENCES = 400  # tokens, and at most a sixteenth of the window
 prompt = partial(load_prompt, __package__)
 
 
@@ -31,6 +32,7 @@ class AssistantQuestion:
     instruction: str = ""  # more for the system prompt, when the model is to plan or to do only one step
     assignment: str = ""  # that step, or where the plan stands
     tools: Collection[str] | None = None  # the names of those on offer, if not all
+    preferences: Sequence[str] = ()  # the strongest first
 
 
 @dataclass(slots=True)
@@ -67,6 +69,7 @@ class TurnHistory:
             self._remember(text, 2 * TOP_RESULT_WEIGHT / (len(question.earlier) - at))
             for at, text in enumerate(question.earlier)
         ]
+        self._preferences = within_budget(question.preferences, estimate, min(MAX_PREFERENCES, model.context // 16))
         self._known = [self._remember_sources(data) for data in question.known]
         self._offered = tuple(tool for tool in specs() if question.tools is None or tool.name in question.tools)
 
@@ -108,6 +111,7 @@ class TurnHistory:
         system += [prompt("last_round")] * last
         earlier = [entry.text for entry in self._earlier if entry in kept]
         opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
+        opening += [prompt("preferences").format(preferences=_json(self._preferences))] * bool(self._preferences)
         opening += [f"Request: {question.text}"]
         known = zip(question.known, self._known, strict=True)
         opening += [f"Found so far: {_json(_shown(data, entries, kept))}" for data, entries in known]

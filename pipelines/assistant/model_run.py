@@ -10,7 +10,7 @@ from domain.answers import Answer
 from domain.cards import Card
 from domain.plans import AssistantRun, Progress, RunState
 from domain.traces import Step
-from pipelines.assistant import fallback, limits, plan_decisions, threads
+from pipelines.assistant import fallback, limits, plan_decisions, recalling, threads
 from pipelines.assistant.cards import answer_card, plan_card
 from pipelines.assistant.plan_drafting import describe_step
 from pipelines.assistant.reply_message import show, shown
@@ -120,7 +120,8 @@ def _question(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
     request = run.request
     plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in run.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"
-    return AssistantQuestion(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, run), plan)
+    asked = AssistantQuestion(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, run), plan)
+    return recalling.with_memory(tx, request, asked)
 
 
 def _trace(answer: Answer) -> Step:
