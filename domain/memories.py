@@ -19,6 +19,7 @@ class Layer(StrEnum):
 
 
 LIFETIMES = {Layer.PREFERENCE: timedelta(days=365), Layer.FACT: timedelta(days=180), Layer.SUMMARY: timedelta(days=90)}
+QUESTION_LIFETIME = timedelta(days=7)  # of an entry that waits for a Settlement
 
 
 class Rule(StrEnum):
@@ -27,6 +28,14 @@ class Rule(StrEnum):
     ALIAS = "alias"  # `subject` is a name for `person`
     OWNER = "owner"  # work on `subject` goes to `person`
     SKIP = "skip"  # work on `subject` is not wanted on the list
+
+
+class Settlement(StrEnum):
+    """The answers when a new entry contradicts an old one. The values are the verbs of their buttons."""
+
+    REPLACE = "memory_replace"
+    KEEP_BOTH = "memory_keep_both"
+    KEEP_OLD = "memory_keep_old"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +50,26 @@ class Memory:
     id: int = 0
     rule: Rule | None = None
     subject: str = ""
-    person: str | None = None  # a Person.id
+    person: str | None = None  # a Person.id; without a rule, the one person for whom a preference holds
     teacher: str | None = None  # the account that said so; None when it was drawn from a review
     learned_in: int | None = None  # the proposal whose review that was
+    contests: int | None = None  # the id of the entry that it contradicts; until that is settled, it is not used
 
     @property
     def label(self) -> str:
-        return f"M-{self.id}"
+        return memory_label(self.id)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.person is not None and self.rule is None
 
     @property
     def expires(self) -> datetime:
-        return self.confirmed + LIFETIMES[self.layer]
+        return self.confirmed + (QUESTION_LIFETIME if self.contests else LIFETIMES[self.layer])
+
+
+def memory_label(number: int) -> str:
+    return f"M-{number}"
 
 
 def memory_number(label: str) -> int | None:

@@ -23,6 +23,15 @@ class MemoryRow(SQLModel, table=True):
 
 
 def unexpired(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
+    return [memory for memory in _stored(session, team, now, rule) if not memory.contests]
+
+
+def unsettled(session: Session, team: str, now: datetime, number: int) -> Memory | None:
+    """The entry with this id, if it still waits to be settled against the one that it contradicts."""
+    return next((memory for memory in _stored(session, team, now) if memory.id == number and memory.contests), None)
+
+
+def _stored(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
     query = select(MemoryRow.id, col(MemoryRow.memory)).where(MemoryRow.team == team, MemoryRow.expires > now)
     if rule:
         query = query.where(MemoryRow.rule == rule)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from agent.language.terms import approx_word_count, terms_of
+from agent.memory.preferences import is_about_answers
 from agent.memory.subjects import TextTerms
 from agent.model.tokens import within_budget
 from domain.events import Event
@@ -40,7 +41,7 @@ def _is_relevant(memory: Memory, week_terms: TextTerms) -> bool:
     if memory.rule:
         return week_terms.is_about(memory.subject)
     if memory.layer is Layer.PREFERENCE:  # "keep titles short" holds whatever the week is about
-        return True
+        return not is_about_answers(memory.text)
     terms = terms_of(memory.text)
     return approx_word_count(terms & week_terms.terms) >= MIN_OVERLAP * approx_word_count(terms) > 0
 

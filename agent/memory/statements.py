@@ -7,6 +7,7 @@ from functools import cache, partial
 from agent.language.data_files import load_toml
 from agent.language.names import Names
 from agent.language.tokens import folded
+from agent.memory.preferences import is_about_answers
 from domain.excerpts import unquoted
 from domain.memories import Layer, Rule
 from domain.people import Person
@@ -29,6 +30,8 @@ class MemoryStatement:
 
 
 def read_statement(text: str, names: Names, speaker: Person | None) -> MemoryStatement:
+    if is_about_answers(text):
+        return MemoryStatement(Layer.PREFERENCE)
     denial = re.search(_patterns()["no_longer"], folded(text))
     if denial and (denied := _rule(text[: denial.start()] + text[denial.end() :], names, speaker)):
         return replace(denied, retracts=True)

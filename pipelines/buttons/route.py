@@ -8,6 +8,7 @@ from pipelines.buttons import (
     consent_buttons,
     delivery_buttons,
     form_prompts,
+    memory_buttons,
     plan_buttons,
     reminder_buttons,
     review_buttons,
@@ -26,6 +27,7 @@ GROUPS = (
     plan_buttons.BUTTONS,
     consent_buttons.BUTTONS,
     team_buttons.BUTTONS,
+    memory_buttons.BUTTONS,
 )
 GROUP_OF = {verb: group for group in GROUPS for verb in group.handlers}
 

@@ -1,11 +1,11 @@
 """Reads, searches, adds and deletes the entries of a team's long-term memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from agent.memory import gate
 from agent.memory.recall import for_question
-from domain.memories import Memory
+from domain.memories import Memory, Settlement
 from pipelines.core.app import TeamTransaction
 from storage import memories
 
@@ -20,15 +20,34 @@ def recall(tx: TeamTransaction, query: str, limit: int) -> list[Memory]:
     return for_question(remembered(tx), query, limit)
 
 
-def try_store(tx: TeamTransaction, candidate: Memory) -> gate.GateDecision:
+def try_store(
+    tx: TeamTransaction, candidate: Memory, may_show: Callable[[Memory], bool] = lambda _: True
+) -> gate.GateDecision:
     """Store an entry if the memory's gate admits it, and return the gate's decision."""
     session, team = tx.session, tx.team.name
-    verdict = gate.decide(_with_rule_text(tx, candidate), remembered(tx), tx.roster)
+    verdict = gate.decide(_with_rule_text(tx, candidate), remembered(tx), tx.roster, may_show)
     if verdict.entry is None:
         return verdict
     memories.remove_expired(session, team, tx.now)
-    memories.remove(session, team, filter(None, [verdict.existing]))
+    if verdict.existing and not verdict.entry.contests:
+        memories.remove(session, team, [verdict.existing])
     return replace(verdict, entry=memories.save(session, team, verdict.entry))
+
+
+def settle(tx: TeamTransaction, waiting: Memory, choice: Settlement) -> Memory | None:
+    """Carry out the choice between an entry and the one that it contests. Returns the entry, if it is now in use."""
+    session, team = tx.session, tx.team.name
+    if choice is Settlement.KEEP_OLD:
+        memories.remove(session, team, [waiting])
+        return None
+    # The same may have been said twice, and settled already.
+    gone = (
+        m
+        for m in remembered(tx)
+        if gate.same_subject(m, waiting) or (m.id, choice) == (waiting.contests, Settlement.REPLACE)
+    )
+    memories.remove(session, team, gone)
+    return memories.save(session, team, replace(waiting, contests=None, confirmed=tx.now))
 
 
 def forget(tx: TeamTransaction, entries: Sequence[Memory], actor: str) -> None:
