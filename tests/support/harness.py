@@ -64,18 +64,18 @@ def team(database_url):
 
 
 class Harness:
-    def __init__(self, database_url):
-        self.now, self.pace = MONDAY, timedelta(minutes=1)
+    def __init__(self, database_url, config=TEAM, chat_names=CHAT_NAMES, now=MONDAY):
+        self.now, self.pace = now, timedelta(minutes=1)
         self.platform, self.jobs, self.model = FakePlatform(), JobQueue(lambda: self.now), None
         self.posts = self.platform.posts
-        self.names = dict(CHAT_NAMES)  # what the platform calls a chat or an account
+        self.names = dict(chat_names)  # what the platform calls a chat or an account
         self.heard = {}  # what the platform reported, by message id
         self._url, self._numbers, self._resources = database_url, count(1), ExitStack()
         self.restart()
-        self.serve(TEAM)
+        self.serve(config)
         with self.db.write() as session:
-            for chat, name in CHAT_NAMES.items():
-                chats.save(session, TEAM.name, Chat(chat, name))
+            for chat, name in chat_names.items():
+                chats.save(session, config.name, Chat(chat, name))
 
     def close(self):
         self._resources.close()
