@@ -1,4 +1,4 @@
-"""Five tools. A class's docstring is the description that the model reads, and its fields are the arguments."""
+"""The tools. A class's docstring is the description that the model reads, and its fields are the arguments."""
 
 import inspect
 import json
@@ -11,6 +11,7 @@ from domain.answers import ErrorCode, ToolError
 from domain.models import ToolCall, ToolSpec
 
 MAX_TODOS = 12  # in one step
+HERE = "here"  # names the request's own chat or thread
 
 
 class Tool(BaseModel):
@@ -20,21 +21,49 @@ class Tool(BaseModel):
 
 
 class FindTodos(Tool):
-    """Lists todos with id, owner and date. Good for what is open, and for the ids that a change needs.
-    not_found: none that the asker may see."""
+    """Lists todos with id, owner and date. not_found: none that the asker may see."""
 
     name, kind = "find_todos", "lookup"
-    words: str = Field("", description="of the title, or an id such as T-12")
+    words: str = Field("", description="of the title, or ids")
     owner: str = Field("", description='a name, or "me"')
-    status: Literal["open", "overdue", "closed"] = "open"
+    status: Literal[
+        "open", "overdue", "blocked", "slipped", "unowned", "undated", "urgent", "done", "cancelled", "closed", "any"
+    ] = "open"
+    chat: str = ""
+    since: str = Field("", description="YYYY-MM-DD, of the deadline or of closing")
+    until: str = ""
+
+
+class ReadHistory(Tool):
+    """Tells who changed todos, when, from what, and what was said. Good for why one slipped or is blocked."""
+
+    name, kind = "read_history", "lookup"
+    todos: list[str] = Field(min_length=1, max_length=MAX_TODOS, description="ids")
+
+
+class Recap(Tool):
+    """Sums up the latest week: done, in progress, at risk, next, and decisions."""
+
+    name, kind = "recap", "lookup"
 
 
 class SearchMessages(Tool):
-    """Finds what was said in chat, with the replies. Good for decisions and reasons.
+    """Finds what was said in chat; without words, the latest. Good for decisions and reasons.
     not_found: try other words, or the chat's other language."""
 
     name, kind = "search_messages", "search"
-    words: str = Field(min_length=1, description="one to three keywords")
+    words: str = Field("", description="up to three keywords")
+    speaker: str = ""
+    chat: str = ""
+    since: str = Field("", description="YYYY-MM-DD")
+    until: str = ""
+
+
+class ReadThread(Tool):
+    """Reads a message's whole thread."""
+
+    name, kind = "read_thread", "search"
+    message: str = Field(min_length=1, description=f'a ref such as S3, or "{HERE}"')
 
 
 class Recall(Tool):
@@ -66,7 +95,8 @@ class DraftDispatch(Tool):
 
 
 TOOLS: Mapping[str, type[Tool]] = {
-    tool.name: tool for tool in (FindTodos, SearchMessages, Recall, ProposeChange, DraftDispatch)
+    tool.name: tool
+    for tool in (FindTodos, ReadHistory, Recap, SearchMessages, ReadThread, Recall, ProposeChange, DraftDispatch)
 }
 
 

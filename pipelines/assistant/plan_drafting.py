@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.execution.plan_steps import run_plan
 from agent.planning.plans import is_full, with_step
-from agent.tools.catalogue import DraftDispatch, ProposeChange
+from agent.tools.catalogue import DraftDispatch, ProposeChange, Tool
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.plans import PlanStep, Progress, StepKind, StepOutput, Target
 from domain.requests import Request
@@ -17,9 +17,9 @@ from pipelines.todos.field_input import read_due, read_owner, read_title
 from pipelines.todos.visibility import visibility_for
 
 
-def draft(
-    tx: TeamTransaction, request: Request, tool: ProposeChange | DraftDispatch, plan: Sequence[PlanStep]
-) -> ToolData:
+def draft(tx: TeamTransaction, request: Request, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
+    if not isinstance(tool, ProposeChange | DraftDispatch):
+        raise ToolError(ErrorCode.UNKNOWN_TOOL, tool.name)
     step = _step_from_call(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
     step = _with_targets(tx, request, step, tool.todos)
     if is_full(plan):

@@ -42,6 +42,11 @@ def messages_about(visibility: Visibility, words: str) -> list[Event]:
     return _ranked(words, lambda query: visibility.messages_matching(query).events)
 
 
+def among(items: Sequence[Hit], words: str, text_of: Callable[[Hit], str]) -> list[Hit]:
+    """Those of these todos or messages that have some of the words. Equally good ones keep their order."""
+    return _ranked(words, lambda query: [item for item in items if query and query.matches(text_of(item))])
+
+
 def replies_to(tx: TeamTransaction, event: Event) -> list[Event]:
     """The replies to a message, in the same chat and so as visible. A decision seldom repeats the word searched for."""
     later = events.following(tx.session, tx.team.name, event, REPLIES_WITHIN, LOOKED_AHEAD)

@@ -40,7 +40,7 @@ def _why_card(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> Card:
     blocks = fit_blocks(view, blocks, _quotations(view, evidence[:QUOTATIONS_SHOWN]), len(evidence))
     if not evidence:
         blocks.append(aside(plain(view.say("said_elsewhere" if todo.evidence else "added_by_hand"))))
-    if steps := _history(tx, todo, drafts_too=visibility.sees_all)[::-1]:
+    if steps := history_blocks(tx, visibility, todo)[::-1]:
         blocks = fit_blocks(view, [*blocks, heading(view.say("why_history_latest"))], steps, len(steps))
     return Card(tuple(blocks))
 
@@ -50,7 +50,7 @@ def full_explanation(tx: TeamTransaction, visibility: Visibility, todo: Todo) ->
     view = tx.view
     evidence = _quotations(view, visibility.evidence(todo)) or [aside(plain(view.say("added_by_hand")))]
     blocks = [todo_block(view, visibility, todo), heading(view.say("why_evidence")), *evidence]
-    steps = _history(tx, todo, drafts_too=visibility.sees_all)
+    steps = history_blocks(tx, visibility, todo)
     return [*blocks, heading(view.say("why_history")), *steps] if steps else blocks
 
 
@@ -58,9 +58,9 @@ def _quotations(view: View, evidence: Sequence[Evidence]) -> list[Block]:
     return [Block((view.dated_quotation(cited),)) for cited in evidence]
 
 
-def _history(tx: TeamTransaction, todo: Todo, *, drafts_too: bool) -> list[Block]:
+def history_blocks(tx: TeamTransaction, visibility: Visibility, todo: Todo) -> list[Block]:
     """A todo's history, oldest first. Former titles count as drafts: this chat may never have been shown them."""
-    view = tx.view
+    view, drafts_too = tx.view, visibility.sees_all
     return [
         paragraph(dotted(_step(view, row, titles=drafts_too)))
         for row in audit.history(tx.session, tx.team.name, todo.id)

@@ -1,7 +1,7 @@
 """Decides which todos and messages a chat may be shown. Every answer looks them up here, so none shows too much."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -13,7 +13,8 @@ from domain.todos import Change, Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.waiting import waiting_changes
-from storage import search, todos
+from storage import conversations, search, todos
+from storage.conversations import MessageFilter
 from storage.todos import TodoSummary
 
 MAX_LISTED = 50
@@ -149,6 +150,13 @@ class Visibility:
         found = search.find(session, self._tx.team.name, chats, query.words, query.beginnings, MAX_FOUND)
         matching = [event for event in search.without_requests(session, found) if query.matches(event.text)]
         return MessageMatches(sorted(matching, key=lambda event: event.time, reverse=True), len(found) == MAX_FOUND)
+
+    def latest_messages(self, wanted: MessageFilter, limit: int) -> list[Event]:
+        """The latest messages that meet the filter, oldest first, less what was said to the bot."""
+        if not self.sees_all:
+            wanted = replace(wanted, chats=self._here if wanted.chats is None else self._here & {*wanted.chats})
+        session = self._tx.session
+        return search.without_requests(session, conversations.latest(session, self._tx.team.name, wanted, limit))
 
     def _listed(self, found: Iterable[Todo | TodoSummary]) -> TodoMatches:
         seen = [todo.id for todo in found if self.sees(todo)]
