@@ -12,6 +12,7 @@ from agent.model.tokens import estimate, estimate_turns, within_budget
 from agent.tools.catalogue import specs
 from domain.answers import ToolData, ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
+from domain.people import Person
 
 MAX_REPLY = 700
 MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
@@ -25,7 +26,7 @@ prompt = partial(load_prompt, __package__)
 class AssistantQuestion:
     text: str
     asker: str
-    now: str
+    now: str  # "Monday 2026-03-09 09:00"
     earlier: Sequence[str] = ()  # what was said before in the thread, oldest first
     broken_plan: str = ""  # set when failed steps are to be replaced
     known: Sequence[ToolData] = ()  # found before the loop began, and citable like a tool's result
@@ -33,6 +34,7 @@ class AssistantQuestion:
     assignment: str = ""  # that step, or where the plan stands
     tools: Collection[str] | None = None  # the names of those on offer, if not all
     preferences: Sequence[str] = ()  # the strongest first
+    people: Sequence[Person] = ()  # the team, whose names in an answer are checked
 
 
 @dataclass(slots=True)

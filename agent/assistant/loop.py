@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from agent.assistant import grounding
+from agent.assistant import answer_check, grounding
 from agent.assistant.history import AssistantQuestion, TurnHistory, tool_calls_in
 from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool, elapsed_ms
 from agent.planning.plans import with_step
@@ -69,7 +69,7 @@ class AnswerLoop:
                 break
             if calls:
                 self._run_tools(reply, calls[:MAX_CALLS_AT_ONCE])
-        return self._finish(Ending.NOTHING_FOUND if self._found_nothing else Ending.NONSENSE)
+        return self._finish(Ending.NOTHING_FOUND if answer_check.found_nothing(self._results) else Ending.NONSENSE)
 
     def _ask_model(self, last: bool) -> Reply | Ending:
         history, started = self._history, time.monotonic()
@@ -110,9 +110,9 @@ class AnswerLoop:
 
     def _checked_answer(self, reply: Reply) -> Answer | None:
         """The final answer, if the reply passes the checks. None when the model is asked to repair it."""
-        if self._found_nothing:  # whatever the model says then, it has made up
-            return self._finish(Ending.NOTHING_FOUND)
         text = reply.text + "…" * reply.cut_off
+        if answer_check.is_guess(text, self._question, self._results):
+            return self._finish(Ending.NOTHING_FOUND)
         findings = self._findings(text)
         if findings:
             self._trace.append(Step("check", facts={"findings": " ".join(findings)[:MAX_FACT]}))
@@ -126,14 +126,9 @@ class AnswerLoop:
 
     def _findings(self, text: str) -> list[str]:
         has_looked = any(result.error_code is not ErrorCode.UNKNOWN_TOOL for result in self._results)
-        if not has_looked and not text.rstrip().endswith(("?", "？")):
-            return ["You have not looked yet. Call a tool, or ask one question."]
-        said = [self._question.text, *self._question.earlier, *(result.data.note for result in self._results)]
-        return list(grounding.findings(text, self._sources, "\n".join(said)))
-
-    @property
-    def _found_nothing(self) -> bool:
-        return bool(self._results) and all(result.error_code is ErrorCode.NOT_FOUND for result in self._results)
+        if not has_looked and answer_check.needs_look_up(text, self._question, was_told=self._repairs > 0):
+            return ["You have not looked yet, and have changed nothing. Call a tool, or ask one question."]
+        return answer_check.findings(text, self._question, [result.data for result in self._results])
 
     def _finish(self, ending: Ending, text: str = "") -> Answer:
         facts = {"input": self._question.text[:MAX_FACT], "ending": ending.value}

@@ -33,7 +33,7 @@ class Toolbox:
         except DeclinedError as refusal:  # a title, an owner or a date could not be read
             raise ToolError(ErrorCode.BAD_ARGUMENTS, str(refusal)) from None
         if not data.sources:
-            raise ToolError(ErrorCode.NOT_FOUND, "Nothing that may be shown here matches.")
+            raise ToolError(ErrorCode.NOT_FOUND, f"{data.note}Nothing that may be shown here matches.")
         return data
 
 

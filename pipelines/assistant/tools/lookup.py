@@ -96,6 +96,11 @@ def read_period(since: str, until: str) -> Period | None:
     return period
 
 
+def period_note(since: str, until: str) -> str:
+    """Repeats the days that were asked for, so that an answer may name them."""
+    return f"Since {since}. " * bool(since) + f"Until {until}. " * bool(until)
+
+
 def _day(argument: str, text: str) -> date:
     try:
         day = date.fromisoformat(text)

@@ -7,7 +7,7 @@ from agent.tools.catalogue import HERE, ReadThread, SearchMessages
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.events import Event
 from pipelines.assistant import ranked_search
-from pipelines.assistant.tools.lookup import Lookup, read_period
+from pipelines.assistant.tools.lookup import Lookup, period_note, read_period
 from storage import conversations, events, search
 from storage.conversations import MessageFilter
 
@@ -19,11 +19,11 @@ MESSAGES_SCANNED = 2000  # the latest that meet a filter; older ones are found o
 
 
 def search_messages(lookup: Lookup, tool: SearchMessages) -> ToolData:
-    wanted = _filter(lookup, tool)
+    wanted, days = _filter(lookup, tool), period_note(tool.since, tool.until)
     if not tool.words:
         found = lookup.visibility.latest_messages(wanted, MESSAGES_SCANNED)
         note = f"These are the latest {MESSAGES_RETURNED}. Narrow the dates to see more."
-        return _data(lookup, found[-MESSAGES_RETURNED:], note * (len(found) > MESSAGES_RETURNED))
+        return _data(lookup, found[-MESSAGES_RETURNED:], days + note * (len(found) > MESSAGES_RETURNED))
     hits = list(filter(wanted.matches, ranked_search.messages_about(lookup.visibility, tool.words)))
     if wanted != MessageFilter():  # the index stops at its latest matches, which the filter may all leave out
         scanned = lookup.visibility.latest_messages(wanted, MESSAGES_SCANNED)[::-1]
@@ -32,7 +32,7 @@ def search_messages(lookup: Lookup, tool: SearchMessages) -> ToolData:
     for rank, hit in enumerate(hits[:HITS_RETURNED]):
         shown += [hit, *(ranked_search.replies_to(lookup.tx, hit) if rank < WITH_REPLIES else ())]
     note = "More messages match. Narrow the search to see them." * (len(hits) > HITS_RETURNED)
-    return _data(lookup, shown, note, Query.of(tool.words))
+    return _data(lookup, shown, days + note, Query.of(tool.words))
 
 
 def read_thread(lookup: Lookup, tool: ReadThread) -> ToolData:

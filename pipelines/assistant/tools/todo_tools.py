@@ -12,7 +12,7 @@ from domain.progress import Stage
 from domain.todo_filter import Mark, TodoFilter
 from domain.todos import Status, Todo, find_todo_ids
 from pipelines.assistant import ranked_search
-from pipelines.assistant.tools.lookup import Lookup, read_period
+from pipelines.assistant.tools.lookup import Lookup, period_note, read_period
 from pipelines.cards.recap import recap_sources
 from pipelines.commands.explaining import history_blocks
 from pipelines.todos import filtering, history
@@ -37,7 +37,7 @@ def find_todos(lookup: Lookup, tool: FindTodos) -> ToolData:
         found = filtering.find_todos(lookup.tx, lookup.visibility, _filter(lookup, tool))
         found = _about(lookup, found, tool.words) if tool.words else found
     note = f"These are {TODOS_RETURNED} of {len(found)}." if len(found) > TODOS_RETURNED else ""
-    return ToolData(tuple(_dated_sources(lookup, found[:TODOS_RETURNED])), note)
+    return ToolData(tuple(_dated_sources(lookup, found[:TODOS_RETURNED])), period_note(tool.since, tool.until) + note)
 
 
 def read_history(lookup: Lookup, tool: ReadHistory) -> ToolData:
@@ -111,5 +111,5 @@ def _dated_sources(lookup: Lookup, todos: Sequence[Todo]) -> Iterator[Source]:
     closings = {} if all(todo.is_open for todo in todos) else history.closing_times(tx)
     for todo in todos:
         slip, closed = slips.get(todo.id), None if todo.is_open else closings.get(todo.id)
-        slipped = slip and view.say("slipped_from", n=slip.times, day=view.day(slip.first))
-        yield lookup.todo_source(todo, closed and f"closed {view.day_of(closed)}", slipped)
+        slipped = view.say("slipped_from", n=slip.times, day=view.day(slip.first)) if slip else None
+        yield lookup.todo_source(todo, f"closed {view.day_of(closed)}" if closed else None, slipped)

@@ -80,6 +80,9 @@ def test_what_another_chat_said_reaches_neither_the_model_nor_the_answer(team):
     [
         "It is 49 [S7].",
         "See T-99.",
+        "It stays at 59 [S1].",
+        "Priya keeps it at 39 [S1].",
+        "It stays at 39 until 30 April [S1].",
         'Tom said "give every customer a refund" [S1].',
         "See https://example.com/pay [S1]",
     ],
@@ -89,6 +92,28 @@ def test_an_invention_is_sent_back_twice_and_never_shown(team, invention):
     assert team.ask(ANA, QUESTION, SEARCH, *[invention] * 3).text.startswith("Sorry")
     assert len(team.model.requests) == 4
     assert "stays at 39" in team.ask(ANA, "and pricing?", SEARCH, invention, 'It "stays at 39" [S1].').text
+
+
+def test_a_wrong_figure_is_named_to_the_model_and_in_the_trace(team):
+    team.say(TOM, "pricing stays at 39")
+    team.ask(ANA, QUESTION, SEARCH, "It is 93 [S1].", "It is 39 [S1].")
+    assert team.model.requests[-1].last.startswith("No result has the number 93.")
+    assert any("number 93" in step.facts.get("findings", "") for step in team.trace().children)
+
+
+def test_a_reply_that_needs_no_look_up_is_shown_and_a_claim_about_the_team_is_sent_back(team):
+    answer = team.ask(ANA, "how would one say deadline in Chinese?", "It is 截止日期.")
+    assert (answer.text.splitlines()[0], len(team.model.requests)) == ("It is 截止日期.", 1)
+    guess = team.ask(ANA, "should I worry?", "No, nothing is overdue.", calls("find_todos"), "All is well.")
+    assert "You have not looked yet" in team.model.requests[2].last
+    assert guess.text.startswith("I found nothing")
+
+
+def test_a_reply_from_the_thread_outlives_a_look_up_that_found_nothing(team):
+    parent = team.say(TOM, "The caterer cancelled, so we need another by Friday")
+    thread = {"reply_to": parent.message, "parent": parent}
+    reply = "Tom says that the caterer cancelled."
+    assert reply in team.ask(ANA, "put this more simply", calls("recall", about="food"), reply, **thread).text
 
 
 def test_an_answer_without_a_source_says_so(team):
