@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from agent.execution.tool_calls import elapsed_ms
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.grounding import Grounding, grounded_note
+from agent.extractors.llm.instructions import prompt
 from agent.extractors.llm.repair import MAX_REPAIRS, lines_to_reread, marked_unrepaired, repair_advice
 from agent.extractors.llm.reply_format import ExtractionReply, claim_as_json, read_answer
-from agent.extractors.llm.requests import ModelRequest, RequestBuilder, prompt
+from agent.extractors.llm.requests import ModelRequest, RequestBuilder
 from agent.model.errors import OutageError, RequestTooLargeError
 from domain.extraction import Note
 from domain.models import Allowance, Model, ModelError, Reply, Turn

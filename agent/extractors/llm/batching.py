@@ -1,4 +1,4 @@
-"""Splits a week's messages into batches that each fit a request. No message is shortened or left out."""
+"""Splits a week's messages into batches that each fit a request. No message is cut short to fit, or left out."""
 
 import math
 from bisect import bisect_left
@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from agent.extractors.llm.claims import TranscriptLine
+from agent.extractors.llm.logs import without_long_logs
 from agent.extractors.llm.transcript import Section, Transcript
 from agent.model.tokens import estimate
 from agent.perception.conversations import in_side_thread
@@ -36,7 +37,7 @@ class Batcher:
 
     def batches(self, events: Iterable[Event], room: int) -> list[list[TranscriptLine]]:
         """Splits the events into as few batches as fit, about equally long, since they are read in parallel."""
-        lines = [piece for event in events for piece in self._split_to_fit(TranscriptLine(event, event.text), room)]
+        lines = [piece for event in events for piece in self._split_to_fit(TranscriptLine.of(event), room)]
         total = self.size(lines)
         share = total / math.ceil(total / room) if total > room else room
         batches: list[list[TranscriptLine]] = []
@@ -63,7 +64,7 @@ class Batcher:
         for event in chain(next(steps_back, ()), parents, *steps_back):
             if event and event.key not in shown:
                 shown.add(event.key)
-                line = TranscriptLine(event, _abridged(event.text), is_context=True)
+                line = TranscriptLine(event, _abridged(without_long_logs(event.text)), is_context=True)
                 if (added := self._added_tokens(line, set(sections))) <= room:
                     sections.add(self._transcript.section(event))
                     chosen.append(line)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from agent.extractors.llm.logs import without_long_logs
 from domain.events import Event
 from domain.todos import Evidence, Finding, Todo
 
@@ -17,6 +18,10 @@ class TranscriptLine:
     text: str
     is_context: bool = False  # another request reads it; here it only explains what follows
     continued: bool = False
+
+    @classmethod
+    def of(cls, event: Event) -> "TranscriptLine":
+        return cls(event, without_long_logs(event.text))
 
 
 @dataclass(frozen=True, slots=True)

@@ -150,7 +150,11 @@ def _evidence(
     if claim.quote and lines and not any(quotes):
         findings.append(Finding("false_quote", claim.quote))
     evidence = [
-        Evidence.of(line.event, quote or passage_about(title, line.event.text if line.is_context else line.text))
-        for line, quote in zip(lines, quotes, strict=True)
+        Evidence.of(line.event, quote or _own_words(title, line)) for line, quote in zip(lines, quotes, strict=True)
     ]
     return tuple({cited.key: cited for cited in evidence}.values())
+
+
+def _own_words(title: str, line: TranscriptLine) -> str | None:
+    """A passage as its message has it: the line may show a note in place of a log."""
+    return as_written(passage_about(title, line.event.text if line.is_context else line.text), line.event.text)

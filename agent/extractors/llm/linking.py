@@ -14,6 +14,7 @@ from agent.extractors.llm.claims import TranscriptLine
 from agent.extractors.llm.plan import LONGEST_PART
 from agent.extractors.llm.relevance import Relevance
 from agent.extractors.llm.requests import ModelRequest, RequestBuilder, splittable_request
+from agent.model.tokens import estimate
 from domain.todos import Todo
 
 LOOKALIKES = 3
@@ -24,7 +25,12 @@ DEPTH = 2  # messages of context
 @dataclass(frozen=True, slots=True)
 class _Question:
     lines: Sequence[TranscriptLine]
-    todos: Sequence[Todo]
+    todos: Sequence[Todo]  # the likeliest first
+
+    @property
+    def compared(self) -> Sequence[Todo]:
+        """Those that come with their quotations: new work and its lookalikes, or a message's likeliest todos."""
+        return self.todos[: 1 + LOOKALIKES]
 
 
 def linking_requests(
@@ -38,6 +44,7 @@ def linking_requests(
     for question in _questions(builder, batches, todos, room):
         sizes: dict[object, int] = {line: builder.batcher.size([line]) for line in question.lines}
         sizes |= {todo.id: builder.todo_size(todo) for todo in question.todos}
+        sizes |= {(todo.id, "quotation"): estimate(builder.quotation(todo)) + 1 for todo in question.compared}
         if not groups or used + sum(size for part, size in sizes.items() if part not in shown) > room:
             groups.append([])
             shown, used = set(), 0
@@ -53,6 +60,7 @@ def _request(builder: RequestBuilder, questions: Sequence[_Question]) -> ModelRe
     return builder.linking_request(
         (line for line in lines if not (line.is_context and line.event.key in news)),
         {todo.id: todo for question in questions for todo in question.todos},
+        {todo.id: todo for question in questions for todo in question.compared}.values(),
     )
 
 

@@ -13,11 +13,12 @@ from domain.events import Event
 from domain.extraction import Week
 from domain.traces import Usage
 
-# A week is best read whole. One that has to be cut anyway is cut small: replies are slow, and run in parallel.
+# Every cut costs tokens, so a week is read whole or in two. A longer one is cut small: replies are slow, and run in
+# parallel.
 LONGEST_WHOLE = 40_000
 LONGEST_PART = 12_000
 SMALLEST_ROOM = 150
-LINKING_SHARE = 0.25  # the expected cost of the linking requests, as a share of the first pass
+LINKING_SHARE = 0.4  # the expected cost of the linking requests, as a share of the first pass
 LONGEST_RUN = 40  # messages; a busy chat never falls silent, and would be all or nothing
 ROW_CHARACTERS = 25  # the number, time and name before a message
 
@@ -70,11 +71,11 @@ def _by_priority(week: Week) -> list[Sequence[Event]]:
 
 def _requests(builder: RequestBuilder, events: Sequence[Event]) -> tuple[ModelRequest, ...]:
     room = min(builder.message_room, LONGEST_WHOLE)
-    if _size(builder, events) > room:
+    if _size(builder, events) > 2 * room:
         room = min(room, LONGEST_PART)
     batches = builder.batcher.batches(events, room)
     return tuple(splittable_request(batch, builder.extraction_request) for batch in batches)
 
 
 def _size(builder: RequestBuilder, events: Sequence[Event]) -> int:
-    return builder.batcher.size(TranscriptLine(event, event.text) for event in events)
+    return builder.batcher.size(map(TranscriptLine.of, events))

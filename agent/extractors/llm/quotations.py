@@ -2,11 +2,12 @@
 
 import re
 
+from agent.extractors.llm.logs import LEFT_OUT
 from agent.language.script import simplified
 from agent.language.terms import terms_of
 from domain.todos import MAX_QUOTE
 
-_OMISSION = re.compile(r"\.{3,}|…+")
+_OMISSION = re.compile(rf"\.{{3,}}|…+|{LEFT_OUT.pattern}")
 _SENTENCE = re.compile(r"\S.*?(?:[。！？]|[.!?](?=\s)|$)", re.MULTILINE)
 
 

@@ -1,30 +1,29 @@
 """Builds the extractor's requests, dividing the context window among people, memory, todos, messages and reply."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from string import Template
 
 from agent.extractors.llm import reply_format
 from agent.extractors.llm.batching import Batcher
 from agent.extractors.llm.claims import RequestScope, TranscriptLine
+from agent.extractors.llm.instructions import instructions_for, prompt
 from agent.extractors.llm.relevance import Relevance
 from agent.extractors.llm.transcript import Transcript, one_line
-from agent.language.data_files import load_prompt
 from agent.language.names import Names
 from agent.model.tokens import Item, estimate, within_budget
+from domain.excerpts import shortened
 from domain.extraction import Week
+from domain.memories import Memory
 from domain.models import JsonSchema, Model, Turn
 from domain.people import EVERYONE, Person
 from domain.todos import Todo
 from domain.traces import Usage
 
-prompt = partial(load_prompt, __package__)
-
 HEADINGS = 80  # tokens for the headings and the chat template, and for telling a model to answer again
 LONGEST_REPLY = 16_000
 CONTEXT_DEPTH = 12
-_LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
+LONGEST_QUOTE = 120  # characters, under a todo
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +48,13 @@ class RequestBuilder:
         self.transcript = Transcript(week)
         self._relevance, self._names = Relevance(week.todos, week.roster), Names(week.roster)
         self.batcher = Batcher(week, self.transcript)
-        self._instructions = Template(prompt("extract")).substitute(language=_LANGUAGES[week.team.language])
+        self._instructions = instructions_for(week, model.context)
         free = model.context - estimate(self._instructions + prompt("second_look")) - HEADINGS
         self._reply_room = min(free * 3 // 10, LONGEST_REPLY)
-        self._memories = self.fitting(week.memories, lambda memory: memory.text, min(free // 16, 1000))
+        self._memories = self.fitting(week.memories, self._memory_row, min(free // 16, 1000))
         everyone = sum(estimate(self._person_row(person)) + 1 for person in week.roster)
         self._people_room = min(everyone, free // 10, 1500)
-        remembered = sum(estimate(memory.text) + 1 for memory in self._memories)
+        remembered = sum(estimate(self._memory_row(memory)) + 1 for memory in self._memories)
         self.room = free - self._reply_room - self._people_room - remembered  # for todos and messages
         self._todo_room = min(self.room // 4, 6000, sum(self.todo_size(todo) for todo in week.todos))
         self._context_room = min(self.room // 7, 1500)
@@ -70,14 +69,19 @@ class RequestBuilder:
             by_need = {todo.id: todo for todo in (*likely, *sorted(todos, key=lambda todo: not todo.is_open))}
             todos = self.fitting(by_need.values(), self.todo_row, room)
         scope = RequestScope(self.transcript.numbered([*context, *lines]), {todo.id: todo for todo in todos})
-        in_pieces = any(line.text != line.event.text for line in lines)
+        in_pieces = any(line.text != TranscriptLine.of(line.event).text for line in lines)
         if len(lines) >= len(self.week.events) and len(todos) == len(self.week.todos) and not in_pieces:
             return self._build(scope, "", reply_format.WHOLE_WEEK)
         return self._build(scope, prompt("partial"), reply_format.PART_OF_WEEK)
 
-    def linking_request(self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo]) -> ModelRequest:
+    def linking_request(
+        self, lines: Iterable[TranscriptLine], todos: Mapping[str, Todo], compared: Iterable[Todo]
+    ) -> ModelRequest:
+        """The `compared` todos get their quotations, in that order while there is room."""
         scope = RequestScope(self.transcript.numbered(lines), todos)
-        return self._build(scope, prompt("second_look"), reply_format.LINKING)
+        room = self.room - self.batcher.size(scope.lines.values()) - sum(map(self.todo_size, todos.values()))
+        quoted = {todo.id for todo in self.fitting(compared, self.quotation, room)}
+        return self._build(scope, prompt("second_look"), reply_format.LINKING, quoted=quoted)
 
     def repair(self, scope: RequestScope, rejected: Sequence[str], wanted: Iterable[int], attempt: int) -> ModelRequest:
         """A request to correct the rejected entries, with as many `wanted` lines as fit, under their old numbers."""
@@ -96,13 +100,21 @@ class RequestBuilder:
         """The items whose rows fit into `room` tokens, taken in the order given."""
         return within_budget(items, lambda item: estimate(row(item)) + 1, room)
 
-    def _build(self, scope: RequestScope, task: str, schema: JsonSchema, rejected: Sequence[str] = ()) -> ModelRequest:
+    def _build(
+        self,
+        scope: RequestScope,
+        task: str,
+        schema: JsonSchema,
+        rejected: Sequence[str] = (),
+        quoted: Container[str] = (),
+    ) -> ModelRequest:
         messages = self.transcript.text(scope.lines)
         todos = sorted(scope.todos.values(), key=lambda todo: todo.raised)
+        listed = (self.todo_row(todo) + (self.quotation(todo) if todo.id in quoted else "") for todo in todos)
         sections = {
             "People": "\n".join(map(self._person_row, self._people(scope))),
-            "What the team has taught you": "\n".join(" ".join(memory.text.split()) for memory in self._memories),
-            "Listed todos (id | title | owner | due | status | raised)": "\n".join(map(self.todo_row, todos)),
+            "What the team has taught you (as of the day given)": "\n".join(map(self._memory_row, self._memories)),
+            "Listed todos (id | title | owner | due | status | raised)": "\n".join(listed),
             "Chat": messages,
             "Rejected": "\n".join(rejected),
         }
@@ -128,6 +140,16 @@ class RequestBuilder:
         others = [one_line(alias) for alias in person.aliases if alias.casefold() not in person.name.casefold()]
         others += ["has left"] * person.left
         return self.transcript.names[person.id] + (f" ({', '.join(others)})" if others else "")
+
+    def _memory_row(self, memory: Memory) -> str:
+        return f"{self.week.team.day_of(memory.confirmed)}: {' '.join(memory.text.split())}"
+
+    def quotation(self, todo: Todo) -> str:
+        """The row to go under a todo's own: the words that raised it, and who said them."""
+        if not todo.evidence:
+            return ""
+        speaker, words = self.transcript.name_of(todo.evidence[0].speaker), " ".join(todo.evidence[0].quote.split())
+        return f"\n  {speaker or '?'}: {shortened(words, LONGEST_QUOTE)}"
 
     def todo_row(self, todo: Todo) -> str:
         names = (self.transcript.names.get(owner, "-") for owner in todo.owners)

@@ -1,11 +1,10 @@
-"""Renders messages for the model: grouped by day and chat, threads together, each under a short number."""
+"""Renders messages for the model: grouped by day and chat, in order of time, each under a short number."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, datetime
+from datetime import date
 
 from agent.extractors.llm.claims import TranscriptLine
-from agent.perception.conversations import in_side_thread
 from domain.events import Event, Modality, native_id
 from domain.extraction import Week
 
@@ -28,15 +27,8 @@ class Transcript:
             self.names[person.id] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
 
     def numbered(self, lines: Iterable[TranscriptLine]) -> dict[int, TranscriptLine]:
-        in_time = sorted(lines, key=lambda line: line.event.time)
-        opened: dict[tuple[Section, str], datetime] = {}
-
-        def place(line: TranscriptLine) -> tuple[Section, datetime, str]:
-            event, section = line.event, self.section(line.event)
-            thread = (event.reply_to or "") if in_side_thread(event) else event.message
-            return section, opened.setdefault((section, thread), event.time), thread.zfill(20)
-
-        return dict(enumerate(sorted(in_time, key=place), start=1))
+        """A thread is marked, not gathered: people answer the line above theirs without using the reply button."""
+        return dict(enumerate(sorted(lines, key=lambda line: (self.section(line.event), line.event.time)), start=1))
 
     def text(self, lines: Mapping[int, TranscriptLine]) -> str:
         numbers = {(line.event.chat, line.event.message): number for number, line in reversed(list(lines.items()))}
@@ -72,9 +64,12 @@ class Transcript:
             *self._reactions(event),
         ]
         marked = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
-        speaker = self.names.get(self._week.roster.id_of(event.speaker) or "") or one_line(event.speaker_name or "?")
+        speaker = self.name_of(event.speaker) or one_line(event.speaker_name or "?")
         words = "\n  ".join(row for row in line.text.splitlines() if row.strip())
         return f"{number} {event.time.astimezone(self._zone):%H:%M} {speaker}{marked}: {words}"
+
+    def name_of(self, account: str | None) -> str | None:
+        return self.names.get(self._week.roster.id_of(account) or "")
 
     def _reactions(self, event: Event) -> Iterator[str]:
         """Who gave each emoji. Of a crowd, the author and those whom the message names come first."""

@@ -1,0 +1,29 @@
+"""Composes the model's instructions. Guidance on a kind of message is left out of a week that has none."""
+
+from functools import partial
+from string import Template
+
+from agent.language.data_files import load_prompt
+from agent.language.standup_entries import standup_entries
+from domain.events import Modality
+from domain.extraction import Week
+
+prompt = partial(load_prompt, __package__)
+
+SMALL_WINDOW = 8192  # tokens
+_LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
+
+
+def instructions_for(week: Week, window: int) -> str:
+    """What never varies comes first, where a server can reuse it from the request before."""
+    events = (*week.earlier, *week.events)
+    is_needed = {
+        "extract": True,
+        # A model knows a stand-up in more shapes than the code does, so only a small window goes by the code.
+        "standups": window >= SMALL_WINDOW or any(standup_entries(event.text) for event in week.events),
+        "media": any(event.modality is not Modality.TEXT for event in events),
+        "forwards": any(event.forwarded for event in events),
+        "reactions": any(event.reactions for event in events),
+    }
+    text = "\n".join(prompt(name) for name, needed in is_needed.items() if needed)
+    return Template(text).substitute(language=_LANGUAGES[week.team.language])
