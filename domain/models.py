@@ -15,6 +15,9 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # JSON as the model wrote it, so possibly not JSON
+    # JSON objects that the server sent with the call and with its message, and wants back: its thinking, or a signature
+    call_fields: str = "{}"
+    message_fields: str = "{}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,7 @@ class Reply:
     calls: tuple[ToolCall, ...] = ()
     cut_off: bool = False
     usage: Usage = field(default_factory=Usage)  # nothing when it came from the cache
+    thought: bool = False  # whether there was any sign of thinking
 
 
 class ModelError(WeekloopError):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from agent.language.data_files import load_prompt
@@ -147,7 +147,7 @@ def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry
 def _well_formed(call: ToolCall) -> ToolCall:
     """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
-    return ToolCall(call.id, call.name, json.dumps(arguments if isinstance(arguments, dict) else {}))
+    return replace(call, arguments=json.dumps(arguments if isinstance(arguments, dict) else {}))
 
 
 def signatures(tools: Sequence[ToolSpec]) -> str:

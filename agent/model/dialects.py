@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal
 
+from agent.model.schemas import is_strict, portable
 from agent.model.tokens import estimate, estimate_turns
 from domain.models import JsonSchema, ToolSpec, Turn
 
@@ -32,22 +33,31 @@ class Dialect:
     tools: bool = True
     thinks: bool = False  # its thinking counts against the limit
     thinking_off: bool = False  # some Qwen models think only when streaming, and have to be told not to
+    tools_without_reasoning: bool = False  # GPT-5.6 takes tools only with a reasoning_effort of none
 
     def parameters(self, request: ChatRequest, window: int) -> dict[str, Any]:
-        room = window - estimate_turns(request.turns)
-        body: dict[str, Any] = {"messages": self._messages(request, room - request.max_reply)}
+        turns = self._turns(request, window - estimate_turns(request.turns) - request.max_reply)
+        room = window - estimate_turns(turns)
+        # Only local servers have windows too small for the earlier thinking, and they do not insist on it.
+        thinking = sum(estimate(_message_fields(turn).get("reasoning_content") or "") for turn in turns)
+        if returns_thinking := thinking <= max(room - request.max_reply, 0):
+            room -= thinking
+        messages = [_message(turn) | (_message_fields(turn) if returns_thinking else {}) for turn in turns]
+        body: dict[str, Any] = {"messages": messages}
         if self.limit:
             generous = min(room, request.max_reply + REASONING_TOKENS) if self.thinks else 0
             fitting = max(room, window // 4)  # the window may have shrunk since the request was made
             body[self.limit] = min(max(request.max_reply, generous), self.ceiling or window, fitting)
-        if self.temperature:
+        if self.temperature and not self.thinks:  # at 0, thinking can repeat itself without end
             body["temperature"] = 0
         if self.thinking_off:
             body["extra_body"] = {"enable_thinking": False}
         if request.tools:
             body["tools"] = [_tool(tool) for tool in request.tools]
+        if request.tools and self.tools_without_reasoning:
+            body["reasoning_effort"] = "none"
         if request.schema and self.format == "json_schema":
-            shape = {"name": "reply", "schema": request.schema, "strict": _is_strict(request.schema)}
+            shape = {"name": "reply", "schema": portable(request.schema), "strict": is_strict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": shape}
         elif request.schema and self.format == "json_object":
             body["response_format"] = {"type": "json_object"}
@@ -66,7 +76,10 @@ class Dialect:
             return replace(self, temperature=False)
         if not self.thinking_off and "enable_thinking" in error:
             return replace(self, thinking_off=True)
-        if request.tools and re.search(r"\btools?\b|tool.choice|function.call", error):
+        if request.tools and not self.tools_without_reasoning and "reasoning_effort" in error:
+            return replace(self, tools_without_reasoning=True)
+        faults_history = re.search(r"thought.signature|reasoning.(content|details)", error)  # and not tools as such
+        if request.tools and not faults_history and re.search(r"\btools?\b|tool.choice|function.call", error):
             return replace(self, tools=False)
         if re.search(r"response.format|json|schema|grammar", error):
             return self.with_simpler_format(request)
@@ -79,7 +92,7 @@ class Dialect:
             return None
         return replace(self, format="json_object" if self.format == "json_schema" else "text")
 
-    def _messages(self, request: ChatRequest, room: int) -> list[dict[str, Any]]:
+    def _turns(self, request: ChatRequest, room: int) -> list[Turn]:
         turns = list(request.turns)
         # JSON mode is refused unless the prompt says "json", and some servers ignore the format without a word.
         if request.schema and "json" not in turns[0].text.lower():
@@ -87,7 +100,11 @@ class Dialect:
             turns[0] = replace(turns[0], text=f"{turns[0].text}\n\nReply in JSON{shape * (estimate(shape) < room)}")
         if not self.system_role and len(turns) > 1 and turns[0].role == "system":
             turns[:2] = [replace(turns[1], text=f"{turns[0].text}\n\n{turns[1].text}")]
-        return [_message(turn) for turn in turns]
+        return turns
+
+
+def _message_fields(turn: Turn) -> dict[str, Any]:
+    return {name: value for call in turn.calls for name, value in json.loads(call.message_fields).items()}
 
 
 def _message(turn: Turn) -> dict[str, Any]:
@@ -95,6 +112,7 @@ def _message(turn: Turn) -> dict[str, Any]:
     if turn.calls:
         message["tool_calls"] = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            | json.loads(call.call_fields)
             for call in turn.calls
         ]
     if turn.answers:
@@ -103,18 +121,5 @@ def _message(turn: Turn) -> dict[str, Any]:
 
 
 def _tool(tool: ToolSpec) -> dict[str, Any]:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    function = {"name": tool.name, "description": tool.description, "parameters": portable(tool.parameters)}
     return {"type": "function", "function": function}
-
-
-def _is_strict(schema: object) -> bool:
-    """Whether every object is closed and requires all its properties. OpenAI enforces only such a schema."""
-    if isinstance(schema, list):
-        return all(map(_is_strict, schema))
-    if not isinstance(schema, Mapping):
-        return True
-    if schema.get("type") == "object":
-        all_required = set(schema.get("required", ())) == set(schema.get("properties", ()))
-        if not all_required or schema.get("additionalProperties") is not False:
-            return False
-    return all(map(_is_strict, schema.values()))

@@ -19,6 +19,7 @@ class FailureKind(Enum):
     FATAL = auto()  # until a person acts
     UNREACHABLE = auto()
     BUSY = auto()
+    THROTTLED = auto()
     TIMEOUT = auto()
     TOO_LONG = auto()
     REFUSED = auto()

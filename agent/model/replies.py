@@ -23,6 +23,13 @@ def unwrapped(content: str) -> str:
     return fenced[1] if fenced else text
 
 
+def shows_thinking(content: str) -> bool:
+    """Whether a reply begins with thinking. An empty block, as a model writes with its thinking off, is none."""
+    if start := _THINKING_STARTS.match(content):
+        return not _THINKING_ENDS.match(content[start.end() :].lstrip())
+    return not content.lstrip().startswith(("{", "```")) and _THINKING_ENDS.search(content) is not None
+
+
 def json_in(text: str) -> dict[str, Any] | list[Any] | None:
     """The longest JSON object or list, whatever prose stands around it. None if it is broken or cut off."""
     decoder = json.JSONDecoder(strict=False)

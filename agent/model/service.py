@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from agent.model.attempts import LONGEST_PAUSE, Attempt
 from agent.model.dialects import RELEARN_AFTER, ChatRequest, Dialect
 from agent.model.errors import Failure, FailureKind, OutageError, RequestTooLargeError
 from agent.model.rate_limiter import MAX_FAILURES, RateLimiter
@@ -22,16 +23,14 @@ from storage.database import Database
 if TYPE_CHECKING:
     from agent.model.transport import OpenAITransport
 
-RETRIES = 2
-FIRST_PAUSE = 0.5
-LONGEST_PAUSE = 60
-MOST_FOR_PROMPT = 0.75  # of the window; a longer prompt is not worth another try with a shorter reply
+PASSING = (FailureKind.BUSY, FailureKind.THROTTLED, FailureKind.UNREACHABLE)
+MOST_FOR_PROMPT = 0.75  # of the window; a request that was made for a larger one may use this much
 
 
 class ModelService:
     def __init__(self, settings: Settings, db: Database) -> None:
         self.name = f"{settings.weekloop_model} at {settings.model_server}"
-        self.window = WindowFinder(settings, db, self._connected)
+        self.window = WindowFinder(settings, db, self.transport)
         self._settings, self._db = settings, db
         self._limiter = RateLimiter(settings.weekloop_model_parallel, settings.weekloop_model_rate)
         self._lock = threading.Lock()
@@ -52,20 +51,17 @@ class ModelService:
             return self._dialect
 
     def ask(self, request: ChatRequest, allowance: Allowance) -> Reply:
-        attempt = _Attempt(request, self.dialect)
+        attempt = Attempt(request, self.dialect)
         try:
             while allowance.calls > 0:
                 if request.tools and not attempt.dialect.tools:
                     self._save_dialect(replace(self.dialect, tools=False))
                     raise NoNativeToolsError("The model's server takes no tools.")
-                parameters = attempt.dialect.parameters(request, self.context)
-                with self._limiter.slot():
-                    allowance.calls -= 1
-                    result = self._connected().send(parameters)
-                attempt.usage += _usage_of(result, request)
+                result = self._send(attempt, allowance)
                 if not isinstance(result, Reply):
                     self._recover(attempt, result)
-                elif self._accepts(attempt, result):
+                elif attempt.accepts(result):
+                    self._save_dialect(attempt.lesson)
                     return replace(result, usage=attempt.usage)
             raise ModelError(attempt.cause)
         except ModelError as error:
@@ -74,7 +70,9 @@ class ModelService:
 
     def problem(self) -> str | None:
         """Sends a short test request. Returns why it failed, or None."""
-        shape = {"type": "object", "properties": {"ready": {"type": "boolean"}}}
+        ready = {"ready": {"type": "boolean"}}
+        shape = {"type": "object", "properties": ready, "required": ["ready"], "additionalProperties": False}
+        self._save_dialect(replace(self.dialect, format="json_schema"))  # a check is a good time to try it again
         try:
             self.ask(ChatRequest([Turn("user", 'Reply with this JSON: {"ready": true}')], 50, shape), Allowance(6))
         except ModelError as error:
@@ -85,40 +83,36 @@ class ModelService:
         if self._transport:
             self._transport.close()
 
-    def _connected(self) -> "OpenAITransport":
+    def transport(self) -> "OpenAITransport":
         from agent.model.transport import OpenAITransport  # `openai` takes most of a second to import
 
         with self._lock:
             self._transport = self._transport or OpenAITransport(self._settings)
             return self._transport
 
-    def _accepts(self, attempt: "_Attempt", reply: Reply) -> bool:
-        self._limiter.succeeded()
-        if self.window.was_truncated(estimate_turns(attempt.request.turns), reply.usage.prompt_tokens):
-            raise RequestTooLargeError(
-                "The server read only part of the request. "
-                "Raise its window (OLLAMA_CONTEXT_LENGTH), or lower WEEKLOOP_MODEL_CONTEXT."
-            )
-        if reply.text or reply.calls:
-            if attempt.worth_keeping:
-                self._save_dialect(attempt.dialect)
-            return True
-        attempt.cause = "The model's reply was blank."
-        if reply.cut_off and not attempt.dialect.thinks:
-            attempt.dialect = replace(attempt.dialect, thinks=True)
-        elif reply.cut_off:
-            raise RequestTooLargeError("The model's thinking left no room for a reply. Raise WEEKLOOP_MODEL_CONTEXT.")
-        elif not attempt.may_retry():
-            raise ModelError(attempt.cause)
-        elif attempt.retries == RETRIES:
-            # DeepSeek's JSON mode now and then yields only spaces, and does so again for the same prompt.
-            attempt.dialect, attempt.worth_keeping = replace(attempt.dialect, format="text"), False
-        return False
+    def _send(self, attempt: Attempt, allowance: Allowance) -> Reply | Failure:
+        request, window = attempt.request, self.window.current()
+        size = estimate_turns(request.turns)
+        if window.source == "overflow" and size > max(
+            window.tokens * MOST_FOR_PROMPT, window.tokens - request.max_reply
+        ):
+            raise RequestTooLargeError(f"The request exceeds the model's window of {window.tokens:,} tokens.")
+        with self._limiter.slot():
+            allowance.calls -= 1
+            result = self.transport().send(attempt.dialect.parameters(request, window.tokens))
+        attempt.usage += _usage_of(result, request)
+        if isinstance(result, Reply):
+            self._limiter.succeeded()
+            if self.window.was_truncated(size, result.usage.prompt_tokens):
+                raise RequestTooLargeError(
+                    "The server read only part of the request. "
+                    "Raise its window (OLLAMA_CONTEXT_LENGTH), or lower WEEKLOOP_MODEL_CONTEXT."
+                )
+        return result
 
-    def _recover(self, attempt: "_Attempt", failure: Failure) -> None:
+    def _recover(self, attempt: Attempt, failure: Failure) -> None:
         """Prepares the next try after a failure, or raises if there is none."""
         attempt.cause, kind = failure.cause, failure.kind
-        long_wait = (failure.retry_after or 0) > LONGEST_PAUSE
         if adapted := attempt.dialect.adapted_to(failure.server_message, attempt.request):
             attempt.dialect = adapted
         elif kind is FailureKind.BAD_REQUEST and (simpler := attempt.dialect.with_simpler_format(attempt.request)):
@@ -126,14 +120,13 @@ class ModelService:
         elif kind is FailureKind.BAD_REQUEST and attempt.request.tools:
             raise NoNativeToolsError(failure.cause)
         elif kind is FailureKind.TOO_LONG:
-            shrank = self.window.overflowed(failure.window)
-            if not shrank or estimate_turns(attempt.request.turns) > self.context * MOST_FOR_PROMPT:
+            if not self.window.overflowed(failure.window):
                 raise RequestTooLargeError(failure.cause)
         elif kind is FailureKind.REFUSED:
             raise ModelError(failure.cause)
-        elif kind in (FailureKind.BUSY, FailureKind.UNREACHABLE) and not long_wait and attempt.may_retry():
-            self._limiter.pause(failure.retry_after or FIRST_PAUSE * attempt.retries**2)
-        elif kind in (FailureKind.FATAL, FailureKind.UNREACHABLE) or long_wait:
+        elif kind in PASSING and (pause := attempt.next_pause(failure)) is not None:
+            self._limiter.pause(pause)
+        elif kind in (FailureKind.FATAL, FailureKind.UNREACHABLE) or _outlasts_a_minute(failure):
             self._limiter.failed(failure.cause)
             raise OutageError(failure.cause)
         elif kind is FailureKind.TIMEOUT:
@@ -150,19 +143,11 @@ class ModelService:
                 model_cache.save_dialect(session, self.name, json.dumps(asdict(dialect)), datetime.now(UTC))
 
 
-class _Attempt:
-    """The state of one request across its retries."""
-
-    def __init__(self, request: ChatRequest, dialect: Dialect) -> None:
-        self.request, self.dialect = request, dialect
-        self.worth_keeping = True  # whether to save the dialect if it works
-        self.usage = Usage()
-        self.retries = 0
-        self.cause = "The calls allowed for this piece of work are used up."
-
-    def may_retry(self) -> bool:
-        self.retries += 1
-        return self.retries <= RETRIES
+def _outlasts_a_minute(failure: Failure) -> bool:
+    """Whether the server asks for a longer wait, or still throttles after the pauses of a minute."""
+    if failure.retry_after is None:
+        return failure.kind is FailureKind.THROTTLED
+    return failure.retry_after > LONGEST_PAUSE
 
 
 def _usage_of(result: Reply | Failure, request: ChatRequest) -> Usage:

@@ -8,6 +8,7 @@ import httpx
 
 from bot.platforms.fields import as_integer
 from bot.platforms.slack.canvases import CANVAS_TYPE
+from config.proxies import explaining_bad_proxy
 from config.unreadable import UnreadableFileError
 from domain.errors import ThrottledError, UnreachableError
 from domain.events import Attachment
@@ -25,9 +26,11 @@ def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str,
         raise UnreadableFileError("download_withheld", platform="Slack")
     if (attachment.size or 0) > max_bytes:
         raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
+    with explaining_bad_proxy(UnreachableError):
+        client = httpx.Client(timeout=TIMEOUT_SECONDS)
     try:
         with (
-            httpx.Client(timeout=TIMEOUT_SECONDS) as client,
+            client,
             closing(_open(client, httpx.URL(attachment.source), httpx.URL(api_url), token)) as response,
         ):
             content = _read(response, max_bytes)

@@ -5,6 +5,7 @@ import httpx
 from bot.platforms.fields import as_integer, as_name
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.downloads import is_slack_host
+from config.proxies import explaining_bad_proxy
 from domain.errors import MissingScopeError, RefusedError, ThrottledError
 from domain.files import File
 
@@ -26,8 +27,11 @@ def upload(api: SlackApi, file: File, **message: object) -> str:
 def _send_content(url: httpx.URL, api: httpx.URL, content: bytes) -> None:
     if not is_slack_host(url, api):
         raise RefusedError(f"The upload was directed outside Slack, to {url.host}. Check WEEKLOOP_SLACK_API_URL.")
+    with explaining_bad_proxy(RefusedError):
+        client = httpx.Client(timeout=TIMEOUT_SECONDS)
     try:
-        response = httpx.post(url, content=content, timeout=TIMEOUT_SECONDS)
+        with client:
+            response = client.post(url, content=content)
     except httpx.HTTPError as error:
         # Refused, not retried: a firewall that lets only the API through would hold up the chat's digests for good.
         raise RefusedError(f"{url.host} cannot be reached ({type(error).__name__}). Check the network.") from None

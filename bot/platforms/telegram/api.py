@@ -14,7 +14,8 @@ from telegram.request import HTTPXRequest
 
 from bot.platforms.fields import as_fields, as_integer, as_name
 from bot.platforms.telegram.errors import to_platform_error
-from domain.errors import UnconfirmedError, UnreachableError
+from config.proxies import explaining_bad_proxy
+from domain.errors import InputError, UnconfirmedError, UnreachableError
 
 _CONNECT_SECONDS = 5
 _REPLY_SECONDS = 20
@@ -44,7 +45,8 @@ class BotApi:
         for name in ("httpx", "telegram.Bot"):  # both log URLs, which hold the token
             logging.getLogger(name).addFilter(_hide_token)
         self._url, self._token = url.rstrip("/"), token
-        self._http = HTTPXRequest(connect_timeout=_CONNECT_SECONDS)
+        with explaining_bad_proxy(InputError):
+            self._http = HTTPXRequest(connect_timeout=_CONNECT_SECONDS)
         self._bot = _PlainBot(token, f"{self._url}/bot", request=self._http, get_updates_request=self._http)
         self._lock = threading.Lock()
         self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None

@@ -20,8 +20,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from tests.support.model.self_description import describe
 
 VENDORS = ("openai", "openai-reasoning", "deepseek", "qwen", "ollama", "vllm", "anthropic", "llama.cpp", "bare")
-OTHER_VENDORS = ("openrouter", "groq", "mistral", "lm-studio")  # their plain completions are like OpenAI's
+OTHER_VENDORS = (
+    "openrouter",
+    "groq",
+    "mistral",
+    "lm-studio",
+    "gemini",
+    "gpt-5.6",
+)  # their plain completions are like OpenAI's
 THOUGHT = 'Perhaps {"this": "one"}? No.'
+SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 
 
 def count_tokens(text):
@@ -37,6 +45,8 @@ class Say:
     finish: str | None = None
     refusal: str | None = None
     delay: float = 0
+    thinking: str = ""  # comes first and counts against the limit, with only its closing tag
+    hidden_tokens: int = 0  # of thinking that counts against the limit and is not shown
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class Fail:
     message: str = "Something went wrong."
     retry_after: float | str | None = None
     location: str | None = None
+    body: object = None  # in place of the usual one
 
 
 def calls(name, /, **arguments):
@@ -160,8 +171,9 @@ class ModelServer:
             return Fail(401, f"Incorrect API key provided: {request.key}.")
         if request.tools and not self.takes_tools:
             return Fail(400, "scripted does not support tools")
-        if complaint := next(_complaints(self.vendor, request), None):
-            return Fail(400, complaint)
+        for complaints in (_complaints, _tool_complaints, _anthropic_complaints):
+            if complaint := next(complaints(self.vendor, request), None):
+                return Fail(400, complaint)
         if self.vendor != "ollama" and request.tokens + request.limit > self.window:
             asked = request.tokens + request.limit
             return Fail(400, f"This model's maximum context length is {self.window} tokens. You requested {asked}.")
@@ -169,7 +181,8 @@ class ModelServer:
 
     def _completion(self, request, say):
         text, finish = say.text, say.finish or ("tool_calls" if say.calls else "stop")
-        while text and request.limit and count_tokens(text) > request.limit:
+        text = f"{say.thinking}\n</think>\n{text}" if say.thinking else text
+        while text and request.limit and count_tokens(text) + say.hidden_tokens > request.limit:
             text, finish = text[: len(text) * 9 // 10], "length"
         message = {"role": "assistant", "content": text and self._dressed(text, request), "refusal": say.refusal}
         if self.vendor == "ollama":
@@ -179,6 +192,10 @@ class ModelServer:
                 {"id": f"call_{len(self.requests)}_{n}", "type": "function", "function": _function(*call)}
                 for n, call in enumerate(say.calls)
             ]
+        if say.calls and self.vendor == "gemini":
+            message["tool_calls"][0]["extra_content"] = SIGNATURE
+        if say.calls and self.vendor == "deepseek":
+            message["reasoning_content"] = THOUGHT
         # Ollama drops what exceeds its window without an error.
         usage = {"prompt_tokens": min(request.tokens, self.window), "completion_tokens": count_tokens(text or "")}
         choice = {"index": 0, "message": message, "finish_reason": finish}
@@ -218,6 +235,26 @@ def _complaints(vendor, request):
         yield "Bad request."
 
 
+def _tool_complaints(vendor, request):
+    calling = [message for message in request.messages if "tool_calls" in message]
+    if vendor == "gemini" and any(message["tool_calls"][0].get("extra_content") != SIGNATURE for message in calling):
+        yield "Function call is missing a thought_signature in functionCall parts. This is required for tools to work."
+    if vendor == "deepseek" and any(message.get("reasoning_content") != THOUGHT for message in calling):
+        yield "The `reasoning_content` in the thinking mode must be passed back to the API."
+    if vendor == "gpt-5.6" and request.tools and request.body.get("reasoning_effort") != "none":
+        yield "Function tools with reasoning_effort are not supported. Set reasoning_effort to 'none'."
+
+
+def _anthropic_complaints(vendor, request):
+    if vendor != "anthropic" or request.format == "text":
+        return
+    shape = request.body["response_format"].get("json_schema", {})
+    if not shape.get("strict"):
+        yield "response_format.json_schema.strict: Input should be True"
+    if re.search(r'"type": \[[^]]*\], "enum"', json.dumps(shape)):
+        yield "Invalid schema: Enum value does not match declared type"
+
+
 def _breaks_strictness(response_format):
     written = json.dumps(response_format["json_schema"]["schema"])
     closed = written.count('"additionalProperties": false') == written.count('"type": "object"')
@@ -249,7 +286,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, result):
         failed = isinstance(result, Fail)
-        payload = json.dumps({"error": {"message": result.message}} if failed else result).encode()
+        payload = json.dumps((result.body or {"error": {"message": result.message}}) if failed else result).encode()
         with suppress(ConnectionError):  # the client has timed out
             self.send_response(result.status if failed else 200)
             if failed and result.retry_after is not None:

@@ -220,7 +220,7 @@ def test_whatever_the_server_does_six_calls_later_the_built_in_extractor_reads(s
 
 def test_a_reply_that_is_cut_off_is_asked_for_in_halves(serve, read):
     server = serve()
-    server.queue(FAULTS["cut off"], answer(SOUND), answer(entry("Fix the signup redirect", [2], owner="Tom")))
+    server.queue(answer(*[SOUND] * 100), answer(SOUND), answer(entry("Fix the signup redirect", [2], owner="Tom")))
     found = read(server, week_of(BUDGET, REDIRECT))
     assert ([change.after.owner for change in found.changes], found.caveats) == (["slack:Priya", "slack:Tom"], ())
 
