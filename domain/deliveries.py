@@ -34,6 +34,7 @@ class Purpose(StrEnum):
     CLOSING = "closing"  # the answer to a tick or a "done": Undo, or the question which todo is meant
     HOME = "home"  # never sent: it holds the todos on a person's home page
     NOTICE = "notice"
+    GROUP_NOTICE = "group_notice"  # words that a person has the bot send to a group, and the card that approves them
     REPLY = "reply"
     PROMPT = "prompt"  # a form's question, where there are no modals
     FILE = "file"

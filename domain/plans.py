@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
+from hashlib import blake2b
 
 from domain.requests import Request
-from domain.todos import Status, Todo
+from domain.todos import RETELLING, Status, Todo
 
 
 class RunState(StrEnum):
@@ -45,11 +46,15 @@ class StepKind(StrEnum):
     ASSIGN = "assign"
     CREATE = "create"
     DISPATCH = "dispatch"
+    EDIT = "edit"
+    NOTICE = "notice"
+    REMEMBER = "remember"
 
 
 class StepOutput(StrEnum):
-    CHANGE = "change"  # in the ledger, at once
+    CHANGE = "change"  # in the ledger or in memory, at once
     PROPOSAL = "proposal"  # before the approvers
+    NOTICE = "notice"  # likewise, in a card of its own
 
 
 class Progress(StrEnum):
@@ -76,8 +81,10 @@ class DoneCondition:
     value: str | None
 
     def value_of(self, todo: Todo) -> str | None:
-        value = getattr(todo, self.field)
-        return value and str(value)
+        """The field as text. Of a chat's words it is only a hash, since erasure does not reach a waiting plan."""
+        if not (value := getattr(todo, self.field)):
+            return None
+        return blake2b(str(value).encode(), digest_size=8).hexdigest() if self.field in RETELLING else str(value)
 
     def holds_for(self, todo: Todo) -> bool:
         return self.value_of(todo) == self.value
@@ -86,17 +93,22 @@ class DoneCondition:
 @dataclass(frozen=True, slots=True)
 class PlanStep:
     act: StepKind
-    targets: tuple[Target, ...] = ()  # none for a new todo
+    targets: tuple[Target, ...] = ()  # none for a new todo or a memory
     title: str = ""
     owner: str | None = None  # a Person.id
     due: date | None = None
     expects: StepOutput = StepOutput.CHANGE
     progress: Progress = Progress.PENDING
     cause: str = ""  # of its failure, in the team's language
+    field: str = ""  # that an edit sets
+    text: str = ""  # that field's value as typed, or the words of a notice or a memory
+    chats: tuple[str, ...] = ()  # that a notice goes to
+    people: tuple[str, ...] = ()  # whose groups those are, unless the chat was named
 
     @property
     def tool(self) -> str:
-        return "draft_dispatch" if self.act is StepKind.DISPATCH else "propose_change"
+        own = {StepKind.DISPATCH: "draft_dispatch", StepKind.NOTICE: "draft_notice", StepKind.REMEMBER: "remember"}
+        return own.get(self.act, "propose_change")
 
     @property
     def todos(self) -> tuple[str, ...]:
@@ -113,6 +125,9 @@ class PlanStep:
             StepKind.ASSIGN: DoneCondition("owner", self.owner),
             StepKind.CREATE: DoneCondition("title", self.title),
             StepKind.DISPATCH: DoneCondition("is_open", str(True)),
+            StepKind.EDIT: DoneCondition(self.field, self.text),
+            StepKind.NOTICE: DoneCondition("is_open", str(True)),
+            StepKind.REMEMBER: DoneCondition("memory", self.text),
         }[self.act]
 
     def overlaps(self, other: "PlanStep") -> bool:

@@ -90,7 +90,7 @@ def old_decisions(session: Session, teams: Collection[str], before: datetime) ->
 
 
 def old_cards(session: Session, teams: Collection[str], before: datetime) -> list[int]:
-    """Replies, prompts and decided digests that will not be sent or edited as they stand."""
+    """Replies, prompts, notices to groups and decided digests that will not be sent or edited as they stand."""
     undecided = select(ProposalRow.id).where(col(ProposalRow.state).in_(UNDECIDED))
     is_decided_digest = sa.and_(
         col(DeliveryRow.purpose) == Purpose.DIGEST,
@@ -98,7 +98,7 @@ def old_cards(session: Session, teams: Collection[str], before: datetime) -> lis
         col(DeliveryRow.state) == DeliveryState.SENT,
         col(DeliveryRow.version) == col(DeliveryRow.shown_version),
     )
-    quoting = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT)) | is_decided_digest
+    quoting = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.GROUP_NOTICE)) | is_decided_digest
     old = (col(DeliveryRow.team).in_(teams), DeliveryRow.made < before, ~UNSENT, ~OUTDATED)
     return _numbers(session, DeliveryRow.id, *old, quoting, ~json_contains(DeliveryRow.card, f'"tag":"{CLEARED}"'))
 

@@ -9,7 +9,7 @@ from agent.assistant import answer_check, grounding
 from agent.assistant.history import AssistantQuestion, TurnHistory, tool_calls_in
 from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool, elapsed_ms
 from agent.planning.plans import with_step
-from agent.tools.catalogue import Tool, read_call
+from agent.tools.catalogue import DraftNotice, Remember, Tool, read_call
 from domain.answers import Answer, Ending, ErrorCode, Source, ToolData, ToolError, ToolResult
 from domain.models import Allowance, Model, ModelError, NoNativeToolsError, Reply, ToolCall
 from domain.plans import PlanStep, RunState
@@ -98,6 +98,7 @@ class AnswerLoop:
     def _run_tool(self, call: ToolCall) -> ToolResult:
         try:
             tool = read_call(call)
+            self._check_wording(tool)
             result = call_tool(partial(self._toolbox, tool, self._plan), TIMEOUT_SECONDS[tool.kind])
             if result.data.step:
                 self._plan = with_step(self._plan, result.data.step)
@@ -107,6 +108,11 @@ class AnswerLoop:
         facts = {"input": call.arguments[:MAX_FACT], "result": result.error_code or "ok", "output": output[:MAX_FACT]}
         self._trace.append(Step(call.name[:40], result.elapsed_ms, facts=facts))
         return result
+
+    def _check_wording(self, tool: Tool) -> None:
+        """Holds the words of a notice or a memory to the same checks as an answer."""
+        if isinstance(tool, DraftNotice | Remember) and (findings := self._inventions(tool.text)):
+            raise ToolError(ErrorCode.BAD_ARGUMENTS, " ".join(["text:", *findings[:3]]))
 
     def _checked_answer(self, reply: Reply) -> Answer | None:
         """The final answer, if the reply passes the checks. None when the model is asked to repair it."""
@@ -128,6 +134,9 @@ class AnswerLoop:
         has_looked = any(result.error_code is not ErrorCode.UNKNOWN_TOOL for result in self._results)
         if not has_looked and answer_check.needs_look_up(text, self._question, was_told=self._repairs > 0):
             return ["You have not looked yet, and have changed nothing. Call a tool, or ask one question."]
+        return self._inventions(text)
+
+    def _inventions(self, text: str) -> list[str]:
         return answer_check.findings(text, self._question, [result.data for result in self._results])
 
     def _finish(self, ending: Ending, text: str = "") -> Answer:

@@ -39,9 +39,11 @@ def without_failures(plan: Sequence[PlanStep]) -> tuple[PlanStep, ...]:
 def _conflicts(one: PlanStep, other: PlanStep) -> bool:
     if one.act is StepKind.CREATE:
         return (one.title.casefold(), one.owner) == (other.title.casefold(), other.owner)
+    if not one.targets:
+        return (one.act, one.text, one.chats) == (other.act, other.text, other.chats)
     closes_what_waits = one.act in (StepKind.COMPLETE, StepKind.CANCEL) and other.expects is StepOutput.PROPOSAL
     return one.overlaps(other) and (closes_what_waits or one.done_when.field == other.done_when.field)
 
 
 def _may_replace(step: PlanStep, failed: PlanStep) -> bool:
-    return failed.act is StepKind.CREATE if step.act is StepKind.CREATE else set(step.todos) <= set(failed.todos)
+    return set(step.todos) <= set(failed.todos) if step.targets else failed.act is step.act

@@ -6,12 +6,18 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from domain.answers import ErrorCode, ToolError
 from domain.models import ToolCall, ToolSpec
 
 MAX_TODOS = 12  # in one step
 HERE = "here"  # names the request's own chat or thread
+
+# A todo's editable fields, less the owner and the date, which have actions of their own.
+EditedField = Literal[
+    "title", "co_owners", "by_each", "blocker", "due_time", "repeats", "urgent", "requester", "links", "note"
+]
 
 
 class Tool(BaseModel):
@@ -79,11 +85,13 @@ class ProposeChange(Tool):
     refused: the asker may not, so tell them why."""
 
     name, kind = "propose_change", "draft"
-    action: Literal["complete", "cancel", "reopen", "move", "assign", "create"]
+    action: Literal["complete", "cancel", "reopen", "move", "assign", "create", "edit"]
     todos: list[str] = Field([], max_length=MAX_TODOS, description="ids; none for create")
     owner: str = Field("", description='for assign and create: a name, "me" or "nobody"')
     due: str = Field("", description='for move and create: the asker\'s own words, such as "Friday", or "none"')
     title: str = Field("", description="for create")
+    field: EditedField | SkipJsonSchema[None] = Field(None, description="for edit")
+    value: str = Field("", description='for edit: as a person would type it, "yes", "no" or "none"')
 
 
 class DraftDispatch(Tool):
@@ -94,10 +102,24 @@ class DraftDispatch(Tool):
     todos: list[str] = Field(min_length=1, max_length=MAX_TODOS)
 
 
-TOOLS: Mapping[str, type[Tool]] = {
-    tool.name: tool
-    for tool in (FindTodos, ReadHistory, Recap, SearchMessages, ReadThread, Recall, ProposeChange, DraftDispatch)
-}
+class DraftNotice(Tool):
+    """Adds a step that sends a group your own plain words, such as a nudge, once an approver agrees."""
+
+    name, kind = "draft_notice", "draft"
+    to: str = Field(min_length=1, description=f'ids of open todos for their owners, a person, a chat, or "{HERE}"')
+    text: str = Field(min_length=1, description="300 characters at most")
+
+
+class Remember(Tool):
+    """Adds a step that stores a lasting fact or preference that the asker told you."""
+
+    name, kind = "remember", "draft"
+    text: str = Field(min_length=1, description="one sentence")
+
+
+_LOOKUPS = (FindTodos, ReadHistory, Recap, SearchMessages, ReadThread, Recall)
+_DRAFTS = (ProposeChange, DraftDispatch, DraftNotice, Remember)
+TOOLS: Mapping[str, type[Tool]] = {tool.name: tool for tool in (*_LOOKUPS, *_DRAFTS)}
 
 
 def specs() -> tuple[ToolSpec, ...]:

@@ -87,7 +87,8 @@ def _step(view: View, run: AssistantRun, at: int, titles: bool) -> Block:
     step, number = run.steps[at], at + 1
     is_struck = step.progress is Progress.STRUCK
     opening = Span(f"{number}. {_MARKS.get(step.progress, '')}".strip() + " ")
-    lines: list[Line] = [(opening, Span(step_text(view, step), "struck" if is_struck else "bold"))]
+    lines: list[Line] = [(opening, Span(_headline(view, step), "struck" if is_struck else "bold"))]
+    lines += [(Span(line, "struck" if is_struck else "italic"),) for line in step.text.splitlines()]
     if titles and step.progress is Progress.PENDING:
         lines += [(Span(t.todo, "code"), Span(f" {shortened(t.title, MAX_TITLE)}")) for t in step.targets]
     if step.cause:
@@ -101,10 +102,17 @@ def _step(view: View, run: AssistantRun, at: int, titles: bool) -> Block:
 
 
 def step_text(view: View, step: PlanStep) -> str:
+    return f"{_headline(view, step)} {step.text}".strip()
+
+
+def _headline(view: View, step: PlanStep) -> str:
     owner, due = view.owner(step.owner), view.day(step.due) if step.due else view.due(None)
     if step.act is StepKind.CREATE:
         return dotted([view.say("step_create", title=step.title), owner, view.due(step.due)])
-    return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due)
+    if step.act is StepKind.NOTICE and step.people:  # the name of their group may not be this chat's to know
+        return view.say("step_notice_people", names=view.names(step.people))
+    field, chat = step.field and view.say(f"field_{step.field}"), "".join(map(view.chat, step.chats))
+    return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due, field=field, chat=chat)
 
 
 def _footer(view: View, run: AssistantRun) -> Iterator[Block]:

@@ -5,24 +5,23 @@ from dataclasses import replace
 
 from agent.execution.plan_steps import run_plan
 from agent.planning.plans import is_full, with_step
-from agent.tools.catalogue import DraftDispatch, ProposeChange, Tool
+from agent.tools.catalogue import Tool
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.plans import PlanStep, Progress, StepKind, StepOutput, Target
 from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
 from pipelines.assistant.plan_executor import PlanExecutor
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
+from pipelines.assistant.tools.step_reading import read_step
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.field_input import read_due, read_owner, read_title
 from pipelines.todos.visibility import visibility_for
+
+MAX_WORDING = 1500  # UTF-16 units in all of a plan's steps, so that its card shows each text in full
 
 
 def draft(tx: TeamTransaction, request: Request, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
-    if not isinstance(tool, ProposeChange | DraftDispatch):
-        raise ToolError(ErrorCode.UNKNOWN_TOOL, tool.name)
-    step = _step_from_call(tx, request, tool) if isinstance(tool, ProposeChange) else PlanStep(StepKind.DISPATCH)
-    step = _with_targets(tx, request, step, tool.todos)
-    if is_full(plan):
+    step = _with_targets(tx, request, *read_step(tx, request, tool))
+    if is_full(plan) or sum(len(each.text.encode("utf-16-le")) // 2 for each in (*plan, step)) > MAX_WORDING:
         raise ToolError(ErrorCode.OVER_BUDGET, tx.say("plan_full"))
     extended = with_step(plan, step)
     rehearsal = tx.session.begin_nested()
@@ -40,30 +39,17 @@ def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: 
     todos = [_todo(tx, request, name) for name in names]
     targets = dict.fromkeys(Target(todo.id, todo.title, step.done_when.value_of(todo)) for todo in todos)
     kind, plan = STEP_KINDS[step.act], PlanContext(tx, request)
-    needs_approver = kind.apply is None or any(kind.needs_approval(plan, step, todo) for todo in todos)
-    return replace(step, targets=tuple(targets), expects=StepOutput.PROPOSAL if needs_approver else StepOutput.CHANGE)
+    needs_approver = any(kind.needs_approval(plan, step, todo) for todo in todos)
+    return replace(step, targets=tuple(targets), expects=StepOutput.PROPOSAL if needs_approver else kind.output)
 
 
 def describe_step(step: PlanStep) -> str:
     """A step in English, for the model and the trace."""
-    condition = step.done_when
-    objects = " ".join(step.todos) or "a new todo"
-    outcome = f"{step.tool}, expects a {step.expects}, done when {condition.field} is {condition.value}"
+    condition = f"{step.done_when.field} is {step.done_when.value}"
+    condition = f"the approvers are asked about: {step.text}" if step.act is StepKind.NOTICE else condition
+    objects = " ".join(step.todos) or ("a new todo" if step.title else "a text")
+    outcome = f"{step.tool}, expects a {step.expects}, done when {condition}"
     return f"{step.act} {objects} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
-
-
-def _step_from_call(tx: TeamTransaction, request: Request, tool: ProposeChange) -> PlanStep:
-    act, given = StepKind(tool.action), {name for name in ("title", "owner", "due") if getattr(tool, name)}
-    arguments = STEP_KINDS[act].arguments
-    if arguments and arguments[0] not in given:
-        raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} needs {arguments[0]}.")
-    if spare := given.difference(arguments):
-        raise ToolError(ErrorCode.BAD_ARGUMENTS, f"{act} takes no {min(spare)}. Make that a step of its own.")
-    if bool(tool.todos) == (act is StepKind.CREATE):
-        raise ToolError(ErrorCode.BAD_ARGUMENTS, "Every action but create needs todos.")
-    title = read_title(tx, tool.title) if tool.title else ""
-    owner, due = read_owner(tx, tool.owner, request.sender or ""), read_due(tx, tool.due, request.event.time)
-    return PlanStep(act, title=title, owner=owner, due=due)
 
 
 def _todo(tx: TeamTransaction, request: Request, name: str) -> Todo:

@@ -28,7 +28,8 @@ class PlanExecutor:
         for target, todo in zip(step.targets, self._todos(step), strict=True):
             if step.act is not StepKind.REOPEN:
                 operations.require_open(tx, todo)
-            if condition.value_of(todo) not in (target.was, condition.value):
+            lost_time = step.field == "due_time" and self._plan.earlier_target(StepKind.MOVE, todo.id)
+            if condition.value_of(todo) not in (target.was, condition.value) and not lost_time:
                 raise tx.decline("plan_changed_meanwhile", todo=todo.id)
 
     def do(self, step: PlanStep) -> None:
@@ -38,7 +39,9 @@ class PlanExecutor:
             results = [change.after for change in changes]
             if kind.apply and step.expects is StepOutput.CHANGE:
                 results = [kind.apply(plan, step, todo) for todo in self._todos(step)]
-            if not all(map(step.done_when.holds_for, results)):
+            if kind.perform:
+                kind.perform(plan, step)
+            if not all(kind.is_done(plan, step, todo) for todo in results):
                 raise self._tx.decline("plan_no_effect")
         plan.proposed.update({change.id: change for change in changes})
         plan.finished.append(step)

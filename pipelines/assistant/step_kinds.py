@@ -3,13 +3,21 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from domain.plans import PlanStep, StepKind, Target
+from domain.commands import Command, Verb
+from domain.plans import PlanStep, StepKind, StepOutput, Target
 from domain.requests import Request
-from domain.todos import Change, Status, Todo
+from domain.todos import OWNERSHIP, RETELLING, Change, Status, Todo
+from pipelines.assistant import group_notices
+from pipelines.assistant.reply_message import show
+from pipelines.commands import remembering
+from pipelines.commands.context import CommandContext
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
+from pipelines.todos.field_input import apply_typed
 from pipelines.todos.routing import routes_of
 from pipelines.todos.visibility import visibility_for
+
+FIRST_STEP_REPLY = 10  # the replies before it are the plan and its answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +46,19 @@ class PlanContext:
 
 @dataclass(frozen=True, slots=True)
 class StepDefinition:
-    """A step that needs approval is carried out by `propose`, and any other by `apply` on each of its todos."""
+    """A step that needs approval is carried out by `propose`, and any other by `apply` on each of its todos.
 
-    arguments: tuple[str, ...] = ()  # the first is required
+    One that alters no todo is carried out by `perform`.
+    """
+
+    required: tuple[str, ...] = ()  # arguments of `propose_change`
+    optional: tuple[str, ...] = ()
+    output: StepOutput = StepOutput.CHANGE
     apply: Callable[[PlanContext, PlanStep, Todo], Todo] | None = None
     propose: Callable[[PlanContext, PlanStep], list[Change]] | None = None
-    # For a kind that has both: whether this step has to be proposed for this todo.
+    perform: Callable[[PlanContext, PlanStep], None] | None = None
+    is_done: Callable[[PlanContext, PlanStep, Todo], bool] = lambda _, step, todo: step.done_when.holds_for(todo)
+    # For a kind that has both `apply` and `propose`: whether this step has to be proposed for this todo.
     needs_approval: Callable[[PlanContext, PlanStep, Todo], bool] = lambda *_: False
 
 
@@ -84,6 +99,55 @@ def _propose_dispatch(plan: PlanContext, step: PlanStep) -> list[Change]:
     return changes
 
 
+def _edited(plan: PlanContext, step: PlanStep, todo: Todo) -> Todo:
+    edited = apply_typed(plan.tx, todo, {step.field: step.text}, plan.actor)
+    return replace(edited, blocked=bool(edited.blocker)) if step.field == "blocker" else edited
+
+
+def _is_edited(plan: PlanContext, step: PlanStep, todo: Todo) -> bool:
+    return bool(getattr(_edited(plan, step, todo), step.field) == getattr(todo, step.field))
+
+
+def _edit_waits(plan: PlanContext, step: PlanStep, todo: Todo) -> bool:
+    """New owners wait for an approver, and so do words that another chat would see."""
+    if step.field in OWNERSHIP:
+        return True
+    is_worded = step.field in ("title", *RETELLING)
+    return is_worded and operations.amendment_waits(plan.tx, todo, _edited(plan, step, todo), plan.request)
+
+
+def _apply_edit(plan: PlanContext, step: PlanStep, todo: Todo) -> Todo:
+    edited = _edited(plan, step, todo)
+    operations.mark_blocked(plan.tx, todo, edited.blocked, plan.actor)
+    amended = operations.amend(plan.tx, replace(todo, blocked=edited.blocked), edited, plan.request)
+    if isinstance(amended, Change):  # it has been sent to another chat since the plan was made
+        raise plan.tx.decline("plan_changed_meanwhile", todo=todo.id)
+    return amended
+
+
+def _propose_edit(plan: PlanContext, step: PlanStep) -> list[Change]:
+    changes = []
+    for known in plan.changes_for(step):
+        if step.field not in OWNERSHIP:  # anyone may suggest owners
+            operations.require_owner_or_approver(plan.tx, known.after, plan.actor)
+        edit = operations.amendment(known.after, _edited(plan, step, known.after), plan.request)
+        changes += [known.then(edit)] * bool(edit.altered)
+    return changes
+
+
+def _ask_about_notice(plan: PlanContext, step: PlanStep) -> None:
+    for chat in step.chats:
+        group_notices.ask_approvers(plan.tx, plan.request, step.text, plan.tx.resolve_chat(chat))
+
+
+def _remember(plan: PlanContext, step: PlanStep) -> None:
+    """Run the command, whose reply says what the entry does, or asks about one that it contradicts."""
+    tx, request = plan.tx, plan.request
+    command = Command(Verb.REMEMBER, words=step.text)
+    (card,) = remembering.remember(CommandContext(tx, request, command, visibility_for(tx, request)))
+    show(tx, request, card, FIRST_STEP_REPLY + len(plan.finished))
+
+
 STEP_KINDS: Mapping[StepKind, StepDefinition] = {
     StepKind.COMPLETE: StepDefinition(
         apply=lambda plan, _, todo: operations.close(plan.tx, todo, Status.DONE, plan.actor)
@@ -104,6 +168,11 @@ STEP_KINDS: Mapping[StepKind, StepDefinition] = {
         propose=_propose_assign,
         needs_approval=lambda _, step, __: step.owner is not None,
     ),
-    StepKind.CREATE: StepDefinition(("title", "owner", "due"), propose=_propose_create),
-    StepKind.DISPATCH: StepDefinition(propose=_propose_dispatch),
+    StepKind.CREATE: StepDefinition(("title",), ("owner", "due"), StepOutput.PROPOSAL, propose=_propose_create),
+    StepKind.DISPATCH: StepDefinition(output=StepOutput.PROPOSAL, propose=_propose_dispatch),
+    StepKind.EDIT: StepDefinition(
+        ("field", "value"), apply=_apply_edit, propose=_propose_edit, is_done=_is_edited, needs_approval=_edit_waits
+    ),
+    StepKind.NOTICE: StepDefinition(output=StepOutput.NOTICE, perform=_ask_about_notice),
+    StepKind.REMEMBER: StepDefinition(perform=_remember),
 }

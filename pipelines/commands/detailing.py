@@ -5,7 +5,7 @@ from domain.todos import Change, Todo
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations, proposing
-from pipelines.todos.field_input import NOTHING, apply_fields
+from pipelines.todos.field_input import apply_typed
 
 
 def set_details(context: CommandContext) -> list[Card]:
@@ -18,7 +18,4 @@ def set_details(context: CommandContext) -> list[Card]:
 
 
 def _with_details(context: CommandContext, todo: Todo) -> Todo:
-    fields = dict(context.command.fields)
-    if fields.get("links", "").casefold() not in NOTHING:  # a command adds a link, where the form replaces them all
-        fields["links"] = " ".join([*todo.links, fields["links"]])
-    return apply_fields(context.tx, todo, fields, context.actor)
+    return apply_typed(context.tx, todo, dict(context.command.fields), context.actor)

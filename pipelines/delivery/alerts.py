@@ -75,7 +75,7 @@ def failed_together(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
 def _concerns_approvers(tx: TeamTransaction, delivery: Delivery) -> bool:
     if delivery.purpose is Purpose.NOTICE:
         return delivery.address.chat == tx.team.review
-    return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST, Purpose.FILE)
+    return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST, Purpose.FILE, Purpose.GROUP_NOTICE)
 
 
 def _alert_key(delivery: Delivery, repeat: int) -> str:

@@ -134,13 +134,13 @@ class Eraser:
     def _blank_cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
         """Blank replies, prompts and notices. Digests follow their proposals, and dispatches quote nobody."""
         erased = notice(self._tx.say("reply_erased"))
-        others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE))
+        others = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.NOTICE, Purpose.GROUP_NOTICE))
         for row in self._rows(DeliveryRow, others):
             delivery = row.as_delivery()
             request = outbox.request_key_of(delivery)
             if request in asked or self._shows_them(row.card, forgotten):
                 outbox.redraw(self._tx, delivery, erased)
-            elif request in answered and _will_not_be_sent(row):
+            elif (request in answered or delivery.purpose is Purpose.GROUP_NOTICE) and _will_not_be_sent(row):
                 row.card = stored_cards.without_text(row.card)
 
     def _redraw_dispatches(self) -> None:

@@ -41,6 +41,13 @@ def apply_fields(
     return _with_details(tx, _with_timing(tx, todo, values, said or tx.now), values, actor)
 
 
+def apply_typed(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str) -> Todo:
+    """Like `apply_fields`, for a request in chat. That adds a link, where a form replaces them all."""
+    if values.get("links", "").casefold() not in NOTHING:
+        values = {**values, "links": " ".join([*todo.links, values["links"]])}
+    return apply_fields(tx, todo, values, actor)
+
+
 def _with_ownership(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], actor: str) -> Todo:
     """`owner` alone names all owners, as in "Ana and Bo". Beside `co_owners`, as in a form, it names the first."""
     owners = todo.owners

@@ -100,11 +100,27 @@ def amend(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> T
     """Set a todo's details. Words that an owner types in one chat reach another only through an approver."""
     actor = tx.require_identified(request.sender)
     require_owner_or_approver(tx, todo, actor)
-    if amended.note not in ("", todo.note) or not set(amended.links) <= set(todo.links):
-        amended = _citing(amended, request)  # so that erasure finds them
-        if not tx.is_approver(actor) and set(todo.sent_to) - {tx.resolve_chat(request.chat.id)}:
-            return Change(todo, amended, corrected=True)
-    return todo if amended == todo else _commit(tx, todo, amended, actor)
+    change = amendment(todo, amended, request)
+    if amendment_waits(tx, todo, amended, request):
+        return change
+    return todo if amended == todo else _commit(tx, todo, change.after, actor)
+
+
+def amendment(todo: Todo, amended: Todo, request: Request) -> Change:
+    """The change to a todo's details. With new words it cites the request, so that erasure finds them."""
+    return Change(todo, _citing(amended, request) if _retells_more(todo, amended) else amended, corrected=True)
+
+
+def amendment_waits(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> bool:
+    """Whether another chat would see new words that no approver has."""
+    is_renamed = amended.title != todo.title
+    readers = {*todo.sent_to, *[todo.chat] * is_renamed} - {tx.resolve_chat(request.chat.id)}
+    return (is_renamed or _retells_more(todo, amended)) and bool(readers) and not tx.is_approver(request.sender)
+
+
+def _retells_more(todo: Todo, amended: Todo) -> bool:
+    has_new_text = amended.note not in ("", todo.note) or amended.blocker not in ("", todo.blocker)
+    return has_new_text or not set(amended.links) <= set(todo.links)
 
 
 def unassign(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:

@@ -1,1 +1,1 @@
-"""The work behind the model's look-ups. Each sees only what the asker's chat may be shown."""
+"""The work behind the model's tools. Each sees only what the asker's chat may be shown."""
