@@ -22,6 +22,7 @@ from storage.events import EventRow, EventState
 from storage.model_cache import ModelReplyRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow
 from storage.requests import RequestRow
+from storage.research_plans import ResearchPlanRow
 from storage.traces import TraceRow
 
 Row = TypeVar("Row", bound=SQLModel)
@@ -34,6 +35,7 @@ UNDECIDED = (ProposalState.WAITING, ProposalState.APPROVED)
 EXPIRING: dict[Any, Any] = {
     RequestRow: RequestRow.heard,
     ReadingRow: ReadingRow.stored,
+    ResearchPlanRow: ResearchPlanRow.began,
     TraceRow: TraceRow.finished,
     ModelReplyRow: ModelReplyRow.stored,
 }

@@ -20,7 +20,8 @@ _CITATION = re.compile(r"([\[【](?:[STM]-?[0-9]+[,，、; ]*)+[\]】])")
 _MARKS = {Progress.FINISHED: "✓", Progress.FAILED: "✗", Progress.REPLACED: "✗", Progress.GIVEN_UP: "✗"}
 
 
-def answer_card(view: View, visibility: Visibility, answer: Answer) -> Card:
+def answer_card(view: View, visibility: Visibility, answer: Answer, room_for: Sequence[Block] = ()) -> Card:
+    """The answer with as many of its sources as fit, beside any blocks that the caller will add."""
     if answer.ending is not Ending.ANSWERED:
         reach = [view.say("answer_reach")] * (answer.ending is Ending.NOTHING_FOUND and not visibility.sees_all)
         return notice("\n".join([view.say(f"answer_{answer.ending}"), *reach]))
@@ -33,7 +34,7 @@ def answer_card(view: View, visibility: Visibility, answer: Answer) -> Card:
     if not answer.sources and not text.endswith(("?", "？")):
         blocks.append(aside(plain(view.say("answer_unsourced"))))
     sources = [block for source in answer.sources if (block := _source(view, visibility, source, labels[source.ref]))]
-    return Card(tuple(fit_blocks(view, blocks, sources, len(sources))))
+    return Card(tuple(fit_blocks(view, [*room_for, *blocks], sources, len(sources))[len(room_for) :]))
 
 
 def _labels(sources: Sequence[Source]) -> dict[str, str]:

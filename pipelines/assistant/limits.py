@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from config.settings import Settings
 from domain.deliveries import Purpose
+from domain.plans import AssistantRun
 from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
-from storage import assistant_runs, requests, traces
+from storage import assistant_runs, requests, research_plans, traces
 
 MINUTE = timedelta(minutes=1)
 
@@ -27,6 +28,11 @@ def allow_question(tx: TeamTransaction, settings: Settings, request: Request) ->
 def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
     midnight = tx.team.midnight(tx.view.today).astimezone(tx.now.tzinfo)
     return traces.tokens_since(tx.session, tx.team.name, "answer", midnight) < settings.weekloop_answer_budget
+
+
+def may_ask_model(tx: TeamTransaction, settings: Settings, run: AssistantRun) -> bool:
+    """A plan that is under way is finished even past the day's tokens, since it has a budget of its own."""
+    return has_tokens_left(tx, settings) or research_plans.get(tx.session, run.id) is not None
 
 
 def _refuse(tx: TeamTransaction, request: Request, why: str) -> bool:

@@ -1,25 +1,27 @@
-"""Asks the model for a run's answer or plan. No transaction is open meanwhile, and after a crash it starts again."""
+"""Asks the model for a run's answer or plan. No transaction is open meanwhile, and a crash loses no finished step."""
 
 import re
 from dataclasses import replace
 
 from agent.assistant.history import AssistantQuestion
-from agent.assistant.loop import AnswerLoop
 from agent.planning.plans import without_failures
 from domain.answers import Answer
 from domain.cards import Card
 from domain.plans import AssistantRun, Progress, RunState
+from domain.research import ResearchPlan
 from domain.traces import Step
 from pipelines.assistant import fallback, limits, plan_decisions, recalling, threads
+from pipelines.assistant.answer_ways import ask_model
 from pipelines.assistant.cards import answer_card, plan_card
 from pipelines.assistant.plan_drafting import describe_step
 from pipelines.assistant.reply_message import show, shown
+from pipelines.assistant.research_cards import outcome_cards
+from pipelines.assistant.research_store import ResultsDiscardedError, Watcher
 from pipelines.assistant.terminal_requests import transaction_for
-from pipelines.assistant.toolbox import Toolbox
 from pipelines.cards.view import notice
 from pipelines.core.app import App, TeamTransaction
 from pipelines.todos.visibility import visibility_for
-from storage import assistant_runs, traces
+from storage import assistant_runs, research_plans, traces
 
 
 def think(app: App, chat: str, team: str, number: str) -> None:
@@ -41,27 +43,37 @@ def reassure(app: App, chat: str, team: str, number: str) -> None:
 def apologise(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
     """End a run whose job has failed, and tell the asker."""
     with app.transaction(team) as tx:
-        run = assistant_runs.get(tx.session, int(number))
-        if run.state.is_busy:
-            planning = assistant_runs.save(tx.session, run, run.with_state(RunState.PLANNING))
-            _save_and_show(tx, planning, planning, [notice(tx.say("answer_failed"))], RunState.FAILED)
+        abandon(tx, assistant_runs.get(tx.session, int(number)), notice(tx.say("answer_failed")), RunState.FAILED)
+
+
+def abandon(tx: TeamTransaction, run: AssistantRun, card: Card, ending: RunState) -> tuple[AssistantRun, list[Card]]:
+    """End a busy run without the model's answer. What its plan has cost so far is traced, for the daily cap."""
+    if not run.state.is_busy:
+        return run, []
+    if plan := research_plans.take(tx.session, run.id):
+        traces.add(tx.session, run.team, Step("answer", facts={"ending": "abandoned"}, children=plan.trace), tx.now)
+    planning = assistant_runs.save(tx.session, run, run.with_state(RunState.PLANNING))
+    return _save_and_show(tx, planning, planning, [card], ending)
 
 
 class ModelRun:
-    def __init__(self, app: App, run: AssistantRun) -> None:
-        self._app, self._run = app, run
+    def __init__(self, app: App, run: AssistantRun, watch: Watcher = lambda *_: None) -> None:
+        self._app, self._run, self._watch = app, run, watch
 
     def finish(self) -> tuple[AssistantRun, list[Card]]:
         """Ask the model, and return the run as it then stands with the cards for the asker."""
         self._enter(RunState.PLANNING)
         app, team, request = self._app, self._run.team, self._run.request
         with transaction_for(app, team, request, write=False) as tx:
-            question, has_tokens = _question(tx, self._run), limits.has_tokens_left(tx, app.settings)
+            question, has_tokens = _question(tx, self._run), limits.may_ask_model(tx, app.settings, self._run)
         if (model := app.model(team)) is None or not has_tokens:
             with transaction_for(app, team, request) as tx:
                 card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
-                return _save_and_show(tx, self._run, self._run, [card], RunState.DONE)
-        answer = AnswerLoop(model, question, Toolbox(app, team, request), self._enter, self._run.steps).run()
+                return abandon(tx, self._run, card, RunState.DONE)
+        try:
+            answer = ask_model(app, self._run, model, question, self._enter, self._watch)
+        except ResultsDiscardedError:
+            return self.finish()
         with transaction_for(app, team, request) as tx:
             traces.add(tx.session, team, _trace(answer), tx.now)
             return self._answered(tx, answer)
@@ -76,8 +88,10 @@ class ModelRun:
             return _save_and_show(tx, old, replace(old, steps=answer.steps), [], RunState.FAILED)
         named = [source.ref for source in answer.sources if source.ref.startswith("T")]
         named += [todo for step in answer.steps for todo in step.todos]
+        research = research_plans.take(tx.session, old.id) or ResearchPlan()
         # Beside a plan, the model's words are shown only where they also answer a question.
         shows_text = not answer.steps or any(not source.ref.startswith("T") for source in answer.sources)
+        shows_text |= bool(research.steps and answer.sources)
         new = replace(
             old,
             sees_all=visibility.sees_all,
@@ -88,8 +102,12 @@ class ModelRun:
         )
         if answer.steps:
             _cancel_earlier_plans(tx, new)
-        cards = [answer_card(tx.view, visibility, answer)] if shows_text else []
-        return _save_and_show(tx, old, new, cards, RunState.FAILED if answer.ending.is_failure else RunState.DONE)
+        if research.steps or research.cutoff:
+            cards = outcome_cards(tx.view, visibility, research, answer)
+        else:
+            cards = [answer_card(tx.view, visibility, answer)] if shows_text else []
+        has_failed = answer.ending.is_failure or research.cutoff
+        return _save_and_show(tx, old, new, cards, RunState.FAILED if has_failed else RunState.DONE)
 
 
 def _save_and_show(

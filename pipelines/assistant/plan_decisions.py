@@ -12,10 +12,14 @@ from pipelines.core.app import TeamTransaction
 from storage import assistant_runs
 
 
-def require_current(tx: TeamTransaction, run: AssistantRun, revision: int, actor: str) -> AssistantRun:
-    """The run, provided that its plan is this person's, still waits, and has the revision that they saw."""
+def require_asker(tx: TeamTransaction, run: AssistantRun, actor: str) -> None:
     if not tx.roster.same(actor, run.request.sender):
         raise tx.decline("plan_whose", name=tx.view.actor(run.request.sender))
+
+
+def require_current(tx: TeamTransaction, run: AssistantRun, revision: int, actor: str) -> AssistantRun:
+    """The run, provided that its plan is this person's, still waits, and has the revision that they saw."""
+    require_asker(tx, run, actor)
     if run.state is not RunState.AWAITING_CONFIRMATION:
         raise tx.decline("already_settled")
     if run.revision != revision:

@@ -11,13 +11,14 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import audit_log, persons
 from pipelines.privacy.redaction import Redaction
 from pipelines.todos.draft import current_draft
-from storage import links, personal_data, reminders, todos
+from storage import assistant_runs, links, personal_data, reminders, todos
 from storage.absences import AbsenceRow
 from storage.assistant_runs import AssistantRunRow
 from storage.events import EventState
 from storage.memories import MemoryRow
 from storage.proposals import ProposalRow, SetAsideRow
 from storage.reminders import ReminderRow
+from storage.research_plans import ResearchPlanRow
 
 
 def export_person(app: App, person: Person) -> dict[str, Any]:
@@ -62,6 +63,12 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             for each in asked
             if each.sender in accounts and each.text
         ],
+        "research_steps": [
+            {"request": row.run, "step": step.object, "state": step.state, "report": step.result.report}
+            for row in personal_data.of_team(session, ResearchPlanRow, team)
+            if assistant_runs.get(session, row.run).request.sender in accounts
+            for step in row.plan.steps
+        ],
         "replied_to": [asdict(each.parent) for each in asked if each.parent and each.parent.speaker in accounts],
         "quotations": [
             {"in": place, **asdict(cited)}
@@ -98,6 +105,8 @@ def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple
     changes += [change for proposal in drafts for change in proposal.changes]
     found = current_draft(tx).whole.found
     changes += found.changes
+    for research in personal_data.of_team(tx.session, ResearchPlanRow, tx.team.name):
+        yield from ((f"request {research.run}", s.said) for s in research.plan.sources.values() if s.said)
     yield from (("draft", cited) for note in found.notes for cited in note.evidence)
     yield from (("draft", cited) for suggestion in found.suggestions for cited in suggestion.evidence)
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)

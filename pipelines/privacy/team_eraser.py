@@ -32,6 +32,7 @@ from storage.deliveries import DeliveryRow
 from storage.events import EventState
 from storage.memories import MemoryRow
 from storage.proposals import ProposalRow, SetAsideRow
+from storage.research_plans import ResearchPlanRow
 from storage.traces import TraceRow
 
 
@@ -170,6 +171,8 @@ class Eraser:
         model_cache.delete_replies(self._session, self._team)
         for reading in self._rows(ReadingRow):
             self._session.delete(reading)
+        for research in self._rows(ResearchPlanRow):  # a run that is under way notices, and begins again
+            research.plan = research.plan.discarded()
         for trace in self._rows(TraceRow):
             trace.root = Step(trace.kind, trace.root.elapsed_ms, trace.root.total)
         for act in self._rows(AuditRow, json_contains(AuditRow.altered, '"title"')):

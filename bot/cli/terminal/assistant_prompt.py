@@ -1,18 +1,22 @@
 """Answers a request typed with `weekloop ask`, and prompts for confirmation of the plan that it may lead to."""
 
 import unicodedata
+from datetime import timedelta
 
 from agent.perception.masking import masked
+from bot.cli.terminal.research_prompt import ResearchPrompt
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.errors import DeclinedError, WeekloopError
 from domain.plans import AssistantRun, Progress, RunState, StepOutput
+from domain.requests import Request
 from pipelines.assistant import fallback, plan_decisions, questions
 from pipelines.assistant.cards import plan_card
-from pipelines.assistant.model_run import ModelRun
 from pipelines.assistant.terminal_requests import run_terminal_command, terminal_request, transaction_for
-from pipelines.core.app import App
+from pipelines.core.app import App, TeamTransaction
+from storage import assistant_runs, research_plans
 
+RESUMED_WITHIN = timedelta(hours=1)
 YES = ("y", "yes", "是", "确认", "確認")
 NO = ("", "n", "no", "q", "否", "取消")
 
@@ -24,18 +28,26 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
         cards = run_terminal_command(tx, request)
         if cards is None and app.model(team) is None:
             cards = [fallback.search_card(tx, request, "no_model")]
-        run = questions.start_run(tx, request) if cards is None else None
+        run = (_cut_short(tx, request) or questions.start_run(tx, request)) if cards is None else None
     for card in cards or ():
         screen.blocks(card.blocks)
     if run:
         _run_to_end(app, screen, say, run)
 
 
+def _cut_short(tx: TeamTransaction, request: Request) -> AssistantRun | None:
+    """A recent run of these very words whose command was killed. Its finished steps need not be paid for again."""
+    for run in assistant_runs.busy(tx.session, tx.team.name):
+        is_same = (run.request.sender, run.request.text) == (request.sender, request.text)
+        if is_same and tx.now - run.began < RESUMED_WITHIN and research_plans.get(tx.session, run.id):
+            return run
+    return None
+
+
 def _run_to_end(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> None:
     while run.state not in (RunState.DONE, RunState.FAILED):
         if run.state.is_busy:
-            with screen.progress(say("working_on_it")):
-                run, cards = ModelRun(app, run).finish()
+            run, cards = ResearchPrompt(app, screen, say).finish(run)
             for card in reversed(cards):  # the plan last, next to its prompt
                 screen.blocks(card.blocks)
         else:

@@ -1,0 +1,95 @@
+"""Runs one step of a research plan with the answer loop, and checks that it gave what its tool should give."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from agent.assistant import grounding
+from agent.assistant.history import AssistantQuestion, prompt
+from agent.assistant.loop import AnswerLoop, Toolbox
+from agent.planning.research_plans import needed_by
+from agent.tools.catalogue import TOOLS, Tool
+from domain.answers import Ending, ErrorCode, ToolData, ToolError, ToolResult
+from domain.models import Model, ToolCall
+from domain.plans import PlanStep
+from domain.research import ResearchPlan, ResearchState, ResearchStep, StepResult
+from domain.traces import Step
+
+_FINAL_ERRORS = (ErrorCode.REFUSED, ErrorCode.OVER_BUDGET)  # other arguments would not help
+
+
+def tool_names(drafting: Collection[str]) -> list[str]:
+    """The tools that only look, and those of the drafting tools that are named."""
+    return [name for name, tool in TOOLS.items() if tool.kind != "draft" or name in drafting]
+
+
+def planned_calls(step: ResearchStep) -> list[ToolCall]:
+    return [ToolCall(f"planned{at:02}", step.tool, arguments) for at, arguments in enumerate(step.calls)]
+
+
+def described(step: ResearchStep) -> str:
+    """A step as the planner wrote it, for the model."""
+    fields = {"id": step.number, "object": step.object, "tool": step.tool, "expects": step.expects}
+    fields |= {"done_when": step.done_when, "after": step.after, "calls": list(map(json.loads, step.calls))}
+    return json.dumps(
+        {name: value for name, value in fields.items() if value}, ensure_ascii=False, separators=(",", ":")
+    )
+
+
+def findings_of(step: ResearchStep) -> ToolData:
+    """What later requests are told of a step. A report stands for the sources that it does not cite."""
+    result = step.result
+    cited = grounding.cited_sources(result.report, {source.ref: source for source in result.sources})
+    note = " ".join(filter(None, [f"Step {step.number}.", result.report, *result.notes]))
+    return ToolData(cited if result.report else result.sources, note)
+
+
+class StepRun:
+    """One step's turn with the loop. It may draft changes only with the tool that the plan gave it."""
+
+    def __init__(self, plan: ResearchPlan, step: ResearchStep, toolbox: Toolbox) -> None:
+        self._plan, self._step, self._toolbox = plan, step, toolbox
+        self._drafts = TOOLS[step.tool].kind == "draft"
+        self._tools = tool_names([step.tool])
+        self._found: list[ToolData] = []
+
+    def run(self, model: Model, question: AssistantQuestion) -> tuple[ResearchStep, Step]:
+        """The step as it ended, and its trace."""
+        step, drafted = self._step, self._plan.changes
+        known = (*question.known, *map(findings_of, needed_by(self._plan, step)))
+        question = replace(question, known=known, tools=self._tools, instruction=prompt("one_step"))
+        question = replace(question, assignment=f"Your step: {described(step)}")
+        loop = AnswerLoop(model, question, self._call, lambda _: None, drafted)
+        tried = loop.try_calls(planned_calls(step)) if step.calls else ()
+        answer = loop.stop() if self._are_enough(tried) else loop.run()
+
+        changes = answer.steps[len(drafted) :]
+        is_done = bool(changes) if self._drafts else not answer.ending.is_failure
+        notes = [data.note for data in self._found]
+        notes += ["It found nothing."] * (answer.ending is Ending.NOTHING_FOUND)
+        notes += [f"It ended with {answer.ending}."] * answer.ending.is_failure
+        sources = {s.ref: s for s in (*answer.sources, *(s for data in self._found for s in data.sources))}
+        notes = list(dict.fromkeys(filter(None, notes)))
+        result = StepResult(answer.text, tuple(notes), tuple(sources.values()), changes, answer.refusals)
+        step = replace(step, state=ResearchState.FINISHED if is_done else ResearchState.FAILED, result=result)
+        facts = {"object": step.object, "expects": step.expects, "done when": step.done_when, "result": step.state}
+        return step, replace(answer.trace, name=f"step {step.number}", facts=facts)
+
+    def _are_enough(self, results: Sequence[ToolResult]) -> bool:
+        """Whether the planner's own calls settle the step, so that the model need not be asked."""
+        if self._drafts:
+            return bool(results) and all(result.ok or result.error_code in _FINAL_ERRORS for result in results)
+        codes = {result.error_code for result in results}
+        return None in codes and codes <= {None, ErrorCode.NOT_FOUND}
+
+    def _call(self, tool: Tool, changes: Sequence[PlanStep]) -> ToolData:
+        if tool.name not in self._tools:
+            raise ToolError(ErrorCode.UNKNOWN_TOOL, f"This step's tools are {', '.join(self._tools)}.")
+        try:
+            data = self._toolbox(tool, changes)
+        except ToolError as error:
+            if error.code in (ErrorCode.NOT_FOUND, *_FINAL_ERRORS):
+                self._found.append(ToolData(note=f"{tool.model_dump_json(exclude_defaults=True)}: {error}"))
+            raise
+        self._found.append(data)
+        return data
