@@ -14,7 +14,7 @@ from agent.assistant import grounding
 from agent.assistant.history import AssistantQuestion
 from agent.assistant.loop import MAX_FACT, AnswerLoop, Toolbox
 from agent.assistant.planner import Decision, Planner
-from agent.assistant.step_executor import StepRun, findings_of, planned_calls
+from agent.assistant.step_executor import StepRun, planned_calls
 from agent.execution.budget import BudgetedModel
 from agent.execution.tool_calls import elapsed_ms
 from agent.planning import research_plans
@@ -117,7 +117,8 @@ class PlanAndExecute:
 
     def _end_early(self) -> Answer:
         """Ends with what was found. The closing request is outside the budget, and code stands in if it fails."""
-        cutoff = Cutoff.BUDGET if self._budgeted.is_spent else Cutoff.MODEL
+        is_spent = self._budgeted.is_spent or not research_plans.steps_left(self._plan)
+        cutoff = Cutoff.BUDGET if is_spent else Cutoff.MODEL
         self._update(partial(research_plans.ended, cutoff=cutoff))
         if cutoff is Cutoff.BUDGET and self._plan.sources:
             decision = Planner(self._model, self._question).conclude(self._plan)
@@ -143,5 +144,5 @@ class PlanAndExecute:
 
 
 def _listed(step: ResearchStep) -> str:
-    refs = ", ".join(source.ref for source in findings_of(step).sources[:REFS_LISTED])
+    refs = ", ".join(list(dict.fromkeys(source.ref for source in step.result.sources))[:REFS_LISTED])
     return step.result.report or f"{step.object} [{refs}]"

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agent.assistant import grounding
+from agent.assistant import answer_check
 from agent.assistant.history import AssistantQuestion, TurnHistory, prompt, signatures
 from agent.assistant.loop import MAX_FACT, MAX_REPAIRS
 from agent.assistant.step_executor import described, findings_of, tool_names
@@ -12,7 +12,7 @@ from agent.execution.tool_calls import elapsed_ms
 from agent.planning import research_plans
 from agent.planning.planner_replies import MAX_CALLS, PlannerReply, UnusableReplyError, as_json, read_reply
 from agent.tools.catalogue import TOOLS, specs
-from domain.answers import Ending
+from domain.answers import Ending, ToolData
 from domain.models import Allowance, Model, ModelError
 from domain.research import ResearchPlan, ResearchState
 from domain.traces import Step
@@ -70,11 +70,8 @@ class Planner:
     def _finished(self, plan: ResearchPlan, reply: PlannerReply) -> ResearchPlan:
         if reply.decision != "finish":
             raise UnusableReplyError(prompt("plan_last"))
-        question = self._question
-        sources = {source.ref: source for data in question.known for source in data.sources} | plan.sources
-        said = [question.text, *question.earlier, *(data.note for data in question.known)]
-        said += [note for step in plan.steps for note in step.result.notes]
-        if findings := list(grounding.findings(reply.answer, sources, "\n".join(said))):
+        found = [ToolData(step.result.sources, " ".join(step.result.notes)) for step in plan.steps]
+        if findings := answer_check.findings(reply.answer, self._question, [*self._question.known, *found]):
             raise UnusableReplyError(" ".join(findings[:3]))
         return research_plans.ended(plan)
 
@@ -108,7 +105,7 @@ class Planner:
 
     def _history(self, plan: ResearchPlan, instruction: str) -> TurnHistory:
         ran = plan.steps_in(ResearchState.FINISHED, ResearchState.FAILED)
-        known = (*self._question.known, *map(findings_of, ran))
+        known = (*self._question.known, *findings_of(ran))
         standing = "\n".join(f"{step.state}: {described(step)}" for step in plan.steps)
         question = replace(self._question, known=known, tools=(), instruction=instruction)
         history = TurnHistory(self._model, replace(question, assignment=standing and f"The plan:\n{standing}"))

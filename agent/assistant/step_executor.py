@@ -1,7 +1,7 @@
 """Runs one step of a research plan with the answer loop, and checks that it gave what its tool should give."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from agent.assistant import grounding
@@ -9,7 +9,7 @@ from agent.assistant.history import AssistantQuestion, prompt
 from agent.assistant.loop import AnswerLoop, Toolbox
 from agent.planning.research_plans import needed_by
 from agent.tools.catalogue import TOOLS, Tool
-from domain.answers import Ending, ErrorCode, ToolData, ToolError, ToolResult
+from domain.answers import Ending, ErrorCode, Source, ToolData, ToolError, ToolResult
 from domain.models import Model, ToolCall
 from domain.plans import PlanStep
 from domain.research import ResearchPlan, ResearchState, ResearchStep, StepResult
@@ -36,12 +36,19 @@ def described(step: ResearchStep) -> str:
     )
 
 
-def findings_of(step: ResearchStep) -> ToolData:
-    """What later requests are told of a step. A report stands for the sources that it does not cite."""
-    result = step.result
-    cited = grounding.cited_sources(result.report, {source.ref: source for source in result.sources})
-    note = " ".join(filter(None, [f"Step {step.number}.", result.report, *result.notes]))
-    return ToolData(cited if result.report else result.sources, note)
+def findings_of(steps: Iterable[ResearchStep]) -> list[ToolData]:
+    """What later requests are told of these steps: each source once, and beside a report only those that it cites."""
+    told: set[Source] = set()
+    findings = []
+    for step in steps:
+        result = step.result
+        cited = {source.ref for source in grounding.cited_sources(result.report, {s.ref: s for s in result.sources})}
+        sources = [source for source in result.sources if source.ref in cited or not result.report]
+        again = " ".join(source.ref for source in sources if source in told)
+        note = [f"Step {step.number}.", result.report, *result.notes, again and f"Also, as above: {again}"]
+        findings.append(ToolData(tuple(s for s in sources if s not in told), " ".join(filter(None, note))))
+        told.update(sources)
+    return findings
 
 
 class StepRun:
@@ -56,7 +63,7 @@ class StepRun:
     def run(self, model: Model, question: AssistantQuestion) -> tuple[ResearchStep, Step]:
         """The step as it ended, and its trace."""
         step, drafted = self._step, self._plan.changes
-        known = (*question.known, *map(findings_of, needed_by(self._plan, step)))
+        known = (*question.known, *findings_of(needed_by(self._plan, step)))
         question = replace(question, known=known, tools=self._tools, instruction=prompt("one_step"))
         question = replace(question, assignment=f"Your step: {described(step)}")
         loop = AnswerLoop(model, question, self._call, lambda _: None, drafted)
@@ -68,9 +75,9 @@ class StepRun:
         notes = [data.note for data in self._found]
         notes += ["It found nothing."] * (answer.ending is Ending.NOTHING_FOUND)
         notes += [f"It ended with {answer.ending}."] * answer.ending.is_failure
-        sources = {s.ref: s for s in (*answer.sources, *(s for data in self._found for s in data.sources))}
+        sources = dict.fromkeys([*(source for data in self._found for source in data.sources), *answer.sources])
         notes = list(dict.fromkeys(filter(None, notes)))
-        result = StepResult(answer.text, tuple(notes), tuple(sources.values()), changes, answer.refusals)
+        result = StepResult(answer.text, tuple(notes), tuple(sources), changes, answer.refusals)
         step = replace(step, state=ResearchState.FINISHED if is_done else ResearchState.FAILED, result=result)
         facts = {"object": step.object, "expects": step.expects, "done when": step.done_when, "result": step.state}
         return step, replace(answer.trace, name=f"step {step.number}", facts=facts)

@@ -1,1 +1,1 @@
-"""The rules for the multi-step plans that the assistant drafts."""
+"""The rules for the assistant's plans: its research steps, and the changes that wait for confirmation."""

@@ -143,5 +143,5 @@ def _question(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
 
 
 def _trace(answer: Answer) -> Step:
-    plan = {f"step {number}": describe_step(step) for number, step in enumerate(answer.steps, 1)}
+    plan = {f"change {number}": describe_step(step) for number, step in enumerate(answer.steps, 1)}
     return replace(answer.trace, facts={**answer.trace.facts, **plan})

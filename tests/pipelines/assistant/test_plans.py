@@ -50,7 +50,7 @@ def test_a_group_hears_nothing_until_the_asker_has_confirmed_and_an_approver_has
     assert "2. Move T-1, T-2 to Fri 13 Mar" in plan.text
     assert team.posts == [plan]
     assert "All done" not in plan.text
-    assert "done when due is 2026-03-13" in team.trace().facts["step 2"]
+    assert "done when due is 2026-03-13" in team.trace().facts["change 2"]
 
     team.press(plan, "Confirm", PRIYA)
     assert (team.todo("T-1").owner, team.todo("T-1").due) == (TOM, LAST_WEEK)

@@ -190,7 +190,7 @@ def test_a_replanner_that_never_finishes_runs_out_of_steps(team):
     team.model.script = lambda _: next(more)
     answer = team.ask(ANA, REQUEST, PLAN)
     assert answer.text.count("✓") == 8
-    assert "may be incomplete" in answer.text
+    assert "reached the limit" in answer.text
 
 
 def test_when_the_model_dies_midway_code_shows_what_was_found(team):
