@@ -62,7 +62,7 @@ class ResearchPlan:
     needs_review: bool = False  # a step has ended since the replanner last looked
     revision: int = 0  # rises when steps are replaced, which makes older buttons stale
     attempt: int = 1  # rises when the results are discarded
-    sees_all: bool = False  # whether results were gathered where everything may be seen
+    visible: frozenset[str] = frozenset()  # what its results rest on, as last seen; none of it may go out of sight
     cutoff: Cutoff | None = None
     trace: tuple[Step, ...] = ()
 

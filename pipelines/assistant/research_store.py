@@ -13,9 +13,10 @@ from pipelines.assistant.research_cards import progress_card
 from pipelines.assistant.terminal_requests import transaction_for
 from pipelines.core import team_memory
 from pipelines.core.app import App, TeamTransaction
-from pipelines.todos.visibility import Visibility, visibility_for
+from pipelines.todos.visibility import visibility_for
 from storage import assistant_runs, events, research_plans
 
+EVERYTHING = "*"
 Watcher = Callable[[ResearchPlan, Card], None]  # is told of a plan's progress, with its card
 
 
@@ -35,9 +36,9 @@ class ResearchStore:
             if not assistant_runs.get(tx.session, run.id).state.is_busy:
                 raise StorageError(f"Assistant run {run.id} was ended meanwhile.")
             stored = research_plans.get(tx.session, run.id) or ResearchPlan()
-            visibility, plan = visibility_for(tx, run.request), change(stored)
-            plan = replace(plan, sees_all=plan.sees_all or visibility.sees_all)
-            if stored.attempt != self._attempt or not _may_show(tx, visibility, plan):
+            plan = change(stored)
+            plan = replace(plan, visible=_visible(tx, run, plan))
+            if stored.attempt != self._attempt or not stored.visible <= plan.visible:
                 plan = replace(plan.discarded(), attempt=self._attempt + 1)
             research_plans.save(tx.session, run, plan)
             card = _show(tx, run, plan) if show and plan.steps else None
@@ -67,17 +68,19 @@ def _show(tx: TeamTransaction, run: AssistantRun, plan: ResearchPlan) -> Card:
     return card
 
 
-def _may_show(tx: TeamTransaction, visibility: Visibility, plan: ResearchPlan) -> bool:
-    """Whether all that the steps found still exists, and may be shown where the request was made."""
-    sources = plan.sources
-    if plan.sees_all and not visibility.sees_all:  # even a todo that is still seen may be described with too much
-        return False
+def _visible(tx: TeamTransaction, run: AssistantRun, plan: ResearchPlan) -> frozenset[str]:
+    """Those of the plan's todos, memories, chats and messages that exist and may be shown where it was asked for."""
+    visibility, sources = visibility_for(tx, run.request), plan.sources
     todos = {ref for ref in sources if ref.startswith("T-")} | {todo for step in plan.changes for todo in step.todos}
-    memories = {ref for ref in sources if ref.startswith("M-")}
-    if memories:
-        memories -= {memory.label for memory in team_memory.remembered(tx) if visibility.may_show(memory)}
     said = [source.said for source in sources.values() if source.said]
-    rows = events.rows_of(tx.session, tx.team.name, {(cited.chat, cited.message) for cited in said})
-    gone = {row.event.key for row in rows if row.state not in events.PRESENT_STATES}
-    is_quotable = all(visibility.may_quote(cited.chat) and cited.key not in gone for cited in said)
-    return is_quotable and not memories and all(map(visibility.todo, todos))
+    messages = events.of_messages(tx.session, run.team, {(cited.chat, cited.message) for cited in said})
+    memories = team_memory.remembered(tx) if any(ref.startswith("M-") for ref in sources) else []
+    return frozenset(
+        [
+            *[EVERYTHING] * visibility.sees_all,  # a todo is described there with more than other chats may see
+            *filter(visibility.todo, todos),
+            *filter(visibility.may_quote, {cited.chat for cited in said}),
+            *(message.key for message in messages),
+            *(memory.label for memory in memories if memory.label in sources and visibility.may_show(memory)),
+        ]
+    )

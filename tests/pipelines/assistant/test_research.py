@@ -8,6 +8,7 @@ from agent.execution import budget
 from bot.cli.terminal.assistant_prompt import answer_request
 from bot.cli.terminal.screen import Screen
 from domain.platforms import Press
+from domain.todos import Evidence
 from pipelines.privacy import erasure, retention
 from pipelines.privacy.person_export import export_person
 from pipelines.runtime import recovery
@@ -282,6 +283,13 @@ def test_results_that_may_no_longer_be_shown_are_discarded(team, since):
     assert post.text == "Which promises do you mean?"
     assert not any("zebrafinch" in request.text for request in team.model.requests[2:])
     assert team.trace().total.model_calls == 4
+
+
+def test_a_quotation_that_outlived_its_message_discards_nothing(team):
+    team.add_todo("Fix the sandbox", TOM, evidence=(Evidence.of(team.reason),))
+    team.inbox.deleted(LAUNCH, team.reason.message)
+    history = step(2, "See why", "read_history", {"todos": ["T-3"]})
+    assert REASON in team.ask(ANA, REQUEST, {"steps": [FIND, history]}, ANSWER).text
 
 
 def test_the_asker_can_export_an_unfinished_plan_and_retention_deletes_it(team):
