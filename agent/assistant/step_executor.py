@@ -63,7 +63,9 @@ class StepRun:
     def run(self, model: Model, question: AssistantQuestion) -> tuple[ResearchStep, Step]:
         """The step as it ended, and its trace."""
         step, drafted = self._step, self._plan.changes
-        known = (*question.known, *findings_of(needed_by(self._plan, step)))
+        # A draft's wording is checked, and the replanner may have taken it from any finished step.
+        basis = self._plan.steps_in(ResearchState.FINISHED) if self._drafts else needed_by(self._plan, step)
+        known = (*question.known, *findings_of(basis))
         question = replace(question, known=known, tools=self._tools, instruction=prompt("one_step"))
         question = replace(question, assignment=f"Your step: {described(step)}")
         loop = AnswerLoop(model, question, self._call, lambda _: None, drafted)
