@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from domain.errors import InputError
 from domain.traces import Usage
 
+OPENAI_SERVER = "https://api.openai.com/v1"
 SMALLEST_WINDOW = 2048
 LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".svc")
 
@@ -59,7 +60,7 @@ class Settings(BaseSettings):
 
     @property
     def model_server(self) -> str:
-        address = (self.openai_base_url or "https://api.openai.com/v1").strip().rstrip("/")
+        address = (self.openai_base_url or OPENAI_SERVER).strip().rstrip("/")
         if "://" not in address:
             address = f"{'http' if is_local(address) else 'https'}://{address}"
         return address.removesuffix("/chat/completions")

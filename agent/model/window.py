@@ -42,7 +42,7 @@ class WindowFinder:
         return Window(configured, "setting") if configured else self._of_server()
 
     def ask_server(self) -> Window:
-        """Asks the server now, whatever is remembered."""
+        """Asks the server now, even if its last answer is remembered."""
         local, model = self._settings.has_local_model, self._settings.weekloop_model or ""
         window = Window(CAUTIOUS_WINDOW if local else HOSTED_WINDOW, "assumed")
         try:
@@ -53,7 +53,11 @@ class WindowFinder:
                 window = Window(listed, "listed")
         except OutageError:
             window = replace(window, source="unreachable")
-        return self._remember(window)
+        with self._lock:
+            known = self._unexpired()
+            if known and known.source == "overflow" and window.source != "loaded":  # a list may promise too much
+                return known
+            return self._remember(window)
 
     def overflowed(self, limit: int | None) -> bool:
         """Learns from a request that was too long, and the limit if the server named it. True if the window shrank."""
@@ -84,9 +88,12 @@ class WindowFinder:
 
     def _of_server(self) -> Window:
         with self._lock:
-            now = datetime.now(UTC)
-            self._known = self._known or self._stored(now)
-            return self._known[0] if self._known and now < self._known[1] else self.ask_server()
+            return self._unexpired() or self.ask_server()
+
+    def _unexpired(self) -> Window | None:
+        now = datetime.now(UTC)
+        self._known = self._known or self._stored(now)
+        return self._known[0] if self._known and now < self._known[1] else None
 
     def _stored(self, now: datetime) -> tuple[Window, datetime] | None:
         with self._db.read() as session:
@@ -101,7 +108,7 @@ class WindowFinder:
         if window.source == "unreachable":
             self._known = window, now + RECHECK_UNREACHABLE_AFTER
             return window
-        may_change = window.source == "loaded" or (self._settings.has_local_model and window.source != "overflow")
+        may_change = window.source == "loaded" or self._settings.has_local_model
         until = now + (RECHECK_LOCAL_AFTER if may_change else RELEARN_AFTER)
         self._known = window, until
         if not self._settings.weekloop_model_context:

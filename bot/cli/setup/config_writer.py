@@ -1,4 +1,4 @@
-"""Writes the two files of `weekloop init`: the tokens to .env, and the team to the config file."""
+"""Writes the two files of `weekloop init`: tokens and the model to .env, and the team to the config file."""
 
 import json
 import re
@@ -18,10 +18,11 @@ def env_names() -> set[str]:
     return {name for line in _env_lines() if (name := _name_in(line))}
 
 
-def save_token(variable: str, secret: str) -> None:
-    """Set one variable in .env, and leave its other lines as they are."""
-    kept = [line for line in _env_lines() if _name_in(line) != variable]
-    _write_lines(ENV_FILE, [*kept, f"{variable}={secret}"], 0o600)
+def save_variables(values: Mapping[str, str | None]) -> None:
+    """Set these variables in .env, remove those that are None, and leave its other lines as they are."""
+    kept = [line for line in _env_lines() if _name_in(line) not in values]
+    added = [f"{variable}={_quoted(value)}" for variable, value in values.items() if value is not None]
+    _write_lines(ENV_FILE, [*kept, *added], 0o600)
 
 
 def save_config(path: Path, team: Table, people: Sequence[Table], names_by_id: Mapping[str, str]) -> None:
@@ -38,6 +39,11 @@ def _entry(key: str, value: str | Sequence[str], names_by_id: Mapping[str, str])
     comment = f"  # {' '.join(names.split())}" if names else ""
     toml_value = json.dumps(value, ensure_ascii=False)  # JSON's strings are TOML's too
     return without_controls(f"{key} = {toml_value}{comment}")
+
+
+def _quoted(value: str) -> str:
+    """The value as .env needs it. Most need no quotes, which Docker's --env-file would keep."""
+    return json.dumps(value, ensure_ascii=False) if re.search(r"""[\s#"']""", value) else value
 
 
 def _env_lines() -> list[str]:

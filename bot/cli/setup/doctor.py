@@ -84,9 +84,13 @@ def database(setup: Setup) -> Iterator[Check]:
 def model(setup: Setup) -> Iterator[Check]:
     if setup.settings.weekloop_model:
         from agent.model.service import ModelService
+        from bot.cli.setup.model_window import window_check
 
         with closing(Database(setup.db)) as opened, closing(ModelService(setup.settings, opened)) as service:
-            yield Check(f"Model {setup.settings.weekloop_model}", service.problem())
+            problem = service.problem()
+            yield Check(f"Model {setup.settings.weekloop_model}", problem)
+            if not problem:
+                yield window_check(setup.settings, service.window.ask_server())
 
 
 CHECKS: dict[str, Callable[[Setup], Iterable[Check]]] = {

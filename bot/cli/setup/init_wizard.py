@@ -8,22 +8,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.cli.setup.config_writer import Table, save_config
-from bot.cli.setup.prompts import Prompts
+from bot.cli.setup.prompts import Prompts, StoppedError
 from bot.cli.setup.tokens import set_up_tokens
 from bot.cli.terminal.screen import Screen
 from bot.platforms.registry import PLATFORMS
 from bot.platforms.spec import PlatformSpec
 from config.settings import Settings, load_settings
-from config.teams_file import DEFAULT_PATH
+from config.teams_file import DEFAULT_PATH, load_teams
 from config.values import read_language, read_slot, read_zone
-from domain.errors import InputError, PlatformError
+from domain.errors import InputError, PlatformError, WeekloopError
 from domain.events import platform_of
 from domain.people import Person, Roster
 
 EXAMPLE = Path(__file__).parents[3] / "config" / "weekloop.example.toml"
+OFFER_SECONDS = 20
+MODEL_HINT = "To add a language model, or change it, run weekloop init --model."
 
 
-def run_wizard(config: Path | None) -> None:
+def run_wizard(config: Path | None, db: str | None) -> None:
     path, ask = config or DEFAULT_PATH, Prompts(Screen())
     if not ask.screen.interactive:
         raise InputError(
@@ -34,6 +36,7 @@ def run_wizard(config: Path | None) -> None:
         raise InputError(f"{path} is a folder. Give --config a file's name, such as {path / DEFAULT_PATH}.")
     if path.exists() and not ask.yes(f"{path} exists already. Replace it, with all its teams?", default=False):
         ask.screen.say("Nothing was changed. To check the config as it is, run weekloop doctor.")
+        ask.screen.say(MODEL_HINT)
         return
 
     platforms, settings = set_up_tokens(ask, load_settings())
@@ -66,6 +69,28 @@ def run_wizard(config: Path | None) -> None:
     people = [{"id": key, "name": p.name, "accounts": p.accounts, "group": groups.get(p.id)} for p, key in ids.items()]
     save_config(path, team, people, chats)
     _print_next_steps(ask, path, watch)
+    if not settings.weekloop_model:
+        ask.screen.say()
+        ask.screen.say(f"It works without a language model, and finds more with one. {MODEL_HINT}")
+        if ask.yes_within("Add one now?", OFFER_SECONDS):
+            run_model_wizard(path, db)
+
+
+def run_model_wizard(config: Path | None, db: str | None) -> None:
+    """The model step alone. It leaves the config as it is, and needs none."""
+    from bot.cli.setup.model_wizard import set_up_model  # `openai` takes most of a second to import
+
+    ask = Prompts(Screen())
+    if not ask.screen.interactive:
+        raise InputError(
+            "init asks questions, so it needs a terminal. Without one, put WEEKLOOP_MODEL, OPENAI_BASE_URL and "
+            "OPENAI_API_KEY in .env, and run `weekloop doctor`."
+        )
+    teams = load_teams(config)
+    try:
+        set_up_model(ask, load_settings(), db, teams[0].language if teams else "en")
+    except StoppedError:
+        raise WeekloopError(f"Stopped, and no model was saved. {MODEL_HINT}") from None
 
 
 def _discover_chats(

@@ -1,8 +1,10 @@
 """Terminal prompts for `weekloop init`, each repeated until its answer is valid."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from getpass import getpass
+from select import select
 from typing import TypeVar
 
 from bot.cli.terminal.screen import Screen
@@ -46,6 +48,17 @@ class Prompts:
             return typed.lower().startswith("y") if typed else default
 
         return self.value(f"{question} {'[Y/n]' if default else '[y/N]'}", read)
+
+    def yes_within(self, question: str, seconds: float) -> bool:
+        """A question that answers itself with no, so that a script which does not expect it still comes to its end."""
+        print(f"{question} [y/N, N after {seconds:g} s] ", end="", flush=True)
+        try:
+            if select([sys.stdin], [], [], seconds)[0]:
+                return sys.stdin.readline().strip().lower() in ("y", "yes")
+        except (OSError, KeyboardInterrupt):
+            pass
+        self.screen.say()
+        return False
 
     def secret(self, question: str) -> str:
         try:

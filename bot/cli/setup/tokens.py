@@ -6,7 +6,7 @@ from contextlib import closing
 
 from pydantic import SecretStr
 
-from bot.cli.setup.config_writer import ENV_FILE, env_names, save_token
+from bot.cli.setup.config_writer import ENV_FILE, env_names, save_variables
 from bot.cli.setup.prompts import Prompts
 from bot.platforms.registry import PLATFORMS
 from bot.platforms.spec import PlatformSpec, Token
@@ -68,7 +68,7 @@ def _save(ask: Prompts, variable: str, secret: str) -> None:
     if variable in env_names() and not ask.yes(f"It works. Replace the {variable} in {ENV_FILE}?", default=True):
         ask.screen.warn(f"It was not saved. Set {variable} yourself before you start the bot.")
         return
-    save_token(variable, secret)
+    save_variables({variable: secret})
     ask.screen.say(f"It works, and is saved in {ENV_FILE}, which only you can read.", "green")
     if os.environ.get(variable):
         ask.screen.warn(f"The environment has another {variable}, which outranks {ENV_FILE}. Unset it.")

@@ -5,6 +5,7 @@ import time_machine
 
 from agent.model.errors import RequestTooLargeError
 from agent.model.window import CAUTIOUS_WINDOW, HOSTED_WINDOW
+from bot.cli.setup.doctor import CHECKS
 from config.settings import Settings
 from domain.models import Allowance, Turn
 from tests.support.model.server import Fail
@@ -125,3 +126,11 @@ def test_ollama_restarted_with_a_smaller_window_cannot_truncate_unnoticed(serve,
 )
 def test_a_bare_address_is_encrypted_unless_it_is_local(address, scheme):
     assert Settings(openai_base_url=f"{address}/v1/").model_server == f"{scheme}://{address}/v1"
+
+
+def test_doctor_says_when_the_setting_exceeds_what_the_server_has_loaded(serve, weekloop, monkeypatch):
+    monkeypatch.delitem(CHECKS, "Media")  # slow, and offline
+    server = serve("ollama", window=4096, script={"ready": True})
+    for name, value in (server.env | {"WEEKLOOP_MODEL_CONTEXT": "32768"}).items():
+        monkeypatch.setenv(name, value)
+    assert "only 4,096 tokens. Unset WEEKLOOP_MODEL_CONTEXT" in weekloop("doctor").out

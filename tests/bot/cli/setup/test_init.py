@@ -101,6 +101,8 @@ def test_a_new_user_gets_from_no_tokens_to_a_set_up_that_doctor_passes():
             terminal.answer("language", "zh")
             terminal.answer("day and hour", "someday")
             terminal.answer("day and hour", "mon 9:30")
+            terminal.answer("Add one now?", "y")
+            terminal.answer("Which?", "none")
             status, shown = terminal.end()
         doctor = without_terminal("doctor", env=addresses(slack, telegram))
         assert len(telegram.unconfirmed) == 1
