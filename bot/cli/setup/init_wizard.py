@@ -71,7 +71,8 @@ def run_wizard(config: Path | None, db: str | None) -> None:
     _print_next_steps(ask, path, watch)
     if not settings.weekloop_model:
         ask.screen.say()
-        ask.screen.say(f"It works without a language model, and finds more with one. {MODEL_HINT}")
+        ask.screen.say("Weekloop needs no language model, but finds more with a strong one.")
+        ask.screen.say(MODEL_HINT)
         if ask.yes_within("Add one now?", OFFER_SECONDS):
             run_model_wizard(path, db)
 

@@ -39,7 +39,8 @@ def show_weekly_cost(screen: Screen, app: App, language: Language) -> None:
         screen.say(
             f"  Read every {settings.weekloop_model_interval or 1} minutes: {_worded(cost.as_it_happens, settings)}"
         )
-        screen.say(f"  Read once, with WEEKLOOP_MODEL_INTERVAL=10080: {_worded(cost.at_once, settings)}")
+        screen.say(f"  Read once a week: {_worded(cost.at_once, settings)}")
+    screen.say("WEEKLOOP_MODEL_INTERVAL sets the minutes between readings.")
     screen.say("Questions to the bot, repairs and a reasoning model's thinking come on top.")
 
 

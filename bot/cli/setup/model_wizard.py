@@ -33,7 +33,7 @@ SAVED = ("weekloop_model", "openai_base_url", "openai_api_key", *OF_THE_MODEL)
 def set_up_model(ask: Prompts, current: Settings, db: str | None, language: Language) -> None:
     """Nothing is saved before the last answer."""
     ask.heading("A language model")
-    ask.screen.say("A model finds more todos in loose discussion. The watched chats' text then goes to its server.")
+    ask.screen.say("A strong model finds more todos in loose discussion. The watched chats then go to its server.")
     for number, description in enumerate(KINDS.values(), 1):
         ask.screen.say(f"{number:>4}. {description}")
     in_use = "none" if not current.weekloop_model else "local" if current.has_local_model else "hosted"

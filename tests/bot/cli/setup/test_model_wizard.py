@@ -99,7 +99,7 @@ def test_the_cost_comes_from_the_stored_chat_and_the_users_prices(serve, init, w
     shown = init(server, ("Which?", "3"), ("address", ""), ("key", "k"), ("model?", "scr"), *prices, ("Use", ""))
     estimate = weekloop("digest", "--estimate", "--json").json["estimate"]
     assert "last, with 25 messages" in shown
-    assert f"out, or {estimate['prompt_tokens'] / 1000:.2f} at those prices Questions" in shown
+    assert f"out, or {estimate['prompt_tokens'] / 1000:.2f} at those prices WEEKLOOP_MODEL_INTERVAL" in shown
     hourly, once = (int(n.replace(",", "")) for n in re.findall(r"about ([\d,]+) tokens in", shown))
     assert 3 * once < hourly < 8 * once  # five readings, each with the instructions
 
