@@ -15,6 +15,7 @@ class Request:
     text: str  # less the bot's name or the slash
     parent: Event | None = None  # the person's message that it replies to
     addressed: bool = True  # False for a mere reply under one of the bot's messages, which may be meant for anyone
+    attached: tuple[str, ...] = ()  # what was read in its files, worded for the model; only an assistant run has it
 
     @property
     def key(self) -> str:

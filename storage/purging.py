@@ -64,7 +64,7 @@ def event_without_text(event: Event) -> Event:
 
 
 def request_without_text(request: Request) -> Request:
-    return replace(request, event=event_without_text(request.event), text="", parent=None)
+    return replace(request, event=event_without_text(request.event), text="", parent=None, attached=())
 
 
 def run_without_text(run: AssistantRun) -> AssistantRun:

@@ -4,7 +4,7 @@ from agent.language.pleasantries import is_pleasantry
 from domain.cards import Card
 from domain.plans import AssistantRun
 from domain.requests import Request
-from pipelines.assistant import fallback, limits, threads
+from pipelines.assistant import fallback, limits, request_files, threads
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.todos.visibility import visibility_for
@@ -17,11 +17,11 @@ def handle_question(app: App, tx: TeamTransaction, request: Request) -> list[Car
     """Queue a run for a question, which the model answers later. Returns the replies that can be given at once."""
     if is_pleasantry(request.text) or not (request.addressed or _is_follow_up(tx, request)):
         return []
-    if app.model(tx.team.name) is None or not request.text:
+    if app.model(tx.team.name) is None or not (request.text or request_files.files_of(request)):
         return [fallback.search_card(tx, request, "no_model")]
     if limits.allow_question(tx, app.settings, request):
         run = start_run(tx, request)
-        queue_job(tx, Job.THINK, run)
+        queue_job(tx, request_files.next_job(run), run)
         queue_job(tx, Job.REASSURE, run, delay=WORKING_NOTICE_SECONDS)
         if request.addressed:  # a mere reply may hold a promise, which the digest has to read
             events.skip_in_digest(tx.session, tx.team.name, request.event)
@@ -39,4 +39,5 @@ def queue_job(tx: TeamTransaction, job: Job, run: AssistantRun, delay: float = 0
 
 def _is_follow_up(tx: TeamTransaction, request: Request) -> bool:
     """Whether a request replies to the assistant's answer, without mentioning a colleague."""
-    return bool(request.text) and not request.event.mentions and threads.replied_to(tx, request) is not None
+    says_something = bool(request.text or request.event.attachments)
+    return says_something and not request.event.mentions and threads.replied_to(tx, request) is not None

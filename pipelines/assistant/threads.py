@@ -45,8 +45,9 @@ def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:
         if (visibility.sees_all or not each.sees_all) and all(map(visibility.todo, each.todos)):
             steps = (f"{step_text(view, step)} ({step.progress})" for step in each.steps)
             asked, answered = (shortened(t, MAX_RECALLED) for t in (each.request.text, " ".join([each.answer, *steps])))
+            lines += each.request.attached
             lines.append(f"{view.actor(each.request.sender)}: {asked}\nYou: {answered}")
-    return lines + _listed_earlier(tx, request)
+    return [*lines, *_listed_earlier(tx, request), *request.attached]
 
 
 def _listed_earlier(tx: TeamTransaction, request: Request) -> list[str]:

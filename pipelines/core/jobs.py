@@ -17,6 +17,8 @@ class Job(StrEnum):
     RECHECK = "recheck"
     HEAR = "hear"  # transcribes a recording
     SEE = "see"  # reads any other attachment
+    HEAR_REQUEST = "hear_request"  # reads a question's files, among them a recording, before the model is asked
+    SEE_REQUEST = "see_request"  # likewise, without a recording
     THINK = "think"  # asks the model for an answer or a plan
     REASSURE = "reassure"  # posts "working on it" when that takes long
     RECAP = "recap"

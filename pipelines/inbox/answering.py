@@ -32,7 +32,7 @@ def answer(app: App, chat: str, key: str) -> None:
             return
         try:
             with tx.session.begin_nested():
-                cards = _direct_replies(tx, request)
+                cards = None if _is_only_a_file(app, team, request) else _direct_replies(tx, request)
         except DeclinedError as refusal:
             cards = [notice(str(refusal))]
         if cards is None:
@@ -59,6 +59,11 @@ def _is_early(tx: TeamTransaction, request: Request) -> bool:
     sending = deliveries.next_unsent(tx.session, chat)
     is_in_flight = sending is not None and sending.state is DeliveryState.SENDING
     return is_in_flight and tx.now - request.event.time < RECORDED_WITHIN
+
+
+def _is_only_a_file(app: App, team: str, request: Request) -> bool:
+    """Whether a mention without words is for the model, as a voice note is, and no call for help."""
+    return request.addressed and not request.text and bool(request.event.attachments) and app.model(team) is not None
 
 
 def _direct_replies(tx: TeamTransaction, request: Request) -> list[Card] | None:

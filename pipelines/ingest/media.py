@@ -103,6 +103,23 @@ def read(app: App, location: AttachmentLocation, file: Attachment, download: Dow
                 attachments.cache_passages(tx.session, location.team, content_hash, passages, tx.now)
 
 
+def read_now(app: App, team: str, chat: str, file: Attachment) -> list[Passage]:
+    """A file's text for somebody who is waiting: it is tried once, and nothing is stored. Raises UnreadableError."""
+    with app.transaction(team, write=False) as tx:
+        hints = _hints(tx)
+    if (platform := app.platforms.get(platform_of(chat))) is None:
+        raise UnreadableFileError("file_given_up")
+    try:
+        return masked_passages(_passages(app, team, file, platform.download, hints)[1])
+    except PlatformError as error:
+        raise UnreadableFileError("download_refused" if isinstance(error, RefusedError) else "file_given_up") from None
+
+
+def reason_for(tx: TeamTransaction, error: UnreadableError) -> str:
+    """Why a file was not read, in the team's language where the error allows."""
+    return error.reason(tx.view.say) if isinstance(error, UnreadableFileError) else str(error)
+
+
 def _passages(
     app: App, team: str, file: Attachment, download: Download, hints: Hints
 ) -> tuple[str | None, list[Passage]]:
@@ -128,6 +145,5 @@ def _hints(tx: TeamTransaction) -> Hints:
 
 def _give_up(app: App, location: AttachmentLocation, error: UnreadableError) -> None:
     with app.transaction(location.team) as tx:
-        reason = error.reason(tx.view.say) if isinstance(error, UnreadableFileError) else str(error)
         if (row := location.row(tx)) and row.state != AttachmentState.READ:
-            row.state, row.reason = AttachmentState.UNREAD, reason
+            row.state, row.reason = AttachmentState.UNREAD, reason_for(tx, error)

@@ -40,7 +40,9 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
     theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
     asked = [row.request for row in personal_data.requests_naming(session, team, accounts)]
     memories = [row.memory for row in personal_data.of_team(session, MemoryRow, team)]
-    answers = {row.request: row.exchange.answer for row in personal_data.of_team(session, AssistantRunRow, team)}
+    runs = {row.request: row.exchange for row in personal_data.of_team(session, AssistantRunRow, team)}
+    answers = {key: run.answer for key, run in runs.items()}
+    asked = [runs[each.key].request if each.key in runs else each for each in asked]  # with what its files said
     profile = next(filter(None, map(tx.roster.get, accounts)), None)
     quiet_until = reminders.quiet_until(session, team, accounts)
     choice = reminders.choice(session, team, accounts)
@@ -60,6 +62,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         ],
         "requests": [
             {"chat": each.chat.id, "time": each.event.time, "text": each.text, "answer": answers.get(each.key)}
+            | ({"attached": each.attached} if each.attached else {})
             for each in asked
             if each.sender in accounts and each.text
         ],

@@ -129,6 +129,7 @@ class Eraser:
     def _without_them(self, request: Request) -> Request:
         if request.sender in self._accounts:
             return purging.request_without_text(request)
+        request = replace(request, attached=())  # a screenshot may show anybody's words
         authors = (request.parent.speaker, request.parent.forwarded_by) if request.parent else ()
         return replace(request, parent=None) if any(author in self._accounts for author in authors) else request
 

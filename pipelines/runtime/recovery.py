@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from domain.proposals import ProposalState
-from pipelines.assistant import questions
+from pipelines.assistant import questions, request_files
 from pipelines.core.app import TERMINAL, App
 from pipelines.core.jobs import Job
 from pipelines.digest.schedule import queue_slot
@@ -23,7 +23,7 @@ def requeue(app: App, team: str) -> None:
             storing.queue_reading(tx, row)
         for run in reversed(assistant_runs.busy(tx.session, team)):
             if run.request.sender != TERMINAL:
-                questions.queue_job(tx, Job.THINK, run)
+                questions.queue_job(tx, request_files.next_job(run), run)
         tx.enqueue(Job.RECHECK)
 
 

@@ -8,7 +8,7 @@ function of a step, of `on_failure` included.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pipelines.assistant import model_run, recapping
+from pipelines.assistant import model_run, recapping, request_files
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.delivery import sending
@@ -68,6 +68,8 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.PULL: Workflow(PULLS, (pulling.pull,)),
     Job.HEAR: Workflow(SPEECH, (media.read_live,), media.report_failure),
     Job.SEE: Workflow(PICTURES, (media.read_live,), media.report_failure),
+    Job.HEAR_REQUEST: Workflow(SPEECH, (request_files.read_files,), request_files.report_failure),
+    Job.SEE_REQUEST: Workflow(PICTURES, (request_files.read_files,), request_files.report_failure),
     Job.ERASE: Workflow(PULLS, (consent.forget,), consent.report_failure),
     Job.SEND: Workflow(OUTBOX, (sending.send,)),
 }
