@@ -12,7 +12,7 @@ from agent.language.script import normalised
 from agent.language.terms import approx_word_count, terms_of
 from domain.answers import ErrorCode, ToolData, ToolResult
 
-MIN_SHARED_WORDS = 2  # with the thread or an attachment, for a reply that is about those
+MIN_SHARED_WORDS = 2  # with the thread, for a reply that is about it
 
 _ACTS = "done|closed|cancell?ed|dropped|moved|assigned|added|created|sent|saved|noted|renamed|updated|marked|told"
 _CLAIMS_ACT = re.compile(
@@ -60,5 +60,7 @@ def found_nothing(results: Sequence[ToolResult]) -> bool:
 
 
 def _is_about_earlier(text: str, question: AssistantQuestion) -> bool:
+    if question.has_files:  # a reply in another language shares no word with them
+        return True
     shared = (terms_of(text) & terms_of("\n".join(question.earlier))) - terms_of(question.text)
     return approx_word_count(shared) >= MIN_SHARED_WORDS

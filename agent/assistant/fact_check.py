@@ -12,7 +12,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, permutations
 
-from agent.assistant.figures import Day, Figures, Number, figures_in, spelled_numbers
+from agent.assistant.figures import Day, Figures, Number, embedded_numbers, figures_in, spelled_numbers
 from agent.language.deadlines import english_words, find_deadlines
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
@@ -90,7 +90,8 @@ class FactCheck:
         if self._items and (has_han(text) or not has_han(known)):
             stems, teammates = terms_of(known), " ".join(text[match.start : match.end] for match in people)
             for word in map("".join, _PROPER_NOUN.findall(text)):
-                if word.lower() not in _NO_NAMES and word not in teammates and not terms_of(word) <= stems:
+                is_shown = word.lower() in words or terms_of(word) <= stems
+                if not (is_shown or word in teammates or word.lower() in _NO_NAMES):
                     yield word
 
     @cached_property
@@ -125,7 +126,8 @@ class FactCheck:
 
     @cached_property
     def _numbers(self) -> set[Decimal]:
-        return self._written_numbers | {Decimal(value) for text in self._shown for value in spelled_numbers(text)}
+        others = (value for text in self._shown for value in (*spelled_numbers(text), *embedded_numbers(text)))
+        return self._written_numbers | set(map(Decimal, others))
 
     @cached_property
     def _worked_out(self) -> set[Decimal]:

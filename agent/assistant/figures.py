@@ -114,6 +114,13 @@ def spelled_numbers(text: str) -> Iterator[int]:
     yield from map(_han_number, re.findall(f"[{_HAN_DIGIT}十百千万]{{1,12}}", plain))
 
 
+def embedded_numbers(text: str) -> Iterator[Decimal]:
+    """The numbers inside links and words, which an answer may take out: ".../pull/248", "v3.6"."""
+    for word in re.findall("[!-~]+", text.lower()):
+        before = "" if "://" in word else "(?<=[a-z])"
+        yield from map(Decimal, re.findall(rf"{before}[0-9]{{1,12}}(?:\.[0-9]{{1,6}})?", word))
+
+
 def _han_number(words: str) -> int:
     total = section = digit = unit = 0
     for character in words:

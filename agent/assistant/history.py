@@ -35,6 +35,7 @@ class AssistantQuestion:
     tools: Collection[str] | None = None  # the names of those on offer, if not all
     preferences: Sequence[str] = ()  # the strongest first
     people: Sequence[Person] = ()  # the team, whose names in an answer are checked
+    has_files: bool = False  # what they say ends `earlier`
 
 
 @dataclass(slots=True)

@@ -139,7 +139,8 @@ def _question(tx: TeamTransaction, run: AssistantRun) -> AssistantQuestion:
     plan = "\n".join(describe_step(step) + f": {step.progress}" * (not step.cause) for step in run.steps)
     now = f"{tx.now.astimezone(tx.team.zone):%A %Y-%m-%d %H:%M}"
     asked = AssistantQuestion(request.text, tx.view.actor(request.sender), now, threads.thread_history(tx, run), plan)
-    return recalling.with_memory(tx, request, replace(asked, people=tuple(tx.roster)))
+    asked = replace(asked, people=tuple(tx.roster), has_files=bool(request.attached))
+    return recalling.with_memory(tx, request, asked)
 
 
 def _trace(answer: Answer) -> Step:

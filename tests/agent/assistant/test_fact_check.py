@@ -47,6 +47,7 @@ def findings(shown, answer):
         (CHINESE, "老王负责订场地，已逾期6天。场地费1.5万，45人，3月31日前签合同，15:30看场地。"),
         (CHINESE, "It is with Wang Dehai, due on 5 March. The fee is 15,000 for 45 people."),
         (["what is 15% of 2000?"], "That is 300."),
+        (["?", "see https://example.com/solr/pull/248 for v3.6.1"], "PR 248 fixes Solr in 3.6.1."),
         (["where is the Louvre?"], "It is in Paris."),
     ],
 )
