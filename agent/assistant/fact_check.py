@@ -126,8 +126,8 @@ class FactCheck:
 
     @cached_property
     def _numbers(self) -> set[Decimal]:
-        others = (value for text in self._shown for value in (*spelled_numbers(text), *embedded_numbers(text)))
-        return self._written_numbers | set(map(Decimal, others))
+        spelled = {Decimal(value) for text in self._shown for value in spelled_numbers(text)}
+        return self._written_numbers.union(spelled, *map(embedded_numbers, self._shown))
 
     @cached_property
     def _worked_out(self) -> set[Decimal]:
