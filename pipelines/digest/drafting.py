@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from domain.errors import WeekloopError
 from domain.excerpts import shortened
@@ -11,7 +12,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest import following, rhythm
+from pipelines.digest import following, looking_back, rhythm
 from pipelines.digest.assembling import has_anything_to_decide, propose
 from pipelines.digest.reading import MessagesChangedError, is_incomplete, mark_read, read_unread
 from pipelines.todos.draft import current_draft
@@ -51,6 +52,8 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
         if runs.by_key(tx.session, request.key):
             return
         found, coverage = mark_read(tx, reading, live=request.live)
+        said = [stored.event for stored in reading.messages if not stored.event.is_reaction]
+        found = replace(found, suggestions=found.suggestions + looking_back.missed_in(tx, said, found))
         proposal = propose(tx, request, found, coverage)
         run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
         tx.session.add(run)
