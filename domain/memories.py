@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from domain.todos import Evidence
+
 
 class Layer(StrEnum):
     """The kinds of entry, in order of rank: where two entries disagree, the earlier layer wins."""
@@ -39,9 +41,25 @@ class Settlement(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Point:
+    """One thing that a summary rests on: a todo, or else a note from a digest."""
+
+    words: str  # the title, or the note
+    line: str  # as a sentence of the summary, with its day or its owner and state
+    time: datetime
+    todo: str = ""
+    is_done: bool = False
+    added: datetime | None = None  # of a note: when it was remembered
+    evidence: tuple[Evidence, ...] = ()  # of a note: without the quotations
+
+    def added_before(self, moment: datetime) -> bool:
+        return self.added is not None and self.added < moment
+
+
+@dataclass(frozen=True, slots=True)
 class Memory:
     layer: Layer
-    text: str  # one sentence, as a person or a model would read it
+    text: str  # one sentence or a topic's paragraph, as a person or a model would read it
     source: str  # who or what it came from, in a few words
     confirmed: datetime
     confidence: float = 1.0
@@ -49,15 +67,21 @@ class Memory:
     link: str | None = None
     id: int = 0
     rule: Rule | None = None
-    subject: str = ""
+    subject: str = ""  # of a rule, or the name of a summary's topic
     person: str | None = None  # a Person.id; without a rule, the one person for whom a preference holds
     teacher: str | None = None  # the account that said so; None when it was drawn from a review
     learned_in: int | None = None  # the proposal whose review that was
     contests: int | None = None  # the id of the entry that it contradicts; until that is settled, it is not used
+    points: tuple[Point, ...] = ()  # of a summary, oldest first
+    model_asked: bool = False  # to write the paragraph for these points
 
     @property
     def label(self) -> str:
         return memory_label(self.id)
+
+    @property
+    def notes(self) -> list[Point]:
+        return [point for point in self.points if not point.todo]
 
     @property
     def is_personal(self) -> bool:

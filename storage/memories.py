@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
 from domain.memories import Memory, Rule
-from storage.columns import json_column
+from storage.columns import json_column, json_contains
 
 
 class MemoryRow(SQLModel, table=True):
@@ -23,18 +24,23 @@ class MemoryRow(SQLModel, table=True):
 
 
 def unexpired(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
-    return [memory for memory in _stored(session, team, now, rule) if not memory.contests]
+    wanted = [MemoryRow.expires > now, *([MemoryRow.rule == rule] if rule else [])]
+    return [memory for memory in _stored(session, team, *wanted) if not memory.contests]
 
 
 def unsettled(session: Session, team: str, now: datetime, number: int) -> Memory | None:
     """The entry with this id, if it still waits to be settled against the one that it contradicts."""
-    return next((memory for memory in _stored(session, team, now) if memory.id == number and memory.contests), None)
+    found = _stored(session, team, MemoryRow.id == number, MemoryRow.expires > now)
+    return next((memory for memory in found if memory.contests), None)
 
 
-def _stored(session: Session, team: str, now: datetime, rule: Rule | None = None) -> list[Memory]:
-    query = select(MemoryRow.id, col(MemoryRow.memory)).where(MemoryRow.team == team, MemoryRow.expires > now)
-    if rule:
-        query = query.where(MemoryRow.rule == rule)
+def summaries(session: Session, team: str) -> list[Memory]:
+    """The entries that rest on points, also those that have expired and are not yet deleted."""
+    return _stored(session, team, json_contains(MemoryRow.memory, '"points":[{'))
+
+
+def _stored(session: Session, team: str, *conditions: Any) -> list[Memory]:
+    query = select(MemoryRow.id, col(MemoryRow.memory)).where(MemoryRow.team == team, *conditions)
     return [replace(memory, id=number or 0) for number, memory in session.exec(query.order_by(col(MemoryRow.id)))]
 
 

@@ -1,4 +1,4 @@
-"""Asks the model for a recap's opening paragraph, and checks each sentence against the items that it cites."""
+"""Asks the model for a recap's or a topic's paragraph, and checks each sentence against the items that it cites."""
 
 import re
 import time
@@ -38,11 +38,15 @@ class Summary:
 
 
 def summarise(
-    model: Model, sections: Mapping[Stage | None, Sequence[Source]], names: Names, language: Language
+    model: Model,
+    sections: Mapping[Stage | None, Sequence[Source]],
+    names: Names,
+    language: Language,
+    kind: str = "recap",
 ) -> Summary:
-    """Ask for a paragraph, and once more if it has faults. It never raises ModelError."""
+    """Ask for a paragraph, and once more if it has faults. `kind` names the prompt. It never raises ModelError."""
     started, usage, allowance = time.monotonic(), Usage(), Allowance(MAX_CALLS)
-    system = prompt("recap").format(language=LANGUAGE_NAMES[language], limit=MAX_LENGTH - 100)
+    system = prompt(kind).format(language=LANGUAGE_NAMES[language], limit=MAX_LENGTH - 100)
     max_reply = min(MAX_REPLY, model.context // 5)
     sources = _fitting(sections, min(model.context, MAX_REQUEST) - estimate(system) - 3 * max_reply)
     done = {source.ref for source in sections[Stage.DONE]}
@@ -59,7 +63,7 @@ def summarise(
         if not problems:
             break
         turns += [Turn("assistant", text[: 2 * MAX_LENGTH]), Turn("user", " ".join([*problems[:3], "Write it again."]))]
-    facts = {"request": "recap", **({"left out": " ".join(problems)[:300]} if problems else {})}
+    facts = {"request": kind, **({"left out": " ".join(problems)[:300]} if problems else {})}
     return Summary("" if problems else text, Step("answer", int((time.monotonic() - started) * 1000), usage, facts))
 
 

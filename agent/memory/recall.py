@@ -1,7 +1,8 @@
 """Picks the memory entries that are relevant to a question or to a week's messages, within a size budget."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from agent.language.terms import approx_word_count, terms_of
 from agent.memory.preferences import is_about_answers
@@ -29,12 +30,31 @@ def for_question(entries: Sequence[Memory], question: str, limit: int) -> list[M
     return _within_budget(sorted(best[:limit], key=lambda memory: memory.layer.rank))
 
 
+def summaries_for(entries: Sequence[Memory], question: str, limit: int) -> list[Memory]:
+    """The summaries of the topics that a question names. A note that has no topic yet has to share two words."""
+    asked = terms_of(question)
+
+    def is_named(summary: Memory) -> bool:
+        shared = asked & terms_of(summary.subject or summary.text)
+        return bool(shared) if summary.subject else approx_word_count(shared) > 1
+
+    return for_question([m for m in entries if m.layer is Layer.SUMMARY and is_named(m)], question, limit)
+
+
 def for_week(entries: Sequence[Memory], events: Sequence[Event]) -> list[Memory]:
     if not entries:
         return []
     week_terms = TextTerms.of(" ".join({word for event in events for word in event.text.split()}))
-    needed = [memory for memory in entries if _is_relevant(memory, week_terms)]
+    needed = [memory for memory in _with_topics_as_notes(entries) if _is_relevant(memory, week_terms)]
     return _within_budget(sorted(needed, key=lambda memory: (memory.layer.rank, -memory.confirmed.timestamp())))
+
+
+def _with_topics_as_notes(entries: Sequence[Memory]) -> Iterator[Memory]:
+    """The extractor has the todos already, so of a topic it is given only the notes, each with the day it was said."""
+    for memory in entries:
+        if not memory.points:
+            yield memory
+        yield from (replace(memory, text=note.words, confirmed=note.time, points=(note,)) for note in memory.notes)
 
 
 def _is_relevant(memory: Memory, week_terms: TextTerms) -> bool:

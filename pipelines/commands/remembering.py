@@ -65,6 +65,8 @@ def forget(context: CommandContext) -> list[Card]:
         return _forget_one(context, [memory for memory in visible if memory.id == number])
     query = Query.of(words)
     matching = [memory for memory in visible if query and query.matches(memory.text)]
+    # A topic's paragraph has many words, so it is meant only when nothing else has them.
+    matching = [memory for memory in matching if not (memory.points and memory.subject)] or matching
     return _forget_one(context, _saying_the_same(context, _read_entry(context)[0]) or matching)
 
 

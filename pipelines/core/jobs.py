@@ -23,6 +23,7 @@ class Job(StrEnum):
     REASSURE = "reassure"  # posts "working on it" when that takes long
     RECAP = "recap"
     SUMMARISE = "summarise"  # asks the model for a recap's opening paragraph
+    WRITE_TOPICS = "write_topics"  # asks the model for the paragraphs of topic summaries
     ERASE = "erase"
     READ = "read"  # reads new messages into the draft
     EARLY_CARD = "early_card"

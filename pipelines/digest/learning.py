@@ -10,11 +10,11 @@ from agent.reflection import lessons
 from agent.reflection.lessons import Lesson, Reassignment
 from domain.excerpts import shortened
 from domain.extraction import NoteKind
-from domain.memories import Layer, Memory
+from domain.memories import Layer, Memory, Point
 from domain.proposals import Proposal
 from domain.todos import Todo, todo_id
 from pipelines.cards.digest import notes_shown
-from pipelines.core import team_memory
+from pipelines.core import team_memory, topic_summaries
 from pipelines.core.app import TeamTransaction
 from storage import audit, events, memories, reviews, todos
 
@@ -30,6 +30,7 @@ def learn_from(tx: TeamTransaction, released: Proposal) -> None:
         team_memory.try_store(tx, _entry(tx, lesson, released))
     for summary in _summaries(tx, released):
         team_memory.try_store(tx, summary)
+    topic_summaries.update(tx, [change.after for change in released.approvable])
 
 
 def _update_rules(tx: TeamTransaction, approved: Sequence[Todo]) -> None:
@@ -109,12 +110,16 @@ def _summaries(tx: TeamTransaction, released: Proposal) -> Iterator[Memory]:
         for note in notes_shown(released, kind):
             last = note.evidence[-1]
             day = tx.team.day_of(last.time).isoformat()
+            text = shortened(" ".join(note.text.split()), MAX_TEXT)
+            line = tx.say(f"topic_{kind}", day=tx.view.day_of(last.time), text=text.rstrip(".。!！"))
+            unquoted = tuple(replace(cited, quote="") for cited in note.evidence)
             yield Memory(
                 Layer.SUMMARY,
-                text=shortened(" ".join(note.text.split()), MAX_TEXT),
+                text,
                 source=tx.say("memory_from_digest", chat=tx.view.chat(last.chat), day=day),
                 confirmed=tx.now,
                 confidence=SUMMARY_CONFIDENCE,
                 chats=tuple(dict.fromkeys(cited.chat for cited in note.evidence)),
                 link=last.link,
+                points=(Point(text, line, last.time, added=tx.now, evidence=unquoted),),
             )

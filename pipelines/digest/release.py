@@ -7,6 +7,7 @@ from agent.weekly_run import extract_and_check
 from domain.proposals import HeldChange, Proposal, ProposalState, combine_changes
 from domain.todos import NOT_BLOCKED, Change
 from pipelines.core.app import App, TeamTransaction
+from pipelines.core.jobs import Job
 from pipelines.digest import learning
 from pipelines.digest.reading import unsettled
 from pipelines.todos import dispatch, ledger, operations, proposing
@@ -27,6 +28,8 @@ def release_approved(app: App, team: str, *_: str) -> None:
         with app.transaction(team) as tx:
             if proposals.get(tx.session, proposal.id) == proposal:
                 _release(tx, proposal, contradicted)
+                if proposal.live and proposal.coverage and app.model(team):
+                    tx.enqueue(Job.WRITE_TOPICS)
 
 
 def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...]:

@@ -98,6 +98,12 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         ],
         "links": [row.model_dump(exclude={"team"}) for row in links.involving(session, team, accounts)],
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
+        "notes_in_summaries": [
+            {"topic": memory.subject, "text": note.words, "time": note.time}
+            for memory in memories
+            for note in memory.notes
+            if any(map(theirs, note.evidence))
+        ],
         "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }
 

@@ -9,7 +9,7 @@ import structlog
 from sqlmodel import SQLModel
 
 from pipelines.cards.view import notice
-from pipelines.core import outbox
+from pipelines.core import outbox, topic_summaries
 from pipelines.core.app import App
 from pipelines.privacy import stored_cards
 from pipelines.todos.draft import refresh_draft
@@ -34,6 +34,7 @@ def apply(app: App) -> None:
     for days, names in by_days.items():
         before = app.clock() - timedelta(days=days)
         messages += sum(_purge_messages(app, team, before) for team in names)
+        others += sum(_purge_summaries(app, team, before) for team in names)
         others += sum(_purge_the_rest(app, some, before) for some in batched(names))
     if messages or others:
         secure_delete.compact(app.db)
@@ -54,6 +55,14 @@ def _purge_messages(app: App, team: str, before: datetime) -> int:
                 text = tx.say("purged_unread", n=unread, days=tx.team.retention_days)
                 outbox.tell_approvers(tx, f"purged:{tx.team.day_of(before)}", notice(text))
     return len(old)
+
+
+def _purge_summaries(app: App, team: str, before: datetime) -> int:
+    with app.db.read() as session:
+        if not any(note.added_before(before) for each in memories.summaries(session, team) for note in each.notes):
+            return 0
+    with app.transaction(team) as tx:
+        return len(topic_summaries.remove_notes(tx, lambda note: note.added_before(before)))
 
 
 def _purge_the_rest(app: App, names: Collection[str], before: datetime) -> int:

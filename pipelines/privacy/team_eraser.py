@@ -17,7 +17,7 @@ from domain.requests import Request
 from domain.todos import find_todo_ids, todo_id
 from domain.traces import Step
 from pipelines.cards.view import notice
-from pipelines.core import outbox
+from pipelines.core import outbox, topic_summaries
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy import stored_cards
 from pipelines.privacy.redaction import Redaction, without_examples
@@ -89,9 +89,11 @@ class Eraser:
         proposing.redraw(self._tx, new)
 
     def _delete_memories(self) -> dict[str, Memory]:
-        gone = {}
+        is_theirs = self._redaction.is_theirs
+        retold = topic_summaries.remove_notes(self._tx, lambda note: any(map(is_theirs, note.evidence)))
+        gone = {summary.label: summary for summary in retold}
         for row in self._rows(MemoryRow):
-            if self._comes_from_them(row.memory):
+            if not row.memory.points and self._comes_from_them(row.memory):
                 gone[replace(row.memory, id=row.id or 0).label] = row.memory
                 self._session.delete(row)
         return gone

@@ -8,7 +8,7 @@ function of a step, of `on_failure` included.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pipelines.assistant import model_run, recapping, request_files
+from pipelines.assistant import model_run, recapping, request_files, topic_writing
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.delivery import sending
@@ -65,6 +65,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.REASSURE: Workflow(QUICK, (model_run.reassure,)),
     Job.RECAP: Workflow(QUICK, (recapping.post_recap,), recapping.apologise),
     Job.SUMMARISE: Workflow(MODEL_RUNS, (recapping.post_summarised,)),
+    Job.WRITE_TOPICS: Workflow(MODEL_RUNS, (topic_writing.rewrite_summaries,)),
     Job.PULL: Workflow(PULLS, (pulling.pull,)),
     Job.HEAR: Workflow(SPEECH, (media.read_live,), media.report_failure),
     Job.SEE: Workflow(PICTURES, (media.read_live,), media.report_failure),

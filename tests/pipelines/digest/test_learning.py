@@ -118,7 +118,7 @@ def test_an_area_is_learned_from_two_corrections_and_unlearned_from_one(team):
     third = asked(team, "The Acme invoice", "Reissue the Acme invoice")
     assert third.changes[0].after.owner == WEI
     team.approve(given_to(team, third, "Tom"))
-    assert team.memories() == []
+    assert not any("owns" in text for text in team.memories())
 
 
 def test_an_approved_use_keeps_an_entry_alive(team):
@@ -151,9 +151,11 @@ def test_topics_and_decisions_of_approved_digests_become_summaries(team):
     team.review(review.reject, team.draft())
     team.say(TOM, "Raise pricing in May", chat=DESIGN)
     team.approve(team.draft())
-    assert team.memories() == ["topic: Raise pricing in May", "decision: Raise pricing in May"]
+    [summary] = team.memories()
+    assert "topic: Raise pricing in May" in summary
+    assert "decision: Raise pricing in May" in summary
     assert {(found.chats, found.source) for found in team.recall("price")} == {
-        ((DESIGN,), "said in design on 2026-03-09")
+        ((DESIGN,), "from design, up to 2026-03-09")
     }
 
 
