@@ -1,10 +1,15 @@
 """Work that people ask after or report finished, with no todo behind it, is offered under Possibly."""
 
+from datetime import timedelta
+
 import pytest
 
+from agent.reflection.missed_work import missed_work
+from domain.events import Event
+from domain.people import Roster
 from pipelines.digest import review
 from tests.support.changes import ScriptedExtractor, new_todo
-from tests.support.sample_team import ANA, TOM, WEI
+from tests.support.sample_team import ANA, LAUNCH, MONDAY, TEAM, TOM, WEI
 
 
 @pytest.fixture
@@ -12,6 +17,14 @@ def team(team):
     """The extractor misses everything, as a model may too."""
     team.app.extractor = lambda _: ScriptedExtractor(())
     return team
+
+
+def found_in(*said):
+    """What is found in these messages, each a speaker and words, while nothing is listed."""
+    events = [
+        Event(LAUNCH, str(at), who, MONDAY + timedelta(minutes=at), words) for at, (who, words) in enumerate(said)
+    ]
+    return [change.after for change in missed_work(events, (), Roster(TEAM.people), lambda _: "")]
 
 
 def offered(proposal):
@@ -29,22 +42,18 @@ def offered(proposal):
         ("報價單做好了嗎", "跟進報價單"),
     ],
 )
-def test_asking_after_unlisted_work_offers_it(team, words, title):
-    asked = team.say(ANA, words)
-    [suggestion] = team.draft().suggestions
-    assert suggestion.change.after.title == title
-    assert [(cited.key, cited.quote) for cited in suggestion.change.evidence] == [(asked.key, words)]
+def test_asking_after_unlisted_work_offers_it(words, title):
+    [todo] = found_in((ANA, words))
+    assert (todo.title, [(cited.message, cited.quote) for cited in todo.evidence]) == (title, [("0", words)])
 
 
-def test_small_talk_and_everyday_reports_offer_nothing(team):
+def test_small_talk_and_everyday_reports_offer_nothing():
     talk = (
         *("where is the stapler?", "Where's Tom?", "any news on lunch?", "how's your week going?", "any updates?"),
         *("how is the baby going?", "done", "I finished the slide templates", "tell me when the import is done"),
         *("你感冒怎么样了", "午饭做好了吗", "Any update on that?"),
     )
-    for words in talk:
-        team.say(ANA, words)
-    assert offered(team.draft()) == []
+    assert found_in(*((ANA, words) for words in talk)) == []
 
 
 @pytest.mark.parametrize(
@@ -57,10 +66,8 @@ def test_small_talk_and_everyday_reports_offer_nothing(team):
         ("库存盘点怎么样了", "昨天搞定了", 0),
     ],
 )
-def test_a_question_that_its_answer_settles_offers_nothing(team, question, answer, offers):
-    team.say(ANA, question)
-    team.say(TOM, answer)
-    assert len(team.draft().suggestions) == offers
+def test_a_question_that_its_answer_settles_offers_nothing(question, answer, offers):
+    assert len(found_in((ANA, question), (TOM, answer))) == offers
 
 
 def test_approve_all_leaves_it_out_and_one_tap_takes_it(team):

@@ -75,10 +75,9 @@ def test_the_model_writes_a_changed_summary_once(team):
     assert len(team.model.requests) == 1
 
 
-@pytest.mark.parametrize("invention", ["The venue in York holds 300 [S3].", "The venue booking is done [T-1]."])
-def test_a_paragraph_that_its_sources_do_not_bear_out_is_not_kept(team, invention):
+def test_a_paragraph_that_its_sources_do_not_bear_out_is_not_kept(team):
     team.start_model()
-    two_weeks(team, invention, invention)
+    two_weeks(team, "The venue in York holds 300 [S3].", "The venue booking is done [T-1].")
     rewrite_summaries(team.app, team.config.name)
     assert f"{YORK} (decided" in team.memories()[0]
     assert len(team.model.requests) == 2
