@@ -3,8 +3,6 @@
 import json
 from datetime import date
 
-import pytest
-
 from domain.extraction import Note, NoteKind
 from domain.todos import Evidence
 from pipelines.assistant.topic_writing import rewrite_summaries
