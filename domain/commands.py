@@ -26,6 +26,9 @@ class Verb(StrEnum):
     ASSIGN = "assign"
     DUE = "due"
     SET = "set"
+    BLOCK = "block"
+    UNBLOCK = "unblock"
+    NUDGE = "nudge"
     ADD = "add"
     TRACK = "track"
     REMEMBER = "remember"
@@ -64,3 +67,35 @@ class Command:
     unknown_date: str = ""
     incomplete: bool = False  # the verb without what it needs, as a tap on Telegram's menu sends it
     unmistakable: bool = False  # nobody would say it to a colleague, so it counts even without the bot's name
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """How a request names a todo, other than by its id alone."""
+
+    words: str = ""
+    ids: tuple[str, ...] = ()  # where more is said of it, which has to be true: "take Bo off T-3"
+    owner: str | None = None  # a Person.id
+    in_full: str = ""  # the words to try without `owner`, since a name may also be part of a title
+    required: tuple[str, ...] = ()  # words such as "almost": unless the title has them, the request means more
+    position: int | None = None  # an index into the card replied to: "the second one"
+    points: bool = False  # it says "it" or nothing, and any words are those of a remark beside the request
+
+
+class Mood(StrEnum):
+    ORDER = "order"  # "close the budget one"
+    REPORT = "report"  # "the budget is done"
+    TERSE = "terse"  # "budget done", which could be anything unless it names a todo
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """One reading of a request in ordinary words: a command, which may still lack its todo."""
+
+    command: Command
+    mood: Mood
+    reference: Reference | None = None
+    shift: str = ""  # how far to move the todo's own date, such as "a week"
+    is_earlier: bool = False  # the direction of `shift`
+    is_whole: bool = True  # no word of the request was left unread
+    is_polite: bool = False  # "can you…", which without the bot's name is meant for a colleague

@@ -36,10 +36,23 @@ def get(session: Session, key: str) -> tuple[str, Request]:
     return session.exec(select(RequestRow.team, col(RequestRow.request)).where(RequestRow.key == key)).one()
 
 
+def find(session: Session, key: str) -> Request | None:
+    """None once retention has removed the request."""
+    return session.exec(select(col(RequestRow.request)).where(RequestRow.key == key)).first()
+
+
 def claim(session: Session, key: str) -> bool:
     """Mark a request as answered. True for the one transaction that does so first."""
     statement = update(RequestRow).where(col(RequestRow.key) == key, col(RequestRow.answered).is_(False))
     return bool(session.exec(statement.values(answered=True)).rowcount)
+
+
+def latest_before(session: Session, team: str, request: Request, since: datetime) -> Request | None:
+    """What the same person last asked in the same chat, before this request and not before `since`."""
+    theirs = (RequestRow.sender == request.sender, RequestRow.heard >= since, RequestRow.team == team)
+    query = select(col(RequestRow.request)).where(*theirs, RequestRow.chat == request.chat.id)
+    asked = session.exec(query.order_by(col(RequestRow.heard).desc()))
+    return next((each for each in asked if each.key != request.key and each.event.time <= request.event.time), None)
 
 
 def count_since(session: Session, team: str, sender: str | None, since: datetime) -> int:

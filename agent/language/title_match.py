@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -31,12 +32,33 @@ class TitleMatch:
 
 def match_titles(words: str, titles: Sequence[str]) -> list[TitleMatch | None]:
     """For each title, how well the words name it. None when it has none of their nouns, or another number."""
-    runs = _RUN.findall(_POINTING.sub(" ", folded(words)))[:MAX_WORDS]
+    runs = _RUN.findall(without_pointing(words))[:MAX_WORDS]
     runs = [run for run in runs if is_han(run) or terms_of(run)] or [run for run in runs if len(run) > 3]
-    parsed = [_Title(title) for title in titles]
+    parsed = list(map(_parsed, titles))
     # A word that stands in some title is no typo: "contract" never finds "contact" then.
     known = {run for run in runs if any(title.has_word(run) for title in parsed)}
     return [title.match(runs, known) for title in parsed]
+
+
+def without_pointing(words: str) -> str:
+    """The words, folded, less those such as "task" and 那个 that only say that a todo is meant."""
+    return _POINTING.sub(" ", folded(words))
+
+
+def gist(words: str) -> str:
+    """The "budget" of "the budget one", to show."""
+    return re.sub(r"^(?:the|that|this) | (?:one|thing)$", "", " ".join(without_pointing(words).split()))
+
+
+def names_nothing(words: str) -> bool:
+    plain = without_pointing(words)
+    return not terms_of(plain) and not any(map(is_han, plain))
+
+
+def has_words(title: str, words: Sequence[str]) -> bool:
+    """Whether the title has each of these words, however small. Chinese ones count as often as they are given."""
+    parsed, text = _parsed(title), folded(title)
+    return all(text.count(word) >= words.count(word) if is_han(word) else parsed.has_word(word) for word in words)
 
 
 class _Title:
@@ -77,6 +99,9 @@ class _Title:
 
     def _has_nearly(self, word: str) -> bool:
         return word.isalpha() and any(_is_typo(word, other) or _is_short_for(word, other) for other in self._words)
+
+
+_parsed = lru_cache(maxsize=4096)(_Title)
 
 
 def _is_typo(typed: str, word: str) -> bool:

@@ -1,6 +1,7 @@
 """Compiles the phrases of commands.toml into regular expressions."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
@@ -8,7 +9,7 @@ from itertools import count
 from agent.language.data_files import load_toml
 from agent.language.script import normalised
 from domain.commands import Verb
-from domain.todos import TODO_ID
+from domain.todos import TODO_ID, todo_id
 
 _GAP = r"[ ,:]*+(?:(?<![a-z0-9])|(?![a-z0-9]))"
 _SLOTS = {
@@ -63,12 +64,30 @@ def is_word(name: str, text: str) -> bool:
     return re.fullmatch(_definitions()["words"][name], normalised(text)) is not None
 
 
+def todo_ids_in(words: str) -> tuple[str, ...]:
+    """The ids that these words list. Empty if they say anything else."""
+    numbers = re.findall(TODO_ID, words) if re.fullmatch(_SLOTS["todos"], words) else ()
+    return tuple(dict.fromkeys(todo_id(int(number)) for number in numbers))
+
+
+def without_ending(text: str, words: str, marks: str) -> str:
+    """The text less any run of these words and marks at its end."""
+    ending = re.compile(rf"(?:(?<![a-z])|(?![a-z]))(?:{words}|{marks})\Z")
+    while found := ending.search(text, max(0, len(text) - 30)):
+        text = text[: found.start()]
+    return text
+
+
+def expanded(phrase: str, more_words: Mapping[str, str]) -> str:
+    """A phrase as a regular expression, with each <name> and each space spelled out."""
+    words = {**_definitions()["words"], **more_words}
+    while (longer := re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{words[name[1]]})", phrase)) != phrase:
+        phrase = longer
+    return re.sub(r"(?<!\?=) ", lambda _: _GAP, phrase)
+
+
 def _compiled(phrase: str) -> re.Pattern[str]:
-    while (
-        expanded := re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{_definitions()['words'][name[1]]})", phrase)
-    ) != phrase:
-        phrase = expanded
-    phrase = re.sub(r"(?<!\?=) ", lambda _: _GAP, phrase)
+    phrase = expanded(phrase, {})
     phrase = re.sub(r"\{([a-z]+)\}", lambda slot: f"(?P<{slot[1]}>{_SLOTS[slot[1]]})", phrase)
     numbers = count()  # a slot may stand in several alternatives, but a group's name only once
     return re.compile(re.sub(r"\(\?P<(\w+)>", lambda group: f"(?P<{group[1]}_{next(numbers)}>", phrase))

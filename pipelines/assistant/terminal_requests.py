@@ -7,11 +7,13 @@ from uuid import uuid4
 
 from agent.perception.commands import read_command
 from domain.cards import Card
-from domain.commands import Verb
+from domain.commands import Command, Verb
 from domain.events import Chat, Event
 from domain.requests import Request
 from pipelines.cards.view import notice
-from pipelines.commands.route import run_command
+from pipelines.commands.act_offers import Offer
+from pipelines.commands.acting import run_or_offer, understood_act
+from pipelines.commands.route import command_in, run_parsed
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.todos.extractor_input import pending_changes
 
@@ -44,6 +46,20 @@ def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | 
     """Run a simple command and return its replies. None when the words are no command. Raises DeclinedError."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
+    return run_at_terminal(tx, request, command)
+
+
+def offer_at_terminal(tx: TeamTransaction, request: Request, *, has_model: bool) -> list[Card] | Offer | None:
+    """For an act in ordinary words, its replies or what has to be confirmed. Raises DeclinedError."""
+    if command_in(tx, request) or (resolved := understood_act(tx, request, has_model=has_model)) is None:
+        return None
+    reference = resolved.act.reference
+    if TERMINAL in (resolved.act.command.owner, reference and reference.owner):
+        raise tx.decline("typed_no_me")
+    return run_or_offer(tx, request, resolved, run_at_terminal)
+
+
+def run_at_terminal(tx: TeamTransaction, request: Request, command: Command) -> list[Card]:
     if command.about_asker or command.owner == TERMINAL or command.verb in PERSONAL:
         raise tx.decline("typed_no_me")
     if command.verb in (Verb.DIGEST, Verb.ID, Verb.TRACK, Verb.ERASE):
@@ -51,5 +67,5 @@ def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | 
     if command.verb in (Verb.REPORT, Verb.SPREADSHEET):
         raise tx.decline("typed_no_files")
     waiting = pending_changes(tx)
-    cards = run_command(tx, request) or []
+    cards = run_parsed(tx, request, command)
     return cards if pending_changes(tx) == waiting else [*cards, notice(tx.say("typed_waits"))]

@@ -5,6 +5,7 @@ from domain.actions import Action
 from domain.errors import DeclinedError
 from domain.platforms import Outcome, Press
 from pipelines.buttons import (
+    act_buttons,
     consent_buttons,
     delivery_buttons,
     form_prompts,
@@ -27,6 +28,7 @@ GROUPS = (
     delivery_buttons.BUTTONS,
     plan_buttons.BUTTONS,
     notice_buttons.BUTTONS,
+    act_buttons.BUTTONS,
     consent_buttons.BUTTONS,
     team_buttons.BUTTONS,
     memory_buttons.BUTTONS,

@@ -29,7 +29,8 @@ def confirmation_card(view: View, proposal: Proposal, here: str, dispatches: Seq
     if proposal.state is not ProposalState.WAITING or not is_as_asked:
         return Card((paragraph(_outcome(view, proposal, dispatches)), *items))
     buttons = tuple(view.button(Action(verb, proposal.id, proposal.revision)) for verb in ("confirm", "withdraw"))
-    question = view.say("confirm_sending" if proposal.routes else "confirm_listing")
+    sending = "confirm_sending" if any(change.altered for change in proposal.changes) else "confirm_nudge"
+    question = view.say(sending if proposal.routes else "confirm_listing")
     return Card((paragraph(question), *items, Block(buttons=buttons)))
 
 

@@ -17,7 +17,7 @@ from domain.todos import Change, Evidence, Todo
 MAX_NAME = 40
 MAX_NAMES = 4
 MAX_SHOWN_QUOTE = 140
-PRIMARY_VERBS = ("approve", "confirm", "plan_confirm", "notice_send")
+PRIMARY_VERBS = ("approve", "confirm", "plan_confirm", "notice_send", "act_confirm")
 DANGER_VERBS = ("reject", "forget_me")
 
 

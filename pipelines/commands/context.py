@@ -43,12 +43,9 @@ class CommandContext:
         return False
 
     def _can_confirm_here(self, changes: Sequence[Change]) -> bool:
-        request = self.request
-        # The terminal and Slack's shortcut leave no message to answer.
-        is_message = request.sender != TERMINAL and request.event != request.parent
         # The card has to show all that would be sent, and a note or a link may be another chat's words.
         retold = (cited.chat for change in changes if change.after.retells_chat for cited in change.after.evidence)
-        return is_message and self.tx.is_approver(self.actor) and all(map(self.visibility.may_quote, retold))
+        return confirms_in_place(self.tx, self.request) and all(map(self.visibility.may_quote, retold))
 
     def announce(self, key: str, act: str, **values: object) -> list[Card]:
         """Log `act`, and return the catalogue's message `key` as the reply. The review chat gets it too."""
@@ -57,3 +54,8 @@ class CommandContext:
         if not self.visibility.sees_all:
             outbox.tell_approvers(self.tx, f"{key}:{self.request.key}", card)
         return [card]
+
+
+def confirms_in_place(tx: TeamTransaction, request: Request) -> bool:
+    """Whether the asker is an approver. The terminal and Slack's shortcut leave no message to answer."""
+    return request.sender != TERMINAL and request.event != request.parent and tx.is_approver(request.sender)

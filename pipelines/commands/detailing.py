@@ -1,6 +1,7 @@
-"""The commands that set a todo's details: its time, how often it repeats, urgency, who asked, links and note."""
+"""The commands that set a todo's title and details, such as its time, urgency, note, or that it is blocked."""
 
 from domain.cards import Card
+from domain.commands import Verb
 from domain.todos import Change, Todo
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
@@ -15,6 +16,15 @@ def set_details(context: CommandContext) -> list[Card]:
         proposing.propose_changes(tx, waiting, context.actor)
     now = [change.before or change.after if isinstance(change, Change) else change for change in changes]
     return confirmation(context, "details_wait" if waiting else "now_saved", now)
+
+
+def mark_blocked(context: CommandContext) -> list[Card]:
+    blocked = context.command.verb is Verb.BLOCK
+    for todo in context.approved_todos():
+        operations.mark_blocked(context.tx, todo, blocked, context.actor)
+    if context.command.fields:  # the reason
+        return set_details(context)
+    return confirmation(context, "now_blocked" if blocked else "now_unblocked", context.approved_todos())
 
 
 def _with_details(context: CommandContext, todo: Todo) -> Todo:

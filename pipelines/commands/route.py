@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 from agent.perception.commands import read_command
 from domain.cards import Block, Card, Line, Span
-from domain.commands import Verb
+from domain.commands import Command, Verb
+from domain.errors import DeclinedError
 from domain.requests import Request
 from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
@@ -16,13 +17,16 @@ from pipelines.commands import (
     file_requests,
     linking,
     listing,
+    nudging,
     overview,
     pausing,
     remembering,
     searching,
 )
+from pipelines.commands.act_resolution import resolve_act
 from pipelines.commands.context import CommandContext
 from pipelines.commands.identity import ids_card
+from pipelines.commands.in_view import todos_replied_to
 from pipelines.core.app import TeamTransaction
 from pipelines.digest import schedule
 from pipelines.todos.visibility import visibility_for
@@ -30,8 +34,35 @@ from pipelines.todos.visibility import visibility_for
 
 def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
     """Run a command and return its replies, if any. None when the words are no command. Raises DeclinedError."""
+    command = command_in(tx, request)
+    return None if command is None else run_parsed(tx, request, command)
+
+
+def command_in(tx: TeamTransaction, request: Request) -> Command | None:
+    """The request's command, unless that is sure to fail and the words can be read as an act on a todo."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
+    if command.incomplete and command.verb in (Verb.DONE, Verb.DROP, Verb.REOPEN):
+        return None if todos_replied_to(tx, request) else command
+    if command.verb is Verb.FORGET and resolve_act(tx, request, visibility_for(tx, request), ()):
+        return None if refusal_of(tx, request, command) else command  # "forget the flyers", with no such memory
+    return command
+
+
+def refusal_of(tx: TeamTransaction, request: Request, command: Command) -> DeclinedError | None:
+    """Why a command would be declined. It is run and rolled back."""
+    rehearsal = tx.session.begin_nested()
+    try:
+        run_parsed(tx, request, command)
+    except DeclinedError as refusal:
+        return refusal
+    finally:
+        rehearsal.rollback()
+    return None
+
+
+def run_parsed(tx: TeamTransaction, request: Request, command: Command) -> list[Card]:
+    """Run a command with the rights of the request's sender, and return its replies. Raises DeclinedError."""
     if command.incomplete:
         raise tx.decline(f"usage_{command.verb}")
     if command.unknown_name:
@@ -80,6 +111,9 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.ASSIGN: editing.assign,
     Verb.DUE: editing.move,
     Verb.SET: detailing.set_details,
+    Verb.BLOCK: detailing.mark_blocked,
+    Verb.UNBLOCK: detailing.mark_blocked,
+    Verb.NUDGE: nudging.nudge,
     Verb.ADD: adding.add,
     Verb.TRACK: adding.track,
     Verb.REMEMBER: remembering.remember,

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from agent.language.title_match import match_titles
 from domain.todos import Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.visibility import CLOSED_SEARCHED, Visibility
-from pipelines.todos.waiting import waiting_changes
-from storage import todos
-from storage.todos import TodoSummary
+from pipelines.todos.visibility import Visibility
 
 MAX_NAMED = 20
 MIN_SHARE = 0.45  # of the words, for a title that lacks some
@@ -35,10 +32,7 @@ def find_named(
 
     Word order, endings, small typos and the Chinese script do not matter. With `owner`, only that person's count.
     """
-    recent = todos.open_summaries(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
-    waiting = [change.after for change in waiting_changes(tx).values() if change.before is None]
-    known: list[Todo | TodoSummary] = [*recent, *waiting]
-    known = [todo for todo in known if todo.status in statuses and visibility.sees(todo)]
+    known = [todo for todo in visibility.searchable if todo.status in statuses]
     matches = zip(known, match_titles(words, [todo.title for todo in known]), strict=True)
     found = [
         (todo, match)

@@ -15,7 +15,8 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import groups, ledger, proposing
-from pipelines.todos.routing import origin_chat
+from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.routing import origin_chat, routes_of
 from pipelines.todos.visibility import Visibility
 
 
@@ -175,6 +176,18 @@ def assign(tx: TeamTransaction, todo: Todo, owners: Sequence[str], request: Requ
     if have_same_owners(tx, todo, handed) or (waiting and have_same_owners(tx, waiting.after, handed)):
         return None
     return Change(todo, _citing(handed, request), corrected=True)
+
+
+def remind(tx: TeamTransaction, todo: Todo) -> Change:
+    """The change that alters nothing, and has the todo sent to its owners again."""
+    require_open(tx, todo)
+    if not routes_of(tx, todo):
+        raise tx.decline("plan_nobody_to_tell", todo=todo.id)
+    return Change(todo, todo, corrected=True, reminds=True)
+
+
+def reminder_waits(tx: TeamTransaction, todo: Todo) -> bool:
+    return any(change.id == todo.id and change.reminds for change in pending_changes(tx))
 
 
 def have_same_owners(tx: TeamTransaction, one: Todo, other: Todo) -> bool:

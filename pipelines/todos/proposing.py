@@ -53,7 +53,8 @@ def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], req
     if not fits_one_card(tx.view, asked, here := tx.resolve_chat(request.chat.id)):
         return False
     proposal = proposals.add(tx.session, asked)
-    key, card = outbox.reply_key(request), confirmation_card(tx.view, proposal, here)
+    is_second = outbox.posted(tx, outbox.reply_key(request)) is not None  # the first asked which todo was meant
+    key, card = outbox.reply_key(request, int(is_second)), confirmation_card(tx.view, proposal, here)
     outbox.post(tx, key, Purpose.DIGEST, request.thread, card, proposal=proposal.id, page=CONFIRMATION)
     return True
 

@@ -135,12 +135,17 @@ class Visibility:
         found.sort(key=lambda todo: (self.is_waiting(todo), todo.due or date.max, todo_number(todo.id)))
         return self._listed(found)
 
-    def todos_matching(self, query: Query) -> TodoMatches:
-        """The todos whose titles match: open ones first, and then the newest."""
+    @cached_property
+    def searchable(self) -> list[Todo | TodoSummary]:
+        """The visible todos that are open, wait for approval, or were mentioned lately."""
         tx = self._tx
         recent = todos.open_summaries(tx.session, tx.team.name, or_heard_since=tx.now - CLOSED_SEARCHED)
         known: list[Todo | TodoSummary] = [*recent, *self._waiting.values()]
-        found = [todo for todo in known if query and query.matches(todo.title)]
+        return list(filter(self.sees, known))
+
+    def todos_matching(self, query: Query) -> TodoMatches:
+        """The todos whose titles match: open ones first, and then the newest."""
+        found = [todo for todo in self.searchable if query and query.matches(todo.title)]
         return self._listed(sorted(found, key=lambda todo: (todo.status is not Status.OPEN, -todo_number(todo.id))))
 
     def messages_matching(self, query: Query) -> MessageMatches:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.spreadsheet_import.rows import Sheet, read_rows
-from bot.cli.terminal.assistant_prompt import YES
+from bot.cli.terminal.act_prompt import YES
 from bot.cli.terminal.screen import Screen
 from domain.cards import Block, Span
 from domain.excerpts import shortened

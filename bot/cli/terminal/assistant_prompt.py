@@ -4,6 +4,7 @@ import unicodedata
 from datetime import timedelta
 
 from agent.perception.masking import masked
+from bot.cli.terminal.act_prompt import YES, answer_act
 from bot.cli.terminal.research_prompt import ResearchPrompt
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
@@ -17,13 +18,14 @@ from pipelines.core.app import App, TeamTransaction
 from storage import assistant_runs, research_plans
 
 RESUMED_WITHIN = timedelta(hours=1)
-YES = ("y", "yes", "是", "确认", "確認")
 NO = ("", "n", "no", "q", "否", "取消")
 
 
 def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
     with app.transaction(team, write=False) as tx:
         request, say = terminal_request(tx, masked(text)), tx.say
+    if answer_act(app, screen, team, request):
+        return
     with transaction_for(app, team, request) as tx:
         cards = run_terminal_command(tx, request)
         if cards is None and app.model(team) is None:

@@ -1,0 +1,135 @@
+"""Reads a request in ordinary words, such as "push the venue a week", as a command that still lacks its todo.
+
+A question, a negation, a condition and a request of several steps have no reading.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import OSA
+
+from agent.language.lexicon import lexicon
+from agent.language.script import has_han, normalised
+from agent.perception.act_phrases import FREE_TEXT, act_phrases, manner
+from agent.perception.act_slots import ActBuilder
+from agent.perception.command_phrases import cue, without_ending
+from domain.commands import Act, Mood, Reference, Verb
+from domain.people import Roster
+from domain.requests import Request
+from domain.teams import Team
+
+MAX_LENGTH = 240
+MAX_CLAUSES = 3
+
+_CLAUSE_BREAK = re.compile(r"[,;。!，；！]+ ?|\.+ | [-–—]+ |—+| (?:because|cause|cuz|since|so) |因为|因為|所以")
+_AROUND_SUBJECT = re.compile(r"^.* (?=the )| by (?:mistake|accident)|(?<=..)(?:还|没|不|已|其实|是|又|有问题|.错了).*")
+_TICK = re.compile("[✅✔☑]|:white_check_mark:")
+
+
+def read_acts(request: Request, team: Team, roster: Roster) -> list[Act]:
+    """The readings of a request, the likeliest first. Only the team's todos can tell which is meant."""
+    if len(request.text) > MAX_LENGTH:
+        return []
+    text, opening = _without_opening(" ".join(request.text.replace("\n", ", ").split()))
+    is_polite = re.search(f"{cue('asking')}|{manner('asking')}", f"{opening}{normalised(text[:1])}") is not None
+    if is_polite or (re.search(manner("pleading"), opening) and not re.search("了[吗么没]", normalised(text))):
+        text = text[: len(without_ending(normalised(text), f"{manner('asking_end')}|{cue('closing')}", r"[ ,.!?。~]"))]
+    if re.search(
+        f"{cue('question')}|[❓❔🤔❌]", _bare(normalised(text), "[?吗么呢没不]") + "?" * ("?" in normalised(text))
+    ):
+        return []
+    if re.search(manner("question"), normalised(text)):
+        return []
+    parser = _ActParser(ActBuilder(request, team, roster))
+    acts = [*parser.in_clause(text), *parser.beside_remarks(text)]
+    if not acts and _TICK.search(text):
+        acts = parser.in_clause(f"{_TICK.sub('', text).strip(' ️')} done")
+    # Nobody asks politely for a report: "can you check the budget is done".
+    return [replace(act, is_polite=is_polite) for act in acts if not is_polite or _is_request(act)]
+
+
+def _is_request(act: Act) -> bool:
+    return act.mood is Mood.ORDER or act.command.verb in (Verb.ADD, Verb.ASSIGN, Verb.NUDGE, Verb.BLOCK)
+
+
+class _ActParser:
+    def __init__(self, builder: ActBuilder) -> None:
+        self._builder = builder
+
+    def in_clause(self, text: str) -> list[Act]:
+        text = _with_verb_corrected(_without_opening(text)[0])
+        acts = list(dict.fromkeys(self._readings(text)))
+        if re.search(r"了吧\W*$", normalised(text)):  # after a report, 吧 asks whether it is so
+            return [act for act in acts if act.mood is Mood.ORDER]
+        return acts
+
+    def _readings(self, text: str) -> Iterator[Act]:
+        whole = normalised(text)
+        bare, with_text = _bare(whole), without_ending(whole, cue("closing"), "[ ,.!。~]")
+        if re.search(manner("further_step"), whole):
+            return
+        for phrase in act_phrases():
+            ends_in_text = phrase.parts[-2] in FREE_TEXT
+            words = with_text if ends_in_text else bare
+            for places in phrase.fillings(words):
+                before_title = words[: places["title"].start] if "title" in places else words  # it may say anything
+                act = self._builder.build(phrase, {name: text[place].strip() for name, place in places.items()})
+                if act and not re.search(manner("condition"), before_title):
+                    is_broken = "," in words and not ends_in_text and not act.command.todos  # "the budget, close it"
+                    yield replace(act, mood=Mood.TERSE) if is_broken else act
+
+    def beside_remarks(self, text: str) -> list[Act]:
+        """The readings of the one clause that asks for something, where the others only give a reason."""
+        clauses = [clause for clause in _CLAUSE_BREAK.split(text) if _bare(normalised(_without_opening(clause)[0]))]
+        guards = f"{manner('condition')}|{manner('further_step')}"
+        if not 1 < len(clauses) <= MAX_CLAUSES or re.search(guards, normalised(text)):
+            return []
+        readings = {clause: self.in_clause(clause) for clause in clauses}
+        main = min(clauses, key=lambda clause: min((list(Mood).index(a.mood) for a in readings[clause]), default=9))
+        remarks = [clause for clause in clauses if clause != main]
+        if not remarks or not all(self._is_remark(remark, readings[remark]) for remark in remarks):
+            return []
+        reported = [act.reference for remark in remarks for act in readings[remark] if act.mood is Mood.REPORT]
+        named = [reference for reference in reported if reference and not reference.points]
+        acts = []
+        for act in readings[main]:
+            if act.reference and act.reference.points and act.reference.position is None:
+                subject = named[0] if named else Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))
+                acts.append(replace(act, reference=replace(subject, points=True), is_whole=False))
+            elif not named:  # or else it is news of a second todo
+                acts.append(replace(act, is_whole=False))
+        return acts
+
+    def _is_remark(self, clause: str, readings: Sequence[Act]) -> bool:
+        words = normalised(clause).strip()
+        is_short = len(words) < 3 if has_han(words) else " " not in words and not readings
+        is_order = any(act.mood is Mood.ORDER for act in readings) or words.split(" ")[0] in lexicon().verbs
+        return not (is_short or is_order or re.search(manner("no_remark"), words) or self._builder.is_date(words))
+
+
+def _without_opening(text: str) -> tuple[str, str]:
+    """The text from its first word that matters, and the greetings and manners before that."""
+    manners = "|".join(f"(?:{each})" for each in (cue("asking"), manner("asking"), manner("opening"), cue("opening")))
+    found = re.match(rf"(?:[ ,.:!。`*_]|(?:{manners})(?![a-z])|(?:{manners})(?<![a-z]))*", normalised(text))
+    opening = found[0] if found else ""
+    return text[len(opening) :], opening
+
+
+def _bare(words: str, kept: str = "$^") -> str:
+    """The words without the thanks, particles and emoji at their end."""
+    endings = f"{cue('closing')}|{cue('small_talk')}|{manner('closing')}"
+    return without_ending(words, f"(?!{kept})(?:{endings})", r"\W|_|:[a-z_+1]+:")
+
+
+def _with_verb_corrected(text: str) -> str:
+    """The text with "clsoe", or the "closing" of "would you mind closing", as "close"."""
+    first, gap, rest = text.partition(" ")
+    word, verbs, known = first.lower(), manner("verbs").split(), lexicon()
+    if word.endswith("ing"):
+        near = [verb for verb in verbs if word[:-3] in (verb, verb.removesuffix("e"), verb + verb[-1])]
+    elif word in known.verbs or word in known.base_forms or word in verbs or word.endswith(("s", "d", "r")):
+        near = []
+    else:
+        near = [verb for verb in verbs if OSA.distance(word, verb) == 1 and (len(verb) > 5 or set(word) <= set(verb))]
+    return f"{near[0]}{gap}{rest}" if len(near) == 1 and len(word) > 3 and rest else text

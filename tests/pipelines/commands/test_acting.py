@@ -1,0 +1,125 @@
+"""Changes that are asked for in ordinary words."""
+
+from datetime import time
+
+import pytest
+
+from domain.todos import Status
+from tests.commands import acting
+from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
+
+
+@pytest.fixture
+def venue(team):
+    return team.add_todo("Book the venue", TOM, due=march(11))
+
+
+def test_each_listed_request_is_understood(team):
+    acting.set_up(team)
+    with team.transaction(write=False) as tx:
+        results = [(text, meant, acting.meaning(tx, text)) for text, meant in acting.labelled()]
+    assert [result for result in results if result[1] != result[2]] == []
+
+
+def test_nothing_changes_until_the_asker_confirms_even_after_a_restart(team, venue):
+    card = team.ask(TOM, "the venue's done")
+    assert card.text.startswith("Mark this todo as done?\nT-1 Book the venue")
+    assert team.press(card, "Confirm", ANA) == "Only Tom Becker can press this."
+    assert team.todo("T-1") == venue
+    team.restart()
+    team.press(card, "Confirm", TOM)
+    assert team.todo("T-1").status is Status.DONE
+    assert (card.text.splitlines()[0], card.labels) == ("✓ Marked as done.", [])
+
+
+def test_a_second_press_does_not_push_it_twice(team, venue):
+    card = team.ask(TOM, "push the venue a week")
+    as_first_shown = card.card
+    team.press(card, "Confirm", TOM)
+    card.card = as_first_shown
+    assert team.press(card, "Confirm", TOM) == "That has been settled already."
+    assert team.todo("T-1").due == march(18)
+
+
+def test_a_todo_that_changed_meanwhile_is_shown_again(team, venue):
+    card = team.ask(TOM, "push the venue a week")
+    team.ask(ANA, "due T-1 Friday 3pm")
+    assert "changed since you asked" in team.press(card, "Confirm", TOM)
+    assert team.todo("T-1").due == march(13)
+    team.press(card, "Confirm", TOM)
+    assert (team.todo("T-1").due, team.todo("T-1").due_time) == (march(20), time(15))
+
+    card = team.ask(TOM, "cancel the venue")
+    team.ask(ANA, "done T-1")
+    team.press(card, "Confirm", TOM)
+    assert (team.todo("T-1").status, card.labels) == (Status.DONE, [])
+
+
+def test_several_matches_get_a_button_each_and_cancel_changes_nothing(team):
+    acme, _ = team.add_todo("Invoice Acme", TOM), team.add_todo("Invoice Globex", PRIYA)
+    card = team.ask(ANA, "drop the invoice one")
+    assert card.labels == ["T-2 Invoice Globex", "T-1 Invoice Acme", "Cancel"]
+    team.press(card, "T-2 Invoice Globex", ANA)
+    assert (team.todo("T-1"), team.todo("T-2").status) == (acme, Status.CANCELLED)
+    team.press(card := team.ask(ANA, "drop the invoice one"), "Cancel", ANA)
+    assert (team.todo("T-1"), card.text) == (acme, "Cancelled. Nothing has changed.")
+
+
+def test_rights_and_visibility_are_those_of_the_commands(team, venue):
+    assert team.ask(PRIYA, "close the venue one").text == team.ask(PRIYA, "done T-1").text
+    hidden = team.ask(ANA, "close the venue one", chat=DESIGN)
+    assert hidden.text == team.ask(ANA, "close the payroll one", chat=DESIGN).text.replace("payroll", "venue")
+    assert hidden.text.startswith("I found no todo like “venue”")
+    assert team.todo("T-1") == venue
+
+
+def test_a_nudge_reaches_the_group_only_on_an_approvers_press(team, venue):
+    team.configure_person(TOM, group=FINANCE)
+    for _ in range(2):
+        assert "once an approver agrees" in team.ask(PRIYA, "nudge Tom").text
+    card = team.ask(ANA, "ping Tom about the venue")
+    assert card.text.startswith("Send this reminder?\nT-1 Book the venue")
+    team.press(card, "Confirm", PRIYA)
+    assert (len(team.posts_in(REVIEW)), team.posts_in(FINANCE)) == (1, [])
+    team.press(card, "Confirm", ANA)
+    [reminder] = team.posts_in(FINANCE)
+    assert "Book the venue" in reminder.text
+
+
+def test_an_approver_picks_a_todo_and_then_confirms_where_it_goes(team, venue):
+    team.add_todo("Pay the venue", TOM)
+    team.press(team.ask(ANA, "give the venue to Priya"), "T-2 Pay the venue", ANA)
+    assert team.todo("T-2").owner == TOM
+    team.press(team.posts_in(LAUNCH)[-1], "Confirm", ANA)
+    assert (team.todo("T-1").owner, team.todo("T-2").owner) == (TOM, PRIYA)
+
+
+def test_it_is_the_todo_of_the_card_replied_to_or_of_the_last_answer(team):
+    sent = team.dispatch(("Book the venue", TOM, march(11)))
+    assert team.ask(TOM, "can you push it a week?", under=sent) is None  # to a colleague, for all we know
+    assert team.ask(PRIYA, "push it a week", under=sent) is None
+    team.press(team.ask(TOM, "push it a week", under=sent), "Confirm", TOM)
+    team.ask(ANA, "show T-1")
+    team.press(team.ask(ANA, "it's blocked on legal"), "Confirm", ANA)
+    assert (team.todo("T-1").due, team.todo("T-1").blocker) == (march(18), "legal")
+    team.wait(hours=1)
+    assert "Confirm" not in team.ask(ANA, "close it").labels
+
+
+def test_a_new_title_reaches_another_chat_only_through_an_approver(team):
+    team.configure_person(TOM, group=FINANCE)
+    sent = team.dispatch(("Book the venue", TOM, march(11)))
+    team.ask(TOM, "rename T-1 to Book the cheap hall", chat=TOM)
+    assert "cheap" not in sent.text
+    team.ask(ANA, "rename T-1 to Book the hall")
+    assert "Book the hall" in sent.text
+
+
+def test_only_a_request_that_is_read_surely_skips_the_model(team, venue):
+    team.start_model()
+    assert team.ask(ANA, "close the venue one").labels == ["Confirm", "Cancel"]
+    assert team.model.requests == []
+    for text in ("close the wedding venue one", "drop the venue, it costs too much", "close the payroll one"):
+        team.model.requests.clear()
+        team.ask(ANA, text, "Which one?")
+        assert team.model.requests
