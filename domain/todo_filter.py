@@ -30,6 +30,7 @@ class Mark(StrEnum):
     URGENT = "urgent"
     RECURRING = "recurring"
     UNACCEPTED = "unaccepted"  # its owner has not said yes
+    QUIET = "quiet"  # nothing has been heard of it for a week
     WAITING = "waiting"  # it, or a change to it, waits for approval
 
 
@@ -47,4 +48,5 @@ class TodoFilter:
     closed: Period | None = None
     raised: Period | None = None
     marks: frozenset[Mark] = frozenset()  # it has all of these
-    without: frozenset[Mark] = frozenset()  # and none of these
+    without: frozenset[Mark] = frozenset()  # none of these
+    any_marks: frozenset[Mark] = frozenset()  # and one of these at least

@@ -13,7 +13,7 @@ from domain.teams import Team
 from domain.work_calendar import WorkCalendar
 
 _DAY = timedelta(days=1)
-_COUNTS = {
+COUNTS = {
     word: count
     for words in ("one two three four five six seven eight nine ten", "一 二 三 四 五 六 七 八 九 十")
     for count, word in enumerate(words.split(), 1)
@@ -25,7 +25,7 @@ _RANGE = re.compile(
 )
 _AND = re.compile(r" and |[&和跟、]")
 _LENGTH = re.compile(
-    rf"(?:for )?(?:the next )?(?P<count>[1-9]\d?|{'|'.join(_COUNTS)}) ?个?"
+    rf"(?:for )?(?:the next )?(?P<count>[1-9]\d?|{'|'.join(COUNTS)}) ?个?"
     r"(?:(?P<days>days?\b|天)|weeks?\b|周|星期|礼拜)"
 )
 _WEEK_OR_MONTH = re.compile(
@@ -89,7 +89,7 @@ class PeriodReader:
         return Absence(begun.first, end.back) if end and begun.first < end.back else None
 
     def _lasting(self, length: re.Match[str], first: date) -> Absence:
-        count = _COUNTS.get(length["count"]) or int(length["count"])
+        count = COUNTS.get(length["count"]) or int(length["count"])
         if not length["days"]:
             return Absence(first, first + timedelta(weeks=count))
         return Absence(first, WorkCalendar.of_team(self._team).add_working_days(first - _DAY, count) + _DAY)

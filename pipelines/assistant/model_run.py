@@ -43,17 +43,19 @@ def reassure(app: App, chat: str, team: str, number: str) -> None:
 def apologise(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
     """End a run whose job has failed, and tell the asker."""
     with app.transaction(team) as tx:
-        abandon(tx, assistant_runs.get(tx.session, int(number)), notice(tx.say("answer_failed")), RunState.FAILED)
+        abandon(tx, assistant_runs.get(tx.session, int(number)), [notice(tx.say("answer_failed"))], RunState.FAILED)
 
 
-def abandon(tx: TeamTransaction, run: AssistantRun, card: Card, ending: RunState) -> tuple[AssistantRun, list[Card]]:
+def abandon(
+    tx: TeamTransaction, run: AssistantRun, cards: list[Card], ending: RunState
+) -> tuple[AssistantRun, list[Card]]:
     """End a busy run without the model's answer. What its plan has cost so far is traced, for the daily cap."""
     if not run.state.is_busy:
         return run, []
     if plan := research_plans.take(tx.session, run.id):
         traces.add(tx.session, run.team, Step("answer", facts={"ending": "abandoned"}, children=plan.trace), tx.now)
     planning = assistant_runs.save(tx.session, run, run.with_state(RunState.PLANNING))
-    return _save_and_show(tx, planning, planning, [card], ending)
+    return _save_and_show(tx, planning, planning, cards, ending)
 
 
 class ModelRun:
@@ -68,8 +70,8 @@ class ModelRun:
             question, has_tokens = _question(tx, self._run), limits.may_ask_model(tx, app.settings, self._run)
         if (model := app.model(team)) is None or not has_tokens:
             with transaction_for(app, team, request) as tx:
-                card = fallback.search_card(tx, request, "no_tokens_left" if model else "no_model")
-                return abandon(tx, self._run, card, RunState.DONE)
+                cards = fallback.answer_without_model(tx, request, "no_tokens_left" if model else "no_model")
+                return abandon(tx, self._run, cards, RunState.DONE)
         try:
             answer = ask_model(app, self._run, model, question, self._enter, self._watch)
         except ResultsDiscardedError:

@@ -11,6 +11,7 @@ from pipelines.buttons import (
     form_prompts,
     memory_buttons,
     notice_buttons,
+    offer_buttons,
     plan_buttons,
     reminder_buttons,
     review_buttons,
@@ -32,6 +33,7 @@ GROUPS = (
     consent_buttons.BUTTONS,
     team_buttons.BUTTONS,
     memory_buttons.BUTTONS,
+    offer_buttons.BUTTONS,
 )
 GROUP_OF = {verb: group for group in GROUPS for verb in group.handlers}
 

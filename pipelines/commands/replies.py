@@ -28,14 +28,16 @@ def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
     return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies), view.waiting(change)])
 
 
-def fit_blocks(view: View, before: Sequence[Block], items: Iterable[Block], total: int) -> list[Block]:
-    """`before`, then as many items as a card has room for, then a count of the rest of `total`."""
+def fit_blocks(
+    view: View, before: Sequence[Block], items: Iterable[Block], total: int, *, after: Sequence[Block] = ()
+) -> list[Block]:
+    """`before`, then as many items as a card has room for, then a count of the rest of `total`, then `after`."""
     taken: list[Block] = []
     for item in items:
-        if not Card((*before, *taken, item, *and_more(view, total - len(taken) - 1))).fits:
+        if not Card((*before, *taken, item, *and_more(view, total - len(taken) - 1), *after)).fits:
             break
         taken.append(item)
-    return [*before, *taken, *and_more(view, total - len(taken))]
+    return [*before, *taken, *and_more(view, total - len(taken)), *after]
 
 
 def todos_card(view: View, visibility: Visibility, opening: Block, todos: Sequence[Todo], total: int = 0) -> Card:

@@ -10,6 +10,7 @@ from domain.requests import Request
 from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
     adding,
+    asking,
     availability,
     detailing,
     editing,
@@ -39,14 +40,14 @@ def run_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
 
 
 def command_in(tx: TeamTransaction, request: Request) -> Command | None:
-    """The request's command, unless that is sure to fail and the words can be read as an act on a todo."""
+    """The request's command, unless that is sure to fail and the words can be read as an act or a question."""
     if (command := read_command(request, tx.team, tx.roster)) is None:
         return None
     if command.incomplete and command.verb in (Verb.DONE, Verb.DROP, Verb.REOPEN):
         return None if todos_replied_to(tx, request) else command
     if command.verb is Verb.FORGET and resolve_act(tx, request, visibility_for(tx, request), ()):
         return None if refusal_of(tx, request, command) else command  # "forget the flyers", with no such memory
-    return command
+    return None if asking.is_question(tx, request, command) else command
 
 
 def refusal_of(tx: TeamTransaction, request: Request, command: Command) -> DeclinedError | None:

@@ -1,7 +1,7 @@
 """Finds the todos that meet a filter, among those that a chat may see."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from agent.language.search_words import Query
@@ -12,6 +12,8 @@ from pipelines.core.app import TeamTransaction
 from pipelines.todos import history
 from pipelines.todos.progress import current_owners
 from pipelines.todos.visibility import Visibility
+
+QUIET_AFTER = timedelta(days=7)
 
 
 def find_todos(tx: TeamTransaction, visibility: Visibility, wanted: TodoFilter) -> list[Todo]:
@@ -70,7 +72,8 @@ class _Matcher:
         return self._tx.team.day_of(closed) if closed else None
 
     def _has_marks(self, todo: Todo) -> bool:
-        if not (self._wanted.marks or self._wanted.without):
+        wanted = self._wanted
+        if not (wanted.marks or wanted.without or wanted.any_marks):
             return True
         change = self._visibility.pending(todo)
         standing = Standing(todo, current_owners(self._tx, todo), change, self._slips.get(todo.id))
@@ -84,10 +87,12 @@ class _Matcher:
             Mark.URGENT: todo.urgent,
             Mark.RECURRING: todo.repeats is not None,
             Mark.UNACCEPTED: bool(todo.owners) and not todo.accepted,
+            Mark.QUIET: self._tx.now - self._reported(todo).last_heard >= QUIET_AFTER,
             Mark.WAITING: change is not None,
         }
         marks = {mark for mark in Mark if applies[mark]}
-        return self._wanted.marks <= marks and self._wanted.without.isdisjoint(marks)
+        has_one = not wanted.any_marks or not wanted.any_marks.isdisjoint(marks)
+        return has_one and wanted.marks <= marks and wanted.without.isdisjoint(marks)
 
     @cached_property
     def _closing_times(self) -> dict[str, datetime]:

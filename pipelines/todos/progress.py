@@ -35,7 +35,7 @@ def recap_of(tx: TeamTransaction, visibility: Visibility) -> Recap:
     listed = {todo.id: todo for todo in todos.still_open(tx.session, tx.team.name)}
     found = _standings(tx, visibility, (listed | todos.by_id(tx.session, tx.team.name, closed)).values())
     stages = {stage: tuple(each for each in found if stage_of(each, today) is stage) for stage in Stage}
-    decisions = _decisions(tx, visibility, start)
+    decisions = decisions_since(tx, visibility, start)
     return Recap(min(tx.team.day_of(start), today), today, stages, decisions, visibility.count_waiting())
 
 
@@ -94,7 +94,7 @@ def current_owners(tx: TeamTransaction, todo: Todo) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tx.roster.id_of(account) or account for account in accounts))
 
 
-def _decisions(tx: TeamTransaction, visibility: Visibility, start: datetime) -> tuple[Note, ...]:
+def decisions_since(tx: TeamTransaction, visibility: Visibility, start: datetime) -> tuple[Note, ...]:
     """What was decided since `start`, oldest first. A rejected digest takes its decisions with it."""
     digests = proposals.made_since(tx.session, tx.team.name, start)
     rejected = {_key(note) for each in digests if each.state is ProposalState.REJECTED for note in each.notes}

@@ -11,7 +11,7 @@ from config.catalogue import Catalogue
 from domain.errors import DeclinedError, WeekloopError
 from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from domain.requests import Request
-from pipelines.assistant import fallback, plan_decisions, questions
+from pipelines.assistant import plan_decisions, questions
 from pipelines.assistant.cards import plan_card
 from pipelines.assistant.terminal_requests import run_terminal_command, terminal_request, transaction_for
 from pipelines.core.app import App, TeamTransaction
@@ -28,8 +28,8 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
         return
     with transaction_for(app, team, request) as tx:
         cards = run_terminal_command(tx, request)
-        if cards is None and app.model(team) is None:
-            cards = [fallback.search_card(tx, request, "no_model")]
+        if cards is None:
+            cards = questions.answer_at_once(app, tx, request)
         run = (_cut_short(tx, request) or questions.start_run(tx, request)) if cards is None else None
     for card in cards or ():
         screen.blocks(card.blocks)

@@ -33,7 +33,7 @@ class ResearchPrompt:
             with transaction_for(self._app, run.team, run.request) as tx:
                 run = assistant_runs.get(tx.session, run.id)
                 if word and not word.isdecimal():
-                    return model_run.abandon(tx, run, notice(self._say("plan_cancelled")), RunState.DONE)
+                    return model_run.abandon(tx, run, [notice(self._say("plan_cancelled"))], RunState.DONE)
                 try:
                     if word:
                         research_store.strike(tx, run, self._shown_revision, int(word[:3]))

@@ -26,7 +26,8 @@ def name_model(weekloop, first_week, monkeypatch):
 def test_commands_and_a_search_need_no_model(weekloop, ledger):
     assert "pricing page" in weekloop("ask", "Wei's todos").out
     searched = weekloop("ask", "what", "happened", "with", "the", "budget?").out
-    assert "no language model" in searched
+    assert "About “budget” (1)" in searched
+    assert "Try asking: “Open todos”" in weekloop("ask", "sing about penguins").out
     assert "I'll send the budget" in searched
     assert "Marked as done" in weekloop("ask", "done T-1").out
     for words in ("assign T-2 to Wei", "add todo: Priya to order the cake"):

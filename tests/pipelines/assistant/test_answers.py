@@ -224,11 +224,11 @@ def test_a_chat_that_now_sees_less_loses_its_context(team):
     assert "doubles" not in team.model.requests[-1].text
 
 
-def test_without_a_model_a_question_is_searched_for_and_says_so(team):
+def test_without_a_model_a_question_gets_what_was_said_in_this_chat(team):
     team.restart(weekloop_model=None)
     said = team.say(TOM, "pricing stays at 39")
     team.say(ANA, "pricing doubles in May", chat=DESIGN)
     answer = team.ask(ANA, QUESTION)
-    assert "no language model is set up" in answer.text
+    assert "I noted no decision" in answer.text
     assert answer.links == {said.link}
     assert "found nothing" in team.ask(ANA, "how are the penguins?").text

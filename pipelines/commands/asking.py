@@ -1,0 +1,38 @@
+"""Reads a request as a question, with the people, chats and titles that its chat may be shown."""
+
+import re
+
+from agent.language.search_words import Query
+from agent.perception.questions.reading import read_question
+from agent.perception.questions.words import Known
+from domain.commands import Command, Verb
+from domain.people import UNMATCHED, Person
+from domain.questions import Intent, Question
+from domain.requests import Request
+from pipelines.core.app import TeamTransaction
+from pipelines.todos.visibility import Visibility, visibility_for
+
+
+def question_in(tx: TeamTransaction, visibility: Visibility, request: Request) -> Question:
+    seen = visibility.searchable
+    imported = sorted({owner for todo in seen for owner in todo.owners if owner.startswith(UNMATCHED)})
+    people = [*tx.roster, *(Person((owner,), owner.removeprefix(UNMATCHED)) for owner in imported)]
+    read = {*tx.team.watch, *(todo.chat for todo in seen)} & tx.view.chats.keys()
+    chats = {
+        chat: tx.view.chats[chat].name for chat in sorted(read) if visibility.sees_ledger or visibility.may_quote(chat)
+    }
+    return read_question(request, Known(tx.team, people, chats, [todo.title for todo in seen]))
+
+
+def is_question(tx: TeamTransaction, request: Request, command: Command) -> bool:
+    """Whether a list or a search that would find nothing is a question: "todos without an owner", "find Bo's tasks"."""
+    visibility = visibility_for(tx, request)
+    if command.verb is Verb.SEARCH:
+        query = Query.of(command.words)
+        is_in_vain = not (visibility.todos_matching(query).total or visibility.messages_matching(query).events)
+        if not is_in_vain or re.match(r"\W*(?:search|搜)", request.text.lower()):
+            return False
+    elif not (command.verb is Verb.LIST and command.unknown_name):
+        return False
+    question = question_in(tx, visibility, request)
+    return question.intent in (Intent.TODOS, Intent.WHO) and question.stands_alone and not question.subject
