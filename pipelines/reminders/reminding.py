@@ -70,7 +70,8 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
     ledger = {todo.id: todo for todo in todos}
     assignments = [Assignment(todo.id, owner, Reason.REMINDED) for todo in todos for owner in to.owners]
     for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
-        key = f"remind:{some[0].todo}:{to.chat}:{tx.now.isoformat()}"
+        key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
+        key += ":direct" if tx.roster.among(to.chat, to.owners) else ""  # if it is refused, the group's follows at once
         key += f":{some[0].owner}" if ledger[some[0].todo].co_owners else ""
         sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
         for each in some:
