@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli.setup.config_writer import save_token
+from bot.cli.setup.config_writer import save_variables
 from config.teams_file import load_teams
 from domain.errors import InputError
 from storage.backups import back_up_before_upgrade, back_up_sqlite
@@ -64,7 +64,7 @@ def test_every_file_that_is_made_is_private_whatever_the_umask(tmp_path):
             assert take_lock()
             back_up_sqlite(db.name, Path("by-hand.db"))
             back_up_before_upgrade(session.connection(), "0001")
-            save_token("TELEGRAM_BOT_TOKEN", "invented")
+            save_variables({"TELEGRAM_BOT_TOKEN": "invented"})
             modes = {path.name: path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")}
     finally:
         os.umask(umask)
