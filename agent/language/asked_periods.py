@@ -38,7 +38,7 @@ _NEAR_DAYS |= {
 }
 _MONTH_NAME = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
 _WEEK = "(?:周|星期|礼拜)"
-_WHICH = r"(?:(?:rest of (?:the |this )?)|(?P<shift>last|previous|next|coming|this|current|the) )"
+_WHICH = r"(?:(?:rest of (?:the |this )?)|(?P<shift>last|previous|next|coming|this|current|the) |(?<=my ))"
 _WHICH_ZH = "(?P<shift>上上|下下|(?<![手身])上|(?<!一)下|这|本)一?个?"
 
 _NEAR_DAY = re.compile(rf"{_START}(?P<day>{'|'.join(_NEAR_DAYS)}){_END}|(?P<zh>[前昨今明后][天日晚])")
@@ -69,7 +69,7 @@ _MONTH = re.compile(
     rf"|(?P<number>{_COUNT})月份?(?![\d一二三四五六七八九十底初中末])"
 )
 _BOUND_BEFORE = re.compile(
-    rf"{_START}(?:(?P<to>by|before|until|till|through|thru)|(?P<since>since)|(?P<after>after))"
+    rf"{_START}(?:(?P<to>by|before|until|till|(?<!get )(?<!got )through)|(?P<since>since)|(?P<after>after))"
     r"(?: the)?(?: end of)?(?: the)? \Z"
     r"|(?P<end>end of (?:the )?)\Z|(?P<to_zh>截至|截止到)\Z|(?P<since_zh>自从|从)\Z"
 )

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from uuid import uuid4
 
-from agent.perception.commands import read_command
 from domain.cards import Card
 from domain.commands import Command, Verb
 from domain.events import Chat, Event
@@ -44,7 +43,7 @@ def transaction_for(app: App, team: str, request: Request, *, write: bool = True
 
 def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
     """Run a simple command and return its replies. None when the words are no command. Raises DeclinedError."""
-    if (command := read_command(request, tx.team, tx.roster)) is None:
+    if (command := command_in(tx, request)) is None:
         return None
     return run_at_terminal(tx, request, command)
 

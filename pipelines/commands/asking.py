@@ -3,8 +3,8 @@
 import re
 
 from agent.language.search_words import Query
+from agent.perception.questions.known import Known
 from agent.perception.questions.reading import read_question
-from agent.perception.questions.words import Known
 from domain.commands import Command, Verb
 from domain.people import UNMATCHED, Person
 from domain.questions import Intent, Question

@@ -35,6 +35,7 @@ _SLIGHT = {
     "order",
     "by",
     "from",
+    "next",
 }
 _LATE = frozenset({Mark.OVERDUE, Mark.SLIPPED})
 

@@ -1,11 +1,12 @@
 """Composes the meanings of a question's words into an intent and a filter."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from agent.language.script import has_han
 from agent.perception.questions.conditions import read_conditions
-from agent.perception.questions.words import Known, Word, Wording
+from agent.perception.questions.known import Known
+from agent.perception.questions.words import Word, Wording
 from domain.questions import ABOUT_TODOS, Intent, Question
 from domain.requests import Request
 from domain.todo_filter import Mark, Period, TodoFilter
@@ -45,7 +46,7 @@ class _Reader:
         wanted = TodoFilter(
             owners=tuple(found.owners),
             other_than=tuple(found.other_than),
-            requesters=tuple(found.requesters),
+            requesters=() if self._is_named else tuple(found.requesters),
             chats=tuple(word.value or self._request.chat.id for word in self._all("place")),
             marks=frozenset(found.marks),
             any_marks=frozenset(found.any_marks),
@@ -142,7 +143,7 @@ class _Reader:
         is_late = Mark.OVERDUE in found.marks
         if ahead is None:
             wants_dates = self._has("due", "date") and not (found.has_marks or self._is_named or self._has("must"))
-            return Period() if wants_dates else None
+            return Period(self._today if self._has("next") else date.min) if wants_dates else None
         is_state = bool((found.marks | found.any_marks) - {Mark.URGENT, Mark.UNOWNED, Mark.RECURRING})
         if self._today in ahead and (is_state or self._has("doing")) and not self._has("due"):
             return None  # "who is late this week" asks about now

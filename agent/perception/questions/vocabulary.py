@@ -13,6 +13,7 @@ from agent.language.lexicon import lexicon
 from agent.language.tokens import HAN
 
 UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")  # a word, or one Chinese character
+APOSTROPHE = re.compile(r"(?<=[A-Za-z])['’](?=[A-Za-z])")  # inside a word, where it does not count
 MAX_UNITS = 6  # in one entry
 
 _TIME_WORDS = ("today", "tomorrow", "yesterday", "week", "month", "last", "since", "before", *WEEKDAYS, *MONTHS)

@@ -1,21 +1,15 @@
 """Cuts a question into words with meanings: people, chats, ids, a period, the vocabulary and its subject."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
-
-from rapidfuzz.distance import OSA
 
 from agent.language.asked_periods import AskedPeriod, find_period
-from agent.language.names import Names
 from agent.language.script import has_han, normalised
-from agent.language.search_words import index_words
 from agent.language.terms import terms_of
-from agent.perception.questions.vocabulary import MAX_UNITS, UNIT, meanings, respelled
-from domain.people import Person
-from domain.teams import Team
+from agent.perception.questions.known import Known
+from agent.perception.questions.vocabulary import APOSTROPHE, MAX_UNITS, UNIT, meanings, respelled
 from domain.todos import TODO_ID, todo_id
 
 SUBJECT = frozenset({"subject"})
@@ -23,7 +17,7 @@ PARTICLES = "的了吗呢吧啊呀啦么是有在都和跟没不我谁啥"  # ne
 
 _ID = re.compile(rf"(?<![0-9a-z]){TODO_ID}")
 _BEFORE_A_NAME = re.compile(r"\b(?:whats|hows|is|has|does|did|for|to|about|from|of|and) \Z")
-_APOSTROPHE = re.compile(r"(?<=[A-Za-z])['’](?=[A-Za-z])")
+_BEFORE_A_STATE = re.compile(r"(?:[待没未要我谁]|\b(?:needs?|my|awaiting|pending|waiting for|has|on) )\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,47 +31,13 @@ class Word:
         return not self.meanings.isdisjoint(wanted)
 
 
-@dataclass(frozen=True)
-class Known:
-    """What the words of a question can refer to. It holds only what the asker may be shown."""
-
-    team: Team
-    people: Sequence[Person]
-    chats: Mapping[str, str]  # names by id
-    titles: Sequence[str]
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.people)
-
-    @cached_property
-    def title_text(self) -> str:
-        return "\n".join(" ".join(normalised(_APOSTROPHE.sub("", title)).split()) for title in self.titles)
-
-    def is_in_titles(self, word: str) -> bool:
-        return index_words(word) <= self._title_words
-
-    def person_called(self, word: str) -> Person | None:
-        """Whom a word names that is nothing else: in lower case, with a possessive "s", or with one slip."""
-        if person := self.names.resolve(word) or self.names.resolve(word.removesuffix("s")):
-            return person
-        given = {normalised(person.name).partition(" ")[0]: person for person in self.people}
-        near = [name for name in given if len(name) > 4 or sorted(name) == sorted(word)]
-        near = [name for name in near if name[:1] == word[:1] and OSA.distance(name, word) == 1]
-        return self.names.resolve(near[0]) if len(near) == 1 else None
-
-    @cached_property
-    def _title_words(self) -> set[str]:
-        return index_words(self.title_text)
-
-
 class Wording:
     """A question's words, in order."""
 
     def __init__(self, typed: str, said: datetime, known: Known, mentions: Mapping[str, str]) -> None:
         """`mentions` has the person whom each @-mention's text points to."""
         self._known = known
-        typed = _APOSTROPHE.sub("", " ".join(re.sub(r"(?i)\bw/o\b", "without", self._parted(typed)).split()))
+        typed = APOSTROPHE.sub("", " ".join(re.sub(r"(?i)\bw/o\b", "without", self._parted(typed)).split()))
         self.text = respelled(typed, lambda word: known.is_in_titles(word) or self._is_name(word))
         self.was_respelled, self._plain = self.text != typed, normalised(self.text)
         self._words: list[Word] = []
@@ -142,8 +102,14 @@ class Wording:
             while at < len(units):
                 entries = (tuple(unit[0] for unit in units[at : at + size]) for size in range(MAX_UNITS, 0, -1))
                 entry = next((entry for entry in entries if entry in meanings()), (units[at][0],))
-                yield Word(units[at].start(), units[at + len(entry) - 1].end(), meanings().get(entry, SUBJECT))
+                word = Word(units[at].start(), units[at + len(entry) - 1].end(), meanings().get(entry, SUBJECT))
+                is_subject = word.means("noun") and self._known.is_in_titles(self.of(word)) and not self._is_state(word)
+                yield replace(word, meanings=SUBJECT if is_subject else word.meanings - {"noun"})
                 at += len(entry)
+
+    def _is_state(self, word: Word) -> bool:
+        """As in 待审批 and "needs approval", which ask for a state and not for the todo about an approval."""
+        return _BEFORE_A_STATE.search(self._plain, 0, word.start) is not None
 
     def _with_title_words(self, words: list[Word]) -> list[Word]:
         """A word loses its meaning where a title has it beside the subject: "status page", "late fee", 还款."""
@@ -181,7 +147,7 @@ class Wording:
         return joined
 
     def _identified(self, word: Word) -> Word:
-        """A leftover word may yet be a name, or too small to be a subject."""
+        """A leftover word may yet name a person or a chat, or be too small to be a subject."""
         text = self.of(word)
         if word.meanings != SUBJECT:
             may_be_name = word.means("must", "order") and _BEFORE_A_NAME.search(self._plain, 0, word.start)  # Will
@@ -190,5 +156,7 @@ class Wording:
             return replace(word, meanings=frozenset({"person"}), value=person.id) if person and is_theirs else word
         if not self._known.is_in_titles(text) and (person := self._known.person_called(text)):
             return replace(word, meanings=frozenset({"person"}), value=person.id)
+        if not self._known.is_in_titles(text) and (chat := self._known.chat_called(text)):
+            return replace(word, meanings=frozenset({"place"}), value=chat)
         is_small = len(text) == 1 and not text.isdigit() if has_han(text) else not terms_of(text)
         return replace(word, meanings=frozenset({"stray"})) if is_small else word

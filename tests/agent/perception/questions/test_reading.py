@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 from agent.language.title_match import match_titles
+from agent.perception.questions.known import Known
 from agent.perception.questions.reading import read_question
 from agent.perception.questions.vocabulary import meanings
-from agent.perception.questions.words import Known
 from domain.events import Chat, Event
 from domain.people import Person
 from domain.questions import Intent
@@ -34,6 +34,8 @@ TITLES = {
     "contract": "Get the Acme contract signed",
     "pricing": "Review pricing tiers",
     "onboarding": "Prepare new hire onboarding",
+    "dashboard": "Build the sales dashboard",
+    "需求": "写需求文档",
     "login": "Fix the login bug",
     "报价": "给客户发报价单",
     "上线": "小程序上线",
