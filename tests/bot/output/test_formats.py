@@ -2,6 +2,7 @@ import csv
 import io
 import re
 from datetime import date
+from itertools import takewhile
 
 import icalendar
 import pytest
@@ -41,7 +42,9 @@ def test_markdown_shows_chat_text_as_typed_and_github_notices_nothing(team, week
     fill_with(team, HOSTILE, "https://example.invalid/a b)|<x>")
     text = weekloop("todos", "--format", "md").out
     cells = [t.children for t in MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text) if t.children]
-    titles, chats = cells[7::6], cells[11::6]
+    # A link that was given with a todo follows its title, after a line break.
+    titles = [list(takewhile(lambda piece: piece.content != "<br>", cell)) for cell in cells[7::6]]
+    chats = cells[11::6]
     assert {piece.type for title in titles for piece in title} == {"text"}
     shown = ["".join(piece.content for piece in title) for title in titles]
     assert [title.replace(WORD_JOINER, "") for title in shown] == list(HOSTILE)
