@@ -59,6 +59,7 @@ class Command:
     owner: str | None = None  # a Person.id: whose todos to list, or who is to have one
     co_owners: tuple[str, ...] = ()  # who else is to have it; `owner` may also be EVERYONE
     about_asker: bool = False  # the owner was given as "me"
+    only_overdue: bool = False  # of that owner's todos, for a nudge
     due: date | None = None
     words: str = ""  # a new todo's title, what to search for, remember or forget, or the account to link
     absence: AbsenceReport | None = None

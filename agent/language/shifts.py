@@ -12,7 +12,7 @@ _ENGLISH = re.compile(
     r"(?: (?:more|extra))? ?(?P<unit>(?:(?:working|business) )?days?|d|weeks?|wks?|w|months?|fortnight)(?: more)?"
 )
 _CHINESE = re.compile(r"[\d一二两三四五六七八九十半]{1,3} ?个?(?:天|工作日|周|星期|礼拜|月)")
-_SHORT = {"another": "a", "d": "days", "w": "weeks", "wk": "weeks", "wks": "weeks"}
+_SHORT = {"another": "a", "a couple": "2", "a couple of": "2", "d": "days", "w": "weeks", "wk": "weeks", "wks": "weeks"}
 
 
 def is_span(words: str) -> bool:

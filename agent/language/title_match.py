@@ -18,7 +18,7 @@ VERB_WEIGHT = 0.4  # "send" and "book" say little about which work is meant
 _RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _POINTING = re.compile(
     r"\b(?:to-?dos?|to do|tasks?|action items?|items?|jobs?|'s)\b"
-    r"|[那这](?:[一几两]?[个件条项份些]|边)(?:事情?儿?|活儿?)?|待办(?:事项)?|任务|事项|事情|的事儿?|的活儿?|[那这]事儿?"
+    r"|[那这](?:[一几两]?[个件条项份些块]|边)(?:事情?儿?|活儿?)?|待办(?:事项)?|任务|事项|事情|的事儿?|的活儿?|[那这]事儿?"
     r"|关于|有关|相关|的|[那这]$"
 )
 
@@ -53,6 +53,12 @@ def gist(words: str) -> str:
 def names_nothing(words: str) -> bool:
     plain = without_pointing(words)
     return not terms_of(plain) and not any(map(is_han, plain))
+
+
+def ends_as(title: str, words: str) -> bool:
+    """Whether Chinese words end in the title's own or in 那个. If not, their end may be an adverb, as in 预算大致."""
+    tail = folded(words)[-2:]
+    return not is_han(tail) or without_pointing(words).endswith(" ") or any(each in folded(title) for each in tail)
 
 
 def has_words(title: str, words: Sequence[str]) -> bool:

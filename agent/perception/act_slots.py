@@ -49,7 +49,7 @@ class ActBuilder:
                 return None  # "remind me about the budget" asks what it is
             act = replace(act, command=replace(command, owner=people["whose"]))
             if what and (theirs := _THEIR_TODOS.fullmatch(normalised(what))):
-                return replace(act, command=replace(act.command, words="overdue" if theirs["late"] else ""))
+                return replace(act, command=replace(act.command, only_overdue=bool(theirs["late"])))
         if what is None:
             return act
         if ids := todo_ids_in(normalised(what)):
@@ -98,7 +98,7 @@ class ActBuilder:
         )
         if mood is Mood.TERSE and (not is_work or re.match(manner("no_work"), title)):
             return None
-        return replace(added, due=added.due or command.due)
+        return added
 
 
 def _narrowed(reference: Reference, people: Mapping[str, str | None], did: str) -> Reference:

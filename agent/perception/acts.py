@@ -31,15 +31,8 @@ def read_acts(request: Request, team: Team, roster: Roster) -> list[Act]:
     """The readings of a request, the likeliest first. Only the team's todos can tell which is meant."""
     if len(request.text) > MAX_LENGTH:
         return []
-    text, opening = _without_opening(" ".join(request.text.replace("\n", ", ").split()))
-    is_polite = re.search(f"{cue('asking')}|{manner('asking')}", f"{opening}{normalised(text[:1])}") is not None
-    if is_polite or (re.search(manner("pleading"), opening) and not re.search("了[吗么没]", normalised(text))):
-        text = text[: len(without_ending(normalised(text), f"{manner('asking_end')}|{cue('closing')}", r"[ ,.!?。~]"))]
-    if re.search(
-        f"{cue('question')}|[❓❔🤔❌]", _bare(normalised(text), "[?吗么呢没不]") + "?" * ("?" in normalised(text))
-    ):
-        return []
-    if re.search(manner("question"), normalised(text)):
+    text, is_polite = _without_manners(" ".join(request.text.replace("\n", ", ").split()))
+    if _is_question(normalised(text)):
         return []
     parser = _ActParser(ActBuilder(request, team, roster))
     acts = [*parser.in_clause(text), *parser.beside_remarks(text)]
@@ -47,6 +40,24 @@ def read_acts(request: Request, team: Team, roster: Roster) -> list[Act]:
         acts = parser.in_clause(f"{_TICK.sub('', text).strip(' ️')} done")
     # Nobody asks politely for a report: "can you check the budget is done".
     return [replace(act, is_polite=is_polite) for act in acts if not is_polite or _is_request(act)]
+
+
+def _without_manners(text: str) -> tuple[str, bool]:
+    """The request itself, and whether it was put as "can you…?", whose question mark asks nothing."""
+    if inside := re.search(manner("asking_inside"), normalised(text)):
+        text = text[inside.start() : inside.end()] + text[: inside.start()] + text[inside.end() :]
+    text, opening = _without_opening(text)
+    is_polite = re.search(f"{cue('asking')}|{manner('asking')}", opening + normalised(text[:1])) is not None
+    if is_polite or re.search(manner("pleading"), opening):
+        # After a mere "please", 了吗 still asks what has happened.
+        endings = f"{'' if is_polite else '(?<!了)'}(?:{manner('asking_end')})|{cue('closing')}"
+        text = text[: len(without_ending(normalised(text), endings, r"[ ,.!?。~]"))]
+    return text, is_polite
+
+
+def _is_question(words: str) -> bool:
+    marks = f"{cue('question')}|{manner('question')}"
+    return re.search("[?❓❔🤔❌]", words) is not None or re.search(marks, _bare(words, kept="呢")) is not None
 
 
 def _is_request(act: Act) -> bool:
@@ -60,8 +71,8 @@ class _ActParser:
     def in_clause(self, text: str) -> list[Act]:
         text = _with_verb_corrected(_without_opening(text)[0])
         acts = list(dict.fromkeys(self._readings(text)))
-        if re.search(r"了吧\W*$", normalised(text)):  # after a report, 吧 asks whether it is so
-            return [act for act in acts if act.mood is Mood.ORDER]
+        if re.search(r"了吧\W*$", normalised(text)):  # 关了吧 is an order, but 做完了吧 asks whether it is so
+            return [act for act in acts if act.mood is Mood.ORDER and act.command.verb in (Verb.DONE, Verb.DROP)]
         return acts
 
     def _readings(self, text: str) -> Iterator[Act]:
@@ -95,7 +106,7 @@ class _ActParser:
         acts = []
         for act in readings[main]:
             if act.reference and act.reference.points and act.reference.position is None:
-                subject = named[0] if named else Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))
+                subject = named[0] if named and not named[0].required else Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))
                 acts.append(replace(act, reference=replace(subject, points=True), is_whole=False))
             elif not named:  # or else it is news of a second todo
                 acts.append(replace(act, is_whole=False))

@@ -108,6 +108,5 @@ class SlotReader:
         todo = parse_todo(text, said, self._team, self._roster, self.names)
         if command.verb is Verb.TRACK and todo.title:
             return None
-        return replace(
-            command, words=todo.title, owner=todo.owner or command.owner, co_owners=todo.co_owners, due=todo.due
-        )
+        owner, due = todo.owner or command.owner, todo.due or command.due
+        return replace(command, words=todo.title, owner=owner, co_owners=todo.co_owners, due=due)

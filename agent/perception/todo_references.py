@@ -44,6 +44,7 @@ def by_words(words: str) -> Reference:
     words = _CHINESE_FILLERS.sub("", words).strip(" \"'“”「」")
     fillers, plain = manner("filler").split(), without_pointing(words)
     small = [word for word in re.findall("[a-z0-9]+", plain) if not terms_of(word) and word not in fillers]
+    small += re.findall(r" (about|to|for|with|at|on|in|of|from)$", words)  # "the deck's about"
     hedges = [found[0] for found in re.finditer(manner("hedge"), plain)]
     # 预算发给小王 passes on a file, unless 发 is part of the title.
     verbs = [end for end in (plain[2:][-2:], plain[2:][-1:]) if has_han(end) and end in lexicon().words["verb"]]

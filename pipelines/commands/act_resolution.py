@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agent.language.shifts import shifted
-from agent.language.title_match import has_words, names_nothing
+from agent.language.title_match import ends_as, has_words, names_nothing
 from agent.perception.acts import read_acts
 from domain.commands import Act, Command, Mood, Reference, Verb
 from domain.requests import Request
@@ -52,12 +52,15 @@ def resolve_act(
         resolved.append(ResolvedAct(act, named))
     plain = [each for each in resolved if each.act.mood is not Mood.TERSE]
     guesses = [each for each in plain if each.named.todos]
-    unmatched = [each for each in plain if _is_only_a_name(each.act.reference)]
+    unmatched = [each for each in plain if _is_unknown(tx, visibility, each.act.reference)]
     return next(iter([*guesses, *unmatched]), None)
 
 
-def _is_only_a_name(reference: Reference | None) -> bool:
-    return reference is not None and not (reference.required or reference.points or names_nothing(reference.words))
+def _is_unknown(tx: TeamTransaction, visibility: Visibility, reference: Reference | None) -> bool:
+    """Whether the words are a mere name that no todo has, and not a known name with more said about it."""
+    if reference is None or reference.required or reference.points or names_nothing(reference.words):
+        return False
+    return not find_named(tx, visibility, reference.words, owner=reference.owner, statuses=[Status.OPEN]).todos
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +105,8 @@ class _Finder:
     def _matching(self, words: str, owner: str | None, statuses: Sequence[Status], needs: Sequence[str]) -> NamedTodos:
         named = find_named(self.tx, self.visibility, words, owner=owner, statuses=statuses)
         todos = [todo for todo in named.todos if has_words(todo.title, needs)]
+        if self.act.mood is Mood.REPORT:
+            todos = [todo for todo in todos if ends_as(todo.title, words)]
         todos = [todo for todo in todos if todo in self.in_view and len(self.in_view) > 1] or todos
         total = named.total if len(todos) == len(named.todos) else len(todos)
         return NamedTodos(tuple(todos), named.has_all_words and bool(todos), total)

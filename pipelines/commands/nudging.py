@@ -12,7 +12,7 @@ def nudge(context: CommandContext) -> list[Card]:
     tx, command, visibility = context.tx, context.command, context.visibility
     todos = context.approved_todos()
     if not todos:
-        only_late = command.words == "overdue"
+        only_late = command.only_overdue
         theirs = visibility.open_todos(command.owner, overdue=only_late).todos
         if not (todos := [todo for todo in theirs if not visibility.is_waiting(todo)][:MAX_NUDGED]):
             raise tx.decline("none_overdue_of" if only_late else "none_open_of", name=tx.view.owner(command.owner))

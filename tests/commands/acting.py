@@ -79,5 +79,5 @@ def meaning(tx, text):
         return "nothing"
     owner = "" if command.verb == "nudge" and command.todos else command.owner or ""
     parts = [command.verb, *sorted(command.todos), owner.removeprefix("telegram:"), command.due]
-    parts += [command.words, *(f"{name}={value}" for name, value in command.fields)]
+    parts += ["overdue" * command.only_overdue, command.words, *(f"{name}={value}" for name, value in command.fields)]
     return " ".join(str(part) for part in parts if part)
