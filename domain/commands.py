@@ -99,4 +99,5 @@ class Act:
     shift: str = ""  # how far to move the todo's own date, such as "a week"
     is_earlier: bool = False  # the direction of `shift`
     is_whole: bool = True  # no word of the request was left unread
+    also_named: tuple[Reference, ...] = ()  # what a remark reports on: if that is another todo, it is a second step
     is_polite: bool = False  # "can you…", which without the bot's name is meant for a colleague

@@ -91,14 +91,14 @@ class ActBuilder:
     def _with_new_todo(self, command: Command, text: str, mood: Mood) -> Command | None:
         if (added := self._slots.with_text(command, text)) is None or (command.owner and added.owner != command.owner):
             return None
-        title = normalised(added.words).removeprefix("把")
-        verbs = lexicon().words["verb"]
-        is_work = (
-            any(verb in title for verb in verbs if has_han(verb)) if has_han(title) else title.split(" ")[0] in verbs
-        )
-        if mood is Mood.TERSE and (not is_work or re.match(manner("no_work"), title)):
-            return None
-        return added
+        return added if mood is not Mood.TERSE or _is_work(normalised(added.words)) else None
+
+
+def _is_work(title: str) -> bool:
+    """Whether a title opens with a verb of work. In Chinese, the object or the recipient may come first."""
+    openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
+    is_order = not lexicon().words["verb"].isdisjoint(openings) or title.startswith(tuple("把给跟向和去"))
+    return is_order and not re.search(manner("no_work"), title)
 
 
 def _narrowed(reference: Reference, people: Mapping[str, str | None], did: str) -> Reference:

@@ -101,21 +101,24 @@ class _ActParser:
         remarks = [clause for clause in clauses if clause != main]
         if not remarks or not all(self._is_remark(remark, readings[remark]) for remark in remarks):
             return []
-        reported = [act.reference for remark in remarks for act in readings[remark] if act.mood is Mood.REPORT]
+        reported = (act.reference for remark in remarks for act in readings[remark])
         named = [reference for reference in reported if reference and not reference.points]
-        acts = []
-        for act in readings[main]:
-            if act.reference and act.reference.points and act.reference.position is None:
-                subject = named[0] if named and not named[0].required else Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))
-                acts.append(replace(act, reference=replace(subject, points=True), is_whole=False))
-            elif not named:  # or else it is news of a second todo
-                acts.append(replace(act, is_whole=False))
+        subjects = [*named, Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))]
+        acts: list[Act] = []
+        for act in (replace(act, is_whole=False) for act in readings[main]):
+            if act.reference == Reference(points=True):
+                acts += [replace(act, reference=replace(subject, points=True)) for subject in subjects]
+            else:
+                acts.append(replace(act, also_named=tuple(named)))
         return acts
 
     def _is_remark(self, clause: str, readings: Sequence[Act]) -> bool:
         words = normalised(clause).strip()
         is_short = len(words) < 3 if has_han(words) else " " not in words and not readings
-        is_order = any(act.mood is Mood.ORDER for act in readings) or words.split(" ")[0] in lexicon().verbs
+        is_order = (
+            any(act.mood is Mood.ORDER or act.command.todos for act in readings)
+            or words.split(" ")[0] in lexicon().verbs
+        )
         return not (is_short or is_order or re.search(manner("no_remark"), words) or self._builder.is_date(words))
 
 

@@ -46,7 +46,11 @@ def resolve_act(
     """What a request asks for. `in_view` are the todos that "it" may mean. None when it asks for no act."""
     resolved = []
     for act in read_acts(request, tx.team, tx.roster):
-        named = _Finder(tx, visibility, in_view, act).find(act.reference) if act.reference else NamedTodos()
+        finder = _Finder(tx, visibility, in_view, act)
+        named = finder.find(act.reference) if act.reference else NamedTodos()
+        others = (found for found in map(finder.find, act.also_named) if found.has_all_words)
+        if any(set(found.todos).isdisjoint(named.todos) for found in others):
+            return None
         if act.reference is None or named.has_all_words:
             return ResolvedAct(act, named)
         resolved.append(ResolvedAct(act, named))

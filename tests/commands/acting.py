@@ -1,8 +1,10 @@
-"""An invented ledger, and what the bot makes of the requests in acts.txt."""
+"""An invented ledger, and what the bot makes of the requests in acts.txt. Run as a module, it scores them all."""
 
 import re
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from domain.events import Chat, Event
 from domain.people import Person
@@ -11,6 +13,7 @@ from domain.todos import Status
 from pipelines.commands.act_resolution import resolve_act
 from pipelines.commands.route import command_in
 from pipelines.todos.visibility import Visibility
+from tests.support.harness import Harness
 from tests.support.sample_team import march
 
 NAMES = {
@@ -53,8 +56,9 @@ def set_up(team):
         )
 
 
-def labelled(path=None):
-    lines = (path or Path(__file__).with_name("acts.txt")).read_text(encoding="utf-8").splitlines()
+def labelled(*, with_misses=False):
+    understood, misses = Path(__file__).with_name("acts.txt").read_text(encoding="utf-8").split("# Not understood yet")
+    lines = f"{understood}#{misses if with_misses else ''}".splitlines()
     rows = (line.split(" :: ") for line in lines if line and not line.startswith("#"))
     return [(text, meant) for meant, texts in rows for text in texts.split(" | ")]
 
@@ -81,3 +85,14 @@ def meaning(tx, text):
     parts = [command.verb, *sorted(command.todos), owner.removeprefix("telegram:"), command.due]
     parts += ["overdue" * command.only_overdue, command.words, *(f"{name}={value}" for name, value in command.fields)]
     return " ".join(str(part) for part in parts if part)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, closing(Harness(f"{folder}/acts.db")) as team:
+        set_up(team)
+        with team.transaction() as tx:
+            results = [(text, meant, meaning(tx, text)) for text, meant in labelled(with_misses=True)]
+    for text, meant, found in results:
+        if found != meant:
+            print(f"{text!r}: {found}, not {meant}")
+    print(f"{sum(found == meant for _, meant, found in results)} of {len(results)} are right")

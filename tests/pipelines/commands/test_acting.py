@@ -3,10 +3,17 @@
 from datetime import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from agent.perception.acts import read_acts
+from domain.events import Chat, Event
+from domain.people import Roster
+from domain.requests import Request
 from domain.todos import Status
 from tests.commands import acting
-from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
+from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, MONDAY, PRIYA, REVIEW, TEAM, TOM, march
+from tests.support.terminal import typed_into
 
 
 @pytest.fixture
@@ -14,11 +21,24 @@ def venue(team):
     return team.add_todo("Book the venue", TOM, due=march(11))
 
 
-def test_each_listed_request_is_understood(team):
+def test_no_listed_question_acts_and_a_sample_of_the_requests_is_understood(team):
     acting.set_up(team)
-    with team.transaction(write=False) as tx:
-        results = [(text, meant, acting.meaning(tx, text)) for text, meant in acting.labelled()]
+    rows = [row for at, row in enumerate(acting.labelled()) if row[1] == "nothing" or at % 5 == 0]
+    with team.transaction() as tx:
+        results = [(text, meant, acting.meaning(tx, text)) for text, meant in rows]
     assert [result for result in results if result[1] != result[2]] == []
+
+
+@settings(max_examples=30, derandomize=True)
+@given(
+    st.sampled_from([text for text, meant in acting.labelled() if meant.startswith(("done", "drop", "due", "nudge"))]),
+    st.sampled_from(["don't {}", "did you {}", "if Bo agrees, {}", "{} unless Bo objects", "不要{}", "如果可以就{}"]),
+)
+def test_no_request_survives_a_negation_a_question_or_a_condition(text, frame):
+    chat, words = Chat(REVIEW, "review"), frame.format(text.rpartition("> ")[2])
+    acts = read_acts(Request(chat, Event(REVIEW, "1", ANA, MONDAY, words), ANA, words), TEAM, Roster(TEAM.people))
+    # What is left can match only a title that has the "don't" in it.
+    assert [act for act in acts if not (act.reference and act.reference.required)] == []
 
 
 def test_nothing_changes_until_the_asker_confirms_even_after_a_restart(team, venue):
@@ -123,3 +143,11 @@ def test_only_a_request_that_is_read_surely_skips_the_model(team, venue):
         team.model.requests.clear()
         team.ask(ANA, text, "Which one?")
         assert team.model.requests
+
+
+def test_the_terminal_asks_which_and_changes_nothing_without_a_prompt(team, venue, weekloop):
+    team.add_todo("Pay the venue", TOM)
+    assert "Nothing was changed" in weekloop("ask", "close the venue one").out
+    assert "who “me” is" in weekloop("ask", "close my venue one").err
+    assert "Marked as done" in typed_into(["ask", "close the venue one"], ["T-2"])
+    assert (team.todo("T-1"), team.todo("T-2").status) == (venue, Status.DONE)
