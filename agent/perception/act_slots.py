@@ -84,7 +84,7 @@ class ActBuilder:
             return None
         if command.verb is Verb.ADD and owned.owner == self._asker and phrase.parts[0].startswith("<ask>"):
             return None  # "get me the report"
-        is_name = name.istitle() or re.fullmatch("[@小老].{1,20}", name)
+        is_name = name.istitle() or re.fullmatch(r"@\S+|[小老].", name)
         is_last = phrase.mood is Mood.ORDER and phrase.parts[-2] == "who"
         return owned if not owned.unknown_name or (is_name and is_last) else None
 

@@ -31,6 +31,9 @@ def read_reference(text: str, names: Names, asker: Callable[[], str | None]) -> 
         return Reference(position=position, points=True)
     if mine := _MINE.match(words):
         return replace(by_words(words[mine.end() :]), owner=asker())
+    first, _, rest = words.partition(" ")
+    if rest and first.endswith("s") and not names.resolve(first) and (person := names.resolve(first[:-1])):
+        return replace(by_words(rest), owner=person.id, in_full=words)  # "toms budget"
     for found in names.find(text):
         if _BEFORE_OWNER.fullmatch(words, 0, found.start) and (after := _AFTER_OWNER.match(words, found.end)):
             return replace(by_words(words[after.end() :]), owner=found.person.id, in_full=words)
@@ -45,6 +48,7 @@ def by_words(words: str) -> Reference:
     fillers, plain = manner("filler").split(), without_pointing(words)
     small = [word for word in re.findall("[a-z0-9]+", plain) if not terms_of(word) and word not in fillers]
     small += re.findall(r" (about|to|for|with|at|on|in|of|from)$", words)  # "the deck's about"
+    small += re.findall(r"\b(?:ones|to-?dos|tasks|items|^stuff)$", words)  # several at once are for the model
     hedges = [found[0] for found in re.finditer(manner("hedge"), plain)]
     # 预算发给小王 passes on a file, unless 发 is part of the title.
     verbs = [end for end in (plain[2:][-2:], plain[2:][-1:]) if has_han(end) and end in lexicon().words["verb"]]

@@ -86,7 +86,7 @@ class _Finder:
             theirs = [t for t in meant if not reference.owner or self.tx.roster.among(reference.owner, t.owners)]
             fitting = [todo for todo in theirs if has_words(todo.title, reference.required)]
             return _exactly([todo for todo in fitting if todo.status in self._statuses] or fitting)
-        is_one_of_theirs = reference.owner and not reference.required and not reference.words.endswith("s")
+        is_one_of_theirs = reference.owner and not reference.required
         if is_one_of_theirs and self.act.mood is Mood.ORDER and self.act.command.verb is not Verb.REOPEN:
             return replace(_exactly(self.visibility.open_todos(reference.owner).todos), has_all_words=False)
         return NamedTodos()

@@ -67,8 +67,9 @@ def run_or_offer(
     if act.reference is None and not act.command.todos:  # a new todo, or a nudge for all of somebody's
         return run(tx, request, act.command)
     if act.reference and not resolved.named.todos:
-        whose, words = "_of" if act.reference.owner else "", shortened(gist(act.reference.words), 60)
-        text = tx.say(f"act_no_match{whose}", words=words, name=tx.view.owner(act.reference.owner))
+        owner, words = act.reference.owner, shortened(gist(act.reference.words), 60)
+        key = "act_no_match_of" if owner else "act_nobody" if act.command.verb is Verb.NUDGE else "act_no_match"
+        text = tx.say(key, words=words, name=tx.view.owner(owner))
         raise DeclinedError("\n".join(filter(None, [text, visibility.scope_note()])))
     if len(act.command.todos) > 1:
         each = [resolved.command_for(tx, todo) for todo in visibility.named(act.command.todos)]

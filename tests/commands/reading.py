@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from agent.perception.acts import read_acts
 from agent.perception.commands import read_command
 from domain.events import Chat, Event
 from domain.people import Person, Roster
@@ -14,10 +15,21 @@ NAMES = {"ana": "Ana Ruiz", "priya": "Priya Nair", "ben": "Ben Okafor", "wang": 
 ROSTER = Roster(Person((f"slack:{account}",), name) for account, name in NAMES.items())
 
 
-def read(text, *, addressed=True, mentions=(), roster=ROSTER):
+def request(text, *, addressed=True, mentions=()):
     event = Event("slack:C1", "1", "slack:ana", WEDNESDAY, text, mentions=mentions)
-    request = Request(Chat("slack:C1", "launch"), event, "slack:ana", text, addressed=addressed)
-    return read_command(request, Team("launch"), roster)
+    return Request(Chat("slack:C1", "launch"), event, "slack:ana", text, addressed=addressed)
+
+
+def read(text, *, roster=ROSTER, **how):
+    return read_command(request(text, **how), Team("launch"), roster)
+
+
+def acts_in(text):
+    return read_acts(request(text), Team("launch"), ROSTER)
+
+
+def is_understood(text):
+    return bool(read(text) or acts_in(text))
 
 
 def meaning(text, **how):

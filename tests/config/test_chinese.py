@@ -7,7 +7,7 @@ import pytest
 
 from config.catalogue import entries
 from domain.excerpts import closed
-from tests.commands.reading import meaning
+from tests.commands.reading import is_understood
 
 DOCS = Path(__file__).parents[2] / "docs"
 CHINESE = ("zh-Hans", "zh-Hant")
@@ -43,4 +43,4 @@ def test_every_example_in_the_help_is_a_command(language):
     lines = entries()["help_commands"][language].replace("……", " M-3").splitlines()
     examples = [line.partition(" — ")[0] for line in lines]
     examples += re.findall("[“「](?!重新|取消[”」])(.+?)[”」]", " ".join(lines))  # those two need a todo's id
-    assert [example for example in examples if meaning(example) == "model"] == []
+    assert [example for example in examples if not is_understood(example)] == []

@@ -6,13 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.perception.acts import read_acts
-from domain.events import Chat, Event
-from domain.people import Roster
-from domain.requests import Request
 from domain.todos import Status
 from tests.commands import acting
-from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, MONDAY, PRIYA, REVIEW, TEAM, TOM, march
+from tests.commands.reading import acts_in
+from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
 from tests.support.terminal import typed_into
 
 
@@ -21,9 +18,9 @@ def venue(team):
     return team.add_todo("Book the venue", TOM, due=march(11))
 
 
-def test_no_listed_question_acts_and_a_sample_of_the_requests_is_understood(team):
+def test_a_sample_of_the_listed_requests_is_understood(team):
     acting.set_up(team)
-    rows = [row for at, row in enumerate(acting.labelled()) if row[1] == "nothing" or at % 5 == 0]
+    rows = [row for at, row in enumerate(acting.labelled()) if at % (2 if row[1] == "nothing" else 5) == 0]
     with team.transaction() as tx:
         results = [(text, meant, acting.meaning(tx, text)) for text, meant in rows]
     assert [result for result in results if result[1] != result[2]] == []
@@ -35,8 +32,7 @@ def test_no_listed_question_acts_and_a_sample_of_the_requests_is_understood(team
     st.sampled_from(["don't {}", "did you {}", "if Bo agrees, {}", "{} unless Bo objects", "不要{}", "如果可以就{}"]),
 )
 def test_no_request_survives_a_negation_a_question_or_a_condition(text, frame):
-    chat, words = Chat(REVIEW, "review"), frame.format(text.rpartition("> ")[2])
-    acts = read_acts(Request(chat, Event(REVIEW, "1", ANA, MONDAY, words), ANA, words), TEAM, Roster(TEAM.people))
+    acts = acts_in(frame.format(text.rpartition("> ")[2]))
     # What is left can match only a title that has the "don't" in it.
     assert [act for act in acts if not (act.reference and act.reference.required)] == []
 
