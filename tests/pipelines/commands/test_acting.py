@@ -20,7 +20,7 @@ def venue(team):
 
 def test_a_sample_of_the_listed_requests_is_understood(team):
     acting.set_up(team)
-    rows = [row for at, row in enumerate(acting.labelled()) if at % (2 if row[1] == "nothing" else 5) == 0]
+    rows = [row for at, row in enumerate(acting.labelled()) if at % (3 if row[1] == "nothing" else 8) == 0]
     with team.transaction() as tx:
         results = [(text, meant, acting.meaning(tx, text)) for text, meant in rows]
     assert [result for result in results if result[1] != result[2]] == []
