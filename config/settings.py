@@ -36,6 +36,10 @@ class Settings(BaseSettings):
     weekloop_telegram_api_url: str = Field(
         default="https://api.telegram.org", description="A self-hosted Bot API server"
     )
+    linear_api_key: SecretStr | None = Field(default=None, description="For a team whose tracker is Linear")
+    github_token: SecretStr | None = Field(default=None, description="For a team whose tracker is GitHub Issues")
+    jira_email: SecretStr | None = Field(default=None, description="For a team whose tracker is Jira: its account")
+    jira_api_token: SecretStr | None = Field(default=None, description="That account's API token")
     weekloop_speech_model: str = Field(
         default="openai/whisper-small", description="A Whisper model's hub name or folder"
     )

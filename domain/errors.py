@@ -14,11 +14,15 @@ class UnreadableError(WeekloopError):
 
 
 class PlatformError(WeekloopError):
-    """A call to a chat platform did not succeed."""
+    """A call to a chat platform or a tracker did not succeed."""
 
 
 class RefusedError(PlatformError):
     """The platform said no and will say no again until a person fixes the cause."""
+
+
+class TokenError(RefusedError):
+    """A tracker's token is wrong or has expired, so every call will fail until it is replaced."""
 
 
 class MissingScopeError(RefusedError):
