@@ -7,6 +7,7 @@ from pathlib import Path
 from agent.model.client import TeamModel
 from agent.model.service import ModelService
 from bot.output.files import make_file
+from bot.trackers.connections import TrackerConnections
 from config.settings import Settings, load_settings
 from domain.errors import InputError
 from domain.extraction import Extractor
@@ -23,16 +24,20 @@ def wired(db: str | None, settings: Settings | None = None) -> Iterator[tuple[Ap
     database = Database(db or settings.weekloop_db)
     engine = Engine(database)
     service = ModelService(settings, database)
+    trackers = TrackerConnections(settings)
 
     def model(team: str) -> Model | None:
         return TeamModel(service, database, team) if settings.weekloop_model else None
 
-    app = App(database, settings, engine, lambda team: extractor(settings, model(team)), make_file, model)
+    app = App(
+        database, settings, engine, lambda team: extractor(settings, model(team)), make_file, model, tracker=trackers.of
+    )
     try:
         yield app, engine
     finally:
         app.release_speech_model()
         service.close()
+        trackers.close()
         database.close()
 
 

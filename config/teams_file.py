@@ -11,16 +11,28 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from config.values import read_country, read_language, read_platform_id, read_slot, read_working_hours, read_zone
+from config.values import (
+    read_account,
+    read_country,
+    read_language,
+    read_platform_id,
+    read_project,
+    read_slot,
+    read_tracker_url,
+    read_working_hours,
+    read_zone,
+)
 from domain.errors import InputError
 from domain.people import Person
 from domain.teams import DateOrder, Team
+from domain.trackers import TrackerKind, TrackerSettings, is_tracker_account
 from domain.working_hours import WorkingHours
 
 DEFAULT_PATH = Path("weekloop.toml")
 MAX_BYTES = 5_000_000
 
 PlatformId = Annotated[str, AfterValidator(read_platform_id)]
+Account = Annotated[str, AfterValidator(read_account)]
 Country = Annotated[str, AfterValidator(read_country)]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
@@ -39,6 +51,28 @@ class ConfigTable(BaseModel):
                 fix = f'Did you mean "{near[0]}"?' if near else f"The keys here are {', '.join(cls.model_fields)}."
                 raise InputError(f'"{key}" is not a known key. {fix}')
         return {key.lower(): value for key, value in table.items()}
+
+
+class TrackerTable(ConfigTable):
+    kind: Annotated[TrackerKind, BeforeValidator(lambda kind: str(kind).lower())] = Field(
+        description="`linear`, `github` or `jira`"
+    )
+    project: str = Field(
+        description="GitHub's repository, such as `acme/launch`; Linear's team key; Jira's project key"
+    )
+    url: Annotated[str, AfterValidator(read_tracker_url)] | None = Field(
+        default=None, description="The API's address; needed for Jira and for self-hosted servers"
+    )
+    send: Literal["all", "picked"] = Field(
+        default="all", description="Which approved todos get an issue: `all`, or only those `picked` by the reviewer"
+    )
+    quotations: bool = Field(default=False, description="Whether an issue quotes the messages behind its todo")
+
+    def as_settings(self) -> TrackerSettings:
+        if self.kind == "jira" and self.url is None:
+            raise InputError('Jira needs its address. Add url = "https://acme.atlassian.net" to [team.tracker].')
+        project = read_project(self.kind, self.project)
+        return TrackerSettings(self.kind, project, self.url, self.send == "picked", self.quotations)
 
 
 class TeamTable(ConfigTable):
@@ -76,14 +110,15 @@ class TeamTable(ConfigTable):
     )
     # More than a week, or messages would go before their digest.
     retention_days: int = Field(default=90, ge=8, le=36_500, description="How long a stored message is kept")
+    tracker: TrackerTable | None = Field(default=None, description="The `[team.tracker]` table, described below")
 
 
 class PersonTable(ConfigTable):
     id: str = Field(description="What `approvers` calls this person")
     name: str | None = Field(default=None, description="The full name; by default the platform's")
     aliases: Annotated[tuple[str, ...], OneOrMore] = Field(default=(), description="Nicknames")
-    accounts: Annotated[tuple[PlatformId, ...], OneOrMore] = Field(
-        default=(), description="Their accounts, on either platform"
+    accounts: Annotated[tuple[Account, ...], OneOrMore] = Field(
+        default=(), description="Their accounts, on either platform and in a tracker, such as `github:ana-r`"
     )
     group: PlatformId | None = Field(default=None, description="Where their todos go; by default where each was raised")
     teams: Annotated[tuple[str, ...], OneOrMore] = Field(
@@ -98,10 +133,11 @@ class PersonTable(ConfigTable):
     )
 
     def as_person(self) -> Person:
-        accounts = self.accounts or (f"person:{self.id}",)
+        in_trackers = tuple(filter(is_tracker_account, self.accounts))
+        accounts = tuple(account for account in self.accounts if account not in in_trackers) or (f"person:{self.id}",)
         hours = None if self.working_hours is None else read_working_hours(self.working_hours)
         person = Person(accounts, self.name or "", self.aliases, self.group, self.timezone)
-        return replace(person, working_hours=hours, country=self.country)
+        return replace(person, working_hours=hours, country=self.country, tracker_accounts=in_trackers)
 
 
 class TeamsFile(ConfigTable):
@@ -193,6 +229,7 @@ def _team(table: TeamTable, people: dict[str, Person]) -> Team:
         retention_days=table.retention_days,
         country=table.country,
         direct_reminders=table.reminders == "direct",
+        tracker=table.tracker.as_settings() if table.tracker else None,
     )
 
 

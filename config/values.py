@@ -9,6 +9,7 @@ from domain.errors import InputError
 from domain.platform_traits import PLATFORM_TRAITS
 from domain.public_holidays import NO_COUNTRY, regions_by_country
 from domain.teams import Language
+from domain.trackers import TrackerKind, is_tracker_account
 from domain.working_hours import WorkingHours
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -107,6 +108,34 @@ def _span(span: str) -> list[int]:
     if len(ends) != len(words):
         return []
     return [(ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1)]
+
+
+def read_account(text: str) -> str:
+    """An account on a chat platform or in a tracker."""
+    if not is_tracker_account(text):
+        return read_platform_id(text)
+    kind, _, user = (part.strip() for part in text.lower().partition(":"))
+    if not re.fullmatch(r"[\w.:-]+", user := user.removeprefix("@")):
+        raise InputError(f'"{text}" is not a tracker account. Write it as github:ana-r; `weekloop init` proposes them.')
+    return f"{kind}:{user}"
+
+
+def read_project(kind: TrackerKind, text: str) -> str:
+    if kind == "github":
+        project, pattern, example = text.strip(), r"[\w-]+/[\w.-]*[\w-]", 'its owner and name, as in "acme/launch"'
+    else:
+        project, pattern, example = text.strip().upper(), r"\w+", 'the key that its issues start with, as in "ENG"'
+    if not re.fullmatch(pattern, project, re.ASCII):
+        raise InputError(f'"{text}" is not a project in {kind}. Give {example}.')
+    return project
+
+
+def read_tracker_url(text: str) -> str:
+    """The address is not repeated in the error, since it may hold a password."""
+    address = text.strip().rstrip("/")
+    if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", address):
+        raise InputError('the tracker\'s url is not an address. Write it as "https://acme.atlassian.net".')
+    return address
 
 
 def read_platform_id(text: str) -> str:

@@ -20,6 +20,7 @@ class Person:
     left: bool = False
     working_hours: WorkingHours | None = None  # by default, the team's
     country: str | None = None  # as a Team's
+    tracker_accounts: tuple[str, ...] = ()  # such as "github:ana-r"; apart from `accounts`, since they are in no chat
 
     @property
     def id(self) -> str:
@@ -27,6 +28,9 @@ class Person:
 
     def account_on(self, platform: str) -> str | None:
         return next((account for account in self.accounts if account.startswith(f"{platform}:")), None)
+
+    def tracker_account(self, kind: str) -> str | None:
+        return next((account for account in self.tracker_accounts if account.startswith(f"{kind}:")), None)
 
 
 class Roster:
@@ -41,6 +45,9 @@ class Roster:
 
     def get(self, account: str | None) -> Person | None:
         return self._by_account.get(account) if account else None
+
+    def with_tracker_account(self, account: str | None) -> Person | None:
+        return next((person for person in self._people if account in person.tracker_accounts), None)
 
     def id_of(self, account: str | None) -> str | None:
         person = self.get(account)

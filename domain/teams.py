@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from domain.events import Event
 from domain.people import Person
+from domain.trackers import TrackerSettings
 from domain.working_hours import WorkingHours
 
 Language = Literal["en", "zh-Hans", "zh-Hant"]
@@ -36,6 +37,7 @@ class Team:
     other_digest_weekdays: tuple[int, ...] = ()
     country: str | None = None  # for public holidays: "DE", "DE-BY" or "none"; by default the time zone's
     direct_reminders: bool = False  # for those who have not chosen for themselves
+    tracker: TrackerSettings | None = None
 
     @property
     def zone(self) -> ZoneInfo:

@@ -64,6 +64,16 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class IssueRef:
+    """What cards and exports show of a todo's issue in a tracker. Until it has been looked up, it may be a bare key."""
+
+    key: str  # "ENG-431" or "acme/launch#26"
+    url: str = ""
+    state: str = ""  # in the tracker's own words, such as "In Review"
+    deleted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Todo:
     title: str
     chat: str  # where it was raised
@@ -89,6 +99,8 @@ class Todo:
     note: str = ""
     successor: str = ""  # the id of the todo that was opened when this recurring one was done
     continues: str = ""  # of a successor: the id of the todo of its series whose dispatch covers it
+    issue: IssueRef | None = None
+    to_tracker: bool | None = None  # whether the reviewer wants an issue for it; by default the team's setting decides
 
     @property
     def number(self) -> int:
@@ -198,6 +210,8 @@ TODO_FIELDS = (
     TodoField("note", changeable=True, editable=True, exported=True, retells_chat=True, is_detail=True),
     TodoField("successor"),
     TodoField("continues"),
+    TodoField("issue"),
+    TodoField("to_tracker"),
 )
 CHANGEABLE = tuple(field.name for field in TODO_FIELDS if field.changeable)
 EDITABLE = tuple(field.name for field in TODO_FIELDS if field.editable)
@@ -332,6 +346,10 @@ class Change:
             fields["accepted"] = True
         if not fields.get("blocked", True) or fields.get("status", Status.OPEN) is not Status.OPEN:
             fields |= NOT_BLOCKED
+        if self.before and self.after.issue and not (self.before.issue or current.issue):
+            fields["issue"] = self.after.issue
+        if self.before and self.after.to_tracker != self.before.to_tracker:
+            fields["to_tracker"] = self.after.to_tracker
         added = tuple(cited for cited in self.evidence if cited not in current.evidence)
         todo = replace(current, **fields, evidence=current.evidence + added, carried=0)
         return self._with_ticks(todo, current) if self.reassigns or "done_by" in fields else todo

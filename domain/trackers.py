@@ -21,6 +21,21 @@ class TrackerSettings:
     only_picked: bool = False  # a todo is sent only if the reviewer picks it
     quotations: bool = False  # an issue quotes the messages behind its todo
 
+    @property
+    def title(self) -> str:
+        return TRACKER_TITLES[self.kind]
+
+    def is_same_service(self, other: "TrackerSettings") -> bool:
+        """Whether an issue's id means the same under both settings."""
+        return (self.kind, self.url) == (other.kind, other.url)
+
+    def is_same_project(self, other: "TrackerSettings") -> bool:
+        return self.is_same_service(other) and self.project.lower() == other.project.lower()
+
+
+def is_tracker_account(account: str) -> bool:
+    return ":" in account and account.partition(":")[0].strip().lower() in TRACKER_TITLES
+
 
 @dataclass(frozen=True, slots=True)
 class Project:

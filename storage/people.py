@@ -54,6 +54,7 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
     whole = replace(
         _joined(first, halves),
         accounts=first.accounts + second.accounts,
+        tracker_accounts=first.tracker_accounts + second.tracker_accounts,
         group=first.group or second.group,
         working_hours=first.working_hours or second.working_hours,
         country=first.country or second.country,

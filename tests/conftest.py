@@ -22,9 +22,10 @@ pytest_plugins = [
     "tests.support.harness",
     "tests.support.model.fixtures",
     "tests.support.postgres",
+    "tests.support.trackers.fixtures",
 ]
 
-SETTINGS_PREFIXES = ("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_")
+SETTINGS_PREFIXES = ("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_", "LINEAR_", "GITHUB_TOKEN", "JIRA_")
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,7 @@ from pipelines.runtime import recovery
 from pipelines.runtime.engine import Engine
 from pipelines.runtime.worker_monitor import BEAT_SECONDS, WorkerMonitor
 from pipelines.runtime.workflows import QUEUES, Queue
+from pipelines.tracker import syncing
 from storage.serve_lock import serve_lock
 from storage.workers import Role
 
@@ -84,6 +85,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
     tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
         partial(following.tick, app): ON_THE_MINUTE,
+        partial(syncing.tick, app): 60,
         partial(recovery.sweep, app): 30,
         partial(schedule.remind_approvers, app): 10 * 60,
         partial(remind_owners, app): 5 * 60,

@@ -20,7 +20,9 @@ from domain.memories import Rule
 from domain.models import Model
 from domain.people import Roster
 from domain.platforms import Platform
+from domain.teams import Team
 from domain.todos import todo_id
+from domain.trackers import Tracker
 from pipelines.cards.view import View
 from pipelines.core.directory import TeamDirectory, with_moves
 from pipelines.core.jobs import Job, Jobs
@@ -45,6 +47,8 @@ class App:
     platforms: Mapping[str, Platform] = field(default_factory=dict)
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     announce: Callable[[str], None] = lambda _: None  # told of slow one-off work, such as fetching a model
+    # None for a team without one. It sends no request, and raises TokenError if a token is not set.
+    tracker: Callable[[Team], Tracker | None] = lambda _: None
 
     @cached_property
     def directory(self) -> TeamDirectory:

@@ -28,6 +28,7 @@ class Job(StrEnum):
     READ = "read"  # reads new messages into the draft
     EARLY_CARD = "early_card"
     REMIND = "remind"  # reads new messages, and then sends the reminders that are still due
+    SYNC = "sync"  # makes one pass between a team's todos and its tracker
 
 
 class Jobs(Protocol):

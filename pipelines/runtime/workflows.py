@@ -17,6 +17,7 @@ from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
 from pipelines.reminders import reminding
+from pipelines.tracker import syncing
 
 StepFunction = Callable[..., None]  # takes the app, the lane and the job's ids
 
@@ -43,6 +44,7 @@ SPEECH = Queue("speech", 1, poll_seconds=2, heavy=True)  # apart, so that an hou
 PICTURES = Queue("pictures", 1, poll_seconds=2, heavy=True)  # and documents
 MODEL_RUNS = Queue("thoughts", 4, poll_seconds=2)  # apart, so that a slow model holds up no command
 OUTBOX = Queue("outbox", 8)
+TRACKERS = Queue("trackers", 4, poll_seconds=2)  # apart, so that a tracker's outage holds up nothing else
 
 WORKFLOWS: Mapping[Job, Workflow] = {
     Job.DIGEST: Workflow(
@@ -72,6 +74,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.HEAR_REQUEST: Workflow(SPEECH, (request_files.read_files,), request_files.report_failure),
     Job.SEE_REQUEST: Workflow(PICTURES, (request_files.read_files,), request_files.report_failure),
     Job.ERASE: Workflow(PULLS, (consent.forget,), consent.report_failure),
+    Job.SYNC: Workflow(TRACKERS, (syncing.sync,)),
     Job.SEND: Workflow(OUTBOX, (sending.send,)),
 }
 QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from domain.todos import Change, Todo
+from domain.todos import Change, IssueRef, Todo
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import dispatch, series
+from pipelines.todos import dispatch, issue_sync, series
 from storage import todos
 
 
@@ -16,7 +16,7 @@ def commit(
     """Apply changes that were approved, or that an owner or an approver made directly.
 
     Each is written into the todo's history, and messages that were sent about it are corrected. Finishing a
-    recurring todo opens the next, counted from `now`.
+    recurring todo opens the next, counted from `now`. What the tracker has to hear of is noted for the next sync.
     """
     current = todos.by_id(tx.session, tx.team.name, (change.id for change in changes))
     result = {}
@@ -30,6 +30,7 @@ def commit(
         act = Change(known, todo) if todo.by_each else change
         tx.audit(actor, act.kind.value, proposal=proposal, todo=todo.number, altered=act.differences)
     todos.save(tx.session, tx.team.name, result.values())
+    issue_sync.note_changes(tx, [Change(current.get(todo.id), todo) for todo in result.values()], proposal)
     dispatch.redraw_todos(tx, current.keys())
     if successors:
         commit(tx, successors, actor, proposal, now)
@@ -41,6 +42,16 @@ def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> N
     _rewrite(tx, [todo], lambda old: replace(old, blocked=blocked, blocker="", carried=0))
     tx.audit(actor, "blocked" if blocked else "unblocked", todo=todo.number)
     dispatch.redraw_todos(tx, [todo.id])
+
+
+def set_issue(tx: TeamTransaction, todo: str, issue: IssueRef | None, *, to_tracker: bool | None = None) -> Todo:
+    """Set what a todo shows of its issue and, if it is given, whether it is to have one."""
+    known = todos.by_id(tx.session, tx.team.name, [todo])[todo]
+    shown = replace(known, issue=issue, to_tracker=known.to_tracker if to_tracker is None else to_tracker)
+    if shown != known:
+        todos.save(tx.session, tx.team.name, [shown])
+        dispatch.redraw_todos(tx, [todo])
+    return shown
 
 
 def record_dispatch(tx: TeamTransaction, routes: Mapping[str, Sequence[str]]) -> None:

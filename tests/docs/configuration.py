@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from config.settings import Settings
-from config.teams_file import PersonTable, TeamTable
+from config.teams_file import PersonTable, TeamTable, TrackerTable
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "reference" / "configuration.md"
@@ -29,6 +29,12 @@ Start from [the example](../../config/weekloop.example.toml). A chat or an accou
 
 {team}
 
+### `[team.tracker]`
+
+Put it after the keys of its `[[team]]` to keep that team's todos [in step with a tracker](trackers.md).
+
+{tracker}
+
 ### `[[person]]`
 
 You need one only for an approver, someone whose todos go to a group of their own, or someone on both platforms.
@@ -48,7 +54,12 @@ def table(model, spelled=str):
 
 
 def page():
-    return TEXT.format(variables=table(Settings, str.upper), team=table(TeamTable), person=table(PersonTable))
+    return TEXT.format(
+        variables=table(Settings, str.upper),
+        team=table(TeamTable),
+        tracker=table(TrackerTable),
+        person=table(PersonTable),
+    )
 
 
 if __name__ == "__main__":

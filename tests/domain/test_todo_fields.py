@@ -13,7 +13,7 @@ from domain.actions import Action
 from domain.people import Person, Roster
 from domain.recurrence import Recurrence
 from domain.teams import Team
-from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Change, Evidence, Status, Todo
+from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Change, Evidence, IssueRef, Status, Todo
 from pipelines.cards.forms import todo_form
 from pipelines.cards.view import View
 from pipelines.privacy.redaction import Redaction
@@ -49,6 +49,8 @@ OTHER = {
     "note": "what Bo added",
     "successor": "T-3",
     "continues": "T-4",
+    "issue": IssueRef("ENG-431", "https://linear.example/issue/ENG-431", "In Review"),
+    "to_tracker": True,
 }
 EXPORTED = [field.name for field in TODO_FIELDS if field.exported]
 

@@ -70,6 +70,7 @@ class Harness:
         self.posts = self.platform.posts
         self.names = dict(chat_names)  # what the platform calls a chat or an account
         self.heard = {}  # what the platform reported, by message id
+        self.variables = {}  # settings that outlast a restart, such as a tracker's token
         self._url, self._numbers, self._resources = database_url, count(1), ExitStack()
         self.restart()
         self.serve(config)
@@ -85,7 +86,7 @@ class Harness:
     def restart(self, **settings):
         """Start the bot again with these settings. The database, the queue and the chats stay as they are."""
         model = {name.lower(): value for name, value in self.model.env.items()} if self.model else {}
-        self.app, _ = self._resources.enter_context(wired(self._url, Settings(**model | settings)))
+        self.app, _ = self._resources.enter_context(wired(self._url, Settings(**model | self.variables | settings)))
         self.app.jobs, self.app.clock = self.jobs, lambda: self.now
         self.app.platforms = {"slack": self.platform, "telegram": self.platform}
         self.db, self.inbox = self.app.db, TeamInbox(self.app)

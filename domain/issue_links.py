@@ -1,0 +1,61 @@
+"""What is remembered between two syncs: of each todo's issue, and of a team's tracker."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from domain.trackers import IssueFields, Member, Project, TrackerSettings
+
+
+class LinkState(StrEnum):
+    TO_CREATE = "to_create"
+    CREATING = "creating"  # the request may have been sent
+    UNCERTAIN = "uncertain"  # a person has been asked whether the issue exists
+    TO_LOOK_UP = "to_look_up"  # somebody has named an existing issue
+    LINKED = "linked"
+    DELETED = "deleted"  # in the tracker
+    UNLINKED = "unlinked"  # or kept out; the todo gets no issue unless somebody asks for one
+
+
+@dataclass(frozen=True, slots=True)
+class IssueLink:
+    todo: str
+    state: LinkState
+    tracker: TrackerSettings  # as they were when the link was made
+    key: str = ""
+    issue_id: str = ""
+    marker: str = ""  # see NewIssue
+    attempted: datetime | None = None  # when the issue's creation was first tried
+    # Each side's fields when the two last agreed. They differ where the tracker cannot hold a value.
+    ours: IssueFields | None = None
+    theirs: IssueFields | None = None
+    sending: IssueFields | None = None  # what a write whose outcome is unknown would have made of `theirs`
+    pending: bool = False  # one side may have changed since
+    problem: str = ""  # why the tracker last refused a request about this issue
+    failures: int = 0  # refusals in a row
+    retry_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """Why a tracker cannot be synced."""
+
+    cause: str
+    since: datetime
+    needs_person: bool = False  # as for an expired token; otherwise it should pass
+
+
+@dataclass(frozen=True, slots=True)
+class TrackerState:
+    tracker: TrackerSettings  # those that the rest was learned under
+    since: datetime  # when the team began to use this project
+    cursor: str | None = None
+    rechecked: int = 0  # the number of the todo whose issue was last checked for a deletion or a move
+    synced: datetime | None = None  # when the last complete pass began
+    paused_until: datetime | None = None  # the tracker asked for this pause, so no request is sent before its end
+    retry_at: datetime | None = None  # after a failure; `weekloop sync` does not wait for it
+    failures: int = 0  # passes in a row
+    trouble: Trouble | None = None
+    project: Project | None = None
+    members: tuple[Member, ...] = ()
+    described: datetime | None = None  # when the project and its members were read

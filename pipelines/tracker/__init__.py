@@ -1,0 +1,1 @@
+"""Keeps todos and their issues in step, in both directions."""

@@ -1,0 +1,54 @@
+"""The `tracker` fixture: each local tracker in turn, with the `team` harness connected to it by the real adapter.
+
+    def test_an_approved_todo_gets_an_issue(team, tracker):
+        team.dispatch(("Book the venue", TOM, None))
+        assert [issue.assignee for issue in tracker.issues()] == [tracker.accounts[TOM]]
+
+Ana and Tom have accounts there, in `tracker.accounts`, and the team's other people have none. One pass has run, so the
+project is known. A change to the ledger is synced at once, and one in the tracker by `sync(team)`.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+import pytest
+
+from pipelines.tracker import syncing
+from tests.support.sample_team import ANA, TOM
+from tests.support.trackers.server import TrackerServer
+
+KINDS = [kind for kind in ("linear", "github", "jira") if find_spec(f"tests.support.trackers.{kind}")]
+
+
+def server_class(kind):
+    members = vars(import_module(f"tests.support.trackers.{kind}"))
+    return next(value for name, value in members.items() if name.lower() == f"{kind}server")
+
+
+@pytest.fixture(params=KINDS)
+def tracker(request, team):
+    with server_class(request.param)(lambda: team.now) as server:
+        connect(team, server)
+        yield server
+
+
+def connect(team, server: TrackerServer):
+    server.accounts = {
+        ANA: server.add_member("Ana Ruiz", "ana-r", "ana@example.com"),
+        TOM: server.add_member("Tom Becker", "tom-b", "tom@example.com"),
+    }
+    team.variables = {name.lower(): value for name, value in server.variables.items()}
+    team.restart()
+    team.configure(tracker=server.settings)
+    for person, account in server.accounts.items():
+        team.configure_person(person, tracker_accounts=(account,))
+    sync(team, minutes=0)
+
+
+def sync(team, minutes=1):
+    """Let time pass, and run the timer that polls the tracker. Return the new posts."""
+    before = len(team.posts)
+    team.wait(minutes=minutes)
+    syncing.tick(team.app)
+    team.run_jobs()
+    return team.posts[before:]
