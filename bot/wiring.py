@@ -56,4 +56,5 @@ def extractor(settings: Settings, model: Model | None = None) -> Extractor:
         return BuiltinExtractor()
     from agent.extractors.llm import ModelExtractor
 
-    return ModelExtractor(model, BuiltinExtractor(), settings.weekloop_model_budget, settings.weekloop_model_parallel)
+    budget, parallel = settings.weekloop_model_budget, settings.weekloop_model_parallel
+    return ModelExtractor(model, BuiltinExtractor(), budget, parallel, settings.weekloop_model_thrifty)

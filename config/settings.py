@@ -50,6 +50,9 @@ class Settings(BaseSettings):
         default=None, ge=SMALLEST_WINDOW, description="Its window, in tokens; by default the server is asked"
     )
     weekloop_model_budget: int = Field(default=1_000_000, ge=0, description="The most tokens that one digest may use")
+    weekloop_model_thrifty: bool = Field(
+        default=False, description="Send it only the messages that the built-in classifier picks"
+    )
     weekloop_model_interval: int = Field(
         default=60, ge=0, le=525_600, description="Minutes between its readings of a team's new messages"
     )

@@ -19,6 +19,7 @@ class Estimate:
     usage: Usage
     cost: float | None  # None without prices
     left_out: int  # messages that the built-in extractor would read
+    passed_over: int = 0  # messages that the thrifty setting would not send
 
 
 def estimate(app: App, team: str, request: DigestRequest) -> Estimate:
@@ -31,4 +32,5 @@ def estimate(app: App, team: str, request: DigestRequest) -> Estimate:
     if not isinstance(extractor, ModelExtractor):
         return Estimate(messages, Usage(), 0.0, messages)
     plan = extractor.plan(week)
-    return Estimate(messages, plan.expected, app.settings.cost(plan.expected), count_messages(plan.left_out))
+    cost = app.settings.cost(plan.expected)
+    return Estimate(messages, plan.expected, cost, count_messages(plan.left_out), count_messages(plan.passed_over))

@@ -63,9 +63,12 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
 
 
 def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction) -> bool:
-    """Whether a digest would have to tell of anything that was not read. Being late is not that."""
+    """Whether a digest would have to tell of anything that was not read. Being late or thrifty is not that."""
     coverage = _coverage(tx, request, _undigested(tx)[0])
-    caveats = [caveat for caveat in (*coverage.caveats, *found.caveats, *_troubles(tx)) if caveat.code != "late"]
+    caveats = {caveat.code for caveat in (*coverage.caveats, *found.caveats, *_troubles(tx))} - {
+        "late",
+        "model_thrifty",
+    }
     return bool(caveats or coverage.unread) or chats.has_gaps(tx.session, tx.team.name)
 
 

@@ -34,9 +34,10 @@ class Label:
     evidence: frozenset[str]
     weeks: tuple[LabelledState | None, ...]  # at the end of each week; None before it is raised
     optional: bool  # neither required nor counted against a list
-    # Of the evidence, where the case says so: the messages that promise or accept it, and those that close it.
+    # Of the evidence, where the case says so: the messages that promise or accept it, that close it, and that name it.
     says: frozenset[str] | None = None
     closes: frozenset[str] | None = None
+    about: frozenset[str] | None = None
 
     @property
     def final(self) -> LabelledState:
@@ -146,5 +147,5 @@ def _label(row: Mapping[str, Any], people: Mapping[str, Person], weeks: int) -> 
         for state in row["weeks"]
     )
     evidence = frozenset(map(_message_id, row["evidence"]))
-    says, closes = (frozenset(map(_message_id, row[role])) if role in row else None for role in ("says", "closes"))
-    return Label(row["title"], tuple(row["keywords"]), evidence, states, bool(row.get("optional")), says, closes)
+    roles = (frozenset(map(_message_id, row[role])) if role in row else None for role in ("says", "closes", "about"))
+    return Label(row["title"], tuple(row["keywords"]), evidence, states, bool(row.get("optional")), *roles)

@@ -71,6 +71,18 @@ def replay(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = w
     return ledgers
 
 
+def weeks_as_read(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = whole) -> list[Week]:
+    """What `extract` is given in a replay: each week or piece, with the todos found before it."""
+    given: list[Week] = []
+
+    def noting(week: Week) -> Extraction:
+        given.append(week)
+        return extract(week)
+
+    replay(case, noting, cutter)
+    return given
+
+
 def _context(read: Sequence[Event], piece: Sequence[Event]) -> list[Event]:
     """What the running bot recalls of the week so far: its latest messages, and those that the piece replies to."""
     answered = {(event.chat, event.reply_to) for event in piece}

@@ -11,6 +11,7 @@ from datetime import timedelta
 from itertools import cycle
 from pathlib import Path
 
+from agent.model.window import CAUTIOUS_WINDOW, HOSTED_WINDOW
 from agent.weekly_run import extract_and_check
 from bot.wiring import wired
 from config.settings import Settings
@@ -22,7 +23,12 @@ from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import ModelServer, count_tokens
 
 LATENCY = 2.0
-LARGE, DEFAULT, SMALL = 128_000, 16_384, 4096
+LARGE, SMALL = 128_000, 4096
+PROMPT_SIZES = (  # messages, the kind of server, and its window
+    *((size, "vllm", LARGE) for size in (100, 400, 1000, 1300, 3000)),
+    *((1000, "vllm", window) for window in (HOSTED_WINDOW, 32_768, SMALL)),
+    (1000, "openai", LARGE),
+)
 
 
 @contextmanager
@@ -56,20 +62,26 @@ def busy_week(name, size):
     return replace(case, weeks=(tuple(events),), labels=tuple(labels)), Week(case.team, case.roster, events)
 
 
+def plain_tokens(week):
+    """Of the week as a plain dated transcript."""
+    rows = (f"{e.time:%Y-%m-%d %H:%M} {week.roster.name_of(e.speaker)}: {e.text}" for e in week.events)
+    return count_tokens("\n".join(rows))
+
+
 def prompt_size():
-    print("Prompts for 1,000 messages, against a plain dated transcript")
-    for name in ("saas-launch", "factory"):
-        case, week = busy_week(name, 1000)
-        plain = count_tokens(
-            "\n".join(f"{e.time:%Y-%m-%d %H:%M} {week.roster.name_of(e.speaker)}: {e.text}" for e in week.events)
-        )
-        for window in (LARGE, DEFAULT, SMALL):
+    print("Prompts against a plain dated transcript. No window is set, and only vllm tells its own")
+    for size, vendor, window in PROMPT_SIZES:
+        for name in ("saas-launch", "factory"):
+            case, week = busy_week(name, size)
             perfect = PerfectModel(case)
-            with ModelServer(script=perfect, window=window) as server, extractor_on(server) as extractor:
+            server = ModelServer(vendor, script=perfect, window=window)
+            with server, extractor_on(server, weekloop_model_context=None) as extractor:
                 expected, found = extractor.plan(week).expected, extract_and_check(week, extractor)
+                taken = extractor.model.context
             withheld = len({perfect.place(event) for event in week.events} - perfect.read)
             print(
-                f"  {name:12} window {window:>7,}: {found.usage.prompt_tokens / plain:.2f} times {plain:,} tokens,",
+                f"  {size:>5,} messages, {vendor:6} taken as {taken:>7,}, {name:12}:",
+                f"{found.usage.prompt_tokens / plain_tokens(week):.2f} times {plain_tokens(week):,} tokens,",
                 f"{found.usage.model_calls} calls, {withheld} withheld, caveats {[c.code for c in found.caveats]};",
                 f"estimate {expected.tokens / found.usage.tokens:.2f} times the tokens used",
             )
@@ -113,5 +125,5 @@ def losses():
 if __name__ == "__main__":
     prompt_size()
     parallel_time(LARGE)
-    parallel_time(DEFAULT)
+    parallel_time(CAUTIOUS_WINDOW)
     losses()

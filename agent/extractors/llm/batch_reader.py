@@ -13,7 +13,7 @@ from agent.extractors.llm.repair import MAX_REPAIRS, lines_to_reread, marked_unr
 from agent.extractors.llm.reply_format import ExtractionReply, claim_as_json, read_answer
 from agent.extractors.llm.requests import ModelRequest, RequestBuilder
 from agent.model.errors import OutageError, RequestTooLargeError
-from domain.extraction import Note
+from domain.extraction import Note, Week
 from domain.models import Allowance, Model, ModelError, Reply, Turn
 from domain.traces import Step, Usage
 
@@ -74,9 +74,10 @@ class BatchResult:
 
 
 class BatchReader:
-    def __init__(self, builder: RequestBuilder, budgeted_model: BudgetedModel) -> None:
+    def __init__(self, week: Week, builder: RequestBuilder, budgeted_model: BudgetedModel) -> None:
+        """`week` is whole, even where the builder shows only some of it: a deadline may rest on any message."""
         self._builder, self._budgeted_model = builder, budgeted_model
-        self._grounding = Grounding(builder.week, builder.transcript.names)
+        self._grounding = Grounding(week, builder.transcript.names)
 
     def read(self, request: ModelRequest, allowance: Allowance, name: str) -> list[BatchResult]:
         result = self._read_unsplit(request, allowance, name)

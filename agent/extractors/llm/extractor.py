@@ -11,6 +11,7 @@ from agent.extractors.llm.linking import linking_requests
 from agent.extractors.llm.merging import UpdateMerger, update_of
 from agent.extractors.llm.plan import SMALLEST_ROOM, RequestPlan, plan_week
 from agent.extractors.llm.requests import ModelRequest, RequestBuilder
+from agent.extractors.llm.thrift.selection import Selection, select, worth_of
 from domain.events import Event
 from domain.extraction import Caveat, Extraction, Extractor, Week
 from domain.models import Allowance, Model
@@ -24,13 +25,14 @@ class ModelExtractor:
     fallback: Extractor  # reads whatever the model does not
     budget: int  # tokens for one digest
     parallel: int
+    thrifty: bool = False  # the model reads only what the built-in classifier picks
 
     def plan(self, week: Week) -> RequestPlan:
-        return plan_week(RequestBuilder(week, self.model), self._budget_left(week))
+        return self._planned(week)[1]
 
     def extract(self, week: Week) -> Extraction:
-        builder, budget = RequestBuilder(week, self.model), self._budget_left(week)
-        plan, reader = plan_week(builder, budget), BatchReader(builder, BudgetedModel(self.model, budget))
+        builder, plan = self._planned(week)
+        reader = BatchReader(week, builder, BudgetedModel(self.model, self._budget_left(week)))
         merger = UpdateMerger(week.todos)
         allowances = [Allowance(CALLS_PER_BATCH) for _ in plan.requests]
         batches = self._read_in_parallel(reader, plan.requests, allowances, "read")
@@ -67,6 +69,11 @@ class ModelExtractor:
             (*steps, *fallback.steps),
             tuple(sorted(suggestions, key=lambda suggestion: -suggestion.confidence)),
         )
+
+    def _planned(self, week: Week) -> tuple[RequestBuilder, RequestPlan]:
+        shown = select(week, worth_of(week)) if self.thrifty else Selection(week)
+        builder = RequestBuilder(shown.week, self.model, shown.after_gap)
+        return builder, replace(plan_week(builder, self._budget_left(week)), passed_over=shown.passed_over)
 
     def _budget_left(self, week: Week) -> int:
         return max(self.budget - week.tokens_spent, 0)
@@ -113,6 +120,8 @@ def _caveats(
         yield Caveat("model_unlinked")
     if unsupported := sum(result.unsupported for result in (*batches, *links)):
         yield Caveat("model_baseless", str(unsupported))
+    if plan.passed_over:
+        yield Caveat("model_thrifty", str(count_messages(plan.passed_over)))
 
 
 def count_messages(events: Sequence[Event]) -> int:

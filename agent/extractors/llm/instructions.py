@@ -14,16 +14,18 @@ SMALL_WINDOW = 8192  # tokens
 _LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
 
 
-def instructions_for(week: Week, window: int) -> str:
+def instructions_for(week: Week, window: int, *, has_gaps: bool) -> str:
     """What never varies comes first, where a server can reuse it from the request before."""
     events = (*week.earlier, *week.events)
+    has_room = window >= SMALL_WINDOW and not has_gaps
     is_needed = {
         "extract": True,
-        # A model knows a stand-up in more shapes than the code does, so only a small window goes by the code.
-        "standups": window >= SMALL_WINDOW or any(standup_entries(event.text) for event in week.events),
+        # A model knows a stand-up in more shapes than the code does, so the code decides only where tokens are short.
+        "standups": has_room or any(standup_entries(event.text) for event in week.events),
         "media": any(event.modality is not Modality.TEXT for event in events),
         "forwards": any(event.forwarded for event in events),
         "reactions": any(event.reactions for event in events),
+        "gaps": has_gaps,
     }
     text = "\n".join(prompt(name) for name, needed in is_needed.items() if needed)
     return Template(text).substitute(language=_LANGUAGES[week.team.language])

@@ -26,7 +26,8 @@ ROW_CHARACTERS = 25  # the number, time and name before a message
 @dataclass(frozen=True, slots=True)
 class RequestPlan:
     requests: tuple[ModelRequest, ...]
-    left_out: tuple[Event, ...] = ()
+    left_out: tuple[Event, ...] = ()  # over the budget
+    passed_over: tuple[Event, ...] = ()  # by the thrifty setting
 
     @property
     def expected(self) -> Usage:

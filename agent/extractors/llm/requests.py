@@ -1,6 +1,6 @@
 """Builds the extractor's requests, dividing the context window among people, memory, todos, messages and reply."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import Template
 
@@ -43,13 +43,13 @@ def splittable_request(parts: Sequence[Item], compose: Callable[[Sequence[Item]]
 
 
 class RequestBuilder:
-    def __init__(self, week: Week, model: Model) -> None:
+    def __init__(self, week: Week, model: Model, after_gap: Collection[str] = ()) -> None:
         self.week, self._window = week, model.context
-        self.transcript = Transcript(week)
+        self.transcript = Transcript(week, after_gap)
         self._relevance, self._names = Relevance(week.todos, week.roster), Names(week.roster)
         self.batcher = Batcher(week, self.transcript)
-        self._instructions = instructions_for(week, model.context)
-        free = model.context - estimate(self._instructions + prompt("second_look")) - HEADINGS
+        self._instructions = instructions_for(week, self._window, has_gaps=bool(after_gap))
+        free = self._window - estimate(self._instructions + prompt("second_look")) - HEADINGS
         self._reply_room = min(free * 3 // 10, LONGEST_REPLY)
         self._memories = self.fitting(week.memories, self._memory_row, min(free // 16, 1000))
         everyone = sum(estimate(self._person_row(person)) + 1 for person in week.roster)

@@ -1,7 +1,7 @@
 """Renders messages for the model: grouped by day and chat, in order of time, each under a short number."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import date
 
 from agent.extractors.llm.claims import TranscriptLine
@@ -17,8 +17,9 @@ MAX_REACTORS = 4  # named for each emoji
 
 
 class Transcript:
-    def __init__(self, week: Week) -> None:
-        self._week, self._zone = week, week.team.zone
+    def __init__(self, week: Week, after_gap: Container[str] = ()) -> None:
+        """`after_gap` has the keys of the events that follow messages which are not shown."""
+        self._week, self._zone, self._after_gap = week, week.team.zone, after_gap
         namesakes: Counter[str] = Counter()
         self.names: dict[str, str] = {}  # by Person.id; no two are alike
         for person in week.roster:
@@ -66,7 +67,8 @@ class Transcript:
         marked = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
         speaker = self.name_of(event.speaker) or one_line(event.speaker_name or "?")
         words = "\n  ".join(row for row in line.text.splitlines() if row.strip())
-        return f"{number} {event.time.astimezone(self._zone):%H:%M} {speaker}{marked}: {words}"
+        gap = "…\n" * (event.key in self._after_gap and not line.continued)
+        return f"{gap}{number} {event.time.astimezone(self._zone):%H:%M} {speaker}{marked}: {words}"
 
     def name_of(self, account: str | None) -> str | None:
         return self.names.get(self._week.roster.id_of(account) or "")

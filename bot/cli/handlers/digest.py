@@ -154,7 +154,7 @@ def _print_estimate(app: App, screen: Screen, team: Team, request: DigestRequest
     usage, model = result.usage, app.settings.weekloop_model
     if as_json:
         counts = {"messages": result.messages, "builtin_messages": result.left_out, **asdict(usage)}
-        print_json({"estimate": {"model": model, **counts, "cost": result.cost}})
+        print_json({"estimate": {"model": model, **counts, "cost": result.cost, "passed_over": result.passed_over}})
     elif model is None:
         screen.say(say("estimate_no_model"))
     else:
@@ -163,3 +163,5 @@ def _print_estimate(app: App, screen: Screen, team: Team, request: DigestRequest
         screen.say(say("estimate_no_price") if result.cost is None else say("estimate_cost", cost=f"{result.cost:.4f}"))
         if result.left_out:
             screen.say(say("estimate_left_out", n=result.left_out))
+        if result.passed_over:
+            screen.say(say("estimate_passed_over", n=result.passed_over))

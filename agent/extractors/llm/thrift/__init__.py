@@ -1,0 +1,1 @@
+"""The thrifty setting, in which the built-in classifier picks what the model reads."""

@@ -1,0 +1,69 @@
+"""Picks the messages that a model reads under the thrifty setting.
+
+`python -m pipelines.evaluation.thrift_training` rebuilds weights.json.
+"""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+
+from agent.extractors.llm.claims import TranscriptLine
+from agent.extractors.llm.thrift.message_features import features_of
+from agent.extractors.llm.thrift.message_signals import Signals, signals_of
+from agent.language.scorer import Scorer
+from agent.model.tokens import estimate
+from agent.perception.pasted_meetings import PastedMeetings
+from domain.events import Event
+from domain.extraction import Week
+
+# A bar, and not a share of the week: a piece of idle talk then costs nothing, and a busy one is read whole.
+LEAST_WORTH = 0.16
+CITED = 0.3  # added for a message that the built-in extractor cites, which so always clears the bar
+ROW_TOKENS = 10  # the number, time and name before a message
+USUAL_TOKENS, MOST_TOKENS = 30, 120  # of a row; a longer one is no less likely to matter
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    week: Week  # with only the messages to show, as news or as context
+    passed_over: tuple[Event, ...] = ()
+    after_gap: frozenset[str] = frozenset()  # the keys of those shown that follow one which is not
+
+
+def worth_of(week: Week) -> dict[str, float]:
+    """By key, how likely a model is to need each message, for its length. It needs every task and pasted meeting."""
+    messages, pasted = signals_of(week), PastedMeetings(week.roster)
+
+    def worth(message: Signals, features: set[str]) -> float:
+        event = message.event
+        if event.task or pasted.split([event]) != [event]:
+            return math.inf
+        tokens = min(ROW_TOKENS + estimate(TranscriptLine.of(event).text), MOST_TOKENS)
+        return _trained()(features) * math.sqrt(USUAL_TOKENS / tokens) + CITED * message.is_cited
+
+    described = zip(messages, features_of(messages, week.todos), strict=True)
+    return {message.event.key: worth(message, features) for message, features in described}
+
+
+def select(week: Week, worth: dict[str, float], least: float = LEAST_WORTH) -> Selection:
+    """The messages that are worth at least `least`, and those that they reply to. Attachments go with their message."""
+    events = sorted((*week.earlier, *week.events), key=lambda event: event.time)
+    wanted = {(event.chat, event.message) for event in events if worth[event.key] >= least}
+    wanted |= {(event.chat, event.reply_to or "") for event in week.events if worth[event.key] >= least}
+    kept = {event.key for event in events if (event.chat, event.message) in wanted}
+    previous: dict[tuple[str, str | None], str] = {}
+    after_gap = set()
+    for event in events:
+        if event.key in kept and previous.get((event.chat, event.topic), event.key) not in kept:
+            after_gap.add(event.key)
+        previous[event.chat, event.topic] = event.key
+    news, earlier = ([event for event in some if event.key in kept] for some in (week.events, week.earlier))
+    passed_over = tuple(event for event in week.events if event.key not in kept)
+    return Selection(replace(week, events=news, earlier=earlier), passed_over, frozenset(after_gap))
+
+
+@cache
+def _trained() -> Scorer:
+    return Scorer(json.loads((files(__package__) / "weights.json").read_text(encoding="utf-8")))
