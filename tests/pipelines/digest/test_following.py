@@ -10,7 +10,9 @@ from agent.extractors.builtin.extractor import BuiltinExtractor
 from bot.output.formats.ledger_json import print_todos
 from domain.events import Attachment, Modality
 from domain.todos import Status
+from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
+from pipelines.digest.estimate import estimate
 from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
 from pipelines.todos.waiting import waiting_changes
@@ -335,6 +337,25 @@ def test_the_budget_is_for_the_whole_period_and_the_digest_says_what_it_left_out
         team.say(ANA, "Lovely weather")
         team.follow(hours=1)
     assert "2 messages were over the model's token budget" in team.digest().text
+
+
+def test_a_thrifty_model_is_not_called_for_idle_pieces_and_the_digest_counts_them_all(team):
+    with_model(team, weekloop_model_thrifty=True)
+    for speaker, text in ((ANA, "Lovely weather"), (PRIYA, "haha nice photo"), (TOM, "I'll book the venue")):
+        team.say(speaker, text)
+        team.follow(hours=1)
+    assert sent_to_model(team) == ["I'll book the venue"]
+    digest = team.digest().text
+    assert "book the venue" in digest
+    assert "Read 3 messages in 1 chat. To save tokens, the built-in extractor picked" in digest
+    assert "passed over 2 messages" in digest
+
+
+def test_an_estimate_knows_what_a_thrifty_model_would_be_spared(team):
+    with_model(team, weekloop_model_thrifty=True)
+    team.say(ANA, "Lovely weather")
+    expected = estimate(team.app, "launch", DigestRequest("estimate", live=True))
+    assert (expected.messages, expected.passed_over, expected.left_out, expected.usage.tokens) == (1, 1, 0, 0)
 
 
 def test_a_chat_that_never_falls_silent_is_settled_in_parts(team):

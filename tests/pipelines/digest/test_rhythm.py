@@ -58,6 +58,12 @@ def test_what_was_not_read_is_told_at_any_slot(team, what):
     assert len(slot(team, 10)) == (what == "trouble")
 
 
+def test_what_a_thrifty_model_was_spared_is_no_reason_to_post(team):
+    team.start_model(weekloop_model_thrifty=True)
+    team.say(TOM, "Lovely weather")
+    assert (slot(team, 9), team.model.requests) == ([], [])
+
+
 def test_a_failure_is_told_at_any_slot(team):
     team.say(TOM, "hello")
     team.app.extractor = lambda _: 1 / 0

@@ -19,8 +19,9 @@ from domain.events import Event
 from domain.extraction import Week
 
 # A bar, and not a share of the week: a piece of idle talk then costs nothing, and a busy one is read whole.
-LEAST_WORTH = 0.16
-CITED = 0.3  # added for a message that the built-in extractor cites, which so always clears the bar
+LEAST_WORTH = 0.18
+BONUS = 0.3  # lifts over the bar what the built-in extractor cites, and what may report a todo as done
+FAINTEST_REPORT = 0.02  # a missed report leaves its owner chased for finished work
 ROW_TOKENS = 10  # the number, time and name before a message
 USUAL_TOKENS, MOST_TOKENS = 30, 120  # of a row; a longer one is no less likely to matter
 
@@ -41,7 +42,8 @@ def worth_of(week: Week) -> dict[str, float]:
         if event.task or pasted.split([event]) != [event]:
             return math.inf
         tokens = min(ROW_TOKENS + estimate(TranscriptLine.of(event).text), MOST_TOKENS)
-        return _trained()(features) * math.sqrt(USUAL_TOKENS / tokens) + CITED * message.is_cited
+        bonus = BONUS if message.is_cited or message.report > FAINTEST_REPORT else 0
+        return _trained()(features) * math.sqrt(USUAL_TOKENS / tokens) + bonus
 
     described = zip(messages, features_of(messages, week.todos), strict=True)
     return {message.event.key: worth(message, features) for message, features in described}
