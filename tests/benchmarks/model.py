@@ -25,8 +25,9 @@ from tests.support.model.server import ModelServer, count_tokens
 LATENCY = 2.0
 LARGE, SMALL = 128_000, 4096
 PROMPT_SIZES = (  # messages, the kind of server, and its window
-    *((size, "vllm", LARGE) for size in (100, 400, 1000, 1300, 3000)),
-    *((1000, "vllm", window) for window in (HOSTED_WINDOW, 32_768, SMALL)),
+    *((size, "vllm", LARGE) for size in (100, 400, 1000, 1500, 3000)),
+    *((1000, "vllm", window) for window in (HOSTED_WINDOW, 32_768)),
+    (1000, "ollama", SMALL),
     (1000, "openai", LARGE),
 )
 
@@ -69,7 +70,7 @@ def plain_tokens(week):
 
 
 def prompt_size():
-    print("Prompts against a plain dated transcript. No window is set, and only vllm tells its own")
+    print("Prompts against a plain dated transcript. No window is set, and openai does not tell its own")
     for size, vendor, window in PROMPT_SIZES:
         for name in ("saas-launch", "factory"):
             case, week = busy_week(name, size)

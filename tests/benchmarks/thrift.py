@@ -19,7 +19,7 @@ from tests.benchmarks.model import extractor_on, plain_tokens
 from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import ModelServer, count_tokens
 
-BARS = sorted({0.05, 0.08, 0.1, 0.13, 0.3, 0.5, 0.7, 0.9, 1.0, 1.1, LEAST_WORTH})
+BARS = sorted({0.05, 0.08, 0.1, 0.13, 0.3, 0.5, 0.7, 0.9, 1.0, 1.1, 1.2, LEAST_WORTH})
 
 
 def tally(case, cutter, totals):

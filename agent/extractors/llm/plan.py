@@ -15,7 +15,7 @@ from domain.traces import Usage
 
 # Every cut costs tokens, so a week is read whole or in two. A longer one is cut small: replies are slow, and run in
 # parallel.
-LONGEST_WHOLE = 40_000
+LONGEST_WHOLE = 64_000  # whose expected reply is the longest that is asked for
 LONGEST_PART = 12_000
 SMALLEST_ROOM = 150
 LINKING_SHARE = 0.4  # the expected cost of the linking requests, as a share of the first pass
