@@ -5,6 +5,7 @@
 
 import json
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -20,7 +21,8 @@ from domain.extraction import Week
 
 # A bar, and not a share of the week: a piece of idle talk then costs nothing, and a busy one is read whole.
 LEAST_WORTH = 0.18
-BONUS = 0.3  # lifts over the bar what the built-in extractor cites, and what may report a todo as done
+BONUS = 0.3  # lifts a message over the bar
+LIKELY_WORK, FAINTEST_SUBJECT = 0.5, 0.1  # the built-in extractor's best guess at a subject is often wrong
 FAINTEST_REPORT = 0.02  # a missed report leaves its owner chased for finished work
 ROW_TOKENS = 10  # the number, time and name before a message
 USUAL_TOKENS, MOST_TOKENS = 30, 120  # of a row; a longer one is no less likely to matter
@@ -36,14 +38,14 @@ class Selection:
 def worth_of(week: Week) -> dict[str, float]:
     """By key, how likely a model is to need each message, for its length. It needs every task and pasted meeting."""
     messages, pasted = signals_of(week), PastedMeetings(week.roster)
+    needed = set(_needed(messages))
 
     def worth(message: Signals, features: set[str]) -> float:
         event = message.event
         if event.task or pasted.split([event]) != [event]:
             return math.inf
         tokens = min(ROW_TOKENS + estimate(TranscriptLine.of(event).text), MOST_TOKENS)
-        bonus = BONUS if message.is_cited or message.report > FAINTEST_REPORT else 0
-        return _trained()(features) * math.sqrt(USUAL_TOKENS / tokens) + bonus
+        return _trained()(features) * math.sqrt(USUAL_TOKENS / tokens) + BONUS * (event.key in needed)
 
     described = zip(messages, features_of(messages, week.todos), strict=True)
     return {message.event.key: worth(message, features) for message, features in described}
@@ -64,6 +66,15 @@ def select(week: Week, worth: dict[str, float], least: float = LEAST_WORTH) -> S
     news, earlier = ([event for event in some if event.key in kept] for some in (week.events, week.earlier))
     passed_over = tuple(event for event in week.events if event.key not in kept)
     return Selection(replace(week, events=news, earlier=earlier), passed_over, frozenset(after_gap))
+
+
+def _needed(messages: Iterable[Signals]) -> Iterator[str]:
+    """The keys of what the built-in extractor cites, of possible reports, and of likely work's possible subjects."""
+    for message in messages:
+        if message.is_cited or message.report > FAINTEST_REPORT:
+            yield message.event.key
+        if message.work > LIKELY_WORK:
+            yield from (key for key, chance in message.subjects.items() if chance >= FAINTEST_SUBJECT)
 
 
 @cache
