@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from domain.todos import Change, Todo
 from domain.trackers import IssueFields, Member, Project, TrackerSettings
 
 
@@ -59,3 +60,28 @@ class TrackerState:
     project: Project | None = None
     members: tuple[Member, ...] = ()
     described: datetime | None = None  # when the project and its members were read
+    public_accepted: bool = False  # an approver has agreed to send todos there, having been told that it is public
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.project and self.project.is_public)
+
+
+@dataclass(frozen=True, slots=True)
+class IssueDestination:
+    """Where a proposal's card says that new issues will be created. Its approval covers no other."""
+
+    tracker: TrackerSettings
+    is_public: bool = False
+
+
+def is_wanted(tracker: TrackerSettings, todo: Todo) -> bool:
+    """Whether a todo is to get a new issue, by the reviewer's choice or else the team's."""
+    is_chosen = not tracker.only_picked if todo.to_tracker is None else todo.to_tracker
+    return is_chosen and todo.is_open and todo.issue is None
+
+
+def creates_issue(tracker: TrackerSettings, change: Change) -> bool:
+    """Whether approving a change creates an issue. Of the todos already listed, only one that it picks gets one."""
+    is_offered = change.before is None or bool(change.after.to_tracker and not change.before.to_tracker)
+    return is_offered and is_wanted(tracker, change.after)

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from domain.extraction import Caveat, Note
+from domain.issue_links import IssueDestination, creates_issue
 from domain.todos import Change, Evidence, Status, Todo
 from domain.traces import Usage
 
@@ -136,6 +137,8 @@ class Proposal:
     owner_routes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     early: bool = False  # it holds new work that falls due before the next digest
     midweek: bool = False  # one of several digests a week, and not the one that sums the week up
+    # Like the routes, it is fixed with each revision. None for an export, and while the team had no tracker.
+    issue_destination: IssueDestination | None = None
 
     @property
     def as_of(self) -> datetime:
@@ -151,6 +154,12 @@ class Proposal:
         """The changes that `Approve all` applies: the doubtful too, but nothing invalid."""
         held = {item.todo for item in self.held}
         return tuple(change for change in self.kept if not change.findings and change.id not in held)
+
+    @property
+    def new_issues(self) -> tuple[str, ...]:
+        """The ids of the todos for which approval creates an issue. The card has to say so."""
+        place = self.issue_destination
+        return tuple(change.id for change in self.approvable if place and creates_issue(place.tracker, change))
 
     @property
     def needs_approval(self) -> bool:

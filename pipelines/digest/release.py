@@ -10,7 +10,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import learning
 from pipelines.digest.reading import unsettled
-from pipelines.todos import dispatch, ledger, operations, proposing
+from pipelines.todos import dispatch, issue_sync, ledger, operations, proposing
 from pipelines.todos.draft import current_draft
 from pipelines.todos.extractor_input import week_of
 from storage import proposals, reactions, todos
@@ -78,6 +78,7 @@ def _release(tx: TeamTransaction, approved: Proposal, contradicted: tuple[HeldCh
     ledger.commit(
         tx, released.approvable, released.last_actor or "", released.id, tx.now if released.live else released.as_of
     )
+    issue_sync.note_approval(tx, released)
     # Only what the digest showed counts: the approver has not been asked about the rest.
     if not released.midweek:
         ledger.count_carried(tx, (todo.id for todo in (*released.carried, *released.overdue)))

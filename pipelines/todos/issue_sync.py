@@ -1,25 +1,25 @@
 """Notes what a team's tracker has to hear of, in the transaction that changes the ledger. No request is sent here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from uuid import uuid4
 
 from domain.issue_links import IssueLink, LinkState
+from domain.proposals import Proposal
 from domain.todos import Change, Todo
 from domain.trackers import IssueFields, TrackerSettings
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from storage import issue_links
+from storage import issue_links, todos
 
 SYNCED = frozenset({"title", "owner", "co_owners", "by_each", "due", "status"})
 
 
-def note_changes(tx: TeamTransaction, changes: Sequence[Change], proposal: int | None) -> None:
-    """Mark each todo that needs an issue, a look-up or a sync. `proposal` is the approved one that they come from."""
+def note_changes(tx: TeamTransaction, changes: Sequence[Change]) -> None:
+    """Mark each todo that needs a look-up or a sync."""
     # A linked todo is marked even while the config names no tracker, in case it names that one again.
     changes = [change for change in changes if tx.team.tracker or change.after.issue]
-    wanted = (todo for change in changes for todo in (change.id, change.after.continues) if todo)
-    links = issue_links.by_todo(tx.session, tx.team.name, wanted)
+    links = issue_links.by_todo(tx.session, tx.team.name, (change.id for change in changes))
     for change in changes:
         link, tracker = links.get(change.id), tx.team.tracker
         if link and link.state is LinkState.LINKED:
@@ -27,18 +27,43 @@ def note_changes(tx: TeamTransaction, changes: Sequence[Change], proposal: int |
                 request(tx, replace(link, pending=True))
         elif tracker and change.after.issue and not (change.before and change.before.issue):
             request(tx, IssueLink(change.id, LinkState.TO_LOOK_UP, tracker, key=change.after.issue.key))
-        elif tracker and not link and _gets_issue(tracker, change, proposal, links.get(change.after.continues)):
-            request_creation(tx, tracker, change.id)
 
 
-def is_wanted(tracker: TrackerSettings, todo: Todo) -> bool:
-    """Whether a todo is to get a new issue, by the reviewer's choice or else the team's."""
-    is_chosen = not tracker.only_picked if todo.to_tracker is None else todo.to_tracker
-    return is_chosen and todo.is_open and todo.issue is None
+def note_approval(tx: TeamTransaction, released: Proposal) -> None:
+    """Have the issues created that an approved proposal's card announced, unless the config has changed since."""
+    place, tracker = released.issue_destination, tx.team.tracker
+    if not (place and tracker and released.new_issues and place.tracker.is_same_project(tracker)):
+        return
+    if place.is_public:
+        accept_public(tx)
+    for todo in todos.by_id(tx.session, tx.team.name, released.new_issues).values():
+        if todo.issue is None:
+            request_creation(tx, place.tracker, todo.id)
+
+
+def note_successors(tx: TeamTransaction, finished: Iterable[Todo]) -> None:
+    """The press that sent a recurring todo covers the next one too, in the same project."""
+    if (tracker := tx.team.tracker) is None:
+        return
+    for todo in finished:
+        link = issue_links.get(tx.session, tx.team.name, todo.id) if todo.successor else None
+        was_sent = link and link.marker and link.state is not LinkState.UNLINKED
+        is_covered = link and was_sent and link.tracker.is_same_project(tracker)
+        if link and is_covered and not issue_links.get(tx.session, tx.team.name, todo.successor):
+            request_creation(tx, link.tracker, todo.successor)
+
+
+def accept_public(tx: TeamTransaction) -> None:
+    """Record that an approver who was told that the project is public has agreed to send todos there."""
+    if state := issue_links.tracker_state(tx.session, tx.team, tx.now):
+        issue_links.save_tracker_state(tx.session, tx.team.name, replace(state, public_accepted=True))
 
 
 def request_creation(tx: TeamTransaction, tracker: TrackerSettings, todo: str) -> None:
-    request(tx, IssueLink(todo, LinkState.TO_CREATE, tracker, marker=str(uuid4())))
+    """Have a new issue created for a todo. Nothing happens if it has one, or may have one."""
+    known = issue_links.get(tx.session, tx.team.name, todo)
+    if known is None or known.state in (LinkState.UNLINKED, LinkState.DELETED):
+        request(tx, IssueLink(todo, LinkState.TO_CREATE, tracker, marker=str(uuid4())))
 
 
 def request(tx: TeamTransaction, link: IssueLink) -> None:
@@ -58,14 +83,3 @@ def fields_of(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo) -> Issu
     owners = () if todo.by_each else filter(None, map(tx.roster.get, todo.owners))
     assignee = next(filter(None, (owner.tracker_account(tracker.kind) for owner in owners)), None)
     return IssueFields(todo.title, assignee, todo.due, todo.status)
-
-
-def _gets_issue(tracker: TrackerSettings, change: Change, proposal: int | None, of_series: IssueLink | None) -> bool:
-    """Only an approver's press sends a todo. That on a recurring one covers its successors, in the same project."""
-    todo, before = change.after, change.before
-    if todo.continues and before is None:
-        if of_series is None or of_series.state is LinkState.UNLINKED:
-            return False
-        return of_series.tracker.is_same_project(tracker)
-    is_offered = before is None or bool(todo.to_tracker and not before.to_tracker)
-    return proposal is not None and is_offered and is_wanted(tracker, todo)

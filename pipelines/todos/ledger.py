@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from domain.todos import Change, IssueRef, Todo
+from domain.todos import Change, IssueRef, Status, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import dispatch, issue_sync, series
 from storage import todos
@@ -30,10 +30,11 @@ def commit(
         act = Change(known, todo) if todo.by_each else change
         tx.audit(actor, act.kind.value, proposal=proposal, todo=todo.number, altered=act.differences)
     todos.save(tx.session, tx.team.name, result.values())
-    issue_sync.note_changes(tx, [Change(current.get(todo.id), todo) for todo in result.values()], proposal)
+    issue_sync.note_changes(tx, [Change(current.get(todo.id), todo) for todo in result.values()])
     dispatch.redraw_todos(tx, current.keys())
     if successors:
         commit(tx, successors, actor, proposal, now)
+        issue_sync.note_successors(tx, (todo for todo in result.values() if todo.status is Status.DONE))
     return result
 
 

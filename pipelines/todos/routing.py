@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from domain.issue_links import IssueDestination
 from domain.proposals import Proposal
 from domain.requests import Request
 from domain.todos import NOT_BLOCKED, Change, Status, Todo
 from pipelines.core.app import TERMINAL, TeamTransaction
-from storage import todos
+from storage import issue_links, todos
 
 
 def routes_of(tx: TeamTransaction, todo: Todo) -> dict[str, str]:
@@ -62,4 +63,11 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
         if chats := {owner: chat for owner, chat in routes_of(tx, todo).items() if not is_away(tx, owner)}:
             routed.append((todo, chats))
     routes = {todo.id: next(iter(chats.values())) for todo, chats in routed}
-    return replace(proposal, routes=routes, owner_routes={todo.id: chats for todo, chats in routed if todo.co_owners})
+    owner_routes = {todo.id: chats for todo, chats in routed if todo.co_owners}
+    destination = _issue_destination(tx) if proposal.live else None
+    return replace(proposal, routes=routes, owner_routes=owner_routes, issue_destination=destination)
+
+
+def _issue_destination(tx: TeamTransaction) -> IssueDestination | None:
+    state = issue_links.tracker_state(tx.session, tx.team, tx.now)
+    return IssueDestination(tx.team.tracker, state.is_public) if tx.team.tracker and state else None
