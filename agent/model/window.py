@@ -16,7 +16,7 @@ from domain.errors import StorageError
 from storage import model_cache
 from storage.database import Database
 
-HOSTED_WINDOW = 65_536  # holds the longest week that is read whole; a hosted server refuses what is too long
+HOSTED_WINDOW = 65_536  # a guess can be bold, since a hosted server refuses what is too long
 CAUTIOUS_WINDOW = 16_384  # a local server may instead drop the excess
 RECHECK_LOCAL_AFTER = timedelta(minutes=10)  # it may be restarted with another window
 RECHECK_UNREACHABLE_AFTER = timedelta(seconds=30)
@@ -35,6 +35,7 @@ class WindowFinder:
         self._key = f"window of {settings.weekloop_model} at {settings.model_server}"
         self._lock = threading.RLock()
         self._known: tuple[Window, datetime] | None = None  # and until when
+        self._suspected: dict[int, int] = {}  # for each usual window, the first prompt that seemed cut to it
 
     def current(self) -> Window:
         """WEEKLOOP_MODEL_CONTEXT if it is set, or else what is known of the server. Asks it when nothing is."""
@@ -82,9 +83,13 @@ class WindowFinder:
             if window.source == "loaded":
                 return sent > window.tokens
         cut_at = next((size for size in USUAL_WINDOWS if abs(read - size) <= 4 and sent > 1.5 * read), None)
-        if cut_at:
+        if cut_at is None or self.current().source == "listed":  # a server that lists a window refuses the excess
+            return False
+        # One such count may be chance. The same count for a prompt of quite another length is not.
+        earlier = self._suspected.setdefault(cut_at, sent)
+        if max(sent, earlier) > 1.25 * min(sent, earlier):
             self.overflowed(cut_at)
-        return cut_at is not None
+        return True
 
     def _of_server(self) -> Window:
         with self._lock:

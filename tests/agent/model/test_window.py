@@ -117,6 +117,16 @@ def test_ollama_restarted_with_a_smaller_window_cannot_truncate_unnoticed(serve,
     assert running.context == (setting or 5000)
 
 
+def test_a_window_shrinks_only_when_prompts_of_two_lengths_were_counted_alike(serve, model):
+    server = serve("ollama", window=4096, script="Fine.")
+    server.pages["/api/ps"] = Fail(404)
+    running = model(server)
+    for words, window in ((6000, CAUTIOUS_WINDOW), (6100, CAUTIOUS_WINDOW), (9000, 4096)):
+        with pytest.raises(RequestTooLargeError):
+            ask(running, words)
+        assert running.context == window
+
+
 @pytest.mark.parametrize(
     ("address", "scheme"),
     [
