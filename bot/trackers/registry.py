@@ -1,6 +1,9 @@
 """The trackers that Weekloop supports. Importing this loads no adapter."""
 
+from bot.trackers.linear.spec import LINEAR
 from bot.trackers.spec import TrackerSpec
 from domain.trackers import TrackerKind
 
-TRACKERS: dict[TrackerKind, TrackerSpec] = {}
+TRACKERS: dict[TrackerKind, TrackerSpec] = {
+    "linear": LINEAR,
+}

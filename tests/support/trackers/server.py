@@ -154,5 +154,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _serve  # noqa: N815
 
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(self.server.tracker.clock().timestamp())
+
     def log_message(self, *_):
         pass

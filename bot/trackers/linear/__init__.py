@@ -1,0 +1,1 @@
+"""Adapts one team of Linear, through its GraphQL API."""
