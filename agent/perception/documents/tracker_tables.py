@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from agent.language.given_up import means_given_up
 from agent.perception.documents.task_tables import HEADINGS, Columns, column_named, status_in
 from domain.todos import Status
 
@@ -52,16 +53,11 @@ def _linear_closed(cell: Cell) -> Status | None:
     return Status.CANCELLED if cell("archived") else None
 
 
-_JIRA_DECLINED = re.compile(
-    r"(?i)won.?t .*|(cannot|can.t) reproduce|declined|rejected|incomplete|invalid|obsolete|.*不.*|重复.*|无法.*"
-)
-
-
 def _jira_closed(cell: Cell) -> Status | None:
     """Jira calls work that was given up done too, and tells it apart by its resolution."""
     resolution = re.sub(r"(?i)^(unresolved|未解决)$", "", cell("resolution|解决结果"))
     for word in (resolution, cell("status|状态")):
-        if _JIRA_DECLINED.fullmatch(word) or status_in(word) is Status.CANCELLED:
+        if means_given_up(word) or status_in(word) is Status.CANCELLED:
             return Status.CANCELLED
     category = cell("status category|状态类别")
     if category.lower() in ("to do", "in progress"):  # a reopened issue may keep its resolution

@@ -1,0 +1,1 @@
+"""Adapts Jira Cloud, through version 3 of its REST API."""
