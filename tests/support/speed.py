@@ -10,6 +10,8 @@ from types import SimpleNamespace
 
 import sqlalchemy as sa
 
+from bot.trackers.github import api as github_api
+
 
 class _SharedStatements(dict):
     """SQLAlchemy keeps compiled statements for each engine, keyed by its dialect object, and each test has new engines.
@@ -30,6 +32,7 @@ def apply():
     gc.set_threshold(50_000, 10, 10)
     # Every HTTP client would read all the system's certificates, and the test servers use none.
     ssl.create_default_context = cache(ssl.create_default_context)
+    github_api.sleep = lambda seconds: None  # the second between two writes
     statements = _SharedStatements()
 
     @sa.event.listens_for(sa.Engine, "engine_connect")

@@ -21,8 +21,12 @@ def as_markdown(view: View, todos: Sequence[Todo]) -> bytes:
 
 
 def escape_markdown(text: str) -> str:
-    unlinked = _AUTO_LINKED.sub(rf"\1{WORD_JOINER}", one_line(text))
+    unlinked = without_autolinks(one_line(text))
     return re.sub(r"[\\`*_\[\]<>~&$]", r"\\\g<0>", unlinked).replace("|", "&#124;")
+
+
+def without_autolinks(text: str) -> str:
+    return _AUTO_LINKED.sub(rf"\1{WORD_JOINER}", text)
 
 
 def _details(view: View, todo: Todo) -> list[str]:

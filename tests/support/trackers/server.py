@@ -68,7 +68,7 @@ class TrackerServer(ABC):
     def __exit__(self, kind, *_):
         self._http.shutdown()
         self._http.server_close()
-        assert kind or self.violations == []
+        assert kind or self.violations == [], self.violations
 
     def fail_next(self, operation, fault, times=1):
         """Make the next requests to "create", "update" or "read" fail.
@@ -146,7 +146,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         body = b"" if reply.body is None else json.dumps(reply.body).encode()
-        self.send_response(reply.status)
+        self.send_response_only(reply.status)
+        self.send_header("Date", self.date_time_string(self.server.tracker.clock().timestamp()))
         for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()

@@ -1,0 +1,1 @@
+"""GitHub Issues, through its REST API."""
