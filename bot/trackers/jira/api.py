@@ -14,6 +14,7 @@ from domain.errors import RefusedError, ThrottledError, TokenError, UnreachableE
 Json = dict[str, Any]
 
 _API = "/rest/api/3"
+_ONLY_CLOUD = f"Weekloop does not support Jira Data Center or Jira Server. A Cloud site's address is like {EXAMPLE}."
 
 
 class JiraApi:
@@ -77,7 +78,7 @@ class JiraApi:
             self.check_token()
         except RefusedError as refusal:
             if not (isinstance(refusal, TokenError) and (root := self._root_for_scoped_token())):
-                self._require_cloud()
+                self._require_cloud(refusal)
                 raise
             self._root = root
             self.check_token()
@@ -86,14 +87,13 @@ class JiraApi:
         tenant = self.site.gateway and self._visit(f"{self.site.address}/_edge/tenant_info", {})
         return f"{self.site.gateway}/ex/jira/{tenant['cloudId']}" if tenant and "cloudId" in tenant else None
 
-    def _require_cloud(self) -> None:
-        """Data Center has no version 3 of the API, and answers it with a 404 or its login page."""
+    def _require_cloud(self, refusal: RefusedError) -> None:
+        """Data Center has no version 3 of the API, and answers it with a 404, its login page or a 401."""
         server = self._visit(f"{self.site.address}{_API}/serverInfo", {})
         if server is None or server.get("deploymentType", "Cloud") != "Cloud":
-            raise RefusedError(
-                "The tracker's `url` is not a Jira Cloud site. Weekloop does not support Jira Data Center or "
-                f"Jira Server. A Cloud site's address looks like {EXAMPLE}."
-            ) from None
+            raise RefusedError(f"The tracker's `url` is not a Jira Cloud site. {_ONLY_CLOUD}") from None
+        if not server and not self.site.gateway and not self.site.is_gateway:
+            raise TokenError(f"{refusal} Or else the site is not Jira Cloud. {_ONLY_CLOUD}") from None
 
     def _visit(self, address: str, query: dict[str, str]) -> Json | None:
         """Ask without the token. The answer is empty if that is not allowed, and None if no API is there."""

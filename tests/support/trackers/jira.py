@@ -46,7 +46,8 @@ class JiraServer(JiraSite):
         super().__init__(*arguments, **options)
         self.token_has_scopes = False  # then it works only at the gateway
         self.tells_failed_login = True  # in a header
-        self.is_data_center = False
+        self.data_center_reply = None  # makes it a Data Center, which gives visitors this Reply to version 3
+        self.allows_unassigned = True
         self.is_public = False
         self.denied = set()  # permissions, such as "TRANSITION_ISSUES"
         self.locks_closed_issues = False
@@ -76,8 +77,8 @@ class JiraServer(JiraSite):
         return reply
 
     def answer(self, request):
-        if self.is_data_center:
-            return Reply(401) if "Authorization" in request.headers else Reply(302, headers={"Location": "/login.jsp"})
+        if self.data_center_reply:
+            return Reply(401) if "Authorization" in request.headers else self.data_center_reply
         if request.path == "/_edge/tenant_info":
             return Reply(200, {"cloudId": CLOUD_ID})
         at_gateway = request.path.startswith(GATEWAY_PATH)

@@ -51,7 +51,7 @@ def _description(site, value):
 
 def _user(site, value):
     if value is None:
-        return None
+        return not site.allows_unassigned and "Issues must be assigned."
     user = site.users.get(value.get("accountId")) if isinstance(value, dict) else None
     return not (user and user["active"]) and "The user cannot be assigned issues."
 

@@ -9,6 +9,7 @@ from domain.errors import InputError, RefusedError, ThrottledError, TokenError
 from domain.trackers import Project
 from tests.bot.trackers.jira.samples import a_minute_ago, new_issue
 from tests.support.trackers.jira import GATEWAY_PATH
+from tests.support.trackers.server import Reply
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/rest/api/3", "/rest/api/3/", "/rest/api/2"])
@@ -48,8 +49,9 @@ def test_logs_can_mask_the_token_and_the_header_that_encodes_it(server, jira):
     assert re.sub(JIRA.secret_pattern, "*", server.requests[0].headers["Authorization"]) == "Basic *"
 
 
-def test_data_center_is_named_as_unsupported(server, jira):
-    server.is_data_center = True
+@pytest.mark.parametrize("reply", [Reply(302, headers={"Location": "/login.jsp"}), Reply(404), Reply(401), Reply(200)])
+def test_data_center_is_named_as_unsupported(server, jira, reply):
+    server.data_center_reply = reply
     with pytest.raises(RefusedError, match="does not support Jira Data Center"):
         jira.project()
 

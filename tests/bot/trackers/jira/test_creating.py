@@ -93,6 +93,12 @@ def test_nobody_and_somebody_who_cannot_be_assigned_give_an_unassigned_issue(ser
     assert (issue.fields.assignee, issue.fields.due) == (None, FRIDAY)
 
 
+def test_a_project_that_allows_no_unassigned_issue_gives_it_to_its_default_assignee(server, jira):
+    ana = server.add_member("Ana Ruiz", "")
+    server.default_assignee, server.allows_unassigned = ana.removeprefix("jira:"), False
+    assert jira.create(new_issue(assignee="jira:gone")).fields.assignee == ana
+
+
 @pytest.mark.parametrize("fault", ["lost_reply", "server_error"])
 def test_an_unconfirmed_issue_is_found_by_its_marker_once_search_has_caught_up(server, jira, fault):
     server.search_lags, server.search_page_size = True, 1
