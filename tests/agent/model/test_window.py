@@ -121,7 +121,7 @@ def test_a_window_shrinks_only_when_prompts_of_two_lengths_were_counted_alike(se
     server = serve("ollama", window=4096, script="Fine.")
     server.pages["/api/ps"] = Fail(404)
     running = model(server)
-    for words, window in ((6000, CAUTIOUS_WINDOW), (6100, CAUTIOUS_WINDOW), (9000, 4096)):
+    for words, window in ((7000, CAUTIOUS_WINDOW), (7100, CAUTIOUS_WINDOW), (10_000, 4096)):
         with pytest.raises(RequestTooLargeError):
             ask(running, words)
         assert running.context == window
