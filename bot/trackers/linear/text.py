@@ -13,7 +13,7 @@ from domain.trackers import NewIssue
 
 MAX_TITLE_UNITS = 255
 _MENTION_OR_ADDRESS = re.compile(r"(?<![A-Za-z0-9])@(?=\w)|:(?=//)")
-_DOMAIN_OR_ISSUE_KEY = re.compile(r"(?<=\w)(?:\.(?=[^\W\d])|-(?=\d))")
+_DOMAIN_OR_ISSUE_KEY = re.compile(r"(?<=\S)(?:\.(?=[^\W\d])|-(?=\d))")
 _LIST_RULE_OR_FOLD = re.compile(r"^(?=[-+=]|\d+[.)])")
 
 
