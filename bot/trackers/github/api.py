@@ -33,7 +33,7 @@ class InvalidRequestError(RefusedError):
 
     def __init__(self, text: str, refusal: Refusal) -> None:
         super().__init__(text)
-        self.is_about_assignee = "assignee" in f"{refusal.message} {refusal.errors}".lower()
+        self.is_about_assignee = any(field.startswith("assignee") for field in refusal.fields)
 
 
 class GitHubApi:
@@ -84,12 +84,12 @@ class GitHubApi:
         self._http.close()
 
     def _send(self, method: str, path: str, params: Mapping[str, Any] | None = None, **options: Any) -> httpx.Response:
-        """A redirected write has had no effect, so it goes to the new address with the same method."""
+        """A write goes on to a new address with the same method, except after a 302 or 303: it may have been done."""
         for _ in range(MAX_REDIRECTS + 1):
             reply = self._http.send(method, path, writes=method != "GET", params=params, **options)
             if reply.is_success or reply.status_code == 304:
                 return reply
-            if reply.status_code not in (301, 307, 308) or "Location" not in reply.headers:
+            if not reply.has_redirect_location or (method != "GET" and reply.status_code in (302, 303)):
                 raise _error_of(reply)
             path = self._own_address(reply, reply.headers["Location"])
             params = None if httpx.URL(path).query else params
@@ -110,7 +110,10 @@ def _error_of(reply: httpx.Response) -> PlatformError:
     except ValidationError:
         refusal = Refusal()
     status, reason = reply.status_code, one_line(refusal.message)[:200].rstrip(".")
-    text = f"GitHub refused the request (HTTP {status}): {reason or 'it gave no reason'}."
+    fields = f" ({', '.join(refusal.fields)})" if refusal.fields else ""
+    text = f"GitHub refused the request (HTTP {status}): {reason or 'it gave no reason'}{fields}."
+    if reply.has_redirect_location:
+        return UnconfirmedError(f"GitHub answered a write with a redirect (HTTP {status}). Check its `url`.")
     if status in (403, 429) and (seconds := _pause_asked_by(reply, reason)):
         return ThrottledError(seconds)
     if status == 401:

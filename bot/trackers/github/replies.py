@@ -14,7 +14,12 @@ ACCOUNT_PREFIX = "github:"
 
 class Refusal(BaseModel):
     message: str = ""
-    errors: Any = None
+    errors: list[dict[str, Any] | str] = []
+
+    @property
+    def fields(self) -> list[str]:
+        """Those that failed validation."""
+        return [str(error["field"]) for error in self.errors if isinstance(error, dict) and "field" in error]
 
 
 class User(BaseModel):

@@ -12,6 +12,7 @@ from bot.trackers.github.body import new_body, note_in
 from bot.trackers.github.edits import logins_of, patches
 from bot.trackers.github.escaping import escape_title
 from bot.trackers.github.listing import IssueList
+from bot.trackers.github.pages import PageFinder
 from bot.trackers.github.replies import ISSUE, REPOSITORIES, REPOSITORY, USER, USERS, GitHubIssue, Repository, User
 from domain.errors import RefusedError
 from domain.trackers import Issue, IssueFields, IssueUpdates, Member, NewIssue, Project, SyncedField
@@ -26,7 +27,8 @@ class GitHubTracker:
 
     def __init__(self, api: GitHubApi, repository: str) -> None:
         self._api, self._repository = api, repository
-        self._list_of = cache(partial(IssueList, api))
+        self._list = IssueList(api, repository)
+        self._pages_of = cache(partial(PageFinder, api))
         self._profile_of = cache(self._read_profile)
         self._updated_at: dict[str, datetime] = {}  # by id, for the issues that were read singly or written
 
@@ -61,7 +63,7 @@ class GitHubTracker:
     def find_created(self, marker: str, since: datetime) -> Issue | None:
         """The oldest issue with the marker, since a person may have copied its body into another."""
         try:
-            recent = self._list_of(self._repository).touched_since(since)
+            recent = self._list.touched_since(since)
         except NotFoundError:
             raise self._out_of_sight() from None
         marked = [item for item in recent if item.is_issue and note_in(item.body or "", "marker") == marker]
@@ -84,7 +86,7 @@ class GitHubTracker:
 
     def updates(self, cursor: str | None, since: datetime) -> IssueUpdates:
         try:
-            changed, cursor = self._list_of(self._repository).changed(cursor, since)
+            changed, cursor = self._list.changed(cursor, since)
         except NotFoundError:
             raise self._out_of_sight() from None
         latest = {item.id: item for item in self._current(reversed(changed))}
@@ -99,7 +101,7 @@ class GitHubTracker:
         page = None
         if len(ids) > 1:
             with suppress(NotFoundError):  # `get` finds out why
-                page = self._list_of(repository).page_near(int(first))
+                page = self._pages_of(repository).page_with(int(first))
         listed = self._current(page.items.values() if page else ())
         found: dict[str, Issue | None] = {ids[item.number]: item.as_issue() for item in listed if item.number in ids}
         expected = (id_ for n, id_ in ids.items() if n == int(first) or (page and page.should_hold(n)))

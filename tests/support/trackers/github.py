@@ -1,48 +1,34 @@
-"""A strict local GitHub. Its main repository is acme/launch, and issues are moved to acme/archive."""
+"""A strict local GitHub: its REST API, with the refusals and surprises of the real one."""
 
 import re
 from collections import Counter
 from dataclasses import replace
-from datetime import UTC, timedelta
-from itertools import count
+from datetime import timedelta
 from urllib.parse import urlencode
 
-from domain.todos import Status
 from domain.trackers import TrackerSettings
 from tests.support.trackers import github_schema
 from tests.support.trackers.github_lists import error, page_of, selected
-from tests.support.trackers.github_records import DUE_LINE, Item, Repository, User
 from tests.support.trackers.github_rendering import effects_of_body, effects_of_title
-from tests.support.trackers.server import Reply, TrackerServer
+from tests.support.trackers.github_site import GitHubSite
+from tests.support.trackers.server import Reply
 
 TOKEN = "github_pat_11INVENTED0forTheLocalServer0123456789"
 NOT_FOUND = error(404, "Not Found")
-_STATES = {
-    Status.OPEN: ("open", "reopened"),
-    Status.DONE: ("closed", "completed"),
-    Status.CANCELLED: ("closed", "not_planned"),
-}
 
 
 def _invalid(field, code="invalid"):
     return error(422, "Validation Failed", errors=[{"resource": "Issue", "field": field, "code": code}])
 
 
-class GitHubServer(TrackerServer):
+class GitHubServer(GitHubSite):
     variables = {"GITHUB_TOKEN": TOKEN}  # noqa: RUF012
 
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
-        self._ids = count(1)
-        self.bot = User(next(self._ids), "weekloop-bot")
-        self.users = {}  # who can be assigned, by login in lower case
-        self.repository = Repository(next(self._ids), "acme/launch")
-        self.other_repository = Repository(next(self._ids), "acme/archive")
-        self.repositories = [self.repository, self.other_repository]
         self.prefix = ""  # Enterprise Server has /api/v3
         self.links_to = self.address  # the server that Link and Location name
         self.throttles_by = "retry-after"  # or "quota", or "message"
-        self.edits_lag = False  # while it is set, lists show an issue as it was before it was last edited
         self.checks_pace = False  # whether a write within a second of the last one is a violation
         self._last_write = None
 
@@ -68,48 +54,6 @@ class GitHubServer(TrackerServer):
         reply = self._refusal(request) or self._route(request, path)
         self.violations += github_schema.problems(request, re.sub(r"^/repositories/", "/repos/id/", path), reply)
         return reply
-
-    def add_member(self, name, handle, email=""):
-        self.users[handle.lower()] = User(next(self._ids), handle, name or None, email or None)
-        return f"github:{handle.lower()}"
-
-    def add_issue(self, title, *, is_pull_request=False, **fields):
-        with self.lock:
-            item = self._new_item(self.repository, User(0, "somebody"))
-            item.is_pull_request = is_pull_request
-            self._edit(item, title=title, **fields)
-            return item.as_stored(self.address)
-
-    def issues(self):
-        with self.lock:
-            items = [item for repository in self.repositories for item in repository.items.values()]
-            kept = (item for item in items if item.exists and not item.is_pull_request)
-            return [item.as_stored(self.address) for item in sorted(kept, key=lambda item: (item.created_at, item.id))]
-
-    def item(self, key):
-        name, _, number = key.partition("#")
-        return self._named(name).items[int(number)]
-
-    def edit(self, key, **fields):
-        """Also takes `description`, and a list of `assignees`."""
-        with self.lock:
-            self._edit(self.item(key), **fields)
-
-    def move(self, key):
-        with self.lock:
-            item = self.item(key)
-            target = self.other_repository if item.repository is self.repository else self.repository
-            moved = item.moved_to = replace(item, id=next(self._ids), repository=target, number=len(target.items) + 1)
-            target.items[moved.number] = moved
-            self._touch(moved)
-            return moved.key
-
-    def delete(self, key):
-        self.item(key).is_deleted = True
-
-    def rename(self, name):
-        self.repository.former_names.append(self.repository.name)
-        self.repository.name = name
 
     def _refusal(self, request):
         headers = request.headers
@@ -206,42 +150,6 @@ class GitHubServer(TrackerServer):
             item.state = fields["state"]
             item.state_reason = "reopened" if item.state == "open" else fields.get("state_reason") or "completed"
         return Reply(status, item.as_json(self.address))
-
-    def _edit(self, item, **fields):
-        self._touch(item)
-        item.title, item.body = fields.pop("title", item.title), fields.pop("description", item.body)
-        if "assignee" in fields:
-            fields["assignees"] = filter(None, [fields.pop("assignee")])
-        if "assignees" in fields:
-            item.assignees = [self.users[account.removeprefix("github:")] for account in fields.pop("assignees")]
-        if "due" in fields:
-            due, rest = fields.pop("due"), DUE_LINE.sub("", item.body or "").strip()
-            item.body = (f"Due: {due}\r\n\r\n{rest}" if due else rest) or None  # a browser sends CRLF
-        if "status" in fields:
-            item.state, item.state_reason = _STATES[fields.pop("status")]
-        assert not fields
-
-    def _new_item(self, repository, author):
-        item = Item(next(self._ids), repository, len(repository.items) + 1, author, self._now(), self._now())
-        item.is_unlisted = self.search_lags
-        repository.items[item.number] = item
-        return item
-
-    def _touch(self, item):
-        item.listed_as = replace(item, listed_as=None) if self.edits_lag and item.title else None
-        item.updated_at, item.revision = self._now(), next(self._ids)
-
-    def _now(self):
-        return self.clock().astimezone(UTC).replace(microsecond=0)
-
-    def _named(self, name):
-        names = ((known, each) for each in self.repositories for known in (each.name, *each.former_names))
-        return next((repository for known, repository in names if known.lower() == name.lower()), None)
-
-    def _listed(self, repository):
-        items = (item for item in repository.items.values() if item.exists)
-        shown = (item for item in items if not (item.is_unlisted and self.search_lags))
-        return [item.listed_as if self.edits_lag and item.listed_as else item for item in shown]
 
     def _page(self, items, request, path):
         return page_of(items, request, self.address, f"{self.links_to}{self.prefix}{path}")

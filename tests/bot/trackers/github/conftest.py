@@ -1,27 +1,12 @@
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
-
 import pytest
 
-from bot.trackers.github.spec import GITHUB
-from config.settings import Settings
-from tests.support.trackers.github import TOKEN, GitHubServer
-
-
-class Clock:
-    def __init__(self):
-        self.now = datetime(2026, 3, 9, 9, 0, 0, 700_000, tzinfo=UTC)
-
-    def __call__(self):
-        return self.now
-
-    def wait(self, **duration):
-        self.now += timedelta(**duration)
+from tests.support.trackers.adapters import START, Clock, connect
+from tests.support.trackers.github import GitHubServer
 
 
 @pytest.fixture
 def clock():
-    return Clock()
+    return Clock(START.replace(microsecond=700_000))  # GitHub's times are cut to whole seconds
 
 
 @pytest.fixture
@@ -33,12 +18,6 @@ def server(clock):
 
 
 @pytest.fixture
-def connect(server):
-    """Makes an adapter that remembers nothing, with the server's settings as they are by then."""
-    return lambda: closing(GITHUB.connect(server.settings, Settings(github_token=TOKEN)))
-
-
-@pytest.fixture
-def github(connect):
-    with connect() as adapter:
+def github(server):
+    with connect(server) as adapter:
         yield adapter

@@ -6,8 +6,9 @@ import httpx
 import pytest
 
 from bot.trackers.github import api
-from domain.errors import RefusedError, ThrottledError, TokenError, UnconfirmedError
+from domain.errors import RefusedError, ThrottledError, TokenError, UnconfirmedError, UnreachableError
 from domain.trackers import IssueFields, Member, NewIssue, Project
+from tests.support.trackers.adapters import connect
 from tests.support.trackers.github import GitHubServer
 from tests.support.trackers.server import Reply
 
@@ -26,10 +27,10 @@ def test_members_have_their_profiles_names_which_are_read_once(server, github):
     assert len(server.requests) == 1
 
 
-def test_enterprise_server_is_reached_under_its_path(server, connect):
+def test_enterprise_server_is_reached_under_its_path(server):
     server.prefix = "/api/v3"
     server.rename("acme/liftoff")
-    with connect() as github:
+    with connect(server) as github:
         assert github.create(NEW).key == "acme/liftoff#1"
 
 
@@ -75,7 +76,7 @@ def test_each_kind_of_throttling_gives_its_pause(server, github, clock, kind):
 
 def test_writes_are_a_second_apart_and_reads_do_not_wait(server, github, clock, monkeypatch):
     monkeypatch.setattr(api, "monotonic", lambda: clock().timestamp())
-    monkeypatch.setattr(api, "sleep", lambda seconds: clock.wait(seconds=seconds))
+    monkeypatch.setattr(api, "sleep", lambda seconds: clock.advance(timedelta(seconds=seconds)))
     server.checks_pace, start = True, clock()
     for _ in range(3):
         github.get(github.create(NEW).id)
@@ -110,10 +111,26 @@ def test_a_malformed_key_sends_no_request(server, github, key):
     assert (github.look_up(key), server.requests) == (None, [])
 
 
-def test_a_creation_whose_reply_cannot_be_read_is_unconfirmed(server, github, monkeypatch):
-    monkeypatch.setattr(server, "answer", lambda request: Reply(201, {"ok": True}))
+@pytest.mark.parametrize(
+    "reply", [Reply(201, {"ok": True}), Reply(302, None, {"Location": "/done"})], ids=["201", "302"]
+)
+def test_a_creation_whose_reply_is_not_githubs_is_unconfirmed_and_not_repeated(server, github, monkeypatch, reply):
+    monkeypatch.setattr(server, "answer", lambda request: reply)
     with pytest.raises(UnconfirmedError):
         github.create(NEW)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("reply", [Reply(200, [], {"Link": '</a>; rel="next"'}), Reply(301, None, {"Location": "/a"})])
+def test_pages_or_redirects_that_go_in_a_circle_end(server, github, monkeypatch, reply):
+    monkeypatch.setattr(server, "answer", lambda request: reply)
+    with pytest.raises(UnreachableError):
+        github.projects()
+
+
+def test_an_invalid_field_is_named(github):
+    with pytest.raises(RefusedError, match=r"Validation Failed \(title\)"):
+        github.create(NewIssue(NEW.marker, IssueFields(" ")))
 
 
 def test_the_server_objects_to_a_missing_header_and_to_what_the_schema_forbids(server, outside_data):

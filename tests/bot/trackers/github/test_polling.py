@@ -1,8 +1,14 @@
 """Finding changes, deletions and moves."""
 
+import random
 from dataclasses import replace
+from datetime import timedelta
+
+import pytest
 
 from domain.todos import Status
+from tests.support.trackers import github_lists
+from tests.support.trackers.adapters import connect
 
 
 def titles(updates):
@@ -11,7 +17,7 @@ def titles(updates):
 
 def add_issues(server, clock, count):
     keys = [server.add_issue(f"Task {number}").key for number in range(count)]
-    clock.wait(hours=1)
+    clock.advance(timedelta(hours=1))
     return keys
 
 
@@ -34,7 +40,7 @@ def test_an_issue_that_the_list_shows_late_is_found(server, github, clock):
     key = add_issues(server, clock, 1)[0]
     server.search_lags = True
     server.add_issue("Late")
-    clock.wait(minutes=5)
+    clock.advance(timedelta(minutes=5))
     server.edit(key, title="Prompt")
     first = github.updates(None, clock())
     server.search_lags = False
@@ -64,13 +70,13 @@ def test_an_edit_between_two_pages_hides_no_issue(server, github, clock, monkeyp
     assert "Edited" in titles(github.updates(first.cursor, start))
 
 
-def test_a_quiet_repository_takes_one_request_however_much_changed_before(server, connect, clock):
+def test_a_quiet_repository_takes_one_request_however_much_changed_before(server, clock):
     start = clock()
     add_issues(server, clock, 101)
-    with connect() as github:
+    with connect(server) as github:
         cursor = github.updates(None, start).cursor
     server.requests.clear()
-    with connect() as github:
+    with connect(server) as github:
         quiet = github.updates(cursor, start)
     assert (quiet.issues, quiet.cursor, len(server.requests)) == ([], cursor, 1)
 
@@ -92,18 +98,25 @@ def test_an_issue_that_was_moved_out_of_sight_counts_as_deleted(server, github):
     assert github.get(key) is None
 
 
-def test_rechecks_cover_a_page_each_although_the_numbers_have_gaps(server, github, clock):
-    keys = add_issues(server, clock, 700)
-    for key in keys[250:550]:
+def test_an_issue_beyond_the_pages_that_github_numbers_is_rechecked_alone(server, github, clock, monkeypatch):
+    monkeypatch.setattr(github_lists, "MAX_OFFSET", 100)
+    keys = add_issues(server, clock, 250)[125:]
+    server.delete(keys[0])
+    assert github.recheck(keys)[keys[0]] is None
+
+
+@pytest.mark.parametrize("remembers", [True, False], ids=["serve", "sync"])
+def test_rechecks_cover_a_page_each_although_the_numbers_have_gaps(server, github, clock, remembers):
+    keys = add_issues(server, clock, 500)
+    waiting, rounds, gone = sorted(random.Random(1).sample(keys, 350), key=keys.index), 0, []
+    for key in ({*keys} - {*waiting}) | {deleted := waiting[120]}:
         server.delete(key)
-    waiting, rounds, gone = keys[:250] + keys[550:], 0, []
-    server.delete(keys[120])
     while waiting:
-        server.requests.clear()
-        found = github.recheck(waiting)
+        with connect(server) as new:
+            found = (github if remembers else new).recheck(waiting)
         assert waiting[0] in found
-        assert len(server.requests) <= 3 + 2 * (keys[120] in found)
         waiting, rounds = [key for key in waiting if key not in found], rounds + 1
         gone += [key for key, issue in found.items() if issue is None]
-    assert gone == [keys[120]]
-    assert rounds <= 6
+    assert gone == [deleted]
+    assert rounds <= 5
+    assert len(server.requests) <= (2 if remembers else 3) * rounds

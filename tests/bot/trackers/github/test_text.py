@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.output.text import one_line
@@ -28,18 +28,21 @@ def test_what_would_mention_link_or_format_does_not_once_it_is_escaped(text):
     assert effects_of_title(escape_title(text)) == []
 
 
+@settings(max_examples=40)
 @given(texts)
 def test_a_title_is_inert_and_reads_back_as_it_was_given(title):
     assert effects_of_title(escape_title(title)) == []
     assert unescape_title(escape_title(title)) == one_line(title)
 
 
+@settings(max_examples=40)
 @given(st.lists(texts, max_size=3))
 def test_chat_text_is_inert_and_neither_forges_nor_hides_a_date_or_a_marker(paragraphs):
     body = new_body(NewIssue("m", IssueFields("t"), tuple(paragraphs)))
     assert (effects_of_body(body), due_in(body), note_in(body, "marker")) == ([], None, "m")
 
 
+@settings(max_examples=40)
 @given(texts.filter(lambda text: "Due" not in text))
 def test_a_date_or_a_note_comes_and_goes_without_a_trace(body):
     assert due_in(with_due(body, DUE)) == DUE

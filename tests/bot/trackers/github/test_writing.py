@@ -78,6 +78,19 @@ def test_a_new_date_keeps_what_was_written_since_the_issue_was_read(server, gith
     assert (server.item(issue.key).body, server.side_effects) == ("Due: 2026-03-12\n\nAsk @bo <!-- left open", [])
 
 
+def test_an_issue_that_is_moved_just_before_a_write_is_changed_in_its_new_place(server, github, monkeypatch):
+    key, answer = server.add_issue("Book the venue").key, server.answer
+
+    def answer_after_a_move(request):
+        if request.method == "PATCH" and server.item(key).exists:
+            server.move(key)
+        return answer(request)
+
+    monkeypatch.setattr(server, "answer", answer_after_a_move)
+    change(github, key, status=Status.DONE)
+    assert [(issue.key, issue.status) for issue in server.issues()] == [("acme/archive#1", Status.DONE)]
+
+
 def test_an_unconfirmed_creation_is_found_once_the_list_has_it_and_no_copy_passes_for_it(server, github, clock):
     server.search_lags = True
     server.fail_next("create", "server_error")
