@@ -59,6 +59,7 @@ class TrackerState:
     trouble: Trouble | None = None
     project: Project | None = None
     members: tuple[Member, ...] = ()
+    matches: tuple[tuple[str, str], ...] = ()  # a chat account and a member's, for people whom the config does not name
     described: datetime | None = None  # when the project and its members were read
     public_accepted: bool = False  # an approver has agreed to send todos there, having been told that it is public
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 
 from domain.working_hours import WorkingHours
 
@@ -21,6 +22,7 @@ class Person:
     working_hours: WorkingHours | None = None  # by default, the team's
     country: str | None = None  # as a Team's
     tracker_accounts: tuple[str, ...] = ()  # such as "github:ana-r"; apart from `accounts`, since they are in no chat
+    email_hash: str = ""  # to recognise them in a tracker; the address itself is not stored
 
     @property
     def id(self) -> str:
@@ -31,6 +33,11 @@ class Person:
 
     def tracker_account(self, kind: str) -> str | None:
         return next((account for account in self.tracker_accounts if account.startswith(f"{kind}:")), None)
+
+
+def hash_email(address: str) -> str:
+    """Empty for an empty address."""
+    return sha256(address.strip().lower().encode(errors="replace")).hexdigest()[:32] if address else ""
 
 
 class Roster:

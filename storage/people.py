@@ -7,7 +7,7 @@ from sqlmodel import Field, Session, SQLModel, col, select
 
 from domain.people import Person, Roster
 from domain.teams import Team
-from storage import links, todos
+from storage import issue_links, links, todos
 from storage.batches import batched, insert_new
 from storage.columns import json_column
 from storage.todos import TodoRow
@@ -30,7 +30,11 @@ def save(session: Session, team: str, people: Iterable[Person]) -> None:
         for person in batch:
             if row := rows.get(person.id):
                 aliases = tuple(dict.fromkeys(row.person.aliases + person.aliases))
-                row.person = replace(person, aliases=aliases, timezone=person.timezone or row.person.timezone)
+                timezone, email_hash = (
+                    person.timezone or row.person.timezone,
+                    person.email_hash or row.person.email_hash,
+                )
+                row.person = replace(person, aliases=aliases, timezone=timezone, email_hash=email_hash)
 
 
 def roster(session: Session, team: Team) -> Roster:
@@ -42,7 +46,22 @@ def roster(session: Session, team: Team) -> Roster:
     everyone = [*named, *met.values()]
     for pair in links.pairs(session, team.name):
         everyone = _linked(everyone, pair)
-    return Roster(everyone)
+    return Roster(_with_matched_accounts(session, team, everyone))
+
+
+def _with_matched_accounts(session: Session, team: Team, everyone: list[Person]) -> list[Person]:
+    """Add the tracker accounts that the sync has recognised. The config outranks them, on either side of a match."""
+    state = issue_links.last_tracker_state(session, team.name) if team.tracker else None
+    if not (state and team.tracker and state.tracker.is_same_service(team.tracker)):
+        return everyone
+    configured = {account for person in team.people for account in (*person.accounts, *person.tracker_accounts)}
+    matches = dict(pair for pair in state.matches if configured.isdisjoint(pair))
+
+    def matched(person: Person) -> Person:
+        found = tuple(matches[account] for account in person.accounts if account in matches)
+        return replace(person, tracker_accounts=person.tracker_accounts + found) if found else person
+
+    return list(map(matched, everyone))
 
 
 def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
@@ -93,6 +112,7 @@ def _joined(named: Person, met: list[Person]) -> Person:
         name=name,
         aliases=tuple(alias for alias in dict.fromkeys(aliases) if alias != name),
         timezone=next((person.timezone for person in (named, *met) if person.timezone), None),
+        email_hash=next((person.email_hash for person in met if person.email_hash), ""),
         left=bool(met) and all(person.left for person in met),
     )
 

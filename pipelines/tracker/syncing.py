@@ -8,6 +8,7 @@ from domain.issue_links import Trouble
 from domain.trackers import TrackerSettings
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
+from pipelines.tracker.accounts import match_people
 from pipelines.tracker.sync_pass import SyncPass, back_off, state_of, update_state
 
 DESCRIBE_EVERY = timedelta(hours=6)
@@ -20,6 +21,7 @@ def describe_project(run: SyncPass) -> None:
         project, members = run.tracker.project(), tuple(run.tracker.members())
         with run.transaction() as tx:
             update_state(tx, run.settings, project=project, members=members, described=tx.now)
+    match_people(run)
 
 
 STAGES: tuple[Callable[[SyncPass], None], ...] = (

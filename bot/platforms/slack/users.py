@@ -1,7 +1,7 @@
 """Converts Slack's users into people."""
 
 from bot.platforms.fields import Fields, aliases_for, as_fields, as_name
-from domain.people import Person
+from domain.people import Person, hash_email
 
 SLACKBOT = frozenset({"USLACKBOT", "USLACK"})  # Slack's own accounts, which it does not mark as bots
 
@@ -31,6 +31,7 @@ def person_of(user: Fields) -> Person | None:
         aliases=aliases_for(name, as_name(user.get("name")), display_name),
         timezone=as_name(user.get("tz")) or None,
         left=bool(user.get("deleted")),
+        email_hash=hash_email(email_of(user)),
     )
 
 
