@@ -7,6 +7,7 @@ from dataclasses import replace
 from agent.execution.tool_calls import elapsed_ms
 from agent.extractors.checklists import extract_with_checklists
 from agent.extractors.details import with_times_and_links
+from agent.extractors.issues import with_issues
 from agent.extractors.reactions import apply_reactions
 from agent.memory.rules import apply_rules
 from agent.reflection.edits import keep_what_edits_added
@@ -47,7 +48,8 @@ def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Chang
         Step("extract", extract_ms, facts=_count_facts(inputs), children=extraction.steps),
         Step("check", elapsed_ms(check_started), facts=_count_facts(checks), children=_change_steps(traced, week)),
     )
-    return replace(extraction, changes=changes, caveats=caveats, steps=steps, suggestions=suggestions)
+    checked = replace(extraction, changes=changes, caveats=caveats, steps=steps, suggestions=suggestions)
+    return with_issues(checked, week)
 
 
 def _checked_suggestions(

@@ -44,7 +44,14 @@ class Verb(StrEnum):
     RESUME = "resume"
     LINK = "link"
     UNLINK = "unlink"
+    LINK_ISSUE = "link_issue"
+    UNLINK_ISSUE = "unlink_issue"
+    SEND_ISSUE = "send_issue"
     ERASE = "erase"
+
+    @property
+    def needs_tracker(self) -> bool:
+        return self in (Verb.LINK_ISSUE, Verb.UNLINK_ISSUE, Verb.SEND_ISSUE)
 
     @property
     def only_reads(self) -> bool:
@@ -61,7 +68,7 @@ class Command:
     about_asker: bool = False  # the owner was given as "me"
     only_overdue: bool = False  # of that owner's todos, for a nudge
     due: date | None = None
-    words: str = ""  # a new todo's title, what to search for, remember or forget, or the account to link
+    words: str = ""  # a new todo's title, what to search for, remember or forget, or the account or issue to link
     absence: AbsenceReport | None = None
     fields: tuple[tuple[str, str], ...] = ()  # the words given for a todo's details, after the name of each
     unknown_name: str = ""  # given as the owner, but not the name of exactly one person

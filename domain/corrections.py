@@ -11,6 +11,10 @@ class CorrectionKind(StrEnum):
     TAKE = "take"
     EDIT = "edit"
     MERGE = "merge"
+    SEND = "send"  # to the tracker, as a new issue
+    KEEP_OUT = "keep_out"  # of the tracker
+    LINK = "link"  # to the existing issue in the correction's values
+    UNLINK = "unlink"
 
 
 @dataclass(frozen=True, slots=True)

@@ -210,7 +210,7 @@ TODO_FIELDS = (
     TodoField("note", changeable=True, editable=True, exported=True, retells_chat=True, is_detail=True),
     TodoField("successor"),
     TodoField("continues"),
-    TodoField("issue"),
+    TodoField("issue", exported=True),
     TodoField("to_tracker"),
 )
 CHANGEABLE = tuple(field.name for field in TODO_FIELDS if field.changeable)
@@ -260,6 +260,7 @@ class Finding:
 
 UNCLEAR_REACTION = Finding("unclear_reaction")
 OWNER_BY_REACTION = Finding("owner_by_reaction")
+ISSUE_TAKEN, SEVERAL_ISSUES = "issue_taken", "several_issues"  # the codes of doubts about a todo's issue
 
 
 @dataclass(frozen=True, slots=True)
@@ -315,6 +316,11 @@ class Change:
     def blocks(self) -> bool:
         """Whether it reports the todo as blocked."""
         return self.after.blocked and not (self.before and self.before.blocked)
+
+    @property
+    def links_issue(self) -> bool:
+        """Whether it gives the todo an existing issue."""
+        return self.after.issue is not None and not (self.before and self.before.issue)
 
     @property
     def reassigns(self) -> bool:

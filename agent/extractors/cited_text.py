@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from agent.language.links import find_links, is_web_address
 from agent.language.terms import terms_of
 from domain.events import Event
 from domain.extraction import Extraction, Week
@@ -23,6 +24,13 @@ class CitedText:
     @property
     def is_whole(self) -> bool:
         return self.text == self.event.text
+
+    @property
+    def links(self) -> list[str]:
+        """The addresses in the text. One behind a label is known only for its whole message."""
+        reported = [link for link in self.event.links if self.is_whole or link in self.text]
+        others = (link for link in find_links(self.text) if not any(link.startswith(known) for known in reported))
+        return list(filter(is_web_address, [*reported, *others]))
 
 
 class CitedTexts:

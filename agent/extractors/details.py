@@ -5,7 +5,6 @@ from functools import partial
 
 from agent.extractors.cited_text import CitedText, CitedTexts, with_each_change
 from agent.language.deadlines import find_deadlines
-from agent.language.links import find_links, is_web_address
 from agent.language.schedules import find_schedules, time_beside
 from agent.language.script import normalised
 from agent.language.times_of_day import TimePhrase, find_times
@@ -29,7 +28,7 @@ def _revised(team: Team, change: Change, cited: CitedTexts) -> Change | None:
     change = replace(change, after=todo)
     if before and before.sent_to and not change.altered:  # a link in passing is not worth another message to the owner
         return change
-    links = dict.fromkeys([*todo.links, *(link for text in texts for link in _links(text))])
+    links = dict.fromkeys([*todo.links, *(link for text in texts for link in text.links)])
     return replace(change, after=replace(todo, links=tuple(links)[:MAX_LINKS]))
 
 
@@ -52,11 +51,3 @@ def _time_of(todo: Todo, cited: CitedText, team: Team) -> TimePhrase | None:
     its_own = (deadline for deadline in reversed(deadlines) if deadline.day == todo.due)
     plain = normalised(cited.text)
     return next(filter(None, (time_beside(plain, each.start, each.end, times) for each in its_own)), None)
-
-
-def _links(cited: CitedText) -> list[str]:
-    """The addresses in the text. One behind a label is known only for its whole message."""
-    written = find_links(cited.text)
-    reported = [link for link in cited.event.links if cited.is_whole or link in cited.text]
-    others = (link for link in written if not any(link.startswith(known) for known in reported))
-    return list(filter(is_web_address, [*reported, *others]))

@@ -12,11 +12,13 @@ from domain.commands import Verb
 from domain.todos import TODO_ID, todo_id
 
 _GAP = r"[ ,:]*+(?:(?<![a-z0-9])|(?![a-z0-9]))"
+ISSUE = r"<?https?://[!-~]+|(?:[a-z0-9_./-]{1,140}[-#]|#)?[0-9]{1,9}"  # any project's, so that a wrong one is explained
 _SLOTS = {
     "todos": rf"(?:todo\s|task\s|任务|待办)?{TODO_ID}(?:(?:[\s,、&和跟与]|and)*+{TODO_ID})*",
     "who": r"[^,:]{1,60}?",
     "owners": r"[^:]{1,200}?",
     "when": r".{1,60}?",
+    "issue": ISSUE,
     "text": r".+?",
 }
 _definitions = partial(load_toml, __package__, "commands")

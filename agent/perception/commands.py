@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from agent.language.issue_keys import read_issue
 from agent.language.script import normalised
 from agent.perception.absences import read_absence
 from agent.perception.command_phrases import CommandPhrase, cue, phrases, todo_ids_in, without_ending
@@ -49,7 +50,7 @@ def _absence(request: Request, team: Team, roster: Roster) -> Command | None:
 
 class _CommandParser:
     def __init__(self, request: Request, team: Team, roster: Roster) -> None:
-        self._slots = SlotReader(request, team, roster)
+        self._slots, self._tracker = SlotReader(request, team, roster), team.tracker
         text = " ".join(_MARKED_IDS.sub(r"\1", request.text).split())
         found = re.match(rf"(?:[ ,.!。/`*_]|(?:{cue('opening')}|{cue('asking')})(?![a-z]))*", normalised(text))
         opening = found[0] if found else ""
@@ -71,6 +72,8 @@ class _CommandParser:
         for phrase in phrases():
             if (is_question or is_doubted) and not phrase.verb.only_reads:
                 continue
+            if phrase.verb.needs_tracker and self._tracker is None:
+                continue
             slots = phrase.slots(with_text if phrase.takes_text else without_text)
             if slots is not None and (command := self._build(phrase, {n: self._text[s] for n, s in slots.items()})):
                 return command
@@ -78,9 +81,13 @@ class _CommandParser:
 
     def _build(self, phrase: CommandPhrase, slots: dict[str, str]) -> Command | None:
         ids = normalised(slots.get("todos", ""))
+        verb = phrase.verb
+        if self._tracker and read_issue(address := slots.get("links", ""), self._tracker):
+            verb, slots = Verb.LINK_ISSUE, {"issue": address}  # "link T-12 https://…" with an issue's address
         command: Command | None = Command(
-            phrase.verb,
+            verb,
             todo_ids_in(ids),
+            words=slots.get("issue", ""),
             fields=tuple((name, value or slots[slot]) for slot, (name, value) in _FIELDS.items() if slot in slots),
             incomplete=phrase.kind == "bare",
             # Between colleagues "#12" may be a pull request, and "can you" is meant for one of them.

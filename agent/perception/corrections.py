@@ -12,7 +12,7 @@ from functools import cache
 from agent.language.data_files import load_toml
 from agent.language.deadlines.english_words import MONTHS
 from agent.language.script import normalised
-from agent.perception.command_phrases import cue
+from agent.perception.command_phrases import ISSUE, cue, expanded
 from agent.perception.correction_values import ValueReader, word
 from domain.corrections import Correction, CorrectionKind, Misreading, TypedCorrections
 from domain.events import Event
@@ -42,6 +42,7 @@ class _Head:
     items: tuple[str, ...]
     end: int
     verb_first: bool
+    issue: str = ""  # as it was typed
 
 
 def read_corrections(said: Event, team: Team, roster: Roster, listed: Collection[str]) -> TypedCorrections | None:
@@ -58,6 +59,7 @@ class _Parser:
         self._text = "\n".join(" ".join(line.split()) for line in unmarked.splitlines())
         self._plain = normalised(self._text)
         self._values, self._listed = ValueReader(said, team, roster), listed
+        self._has_tracker = team.tracker is not None
         self._corrections: list[Correction] = []
         self._misreadings: list[Misreading] = []
         self._is_meant = False  # some clause is clearly a correction, whether or not it could be read
@@ -81,7 +83,8 @@ class _Parser:
             self._is_meant |= head.verb_first or self._is_listed(head)
             if _after_filler(self._plain, head.end) < self._stop(head.end) and not self._head_after(head.end):
                 return self._skip(start)
-            self._corrections.append(Correction(CorrectionKind(head.name), head.items))
+            values = {"issue": head.issue} if head.issue else {}
+            self._corrections.append(Correction(CorrectionKind(head.name), head.items, values))
             return head.end
         return self._rename(head, start) if head.name == "title" else self._edit(head, start)
 
@@ -141,7 +144,7 @@ class _Parser:
         return self._head(_after_filler(self._plain, end))
 
     def _head(self, start: int) -> _Head | None:
-        for name, verb_first, pattern in _heads():
+        for name, verb_first, pattern in _heads(self._has_tracker):
             if not (found := pattern.match(self._plain, start)):
                 continue
             if name == "bare" and not self._values.is_complete(self._text[found.end() : self._stop(found.end())]):
@@ -149,7 +152,8 @@ class _Parser:
             items = tuple(self._items(found["items"], "P" if name == "take" else "T"))
             if name == "merge":
                 return _Head(name, (*items, *self._items(found["into"], "T")), found.end(), verb_first)
-            return _Head(name, tuple(dict.fromkeys(items)), found.end(), verb_first)
+            issue = self._text[slice(*found.span("issue"))].rstrip(",.;") if name == "link" else ""
+            return _Head(name, tuple(dict.fromkeys(items)), found.end(), verb_first, issue)
         return None
 
     def _items(self, words: str, series: str) -> Iterator[str]:
@@ -174,7 +178,7 @@ def _filler() -> re.Pattern[str]:
 
 
 @cache
-def _heads() -> tuple[tuple[str, bool, re.Pattern[str]], ...]:
+def _heads(has_tracker: bool) -> tuple[tuple[str, bool, re.Pattern[str]], ...]:
     """Each head's name, whether it opens with its verb, and its pattern. The first to match counts."""
     span = rf"{_NUMBER}(?: ?(?:{word('range')}) ?{_NUMBER})?"
     run = rf"{span}(?:(?: ?、 ?| ){span})*+"
@@ -184,9 +188,14 @@ def _heads() -> tuple[tuple[str, bool, re.Pattern[str]], ...]:
     open_list = rf"{run}(?:{_AND}{run}(?:{alone}|(?={_AND})))*+(?: ?,(?: and)? ?{group}{alone})*+"
     closed_list = rf"{group}(?: ?, ?{group})*+"
 
-    heads = []
-    for name, table in load_toml(__package__, "corrections").items():
-        if name == "words":
+    heads, tables = [], load_toml(__package__, "corrections")
+    for name, phrases in tables["issues"].items() if has_tracker else ():
+        for phrase in phrases:
+            listed = open_list if phrase.endswith("{items}") else closed_list
+            slots = {"items": f"(?P<items>{listed})", "item": f"(?P<items>{_NUMBER})", "issue": f"(?P<issue>{ISSUE})"}
+            heads.append((name, True, re.compile(expanded(phrase, {}).format(**slots) + _EDGE)))
+    for name, table in tables.items():
+        if name in ("words", "issues"):
             continue
         before, after, between = (
             rf"(?:{table.get(key, '').replace(' ', ' *')}){_EDGE}{_GAP}" for key in ("before", "after", "between")

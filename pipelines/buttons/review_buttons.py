@@ -2,6 +2,7 @@
 
 from domain.actions import Action
 from domain.cards import Form
+from domain.corrections import CorrectionKind
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.platforms import Outcome
 from domain.proposals import Proposal, ProposalState, projected
@@ -12,7 +13,7 @@ from pipelines.cards.forms import merge_form, todo_form
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.delivery import alerts
-from pipelines.digest import review
+from pipelines.digest import issue_choices, review
 from pipelines.todos import proposing
 from storage import deliveries, todos
 from storage.proposals import ProposalRow
@@ -61,7 +62,11 @@ def reject(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 
 def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    review.approve(tx, _awaiting_confirmation(tx, context), context.actor)
+    """Approve what the card showed. The button may also say that its todos are to get issues, or none."""
+    proposal = _awaiting_confirmation(tx, context)
+    if context.action.value:
+        proposal = issue_choices.choose_for_all(tx, proposal, _issue_choice(tx, context))
+    review.approve(tx, proposal, context.actor)
     return Outcome()
 
 
@@ -87,6 +92,17 @@ def drop(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 def keep(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     review.keep(tx, _current_proposal(tx, context), context.todo, context.actor)
     return Outcome()
+
+
+def choose_issue(tx: TeamTransaction, context: ButtonContext) -> Outcome:
+    issue_choices.choose(tx, _current_proposal(tx, context), context.todo, _issue_choice(tx, context), context.actor)
+    return Outcome()
+
+
+def _issue_choice(tx: TeamTransaction, context: ButtonContext) -> CorrectionKind:
+    if context.action.value not in (CorrectionKind.SEND, CorrectionKind.KEEP_OUT, CorrectionKind.UNLINK):
+        raise tx.decline("foreign_button")
+    return CorrectionKind(context.action.value)
 
 
 def take(tx: TeamTransaction, context: ButtonContext) -> Outcome:
@@ -188,6 +204,7 @@ BUTTONS = ButtonGroup(
         "drop": drop,
         "keep": keep,
         "take": take,
+        "issue": choose_issue,
         "edit": edit,
         "pick": pick,
         "add": add,

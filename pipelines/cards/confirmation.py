@@ -7,11 +7,13 @@ which holds what was asked for there.
 from collections.abc import Iterator, Sequence
 
 from domain.actions import Action
-from domain.cards import Block, Card, Line
+from domain.cards import Block, Button, Card, Line
+from domain.corrections import CorrectionKind
 from domain.deliveries import Delivery, DeliveryState
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
 from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.issues import issue_fact, tracker_of, what_is_sent
 from pipelines.cards.owners import owner_change
 from pipelines.cards.private_chats import exposure
 from pipelines.cards.view import View, dotted, paragraph, plain, todo_title
@@ -28,20 +30,45 @@ def confirmation_card(view: View, proposal: Proposal, here: str, dispatches: Seq
     items = [_item(view, proposal, change, here) for change in proposal.changes if is_as_asked]
     if proposal.state is not ProposalState.WAITING or not is_as_asked:
         return Card((paragraph(_outcome(view, proposal, dispatches)), *items))
-    buttons = tuple(view.button(Action(verb, proposal.id, proposal.revision)) for verb in ("confirm", "withdraw"))
-    sending = "confirm_sending" if any(change.altered for change in proposal.changes) else "confirm_nudge"
-    question = view.say(sending if proposal.routes else "confirm_listing")
-    return Card((paragraph(question), *items, Block(buttons=buttons)))
+    confirm, cancel = (view.button(Action(verb, proposal.id, proposal.revision)) for verb in ("confirm", "withdraw"))
+    buttons = (confirm, *_other_issue_choice(view, proposal), cancel)
+    sent = view.say("sentence_gap").join(what_is_sent(view, proposal))
+    return Card((paragraph(_question(view, proposal)), *items, Block((plain(sent),) if sent else (), buttons)))
+
+
+def _question(view: View, proposal: Proposal) -> str:
+    if any(change.altered for change in proposal.changes):
+        return view.say("confirm_sending" if proposal.routes else "confirm_listing")
+    if proposal.new_issues and (tracker := tracker_of(view, proposal)):
+        return view.say("confirm_issue", tracker=tracker.title)
+    return view.say("confirm_nudge" if proposal.routes else "confirm_listing")
+
+
+def _other_issue_choice(view: View, proposal: Proposal) -> Iterator[Button]:
+    """A second way to confirm new todos, so that it takes one press with an issue or without."""
+    new = [change.after for change in proposal.changes if change.before is None]
+    if new and tracker_of(view, proposal):
+        has_issue = proposal.new_issues or any(todo.issue for todo in new)
+        choice = CorrectionKind.KEEP_OUT if has_issue else CorrectionKind.SEND
+        action = Action("confirm", proposal.id, proposal.revision, value=choice)
+        yield Button(view.say(f"button_confirm_{choice}"), action)
 
 
 def _item(view: View, proposal: Proposal, change: Change, here: str) -> Block:
     todo, waits = change.after, proposal.state is ProposalState.WAITING
-    facts = dotted([owner_change(view, change), view.deadline(todo), *detail_facts(view, todo)])
+    facts = dotted(
+        [
+            owner_change(view, change),
+            view.deadline(todo),
+            *detail_facts(view, todo),
+            issue_fact(view, proposal, change, always=True),
+        ]
+    )
     return Block(
         (
             todo_title(todo),
             plain(facts),
-            *detail_lines(view, todo),
+            *detail_lines(view, todo, issue_state=waits),
             *(_where(view, proposal, change, here) if waits else ()),
         )
     )

@@ -6,6 +6,7 @@ from domain.cards import Line, Span
 from domain.excerpts import shortened
 from domain.recurrence import LAST, WORKING_WEEK, Recurrence
 from domain.todos import Change, Todo
+from pipelines.cards.issues import issue_line
 from pipelines.cards.view import View
 
 MAX_SHOWN_HOST = 40
@@ -18,12 +19,14 @@ def detail_facts(view: View, todo: Todo) -> list[str]:
     return facts + ([view.say("asked_by", name=view.owner(todo.requester))] if todo.requester else [])
 
 
-def detail_lines(view: View, todo: Todo) -> list[Line]:
-    """The note and the links. A link is labelled with its host, so that nobody is misled about where it leads."""
-    hosts = (Span(shortened(urlsplit(link).hostname or link, MAX_SHOWN_HOST), url=link) for link in todo.links)
+def detail_lines(view: View, todo: Todo, *, issue_state: bool = True) -> list[Line]:
+    """The issue, the note and the links. A link is labelled with its host, so that it cannot mislead."""
+    others = (link for link in todo.links if not (todo.issue and link == todo.issue.url))
+    hosts = (Span(shortened(urlsplit(link).hostname or link, MAX_SHOWN_HOST), url=link) for link in others)
     links = tuple(span for host in hosts for span in (Span(" · "), host))[1:]
     note = (Span(view.say("note_is", note=todo.note)),) if todo.note else ()
-    return [line for line in (note, links and (Span("🔗 "), *links)) if line]
+    issue = issue_line(view, todo)[: None if issue_state else 1]
+    return [line for line in (issue, note, links and (Span("🔗 "), *links)) if line]
 
 
 def lifted_details(view: View, change: Change) -> list[str]:

@@ -19,6 +19,7 @@ from pipelines.cards.digest_items import (
     stale_block,
     suggestion_block,
 )
+from pipelines.cards.issues import what_is_sent
 from pipelines.cards.private_chats import with_private_warnings
 from pipelines.cards.view import View, aside, heading, plain
 
@@ -160,3 +161,4 @@ def what_approval_does(view: View, proposal: Proposal) -> Iterator[str]:
         yield view.say("approval_doubtful", n=doubtful)
     if invalid := len(proposal.kept) - len(taken):
         yield view.say("approval_invalid", n=invalid)
+    yield from what_is_sent(view, proposal)

@@ -9,6 +9,7 @@ from domain.excerpts import shortened
 from domain.proposals import DirectChange, Proposal, ProposalState, Remark, Suggestion
 from domain.todos import Change, ChangeKind, Evidence, Finding, Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines, lifted_details
+from pipelines.cards.issues import issue_fact, issue_suffix
 from pipelines.cards.owners import new_ticks, owner_change, progress
 from pipelines.cards.private_chats import chat_names
 from pipelines.cards.view import View, dotted, plain, todo_title
@@ -22,8 +23,8 @@ def change_block(view: View, proposal: Proposal, change: Change) -> Block:
         return _dropped(view, proposal, todo)
     lines = (
         todo_title(todo),
-        plain(dotted([*_facts(view, change), _route(view, proposal, todo)])),
-        *detail_lines(view, todo),
+        plain(dotted([*_facts(view, change), _route(view, proposal, todo), issue_fact(view, proposal, change)])),
+        *detail_lines(view, todo, issue_state=proposal.state is ProposalState.WAITING),  # or it would go stale
         *map(view.quotation, _evidence_shown(change)),
         *(plain(f"⚠ {warning}") for warning in _warnings(view, change)),
     )
@@ -53,13 +54,17 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     facts = dotted(
         [view.owners(todo), view.deadline(todo), progress(view, todo), view.block(todo), _route(view, proposal, todo)]
     )
-    return Block((todo_title(todo), plain(facts)), _buttons(view, proposal, todo, "edit", "drop"), tag=todo.id)
+    return Block(
+        (todo_title(todo), (Span(facts), *issue_suffix(view, todo))),
+        _buttons(view, proposal, todo, "edit", "drop"),
+        tag=todo.id,
+    )
 
 
 def carried_block(view: View, todo: Todo) -> Block:
     due = view.deadline(todo) if todo.due else None
     facts = dotted([view.owners(todo), due, progress(view, todo), view.block(todo), view.age(todo.raised)])
-    return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}")),))
+    return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}"), *issue_suffix(view, todo)),))
 
 
 def direct_block(view: View, change: DirectChange) -> Block:

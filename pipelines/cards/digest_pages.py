@@ -10,10 +10,13 @@ from domain.deliveries import Delivery, DeliveryState
 from domain.excerpts import shortened
 from domain.proposals import Coverage, Proposal, ProposalState
 from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
+from pipelines.cards.digest_issues import choosable, issues_section
+from pipelines.cards.issues import tracker_of
 from pipelines.cards.view import View, aside, dotted, notice, plain
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
 POSSIBLY_PAGE = 10_000  # the pages of suggestions are numbered from here, and turning pages does not lead to them
+ISSUES_PAGE = 20_000  # likewise, the pages on which issues are chosen
 MAX_OUTCOME_LINES = 6
 STATE_ORDER = (DeliveryState.FAILED, DeliveryState.UNCERTAIN, DeliveryState.PENDING, DeliveryState.SENDING)
 
@@ -28,14 +31,23 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
             return card
     if proposal.state is not ProposalState.WAITING:
         proposal = replace(proposal, suggestions=())
-    found, opening = sections(view, proposal), list(outcome(view, proposal, dispatches))
-    first = POSSIBLY_PAGE if page >= POSSIBLY_PAGE and proposal.suggestions else 0
-    opening += [aside(plain(view.say("possibly_explained")))] if first else _summary(view, proposal, found)
-    shown = [section for section in found if (section.name == POSSIBLY) == bool(first)]
+    first, introduction, shown = _part_with(view, proposal, page)
+    opening = [*outcome(view, proposal, dispatches), *introduction]
     # Measured with every button, so that the real footer is never the bigger.
     pages = _paginated(title(view, proposal), opening, shown, _footer(view, proposal, first, 998, 9999))
     page = min(max(page - first, 0), len(pages) - 1) if page < first + POSSIBLY_PAGE else 0
     return Card((*pages[page], *_footer(view, proposal, first, page, len(pages))))
+
+
+def _part_with(view: View, proposal: Proposal, page: int) -> tuple[int, list[Block], list[Section]]:
+    """The part that a page belongs to, or else the digest itself: its first page, its opening and its sections."""
+    if page >= ISSUES_PAGE and (changes := choosable(view, proposal)) and (tracker := tracker_of(view, proposal)):
+        return ISSUES_PAGE, [], [issues_section(view, proposal, tracker, changes)]
+    found = sections(view, proposal)
+    if POSSIBLY_PAGE <= page < ISSUES_PAGE and proposal.suggestions:
+        explained = aside(plain(view.say("possibly_explained")))
+        return POSSIBLY_PAGE, [explained], [section for section in found if section.name == POSSIBLY]
+    return 0, list(_summary(view, proposal, found)), [section for section in found if section.name != POSSIBLY]
 
 
 def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
@@ -118,25 +130,26 @@ def _paginated(
 
 
 def _footer(view: View, proposal: Proposal, first: int, page: int, pages: int) -> tuple[Block, ...]:
-    """The buttons under a page. `page` counts from `first`, which is 0 or POSSIBLY_PAGE."""
+    """The buttons under a page. `page` counts from `first`, which is the first page of its part."""
 
     def button(verb: str, label: str = "", value: str = "") -> Button:
-        return view.button(
-            Action(verb, proposal.id, proposal.revision, value=value), label, n=len(proposal.suggestions)
-        )
+        action, tracker = Action(verb, proposal.id, proposal.revision, value=value), tracker_of(view, proposal)
+        return view.button(action, label, n=len(proposal.suggestions), tracker=tracker and tracker.title)
 
     blocks = []
     if pages > 1:
         turns = [("previous", page - 1)] * (page > 0) + [("next", page + 1)] * (page + 1 < pages)
         turning = tuple(button("page", name, str(first + to)) for name, to in turns)
         blocks.append(Block((plain(view.say("page_of", page=page + 1, pages=pages)),), turning, "aside"))
-    if proposal.suggestions:
-        label, to = ("back_to_digest", 0) if first else ("possibly", POSSIBLY_PAGE)
-        blocks.append(Block(buttons=(button("page", label, str(to)),)))
+    parts = [("possibly", POSSIBLY_PAGE)] * bool(proposal.suggestions)
+    parts += [("issues", ISSUES_PAGE)] * bool(choosable(view, proposal))
+    if parts := [("back_to_digest", 0)] if first else parts:
+        blocks.append(Block(buttons=tuple(button("page", label, str(to)) for label, to in parts)))
     if proposal.state is ProposalState.WAITING:
         effect = plain(view.say("sentence_gap").join(what_approval_does(view, proposal)))
         verbs = ("approve", "reject", "add") if proposal.coverage else ("approve", "reject")
-        blocks.append(Block((effect, *_how_to_reply(view, proposal)), tuple(map(button, verbs)), "aside"))
+        hint = () if first == ISSUES_PAGE else _how_to_reply(view, proposal)
+        blocks.append(Block((effect, *hint), tuple(map(button, verbs)), "aside"))
     elif _rejects_some(proposal):
         blocks.append(Block(buttons=(button("restore"),)))
     return tuple(blocks)

@@ -47,7 +47,7 @@ def assign(context: CommandContext) -> list[Card]:
     return confirmation(context, key, others or todos, name=tx.view.names(handed[todos[0]].owners))
 
 
-def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], **values: object) -> list[Card]:
+def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], /, **values: object) -> list[Card]:
     """Show the todos as they now stand, so that a mistyped number is noticed."""
     afterwards = visibility_for(context.tx, context.request)
     return [todos_card(context.tx.view, afterwards, paragraph(context.tx.say(key, **values)), todos)]

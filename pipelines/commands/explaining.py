@@ -17,7 +17,7 @@ from pipelines.todos.visibility import Visibility
 from storage import audit
 
 QUOTATIONS_SHOWN = 5
-DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged")  # shown only in the review chat
+DRAFT_ACTS = ("added", "edited", "dropped", "kept", "merged", "issue_chosen")  # shown only in the review chat
 
 
 def show(context: CommandContext) -> list[Card]:

@@ -1,6 +1,7 @@
 """Lays out todos in the replies to commands. Nothing here pings, and every card fits in one message."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from domain.cards import Block, Card
 from domain.todos import Todo
@@ -12,7 +13,7 @@ from pipelines.todos.visibility import Visibility
 
 def todo_block(view: View, visibility: Visibility, todo: Todo) -> Block:
     if len(visibility.evidence(todo)) < len(todo.evidence):  # a reason, a note or a link may be from another chat
-        todo = todo.without_retelling()
+        todo = replace(todo.without_retelling(), issue=None if visibility.is_waiting(todo) else todo.issue)
     title = todo_title(todo, struck=not todo.is_open)
     return Block((title, plain(_facts(view, visibility, todo)), *detail_lines(view, todo)), tag=todo.id)
 

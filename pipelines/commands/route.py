@@ -7,6 +7,7 @@ from domain.cards import Block, Card, Line, Span
 from domain.commands import Command, Verb
 from domain.errors import DeclinedError
 from domain.requests import Request
+from pipelines.cards.issues import example_values
 from pipelines.cards.view import aside, heading, notice, plain
 from pipelines.commands import (
     adding,
@@ -16,6 +17,7 @@ from pipelines.commands import (
     editing,
     explaining,
     file_requests,
+    issue_linking,
     linking,
     listing,
     nudging,
@@ -76,8 +78,9 @@ def run_parsed(tx: TeamTransaction, request: Request, command: Command) -> list[
 
 
 def _help(context: CommandContext) -> list[Card]:
-    say = context.tx.say
-    examples = Block(tuple(map(_example, say("help_commands").splitlines())))
+    say, tracker = context.tx.say, context.tx.team.tracker
+    about_issues = [say("help_issues", **example_values(tracker))] if tracker else []
+    examples = Block(tuple(map(_example, [*say("help_commands").splitlines(), *about_issues])))
     return [Card((heading(say("help_title")), examples, aside(plain(say("help_rules")))))]
 
 
@@ -130,5 +133,8 @@ _COMMANDS: Mapping[Verb, Callable[[CommandContext], list[Card]]] = {
     Verb.RESUME: pausing.resume,
     Verb.LINK: linking.link,
     Verb.UNLINK: linking.unlink,
+    Verb.LINK_ISSUE: issue_linking.link,
+    Verb.UNLINK_ISSUE: issue_linking.unlink,
+    Verb.SEND_ISSUE: issue_linking.send,
     Verb.ERASE: remembering.forget_me,
 }

@@ -11,7 +11,7 @@ from domain.proposals import Proposal
 from pipelines.cards.details import how_often
 from pipelines.cards.view import dotted
 from pipelines.core.app import TeamTransaction
-from pipelines.digest import review
+from pipelines.digest import issue_choices, review
 
 MAX_SUMMARY = 1500  # characters
 
@@ -68,6 +68,15 @@ class _Corrector:
             case CorrectionKind.TAKE:
                 for todo in (item for item in correction.items if not _is_suggestion(item)):
                     raise self._tx.decline("not_a_suggestion", todo=todo)
+            case _:
+                yield from self._choose_issues(todos, correction)
+
+    def _choose_issues(self, todos: Sequence[str], correction: Correction) -> Iterator[str]:
+        tx, typed = self._tx, correction.values.get("issue", "")
+        for todo in todos:
+            self.proposal = issue_choices.choose(tx, self.proposal, todo, correction.kind, self._actor, typed)
+        issue = review.change_to(tx, self.proposal, todos[0]).after.issue
+        yield from self._said(f"corrected_{correction.kind}", todos, key=issue.key if issue else "")
 
     def _take(self, labels: Iterable[str]) -> Iterator[str]:
         for label in labels:
@@ -105,7 +114,7 @@ class _Corrector:
         values = tx.say("comma").join(text for name, text in shown.items() if name in correction.values)
         yield from self._said("corrected_edited", todos, values=values)
 
-    def _said(self, key: str, todos: Iterable[str], **values: str) -> Iterator[str]:
+    def _said(self, key: str, todos: Iterable[str], /, **values: str) -> Iterator[str]:
         if listed := self._tx.say("list_gap").join(todos):
             yield self._tx.say(key, todos=listed, **values)
 

@@ -67,7 +67,7 @@ def drop(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
         return looking_back.drop_stale(tx, proposal, stale, actor)
     if not proposal.change(todo) and all(overdue.id != todo for overdue in proposal.overdue):
         raise tx.decline("not_in_proposal", todo=todo)
-    return _revised(tx, proposal, replace(proposal, dropped=proposal.dropped | {todo}), actor, "dropped", todo)
+    return revised(tx, proposal, replace(proposal, dropped=proposal.dropped | {todo}), actor, "dropped", todo)
 
 
 def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Proposal:
@@ -75,7 +75,7 @@ def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
         return looking_back.keep_stale(tx, proposal, stale, actor)
     if todo not in proposal.dropped and not proposal.change(todo):
         raise tx.decline("not_in_proposal", todo=todo)
-    return _revised(tx, proposal, replace(proposal, dropped=proposal.dropped - {todo}), actor, "kept", todo)
+    return revised(tx, proposal, replace(proposal, dropped=proposal.dropped - {todo}), actor, "kept", todo)
 
 
 def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str, str], actor: str) -> Proposal:
@@ -83,14 +83,14 @@ def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str
     change = change_to(tx, proposal, todo)
     after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, today(tx, proposal))
     edited = proposal.with_change(Change(change.before, after, corrected=True))
-    return _revised(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
+    return revised(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
 
 
 def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], actor: str) -> Proposal:
     said = today(tx, proposal)
     todo = apply_fields(tx, Todo("", "", said), {"title": "", **values}, actor, said)
     change = operations.create(tx, todo, proposed=proposal.changes)
-    return _revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
+    return revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
 
 
 def take(tx: TeamTransaction, proposal: Proposal, label: str, actor: str) -> tuple[Proposal, str]:
@@ -106,7 +106,7 @@ def take(tx: TeamTransaction, proposal: Proposal, label: str, actor: str) -> tup
         change = earlier.then(change)
     rest = tuple(suggestion for suggestion in proposal.suggestions if suggestion.label != label)
     longer = replace(proposal, suggestions=rest).with_change(change)
-    return _revised(tx, proposal, longer, actor, "took_in", change.id), change.id
+    return revised(tx, proposal, longer, actor, "took_in", change.id), change.id
 
 
 def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: str) -> Proposal:
@@ -121,11 +121,12 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
         kept.after,
         **blanks,
         blocked=kept.after.blocked or extra.after.blocked,
+        issue=kept.after.issue or extra.after.issue,
         status=extra.after.status if kept.after.is_open else kept.after.status,
         evidence=tuple(dict.fromkeys(kept.after.evidence + extra.after.evidence)),
     )
     merged = proposal.without_change(extra.id).with_change(Change(kept.before, after, corrected=True))
-    return _revised(tx, proposal, merged, actor, "merged", kept.id)
+    return revised(tx, proposal, merged, actor, "merged", kept.id)
 
 
 def change_to(tx: TeamTransaction, proposal: Proposal, todo: str) -> Change:
@@ -142,8 +143,9 @@ def today(tx: TeamTransaction, proposal: Proposal) -> datetime:
     return tx.now if proposal.live else proposal.as_of
 
 
-def _revised(
+def revised(
     tx: TeamTransaction, old: Proposal, new: Proposal, actor: str, act: str, todo: str, edit: Change | None = None
 ) -> Proposal:
+    """Store a reviewer's act on one todo as the proposal's next revision."""
     tx.audit(actor, act, proposal=old.id, todo=todo_number(todo), altered=edit.differences if edit else {})
     return proposing.revise(tx, old, new, actor)

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
+from agent.extractors.cited_text import CitedText
+from agent.extractors.issues import with_issue
+from domain.events import Event
 from domain.people import EVERYONE
 from domain.requests import Request
 from domain.todos import NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
@@ -36,9 +39,13 @@ def _own(tx: TeamTransaction, owners: Iterable[str], actor: str) -> list[str]:
 
 def require_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
     """Decline unless this person may change the todo, and it is still open."""
+    require_right_to(tx, todo, actor)
+    require_open(tx, todo)
+
+
+def require_right_to(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
     if not is_owner_or_approver(tx, todo, actor):
         raise _not_theirs(tx, todo, actor)
-    require_open(tx, todo)
 
 
 def require_open(tx: TeamTransaction, todo: Todo) -> None:
@@ -85,8 +92,7 @@ def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
         return _commit(tx, todo, replace(todo, status=Status.OPEN, done_by=ticks), actor)
     if todo.is_open and todo.by_each and _own(tx, todo.owners, actor):
         raise tx.decline("nothing_to_undo", todo=todo.id)
-    if not is_owner_or_approver(tx, todo, actor):
-        raise _not_theirs(tx, todo, actor)
+    require_right_to(tx, todo, actor)
     reopened = replace(todo, status=Status.OPEN, done_by=todo.done_by if is_closed_early else ())
     return todo if todo.is_open else _commit(tx, todo, reopened, actor)
 
@@ -196,10 +202,15 @@ def have_same_owners(tx: TeamTransaction, one: Todo, other: Todo) -> bool:
 
 
 def create(tx: TeamTransaction, draft: Todo, request: Request | None = None, proposed: Iterable[Change] = ()) -> Change:
-    """The change that adds a todo by hand. It gets its id and its chat here."""
+    """The change that adds a todo by hand. It gets its id, its chat and any issue that it names here."""
     chat = groups.team_chat(tx, draft.chat) if draft.by_each else origin_chat(tx, draft.owner, request, proposed)
     todo = replace(draft, id=tx.next_todo_id(), chat=chat)
-    return Change(None, _citing(todo, request) if request else todo, corrected=True)
+    change = Change(None, _citing(todo, request) if request else todo, corrected=True)
+    if tx.team.tracker is None or todo.issue or todo.to_tracker is not None:
+        return change
+    words = todo.evidence[0].quote if todo.evidence else " ".join([todo.title, *todo.links])
+    typed = Event(chat, "", None, tx.now, words)
+    return with_issue(change, [CitedText(typed, typed.text)], [], tx.team.tracker)
 
 
 def draft_from_request(

@@ -14,6 +14,7 @@ from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
+from pipelines.todos.issue_requests import with_each_issue_once
 from pipelines.todos.routing import with_routes
 from storage import deliveries, proposals
 from storage.proposals import SetAside
@@ -23,9 +24,13 @@ CONFIRMATION = -2  # likewise: the card with which an approver confirms their ow
 
 
 def open_proposal(tx: TeamTransaction, proposal: Proposal) -> Proposal:
-    proposal = proposals.add(tx.session, with_routes(tx, proposal))
+    proposal = proposals.add(tx.session, _prepared(tx, proposal))
     _post_for_review(tx, proposal)
     return proposal
+
+
+def _prepared(tx: TeamTransaction, proposal: Proposal) -> Proposal:
+    return with_routes(tx, with_each_issue_once(tx, proposal))
 
 
 def _post_for_review(tx: TeamTransaction, proposal: Proposal) -> None:
@@ -49,7 +54,7 @@ def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: st
 
 def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], request: Request) -> bool:
     """Open a proposal whose only card is the answer to an approver's request. False, and no proposal, if too long."""
-    asked = with_routes(tx, Proposal(tx.team.name, tx.now, True, tuple(changes), asked_by=request.sender))
+    asked = _prepared(tx, Proposal(tx.team.name, tx.now, True, tuple(changes), asked_by=request.sender))
     if not fits_one_card(tx.view, asked, here := tx.resolve_chat(request.chat.id)):
         return False
     proposal = proposals.add(tx.session, asked)
@@ -61,7 +66,7 @@ def propose_for_confirmation(tx: TeamTransaction, changes: Sequence[Change], req
 
 def revise(tx: TeamTransaction, old: Proposal, new: Proposal, actor: str | None) -> Proposal:
     """Store new contents under the next revision, which makes every older button stale."""
-    return update(tx, old, replace(with_routes(tx, new), revision=old.revision + 1, last_actor=actor))
+    return update(tx, old, replace(_prepared(tx, new), revision=old.revision + 1, last_actor=actor))
 
 
 def update(tx: TeamTransaction, old: Proposal, new: Proposal) -> Proposal:

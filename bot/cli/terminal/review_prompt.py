@@ -16,6 +16,7 @@ from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
 from pipelines.cards.digest_pages import _quiet_line, outcome
 from pipelines.cards.forms import detail_fields
+from pipelines.cards.issues import example_values, tracker_of, what_is_sent
 from pipelines.cards.private_chats import with_private_warnings
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.digest import correcting, review
@@ -173,6 +174,8 @@ class _Reviewer:
         blocks += [overdue_block(view, after, todo) for todo in after.overdue if todo.id in todos]
         blocks += [carried_block(view, todo) for todo in after.carried if todo.id in todos]
         self._screen.blocks(with_private_warnings(view, after, blocks))
+        if (sent := list(what_is_sent(view, after))) and sent != list(what_is_sent(view, before)):
+            self._screen.say(self._say("sentence_gap").join(sent))
 
     def show_outcome(self) -> None:
         screen, view, proposal = self._screen, self._view, self.proposal
@@ -194,6 +197,8 @@ class _Reviewer:
 
     def _show_keys(self) -> None:
         keys = [self._say("review_keys"), *[self._say("possibly_keys")] * bool(self.proposal.suggestions)]
+        if tracker := tracker_of(self._view, self.proposal):
+            keys.append(self._say("issue_keys", **example_values(tracker)))
         self._screen.side_by_side(" · ".join(keys).replace("\n", " · ").split(" · "), "dim")
 
     def _show_suggestions(self) -> None:

@@ -11,6 +11,7 @@ from bot.output.text import without_controls
 from domain.cards import Block
 from domain.todos import Change, Todo
 from pipelines.cards.details import detail_facts, detail_lines
+from pipelines.cards.issues import issue_line
 from pipelines.cards.view import View, dotted, plain, todo_title
 from pipelines.core.app import TeamTransaction
 from pipelines.privacy.audit_log import AuditEntry
@@ -40,7 +41,8 @@ def _ledger_table(view: View, todos: Sequence[Todo], waiting: Mapping[str, Chang
         table.add_column(view.say(heading), no_wrap=heading in ("field_due", "field_status"), overflow="fold")
     for todo in todos:
         title, owner = Text(without_controls(todo.title)), Text(without_controls(view.owners(todo)))
-        for details in filter(None, [dotted(detail_facts(view, todo)), todo.note, *todo.links]):
+        issue = "".join(span.text for span in issue_line(view, todo))
+        for details in filter(None, [dotted(detail_facts(view, todo)), issue, todo.note, *todo.links]):
             title.append(f"\n{without_controls(details)}", "dim")
         due = Text(view.day(todo.due) if todo.due else "", "red" if todo.is_overdue(view.today) else "none")
         due.append(f" {todo.due_time:%H:%M}" if todo.due_time else "")

@@ -32,6 +32,7 @@ def todo_json(
         "requester": roster.name_of(todo.requester),
         "links": list(todo.links),
         "note": todo.note or None,
+        "issue": todo.issue and {"key": todo.issue.key, "url": todo.issue.url or None},
         "change": change,
         "waiting": waiting.kind if waiting and waiting.before else None,
         "chat": todo.chat,

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from bot.output.text import one_line, source_link
 from domain.todos import Todo
 from pipelines.cards.details import how_often
+from pipelines.cards.issues import issue_state
 from pipelines.cards.view import View
 
 HEADINGS = (
@@ -16,6 +17,7 @@ HEADINGS = (
     *("column_co_owners", "column_waiting_for"),
     *("field_due_time", "field_repeats", "field_urgent", "field_requester", "field_links", "field_note"),
 )
+ISSUE_HEADINGS = ("column_issue", "column_issue_link", "column_issue_state")
 # In much of Europe Excel splits at semicolons, whatever the quotation marks say, so a cell may start there too.
 _CELL_START, _FORMULA = r"(^|;)", r"(?=[\s\"']*[-+=@－＋＝＠])"
 
@@ -24,8 +26,10 @@ def as_csv(view: View, todos: Sequence[Todo]) -> bytes:
     """The todos in UTF-8 with a byte order mark, without which Excel assumes the local code page."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(view.say, HEADINGS))
-    writer.writerows([escape_formula(one_line(cell or "")) for cell in _cells(view, todo)] for todo in todos)
+    headings = HEADINGS + ISSUE_HEADINGS * bool(view.team.tracker or any(todo.issue for todo in todos))
+    writer.writerow(map(view.say, headings))
+    rows = (_cells(view, todo)[: len(headings)] for todo in todos)
+    writer.writerows([escape_formula(one_line(cell or "")) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -57,4 +61,5 @@ def _cells(view: View, todo: Todo) -> tuple[str | None, ...]:
         view.roster.name_of(todo.requester),
         " ".join(todo.links),
         todo.note,
+        *((todo.issue.key, todo.issue.url, issue_state(view, todo.issue)) if todo.issue else (None, None, None)),
     )

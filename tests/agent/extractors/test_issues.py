@@ -1,0 +1,160 @@
+"""Which issue a todo is linked to, whatever title an extractor gave it. The chats are invented."""
+
+import random
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from agent.extractors.issues import with_issues
+from agent.language.issue_keys import find_issues, issue_named, read_issue
+from domain.events import Event
+from domain.extraction import Extraction, Week
+from domain.people import Roster
+from domain.todos import Change, Evidence, Todo
+from domain.trackers import TrackerSettings
+from tests.support.sample_team import LAUNCH, MONDAY, TEAM, TOM
+
+LINEAR, GITHUB = TrackerSettings("linear", "ENG"), TrackerSettings("github", "acme/launch")
+JIRA = TrackerSettings("jira", "ENG", "https://acme.atlassian.net")
+ENTERPRISE = replace(GITHUB, url="https://git.acme.example/api/v3")
+
+
+def linked(tracker, titles, *said, **fields):
+    """Each message answers the one before. All are cited, except one that opens with "> "."""
+    events = [
+        Event(LAUNCH, str(n), TOM, MONDAY + timedelta(minutes=n), text.removeprefix("> "), str(n - 1), **fields)
+        for n, text in enumerate(said)
+    ]
+    cited = tuple(Evidence.of(event) for event, text in zip(events, said, strict=True) if not text.startswith("> "))
+    changes = tuple(Change(None, Todo(title, LAUNCH, MONDAY, evidence=cited)) for title in titles)
+    return with_issues(Extraction(changes), Week(replace(TEAM, tracker=tracker), Roster([]), events)).changes
+
+
+def key_of(tracker, title, *said, **fields):
+    [change] = linked(tracker, [title], *said, **fields)
+    return change.after.issue and change.after.issue.key
+
+
+@pytest.mark.parametrize(
+    ("tracker", "text", "key"),
+    [
+        (LINEAR, "fix eng-431.", "ENG-431"),
+        (LINEAR, "修复ＥＮＧ－４３１的问题", "ENG-431"),
+        (LINEAR, "(https://linear.app/acme/issue/ENG-431/eng-7-again)", "ENG-431"),
+        (LINEAR, "UTF-8, T-12, OPS-4, RE-ENG-4, ENG-4b, ENG-2026-03, ENG-1.5 and #26", None),
+        (LINEAR, "https://example.com/issue/ENG-431 https://linear.app.example.com/a/issue/ENG-4", None),
+        (TrackerSettings("linear", "T"), "close T-12", None),
+        (JIRA, "https://acme.atlassian.net/browse/ENG-431?focusedCommentId=1", "ENG-431"),
+        (JIRA, "https://acme.atlassian.net/jira/software/projects/ENG/boards/1?selectedIssue=ENG-431", "ENG-431"),
+        (JIRA, "https://other.atlassian.net/browse/ENG-431", None),
+        (GITHUB, "I'll take #26", "acme/launch#26"),
+        (GITHUB, "the crash (GH-26)", "acme/launch#26"),
+        (GITHUB, "Acme/Launch#26", "acme/launch#26"),
+        (GITHUB, "我来修 #26", "acme/launch#26"),
+        (GITHUB, "https://github.com/acme/launch/issues/26#issuecomment-9", "acme/launch#26"),
+        (
+            GITHUB,
+            "it's #1 priority for our #2 customer. Pay invoice #26, review #27, fix PR #28, take #3 on the list",
+            None,
+        ),
+        (GITHUB, "fix acme/site#26, other/acme/launch#3, #4 in acme/site, #5 in the docs repo, #12ab34", None),
+        (GITHUB, "https://github.com/acme/launch/pull/26 https://github.com/acme/launch2/issues/26", None),
+        (ENTERPRISE, "https://git.acme.example/acme/launch/issues/26", "acme/launch#26"),
+        (ENTERPRISE, "https://github.com/acme/launch/issues/26", None),
+    ],
+)
+def test_only_an_issue_of_the_teams_own_project_is_found(tracker, text, key):
+    assert [mention.key for mention in find_issues(text, tracker)] == [key] * bool(key)
+
+
+@pytest.mark.parametrize("tracker", [GITHUB, ENTERPRISE, JIRA])
+def test_the_address_worked_out_for_a_key_reads_back(tracker):
+    key = read_issue("26", tracker)
+    assert read_issue(issue_named(key, tracker).url, tracker) == key
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Fix ENG-7 | I'll fix ENG-7 by Friday",
+        "Repair the sign-in | I'll fix ENG-7 by Friday",
+        "Fix the login crash | I'll fix the login crash by Friday https://linear.app/acme/issue/ENG-7/login",
+        "Fix the login crash | I'll fix the login crash, by Friday. Tracked in ENG-7",
+        "Fix the login and signup pages | After lunch I'll fix the login and signup pages (ENG-7)",
+        "Rewrite the importer | The budget is late. ENG-7: I'll rewrite the importer",
+        "Fix the flaky test | ENG-7 is flaky, I'll fix it tomorrow",
+        "Fix login on Safari | Login is broken on Safari. Tom, can you fix it? ENG-7",
+        "Look at ENG-7 | Tom, can you look at ENG-7 by Friday? | sure",
+        "Fix the export crash | The export crashes on Safari, see ENG-7 | I'll fix it tomorrow",
+        "Fix the export crash | > ENG-7 is the export crash | I'll fix the export crash tomorrow",
+        "Investigate the failure | > ENG-7 is back, anyone? | I'll take a look",
+        "Fix ENG-7 after ENG-8 lands | I'll fix ENG-7 after ENG-8 lands",
+        "修复登录问题 | 我明天修复登录问题，详见 ENG-7",
+        "处理故障 | > ENG-7 又掛了 | 我來處理",
+    ],
+)
+def test_a_todo_is_linked_to_the_issue_that_is_its_work(case):
+    assert key_of(LINEAR, *case.split(" | ")) == "ENG-7"
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Send the budget (ENG-7) | I'll send the budget by Friday. ENG-7 is fixed",
+        "Send the budget | ENG-7 is fixed, I'll send the budget",
+        "发送预算 | I'll send the budget. BTW ENG-7 is fixed",
+        "Send the budget | I'll send the budget. The login bug is back, see ENG-7",
+        "Send the budget | Can you send the budget? ENG-7 is done. | I'll do it",
+        "Send the budget | > ENG-7 is fixed | Great. I'll send the budget",
+        "Write the notes after ENG-7 lands | I'll write the notes after ENG-7 lands",
+        "Write the notes | I'll write the notes (blocked by ENG-7)",
+        "Add a check like ENG-7 | I'll add a check like ENG-7",
+        "Fix the cache | I'll fix the cache, not ENG-7",
+        "写发布说明 | ENG-7 上线后我来写发布说明",
+        "写发布说明 | 等 ENG-7 好了我写发布说明",
+    ],
+)
+def test_an_issue_that_is_only_mentioned_nearby_is_not_linked(case):
+    assert key_of(LINEAR, *case.split(" | ")) is None
+
+
+def test_each_todo_of_one_sentence_gets_only_its_own_issue():
+    titles = ["Fix the cache bug (ENG-7)", "Update the pricing page (ENG-7)"]
+    changes = linked(LINEAR, titles, "I'll fix the cache bug (ENG-7) and update the pricing page by Friday")
+    assert [bool(change.after.issue) for change in changes] == [True, False]
+
+
+def test_a_todo_that_names_several_issues_gets_none_and_needs_a_decision():
+    [change] = linked(LINEAR, ["Fix ENG-7 and ENG-8"], "I'll fix ENG-7 and ENG-8")
+    assert (change.after.issue, change.after.to_tracker, change.doubt.value) == (None, False, "ENG-7, ENG-8")
+
+
+def test_a_number_from_a_list_or_on_a_link_to_a_pull_request_is_no_issue():
+    assert key_of(GITHUB, "Handle #2", "> Left to do:\n1. venue\n2. budget", "I'll take #2") is None
+    assert key_of(GITHUB, "Fix #2", "I'll fix #2", links=("https://github.com/acme/launch/pull/2",)) is None
+    assert key_of(GITHUB, "Handle #2", "I'll take #2") == "acme/launch#2"
+
+
+def test_an_address_behind_a_label_counts():
+    links = ("https://linear.app/acme/issue/ENG-7",)
+    assert key_of(LINEAR, "Fix the login bug", "I'll fix the login bug", links=links) == "ENG-7"
+
+
+def test_any_text_gives_at_most_an_issue_that_it_names():
+    pieces = [
+        *"(),.:\n#-7İ😀。等[",
+        "it",
+        "and",
+        "see",
+        "fix",
+        "https://",
+        "ENG-7",
+        "#7",
+        "https://github.com/a/issues/7",
+    ]
+    chance = random.Random(7)
+    for _ in range(300):
+        text = "".join(chance.choice(pieces) + chance.choice(["", " "]) for _ in range(chance.randint(1, 12)))
+        assert key_of(LINEAR, "Fix it", text) in (None, *(f"ENG-{'7' * n}" for n in range(1, 5) if "ENG-7" in text))
+        assert key_of(GITHUB, "Fix it", text) is None or "7" in text
