@@ -1,9 +1,11 @@
 """What is remembered between two syncs: of each todo's issue, and of a team's tracker."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
+from domain.issue_merge import Sides
 from domain.todos import Change, Todo
 from domain.trackers import IssueFields, Member, Project, TrackerSettings
 
@@ -15,6 +17,7 @@ class LinkState(StrEnum):
     TO_LOOK_UP = "to_look_up"  # somebody has named an existing issue
     LINKED = "linked"
     DELETED = "deleted"  # in the tracker
+    SUSPENDED = "suspended"  # the config now names another tracker
     UNLINKED = "unlinked"  # or kept out; the todo gets no issue unless somebody asks for one
 
 
@@ -30,11 +33,27 @@ class IssueLink:
     # Each side's fields when the two last agreed. They differ where the tracker cannot hold a value.
     ours: IssueFields | None = None
     theirs: IssueFields | None = None
-    sending: IssueFields | None = None  # what a write whose outcome is unknown would have made of `theirs`
+    sending: IssueFields | None = None  # what `ours` becomes if the write that is under way arrives
     pending: bool = False  # one side may have changed since
     problem: str = ""  # why the tracker last refused a request about this issue
-    failures: int = 0  # refusals in a row
+    failures: int = 0  # failed attempts in a row
     retry_at: datetime | None = None
+
+    @property
+    def base(self) -> Sides:
+        if self.ours is None or self.theirs is None:
+            raise ValueError(f"{self.todo} has no issue yet")
+        return Sides(self.ours, self.theirs)
+
+    def with_base(self, base: Sides) -> "IssueLink":
+        return replace(self, ours=base.ours, theirs=base.theirs)
+
+    def with_news(self) -> "IssueLink":
+        """The link after a change on either side. That is tried at once, even if an earlier one was refused."""
+        return replace(self, pending=True, retry_at=None)
+
+    def settled(self) -> "IssueLink":
+        return replace(self, pending=False, problem="", failures=0, retry_at=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +71,8 @@ class TrackerState:
     since: datetime  # when the team began to use this project
     cursor: str | None = None
     rechecked: int = 0  # the number of the todo whose issue was last checked for a deletion or a move
+    rechecked_away: int = 0  # likewise, among the issues in other projects
+    accounts: Mapping[str, str] | None = None  # Roster.tracker_accounts, when the links were last adapted to it
     synced: datetime | None = None  # when the last complete pass began
     paused_until: datetime | None = None  # the tracker asked for this pause, so no request is sent before its end
     retry_at: datetime | None = None  # after a failure; `weekloop sync` does not wait for it

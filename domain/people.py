@@ -53,6 +53,11 @@ class Roster:
     def get(self, account: str | None) -> Person | None:
         return self._by_account.get(account) if account else None
 
+    @property
+    def tracker_accounts(self) -> dict[str, str]:
+        """Each account in a tracker, with its person's id."""
+        return {account: person.id for person in self._people for account in person.tracker_accounts}
+
     def with_tracker_account(self, account: str | None) -> Person | None:
         return next((person for person in self._people if account in person.tracker_accounts), None)
 

@@ -261,6 +261,7 @@ class Finding:
 UNCLEAR_REACTION = Finding("unclear_reaction")
 OWNER_BY_REACTION = Finding("owner_by_reaction")
 ISSUE_TAKEN, SEVERAL_ISSUES = "issue_taken", "several_issues"  # the codes of doubts about a todo's issue
+ASSIGNED_IN_TRACKER = "assigned_in_tracker"  # a Finding's code; its value is the tracker's name
 
 
 @dataclass(frozen=True, slots=True)
@@ -325,6 +326,11 @@ class Change:
     @property
     def reassigns(self) -> bool:
         return not OWNERSHIP.isdisjoint(self.altered)
+
+    @property
+    def tells_new_owner(self) -> bool:
+        """Whether it asks to send the todo to an owner whom the tracker has already put in the ledger."""
+        return self.doubt is not None and self.doubt.code == ASSIGNED_IN_TRACKER
 
     @property
     def answers_reminder(self) -> bool:

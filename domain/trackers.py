@@ -32,6 +32,10 @@ class TrackerSettings:
     def is_same_project(self, other: "TrackerSettings") -> bool:
         return self.is_same_service(other) and self.project.lower() == other.project.lower()
 
+    def holds(self, key: str) -> bool:
+        """Whether an issue's key is one of this project's."""
+        return key.lower().startswith(f"{self.project.lower()}{'#' if self.kind == 'github' else '-'}")
+
 
 def is_tracker_account(account: str) -> bool:
     return ":" in account and account.partition(":")[0].strip().lower() in TRACKER_TITLES

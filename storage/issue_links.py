@@ -10,8 +10,9 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from domain.issue_links import IssueLink, LinkState, TrackerState
 from domain.teams import Team
 from domain.todos import todo_number
+from domain.trackers import TrackerSettings
 from storage.batches import batched
-from storage.columns import json_column
+from storage.columns import json_column, json_contains
 
 
 class IssueLinkRow(SQLModel, table=True):
@@ -29,6 +30,9 @@ class TrackerRow(SQLModel, table=True):
     __tablename__ = "trackers"
     team: str = Field(primary_key=True)
     state: TrackerState = Field(sa_column=json_column(TrackerState))
+
+
+_HAS_ISSUE = col(IssueLinkRow.state).in_((LinkState.LINKED, LinkState.DELETED))
 
 
 def save(session: Session, team: str, link: IssueLink) -> None:
@@ -52,17 +56,23 @@ def by_todo(session: Session, team: str, todos: Iterable[str]) -> dict[str, Issu
 
 
 def by_issue(session: Session, team: str, issue_ids: Iterable[str]) -> dict[str, IssueLink]:
-    """The links that are in use, by their issue's id."""
+    """The links to these issues, by id. Those to deleted ones count, since an issue can be restored."""
     batches = (col(IssueLinkRow.issue_id).in_(batch) for batch in batched(issue_ids))
-    return {link.issue_id: link for batch in batches for link in _find(session, team, batch, _in(LinkState.LINKED))}
+    return {link.issue_id: link for batch in batches for link in _find(session, team, batch, _HAS_ISSUE)}
 
 
 def in_state(session: Session, team: str, *states: LinkState) -> list[IssueLink]:
-    return _find(session, team, _in(*states))
+    return _find(session, team, col(IssueLinkRow.state).in_(states))
 
 
 def pending(session: Session, team: str) -> list[IssueLink]:
-    return _find(session, team, _in(LinkState.LINKED), col(IssueLinkRow.pending).is_(True))
+    return _find(session, team, _HAS_ISSUE, col(IssueLinkRow.pending).is_(True))
+
+
+def refused(session: Session, team: str) -> list[IssueLink]:
+    """The links whose last request the tracker refused."""
+    links = _find(session, team, ~json_contains(IssueLinkRow.link, '"problem":""'))
+    return [link for link in links if link.state is not LinkState.SUSPENDED]
 
 
 def tracker_state(session: Session, team: Team, now: datetime) -> TrackerState | None:
@@ -82,8 +92,10 @@ def save_tracker_state(session: Session, team: str, state: TrackerState) -> None
     session.merge(TrackerRow(team=team, state=state))
 
 
-def _in(*states: LinkState) -> sa.ColumnElement[bool]:
-    return col(IssueLinkRow.state).in_(states)
+def is_paused(session: Session, tracker: TrackerSettings, now: datetime) -> bool:
+    """Whether the tracker has asked any team for a pause, since they all use one token."""
+    states = session.exec(select(col(TrackerRow.state)))
+    return any(now < (state.paused_until or now) for state in states if state.tracker.is_same_service(tracker))
 
 
 def _find(session: Session, team: str, *conditions: sa.ColumnElement[bool]) -> list[IssueLink]:

@@ -94,7 +94,8 @@ def coverage_line(view: View, coverage: Coverage) -> str:
 def caveat_text(view: View, caveat: Caveat) -> str:
     count = int(caveat.value) if caveat.value.isdecimal() else 0
     chat = view.chat(caveat.chat) if caveat.chat else ""
-    return view.say(f"caveat_{caveat.code}", n=count, value=shortened(caveat.value, 120), chat=chat)
+    tracker = view.team.tracker.title if view.team.tracker else view.say("the_tracker")
+    return view.say(f"caveat_{caveat.code}", n=count, value=shortened(caveat.value, 120), chat=chat, tracker=tracker)
 
 
 def sections(view: View, proposal: Proposal) -> list[Section]:

@@ -13,6 +13,7 @@ from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
 from domain.todos import Change, Evidence, Todo
+from domain.trackers import TRACKER_TITLES
 
 MAX_NAME = 40
 MAX_NAMES = 4
@@ -89,6 +90,8 @@ class View:
         return self.say("change_waits")
 
     def actor(self, account: str | None) -> str:
+        if tracker := next((title for kind, title in TRACKER_TITLES.items() if kind == account), None):
+            return tracker
         return self.owner(account) if account and ":" in account else self.say("at_the_terminal")
 
     def ping(self, account: str) -> Span:

@@ -15,6 +15,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.todos.draft import current_draft, has_unread
 from pipelines.todos.extractor_input import week_of
+from pipelines.tracker import trouble
 from storage import attachments, chats, drafts, events, proposals, reactions
 from storage.events import StoredEvent
 from storage.proposals import SetAside
@@ -59,6 +60,7 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
         drafts.save(tx.session, tx.team.name, Draft())
         drafts.set_last_read(tx.session, tx.team.name, tx.now)
     caveats = (*(_platform_caveats(tx) if live else ()), *reading.coverage.caveats, *found.caveats)
+    caveats += trouble.caveats(tx)
     return found, replace(reading.coverage, caveats=caveats, usage=found.usage)
 
 
@@ -69,7 +71,7 @@ def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction
         "late",
         "model_thrifty",
     }
-    return bool(caveats or coverage.unread) or chats.has_gaps(tx.session, tx.team.name)
+    return bool(caveats or coverage.unread or trouble.caveats(tx)) or chats.has_gaps(tx.session, tx.team.name)
 
 
 def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], list[StoredEvent]]:

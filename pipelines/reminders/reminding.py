@@ -26,6 +26,7 @@ from pipelines.reminders import absent_owners
 from pipelines.reminders.workday import Workday
 from pipelines.todos import dispatch
 from pipelines.todos.waiting import excused_owners, not_to_chase
+from pipelines.tracker import syncing
 from storage import audit, deliveries, reminders
 from storage.reminders import ReminderRow
 
@@ -52,6 +53,9 @@ def remind_owners(app: App) -> None:
 
 
 def send_reminders(app: App, team: str) -> None:
+    with app.transaction(team, write=False) as tx:
+        linked = [todo.id for todos in _due_reminders(tx).values() for todo in todos] if tx.team.tracker else []
+    syncing.read_issues(app, team, linked)  # the bot may have been off when one was closed
     with app.transaction(team) as tx:
         for recipient, todos in _due_reminders(tx).items():
             _remind(tx, recipient, todos)

@@ -17,7 +17,7 @@ from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
 from pipelines.reminders import reminding
-from pipelines.tracker import syncing
+from pipelines.tracker import syncing, trouble
 
 StepFunction = Callable[..., None]  # takes the app, the lane and the job's ids
 
@@ -74,7 +74,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.HEAR_REQUEST: Workflow(SPEECH, (request_files.read_files,), request_files.report_failure),
     Job.SEE_REQUEST: Workflow(PICTURES, (request_files.read_files,), request_files.report_failure),
     Job.ERASE: Workflow(PULLS, (consent.forget,), consent.report_failure),
-    Job.SYNC: Workflow(TRACKERS, (syncing.sync,)),
+    Job.SYNC: Workflow(TRACKERS, (syncing.sync,), trouble.record_failure),
     Job.SEND: Workflow(OUTBOX, (sending.send,)),
 }
 QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))

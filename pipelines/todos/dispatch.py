@@ -97,6 +97,8 @@ def _shown(released: Proposal) -> Iterator[Change]:
 
 
 def _reason(change: Change, owner: str | None = None) -> Reason:
+    if change.tells_new_owner:
+        return Reason.NEW
     if not set(change.altered) - {"done_by"}:
         return Reason.REMINDER if change.reminds else Reason.OVERDUE
     return Reason.CHANGED if change.before and owner in change.before.owners else Reason.NEW

@@ -13,7 +13,7 @@ from storage import issue_links
 def link(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, issue: IssueRef, actor: str) -> None:
     """Link a todo to an existing issue, in place of any other. The next sync looks it up."""
     ledger.set_issue(tx, todo.id, issue)
-    issue_sync.request(tx, IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key=issue.key))
+    issue_sync.request_look_up(tx, tracker, todo, issue.key)
     tx.audit(actor, "issue_linked", todo=todo.number, altered={"issue": (todo.issue and todo.issue.key, issue.key)})
 
 

@@ -12,8 +12,6 @@ from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from storage import issue_links, todos
 
-SYNCED = frozenset({"title", "owner", "co_owners", "by_each", "due", "status"})
-
 
 def note_changes(tx: TeamTransaction, changes: Sequence[Change]) -> None:
     """Mark each todo that needs a look-up or a sync."""
@@ -23,10 +21,10 @@ def note_changes(tx: TeamTransaction, changes: Sequence[Change]) -> None:
     for change in changes:
         link, tracker = links.get(change.id), tx.team.tracker
         if link and link.state is LinkState.LINKED:
-            if SYNCED.intersection(change.altered):
-                request(tx, replace(link, pending=True))
+            if change.altered and fields_of(tx, link.tracker, change.after) != (link.sending or link.ours):
+                request(tx, link.with_news())
         elif tracker and change.after.issue and not (change.before and change.before.issue):
-            request(tx, IssueLink(change.id, LinkState.TO_LOOK_UP, tracker, key=change.after.issue.key))
+            request_look_up(tx, tracker, change.after, change.after.issue.key)
 
 
 def note_approval(tx: TeamTransaction, released: Proposal) -> None:
@@ -64,6 +62,10 @@ def request_creation(tx: TeamTransaction, tracker: TrackerSettings, todo: str) -
     known = issue_links.get(tx.session, tx.team.name, todo)
     if known is None or known.state in (LinkState.UNLINKED, LinkState.DELETED):
         request(tx, IssueLink(todo, LinkState.TO_CREATE, tracker, marker=str(uuid4())))
+
+
+def request_look_up(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, key: str) -> None:
+    request(tx, IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key, ours=fields_of(tx, tracker, todo)))
 
 
 def request(tx: TeamTransaction, link: IssueLink) -> None:

@@ -56,7 +56,7 @@ def with_routes(tx: TeamTransaction, proposal: Proposal) -> Proposal:
         or change.reminds
         or (change.after.is_overdue(tx.team.day_of(proposal.as_of)) and not change.after.blocked)
         if not (change.blocks and set(change.altered) <= NOT_BLOCKED.keys())  # its owner is the one who said so
-        if change.corrected or not proposal.is_old(change.after)
+        if change.corrected or change.reminds or not proposal.is_old(change.after)
     ]
     routed = [(todo, chats) for todo in news if (chats := routes_of(tx, todo))]
     for todo in (todo for todo in proposal.overdue if not todo.blocked):

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import count
 from typing import Any
 
-from domain.errors import RefusedError, TokenError
+from domain.cards import Card
+from domain.errors import RefusedError, TokenError, UnconfirmedError, UnreachableError
+from domain.excerpts import shortened
 from domain.issue_links import IssueLink, LinkState, TrackerState
 from domain.trackers import Tracker, TrackerSettings
 from pipelines.cards.view import notice
@@ -14,8 +17,9 @@ from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from storage import issue_links
 
+MAX_CAUSE = 300
 FIRST_WAIT = timedelta(minutes=1)
-LONGEST_WAIT = timedelta(minutes=30)
+LONGEST_WAIT = timedelta(minutes=15)
 
 
 def back_off(failures: int) -> timedelta:
@@ -45,7 +49,7 @@ class SyncPass:
 
     def for_each(self, links: Iterable[IssueLink], step: Callable[["SyncPass", IssueLink], None]) -> None:
         """Run a step for each link. One that the tracker refuses is reported and put off, and the others go on."""
-        for link in links:
+        for link in sorted(links, key=lambda link: link.failures):  # so that one broken issue cannot stop every pass
             is_put_off = link.retry_at and link.retry_at > self.app.clock() and not self.is_asked_for
             if is_put_off or not link.tracker.is_same_service(self.settings):
                 continue
@@ -54,17 +58,21 @@ class SyncPass:
             except TokenError:
                 raise
             except RefusedError as error:
-                self._put_off(link.todo, str(error))
+                self._note_failure(link.todo, refusal=str(error))
+            except (UnconfirmedError, UnreachableError):
+                self._note_failure(link.todo)
+                raise
 
-    def _put_off(self, todo: str, cause: str) -> None:
+    def _note_failure(self, todo: str, refusal: str = "") -> None:
         with self.transaction() as tx:
             if (link := issue_links.get(tx.session, self.team, todo)) is None:
                 return
-            if not link.failures:
-                tell(tx, "tracker_refused", todo, tracker=self.settings.title, cause=cause)
-            retry_at = tx.now + back_off(link.failures + 1)
-            put_off = replace(link, problem=cause, failures=link.failures + 1, retry_at=retry_at)
-            issue_links.save(tx.session, self.team, put_off)
+            link = replace(link, failures=link.failures + 1)
+            if refusal:
+                if not link.problem:
+                    tell(tx, "tracker_refused", todo, tracker=self.settings.title, cause=shortened(refusal, MAX_CAUSE))
+                link = replace(link, problem=refusal, retry_at=tx.now + back_off(link.failures))
+            issue_links.save(tx.session, self.team, link)
 
 
 def state_of(tx: TeamTransaction, settings: TrackerSettings) -> TrackerState:
@@ -75,7 +83,18 @@ def update_state(tx: TeamTransaction, settings: TrackerSettings, **fields: Any) 
     issue_links.save_tracker_state(tx.session, tx.team.name, replace(state_of(tx, settings), **fields))
 
 
-def tell(tx: TeamTransaction, message: str, todo: str, **values: object) -> None:
-    """Tell the review chat something about a todo's issue."""
-    key = f"{message}:{todo}:{tx.now.isoformat()}"
-    outbox.tell_approvers(tx, key, notice(tx.say(message, todo=todo, **values)))
+def is_current(tx: TeamTransaction, link: IssueLink) -> bool:
+    """Whether a link is still as it was read before a request. A person or another pass may have altered it."""
+    stored = issue_links.get(tx.session, tx.team.name, link.todo)
+    return stored is not None and stored.settled() == link.settled()
+
+
+def tell(tx: TeamTransaction, message: str, todo: str = "", **values: object) -> None:
+    """Tell the review chat, in the transaction that records the news. What one minute brings makes one message."""
+    news = notice(tx.say(message, todo=todo, **values))
+    keys = (f"tracker:{tx.now:%Y-%m-%dT%H:%M}:{number}" for number in count())
+    while posted := outbox.posted(tx, key := next(keys)):
+        if (longer := Card((*posted.card.blocks, *news.blocks))).fits:
+            outbox.redraw(tx, posted, longer)
+            return
+    outbox.tell_approvers(tx, key, news)

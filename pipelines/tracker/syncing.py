@@ -1,17 +1,20 @@
 """Makes one pass between a team's todos and its tracker, and decides when the next is due."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Collection
 from datetime import timedelta
 
-from domain.errors import PlatformError, RefusedError, ThrottledError
-from domain.issue_links import Trouble
-from domain.trackers import TrackerSettings
-from pipelines.core.app import App, TeamTransaction
+from domain.errors import PlatformError
+from domain.issue_links import IssueLink, LinkState
+from pipelines.core.app import App
 from pipelines.core.jobs import Job
+from pipelines.tracker import config_changes, looking_up, merging, polling, trouble
 from pipelines.tracker.accounts import match_people
-from pipelines.tracker.sync_pass import SyncPass, back_off, state_of, update_state
+from pipelines.tracker.sync_pass import SyncPass, state_of, update_state
+from storage import issue_links
 
 DESCRIBE_EVERY = timedelta(hours=6)
+READ_SECONDS = 20  # that reminders wait for a slow tracker
 
 
 def describe_project(run: SyncPass) -> None:
@@ -26,7 +29,12 @@ def describe_project(run: SyncPass) -> None:
 
 STAGES: tuple[Callable[[SyncPass], None], ...] = (
     describe_project,
+    config_changes.follow_config,
+    looking_up.look_up_issues,
     # Issues are created here, before the stages that bring linked ones in step.
+    polling.poll,
+    polling.recheck,
+    merging.merge_pending,
 )
 
 
@@ -45,31 +53,42 @@ def sync(app: App, team: str) -> None:
 
 def run_pass(app: App, team: str, *, is_asked_for: bool = False) -> bool:
     """Run every stage, and return whether the pass was complete. If not, the team's TrackerState says why."""
-    with app.transaction(team, write=False) as tx:
-        config, began = tx.team, tx.now
-        if (settings := config.tracker) is None:
-            return False
-        state = state_of(tx, settings)
-    if any(until and began < until for until in (state.paused_until, None if is_asked_for else state.retry_at)):
-        return False
+    began = app.clock()
     try:
-        if tracker := app.tracker(config):
-            for stage in STAGES:
-                stage(SyncPass(app, team, settings, tracker, is_asked_for))
+        if not (run := _start(app, team, is_asked_for=is_asked_for)):
+            return False
+        for stage in STAGES:
+            stage(run)
     except PlatformError as error:
-        with app.transaction(team) as tx:
-            _record_failure(tx, settings, error)
+        trouble.record_failure(app, team, error)
         return False
-    with app.transaction(team) as tx:
-        update_state(tx, settings, synced=began, trouble=None, failures=0, retry_at=None)
+    with run.transaction() as tx:
+        update_state(tx, run.settings, synced=began, trouble=None, failures=0, retry_at=None)
     return True
 
 
-def _record_failure(tx: TeamTransaction, settings: TrackerSettings, error: PlatformError) -> None:
-    state = state_of(tx, settings)
-    trouble = Trouble(str(error), state.trouble.since if state.trouble else tx.now, isinstance(error, RefusedError))
-    if isinstance(error, ThrottledError):
-        update_state(tx, settings, trouble=trouble, paused_until=tx.now + timedelta(seconds=error.seconds))
-    else:
-        failures = state.failures + 1
-        update_state(tx, settings, trouble=trouble, failures=failures, retry_at=tx.now + back_off(failures))
+def read_issues(app: App, team: str, todos: Collection[str]) -> None:
+    """Take the latest changes to these todos' issues into the ledger, if the tracker is well and answers quickly."""
+    deadline = time.monotonic() + READ_SECONDS
+
+    def read(run: SyncPass, link: IssueLink) -> None:
+        if time.monotonic() < deadline:
+            merging.read_issue(run, link)
+
+    try:
+        if todos and (run := _start(app, team)) and not run.state().trouble:
+            run.for_each((link for link in run.links(LinkState.LINKED) if link.todo in todos), read)
+    except PlatformError as error:
+        trouble.record_failure(app, team, error)
+
+
+def _start(app: App, team: str, *, is_asked_for: bool = False) -> SyncPass | None:
+    """None for a team without a tracker, and during a pause or a back-off."""
+    with app.transaction(team, write=False) as tx:
+        config, settings = tx.team, tx.team.tracker
+        if settings is None or issue_links.is_paused(tx.session, settings, tx.now):
+            return None
+        if tx.now < (state_of(tx, settings).retry_at or tx.now) and not is_asked_for:
+            return None
+    tracker = app.tracker(config)
+    return SyncPass(app, team, settings, tracker, is_asked_for) if tracker else None
