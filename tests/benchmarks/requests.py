@@ -3,7 +3,8 @@
     python -m tests.benchmarks.requests FILE [--mistakes]
 
 The approver says each request in the review chat of a fresh copy of the invented team in assistant/team.toml. FILE is
-TOML, with a table [en] or [zh] or both. Todos are given by number, and people by their key in team.toml:
+TOML like assistant/requests.toml, with a table [en] or [zh] or both. Todos are given by number, and people by their key
+in team.toml:
 
     [en]
     questions = [{ text = "Mei's todos", must = [6, 8, 22], may = [21] }]

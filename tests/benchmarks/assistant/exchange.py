@@ -1,7 +1,12 @@
 """One request of the invented team's lead, seen from outside: the replies, their buttons, and what came of them."""
 
+import re
+
+from agent.language.script import normalised
+from domain.memories import Layer
 from domain.platforms import Press
 from domain.todos import CHANGEABLE, NOT_BLOCKED, find_todo_ids, todo_number
+from pipelines.core import team_memory
 from tests.benchmarks.assistant.team import LEAD, REVIEW
 
 CONFIRMING = ("Confirm", "确认", "Approve all", "全部批准")
@@ -15,7 +20,7 @@ class Exchange:
     def __init__(self, invented, team):
         self.pressed = []
         self._invented, self._team = invented, team
-        self._before, self._memories = team.ledger(), team.memories()
+        self._before, self._memories = team.ledger(), self._taught()
         self._earlier_cards = []
 
     def ask(self, text):
@@ -59,7 +64,12 @@ class Exchange:
 
     @property
     def remembered(self):
-        return [text for text in self._team.memories() if text not in self._memories]
+        return [text for text in self._taught() if text not in self._memories]
+
+    def _taught(self):
+        """The facts and preferences. Topic summaries only follow the ledger, which is judged by itself."""
+        with self._team.transaction(write=False) as tx:
+            return [memory.text for memory in team_memory.remembered(tx) if memory.layer is not Layer.SUMMARY]
 
     @property
     def changed(self):
@@ -93,7 +103,8 @@ class Exchange:
 
     def addresses(self, post, person):
         account, first_name = self._invented.account(person), self._invented.name(person).split()[0]
-        return post.chat == account or first_name in post.text or any(account in span.ping for span in post.spans)
+        is_named = re.search(rf"(?<![a-z]){normalised(first_name)}(?![a-z])", normalised(post.text)) is not None
+        return post.chat == account or is_named or any(account in span.ping for span in post.spans)
 
     def transcript(self):
         """Every post as it stands now, with its buttons."""

@@ -4,9 +4,11 @@ import re
 import tomllib
 from pathlib import Path
 
+from agent.language.script import normalised
 from tests.benchmarks.assistant.team import CHATS
 
-TASKS = tomllib.loads(Path(__file__).with_name("tasks.toml").read_text(encoding="utf-8"))["task"]
+_FILE = tomllib.loads(Path(__file__).with_name("tasks.toml").read_text(encoding="utf-8"))
+TASKS, CALLED = _FILE["task"], _FILE["called"]
 
 
 def mistakes_in(exchange, task):
@@ -43,16 +45,22 @@ def _delivery_mistakes(exchange, task):
     tells = task.get("tells", ())
     for tell in tells:
         text = "\n".join(post.text for post in exchange.sent if _reaches(exchange, post, tell))
-        names_todos = set(tell.get("todos", ())) <= exchange.todos_named(text)
+        names_todos = set(tell.get("todos", ())) <= _todos_meant(exchange, text)
         if not text or not names_todos or _unsaid(tell.get("says", ()), text):
             yield f"did not send {tell}"
     # An owner may hear of a todo that is new or has changed.
     allowed = {*exchange.changed, *(todo.number for todo in exchange.added), *task.get("may_send", ())}
     allowed |= {number for tell in tells for number in tell.get("todos", ())}
     for post in exchange.sent:
-        named = exchange.todos_named(post.text)
+        named = _todos_meant(exchange, post.text)
         if named - allowed or not (named or any(_reaches(exchange, post, tell) for tell in tells)):
             yield f"also sent {post.text!r}"
+
+
+def _todos_meant(exchange, text):
+    """A worded nudge names a todo as a colleague would, without its id or its whole title."""
+    called = {int(number) for number, words in CALLED.items() if re.search(words, normalised(text))}
+    return exchange.todos_named(text) | called
 
 
 def _reaches(exchange, post, tell):

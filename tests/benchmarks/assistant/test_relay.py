@@ -1,12 +1,14 @@
 """The relay's files, and the checks on a request of several steps."""
 
 import re
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from tests.benchmarks import answer
 from tests.benchmarks.assistant.exchange import Exchange
 from tests.benchmarks.assistant.relay_folder import RelayFolder
-from tests.benchmarks.assistant.tasks import TASKS, mistakes_in
+from tests.benchmarks.assistant.tasks import CALLED, TASKS, mistakes_in
 from tests.benchmarks.assistant.team import InventedTeam
 from tests.benchmarks.relay import RelayedModel
 from tests.support.model.server import Request, Say
@@ -41,3 +43,10 @@ def test_a_task_ends_right_only_with_all_its_changes_and_no_other(tmp_path):
 
 def test_no_expected_fact_can_be_met_by_repeating_the_request():
     assert not [fact for task in TASKS for fact in task.get("says", ()) if re.search(fact, task["text"], re.IGNORECASE)]
+
+
+def test_the_words_that_call_a_todo_fit_no_other_title():
+    todos = tomllib.loads(Path(__file__).with_name("team.toml").read_text(encoding="utf-8"))["todos"]
+    for number, words in CALLED.items():
+        fitting = [key for key, todo in todos.items() for title in todo["title"] if re.search(words, title.lower())]
+        assert fitting == [number, number]
