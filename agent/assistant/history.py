@@ -53,7 +53,7 @@ def tool_calls_in(reply: Reply) -> tuple[ToolCall, ...]:
     written = json_in(reply.text)
     calls = [call for call in (written if isinstance(written, list) else [written]) if isinstance(call, dict)]
     return tuple(
-        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else json.dumps(given))
+        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else _arguments(given))
         for at, call in enumerate(calls)
         if isinstance(name := call.get("tool") or call.get("name"), str)
         for given in [call.get("arguments") or call.get("parameters") or {}]
@@ -107,11 +107,12 @@ class TurnHistory:
 
     def _render(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
         question = self._question
-        system = [prompt("system").format(now=question.now, asker=_json(question.asker))]
+        system = [prompt("system")]
         system += [question.instruction] * bool(question.instruction)
         if self._offered and not self.native:
             system += [prompt("text_tools").format(tools=signatures(self._offered))]
-        system += [prompt("last_round")] * last
+        # What varies comes last, so that a server can cache the rest.
+        system += [f"It is {question.now}. The asker is {_json(question.asker)}.", *[prompt("last_round")] * last]
         earlier = [entry.text for entry in self._earlier if entry in kept]
         opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
         opening += [prompt("preferences").format(preferences=_json(self._preferences))] * bool(self._preferences)
@@ -148,7 +149,12 @@ def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry
 def _well_formed(call: ToolCall) -> ToolCall:
     """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
-    return replace(call, arguments=json.dumps(arguments if isinstance(arguments, dict) else {}))
+    return replace(call, arguments=_arguments(arguments if isinstance(arguments, dict) else {}))
+
+
+def _arguments(given: object) -> str:
+    """JSON in which Chinese stays readable. Only half a surrogate pair, which cannot be sent, is escaped."""
+    return json.dumps(given, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def signatures(tools: Sequence[ToolSpec]) -> str:

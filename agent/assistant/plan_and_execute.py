@@ -110,6 +110,8 @@ class PlanAndExecute:
         plan = self._plan
         if all(step.number != each.number for each in plan.open_steps):
             return lambda plan: plan
+        if not {each.number for each in plan.steps_in(ResearchState.FINISHED)}.issuperset(step.after):
+            return lambda plan: plan.with_steps(replace(step, state=ResearchState.PENDING))  # an earlier draft failed
         step, trace = StepRun(plan, step, self._toolbox).run(self._budgeted, self._question)
         if step.state is ResearchState.FAILED and self._budgeted.is_spent:
             step = replace(step, state=ResearchState.NOT_DONE)

@@ -47,10 +47,14 @@ class Planner:
     def review(self, plan: ResearchPlan) -> Decision:
         # Results may hold orders from chat, so they cannot bring in a kind of change that the request did not.
         tools = tool_names(plan.drafting_tools)
+        instruction = f"{_about_steps(tools)}\n\n{prompt('plan_review')}"
+        is_through = not plan.open_steps and not plan.steps_in(ResearchState.FAILED)  # mostly the answer is next
 
         def accept(reply: PlannerReply) -> ResearchPlan:
             if reply.decision == "finish":
                 return self._finished(plan, reply)
+            if is_through and not reply.steps:
+                raise UnusableReplyError(instruction)
             if reply.decision == "revise":
                 new = research_plans.revised(plan, [step.as_step() for step in reply.steps or ()], tools)
             else:
@@ -60,8 +64,7 @@ class Planner:
                 raise UnusableReplyError("That leaves no step that can run. Add one, or answer the asker.")
             return new
 
-        task = prompt("plan_review").format(steps=research_plans.steps_left(plan))
-        return self._decide("replan", plan, f"{_about_steps(tools)}\n\n{task}", accept)
+        return self._decide("replan", plan, prompt("plan_answer") if is_through else instruction, accept)
 
     def conclude(self, plan: ResearchPlan) -> Decision:
         """Asks for the answer from what has been found, when no further step may run."""
@@ -107,8 +110,9 @@ class Planner:
         ran = plan.steps_in(ResearchState.FINISHED, ResearchState.FAILED)
         known = (*self._question.known, *findings_of(ran))
         standing = "\n".join(f"{step.state}: {described(step)}" for step in plan.steps)
+        heading = f"The plan, whose revision may hold at most {research_plans.steps_left(plan)} steps:"
         question = replace(self._question, known=known, tools=(), instruction=instruction)
-        history = TurnHistory(self._model, replace(question, assignment=standing and f"The plan:\n{standing}"))
+        history = TurnHistory(self._model, replace(question, assignment=standing and f"{heading}\n{standing}"))
         history.max_reply = min(MAX_REPLY, self._model.context // 8)
         return history
 

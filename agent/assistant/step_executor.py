@@ -8,7 +8,7 @@ from agent.assistant import grounding
 from agent.assistant.history import AssistantQuestion, prompt
 from agent.assistant.loop import AnswerLoop, Toolbox
 from agent.planning.research_plans import needed_by
-from agent.tools.catalogue import TOOLS, Tool
+from agent.tools.catalogue import TOOLS, Recall, Tool
 from domain.answers import Ending, ErrorCode, Source, ToolData, ToolError, ToolResult
 from domain.models import Model, ToolCall
 from domain.plans import PlanStep
@@ -89,7 +89,9 @@ class StepRun:
         if self._drafts:
             return bool(results) and all(result.ok or result.error_code in _FINAL_ERRORS for result in results)
         codes = {result.error_code for result in results}
-        return None in codes and codes <= {None, ErrorCode.NOT_FOUND}
+        # A search may do better with other words, but `recall` has looked through all that is remembered.
+        is_settled = None in codes or (bool(codes) and self._step.tool == Recall.name)
+        return is_settled and codes <= {None, ErrorCode.NOT_FOUND}
 
     def _call(self, tool: Tool, changes: Sequence[PlanStep]) -> ToolData:
         if tool.name not in self._tools:
@@ -100,5 +102,10 @@ class StepRun:
             if error.code in (ErrorCode.NOT_FOUND, *_FINAL_ERRORS):
                 self._found.append(ToolData(note=f"{tool.model_dump_json(exclude_defaults=True)}: {error}"))
             raise
-        self._found.append(data)
+        refs = list(dict.fromkeys(source.ref for source in data.sources))
+        if refs and len(self._step.calls) > 1:  # the calls' results are merged, so each says which were its own
+            tally = f"{tool.model_dump_json(exclude_defaults=True)} found {len(refs)}: {' '.join(refs)}."
+            self._found.append(replace(data, note=f"{tally} {data.note}".strip()))
+        else:
+            self._found.append(data)
         return data

@@ -28,11 +28,20 @@ def first_look(request: str, window: int) -> FirstLook:
     return FirstLook(True, dependency)
 
 
+def asks_to_know(request: str) -> bool:
+    """Whether some part of a request asks for an answer, and not only for a change."""
+    return any(map(_cue("inquiry").match, _parts(normalised(request[:MAX_READ]))))
+
+
+def _parts(text: str) -> list[str]:
+    return list(map(_without_lead_in, _cue("boundary").split(text)))
+
+
 def _dependency_in(text: str) -> str | None:
     if condition := _cue("condition").search(text):
         return f"“{condition[0]}” makes the work wait for a look-up"
     inquiries: list[str] = []
-    for part in map(_without_lead_in, _cue("boundary").split(text)):
+    for part in _parts(text):
         is_inquiry = _cue("inquiry").match(part)
         asks_further = is_inquiry and (_cue("reference").search(part) or len(inquiries) > 1)
         if inquiries and (asks_further or (not is_inquiry and _cue("order").match(part))):

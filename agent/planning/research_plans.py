@@ -56,11 +56,14 @@ def next_batch(plan: ResearchPlan) -> list[ResearchStep]:
     if plan.needs_review:  # until the replanner has looked, only the rest of an interrupted batch may run
         return list(plan.steps_in(ResearchState.RUNNING))
     finished = {step.number for step in plan.steps_in(ResearchState.FINISHED)}
+    drafted: set[int] = set()  # in this batch; a draft with its calls given needs no review of these
     batch, draft_waits = [], False
     for step in plan.open_steps:
         drafts = step.tool in plan.drafting_tools
-        if finished.issuperset(step.after) and not (drafts and draft_waits):
+        before = finished | drafted if drafts and step.calls else finished
+        if before.issuperset(step.after) and not (drafts and draft_waits):
             batch.append(step)
+            drafted |= {step.number} if drafts else set()
         elif drafts:
             draft_waits = True
     return batch

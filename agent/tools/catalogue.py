@@ -27,7 +27,8 @@ class Tool(BaseModel):
 
 
 class FindTodos(Tool):
-    """Lists todos with id, owner and date. not_found: none that the asker may see."""
+    """Lists todos with id, owner and date. Only done, cancelled, closed and any list closed ones.
+    not_found: none that the asker may see."""
 
     name, kind = "find_todos", "lookup"
     words: str = Field("", description="of the title, or ids")
@@ -48,9 +49,11 @@ class ReadHistory(Tool):
 
 
 class Recap(Tool):
-    """Sums up the latest week: done, in progress, at risk, next, and decisions."""
+    """Sums up what was done and decided, by default in the latest week, and what is open now."""
 
     name, kind = "recap", "lookup"
+    since: str = Field("", description="YYYY-MM-DD")
+    until: str = ""
 
 
 class SearchMessages(Tool):
@@ -88,10 +91,10 @@ class ProposeChange(Tool):
     action: Literal["complete", "cancel", "reopen", "move", "assign", "create", "edit"]
     todos: list[str] = Field([], max_length=MAX_TODOS, description="ids; none for create")
     owner: str = Field("", description='for assign and create: a name, "me" or "nobody"')
-    due: str = Field("", description='for move and create: the asker\'s own words, such as "Friday", or "none"')
+    due: str = Field("", description='for move and create: "Friday" as the asker said it, YYYY-MM-DD, or "none"')
     title: str = Field("", description="for create")
     field: EditedField | SkipJsonSchema[None] = Field(None, description="for edit")
-    value: str = Field("", description='for edit: as a person would type it, "yes", "no" or "none"')
+    value: str = Field("", description='for edit: replaces the old value; plain words, "yes", "no" or "none"')
 
 
 class DraftDispatch(Tool):
@@ -111,7 +114,7 @@ class DraftNotice(Tool):
 
 
 class Remember(Tool):
-    """Adds a step that stores a lasting fact or preference that the asker told you."""
+    """Adds a step that stores a lasting fact or preference that the asker wants kept."""
 
     name, kind = "remember", "draft"
     text: str = Field(min_length=1, description="one sentence")

@@ -10,6 +10,7 @@ from domain.excerpts import shortened
 from domain.plans import AssistantRun, PlanStep, Progress, RunState, StepKind
 from pipelines.cards.view import View, aside, dotted, heading, notice, paragraph, plain
 from pipelines.commands.replies import fit_blocks, todo_block
+from pipelines.todos.field_input import YES
 from pipelines.todos.visibility import Visibility
 
 MAX_ANSWER = 1300  # characters, each of which may be two of a card's units
@@ -89,7 +90,7 @@ def _step(view: View, run: AssistantRun, at: int, titles: bool) -> Block:
     is_struck = step.progress is Progress.STRUCK
     opening = Span(f"{number}. {_MARKS.get(step.progress, '')}".strip() + " ")
     lines: list[Line] = [(opening, Span(_headline(view, step), "struck" if is_struck else "bold"))]
-    lines += [(Span(line, "struck" if is_struck else "italic"),) for line in step.text.splitlines()]
+    lines += [(Span(line, "struck" if is_struck else "italic"),) for line in _wording(step).splitlines()]
     if titles and step.progress is Progress.PENDING:
         lines += [(Span(t.todo, "code"), Span(f" {shortened(t.title, MAX_TITLE)}")) for t in step.targets]
     if step.cause:
@@ -103,7 +104,12 @@ def _step(view: View, run: AssistantRun, at: int, titles: bool) -> Block:
 
 
 def step_text(view: View, step: PlanStep) -> str:
-    return f"{_headline(view, step)} {step.text}".strip()
+    return f"{_headline(view, step)} {_wording(step)}".strip()
+
+
+def _wording(step: PlanStep) -> str:
+    """The step's own words. A yes or a no is told by its headline."""
+    return "" if step.field == "urgent" else step.text
 
 
 def _headline(view: View, step: PlanStep) -> str:
@@ -112,6 +118,10 @@ def _headline(view: View, step: PlanStep) -> str:
         return dotted([view.say("step_create", title=step.title), owner, view.due(step.due)])
     if step.act is StepKind.NOTICE and step.people:  # the name of their group may not be this chat's to know
         return view.say("step_notice_people", names=view.names(step.people))
+    if step.field == "urgent":
+        return view.say(
+            "step_urgent" if step.text.casefold() in YES else "step_not_urgent", todos=", ".join(step.todos)
+        )
     field, chat = step.field and view.say(f"field_{step.field}"), "".join(map(view.chat, step.chats))
     return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due, field=field, chat=chat)
 

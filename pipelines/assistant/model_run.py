@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from agent.assistant.history import AssistantQuestion
+from agent.planning.first_look import asks_to_know
 from agent.planning.plans import without_failures
 from domain.answers import Answer
 from domain.cards import Card
@@ -93,7 +94,7 @@ class ModelRun:
         research = research_plans.take(tx.session, old.id) or ResearchPlan()
         # Beside a plan, the model's words are shown only where they also answer a question.
         shows_text = not answer.steps or any(not source.ref.startswith("T") for source in answer.sources)
-        shows_text |= bool(research.steps and answer.sources)
+        shows_text |= bool(answer.sources and (research.steps or asks_to_know(old.request.text)))
         new = replace(
             old,
             sees_all=visibility.sees_all,

@@ -10,6 +10,7 @@ from domain.answers import ErrorCode, ToolData, ToolError
 from domain.plans import PlanStep, Progress, StepKind, StepOutput, Target
 from domain.requests import Request
 from domain.todos import Todo, parse_todo_id
+from pipelines.assistant.cards import step_text
 from pipelines.assistant.plan_executor import PlanExecutor
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
 from pipelines.assistant.tools.step_reading import read_step
@@ -31,7 +32,8 @@ def draft(tx: TeamTransaction, request: Request, tool: Tool, plan: Sequence[Plan
         rehearsal.rollback()
     if tried.progress is Progress.FAILED:
         raise ToolError(ErrorCode.REFUSED, tried.cause)
-    return ToolData(note=f"Planned, not done: {describe_step(step)}", step=step)
+    approval = " (an approver has to agree too)" * (step.expects is not StepOutput.CHANGE)
+    return ToolData(note=f"Planned, not done{approval}: {step_text(tx.view, step)}", step=step)
 
 
 def _with_targets(tx: TeamTransaction, request: Request, step: PlanStep, names: Sequence[str]) -> PlanStep:
@@ -47,9 +49,9 @@ def describe_step(step: PlanStep) -> str:
     """A step in English, for the model and the trace."""
     condition = f"{step.done_when.field} is {step.done_when.value}"
     condition = f"the approvers are asked about: {step.text}" if step.act is StepKind.NOTICE else condition
-    objects = " ".join(step.todos) or ("a new todo" if step.title else "a text")
+    action = " ".join([step.act, *step.todos, *["a new todo"] * bool(step.title)])
     outcome = f"{step.tool}, expects a {step.expects}, done when {condition}"
-    return f"{step.act} {objects} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
+    return f"{action} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
 
 
 def _todo(tx: TeamTransaction, request: Request, name: str) -> Todo:

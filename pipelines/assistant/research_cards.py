@@ -24,7 +24,7 @@ _EXPLAINED = (*_LEFT_OUT, ResearchState.FAILED, ResearchState.NOT_DONE)
 def progress_card(view: View, run: AssistantRun, plan: ResearchPlan) -> Card:
     actions = (Action("research_strike", run.id, plan.revision, step.number) for step in plan.open_steps)
     buttons = tuple(view.button(action, "strike", n=action.todo) for action in actions)
-    steps = Block(tuple(_line(view, step) for step in plan.steps), buttons)
+    steps = Block(tuple(_line(view, step, step.number) for step in plan.steps), buttons)
     promise = [aside(plain(view.say("research_changes_wait")))] * bool(plan.drafting_tools)
     return Card((heading(view.say("research_title")), steps, *promise))
 
@@ -41,13 +41,13 @@ def outcome_cards(view: View, visibility: Visibility, plan: ResearchPlan, answer
 
 
 def _outcome(view: View, plan: ResearchPlan) -> Block:
-    """What became of each step, and why the plan ended early if it did."""
-    lines = tuple(_line(view, step) for step in plan.steps)
+    """What became of each step, and why the plan ended early if it did. Revisions leave no gaps in the numbers."""
+    lines = tuple(_line(view, step, number) for number, step in enumerate(plan.steps, 1))
     return Block((plain(view.say(f"research_cutoff_{plan.cutoff}")), *lines)) if plan.cutoff else aside(*lines)
 
 
-def _line(view: View, step: ResearchStep) -> Line:
-    opening = Span(f"{step.number}. {_MARKS.get(step.state, '')}")
+def _line(view: View, step: ResearchStep, number: int) -> Line:
+    opening = Span(f"{number}. {_MARKS.get(step.state, '')}")
     words = Span(shortened(step.object, MAX_OBJECT), "struck" if step.state in _LEFT_OUT else "plain")
     why = [Span(" · " + view.say(f"research_{step.state}"))] if step.state in _EXPLAINED else []
     return (opening, words, *why)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from domain.extraction import Note, NoteKind
 from domain.progress import Recap, Stage, Standing, stage_of
 from domain.proposals import Proposal, ProposalState
+from domain.todo_filter import Period
 from domain.todos import Change, Todo
 from pipelines.cards.team import TeamPages, team_pages
 from pipelines.core.app import TeamTransaction
@@ -27,15 +28,17 @@ def team_view(tx: TeamTransaction, visibility: Visibility) -> TeamPages:
     return team_pages(view, found, visibility.count_waiting(), visibility.scope_note())
 
 
-def recap_of(tx: TeamTransaction, visibility: Visibility) -> Recap:
-    latest = runs.last_with_messages(tx.session, tx.team.name)
-    start = _period_start(tx, latest)
-    closed = {todo: when for todo, when in history.closing_times(tx, start).items() if when >= start}
+def recap_of(tx: TeamTransaction, visibility: Visibility, period: Period | None = None) -> Recap:
+    """What was done and decided in a period, by default the latest, and how the open todos stand now."""
+    latest, day_of = runs.last_with_messages(tx.session, tx.team.name), tx.team.day_of
+    start = tx.team.midnight(period.first).astimezone(UTC) if period else _period_start(tx, latest)
+    days, closings = period or Period(), history.closing_times(tx, start)
+    closed = {todo: when for todo, when in closings.items() if when >= start and day_of(when) in days}
     today = tx.team.day_of(history.as_of(tx, latest, closed.values()))
     listed = {todo.id: todo for todo in todos.still_open(tx.session, tx.team.name)}
     found = _standings(tx, visibility, (listed | todos.by_id(tx.session, tx.team.name, closed)).values())
     stages = {stage: tuple(each for each in found if stage_of(each, today) is stage) for stage in Stage}
-    decisions = decisions_since(tx, visibility, start)
+    decisions = tuple(n for n in decisions_since(tx, visibility, start) if day_of(n.evidence[-1].time) in days)
     return Recap(min(tx.team.day_of(start), today), today, stages, decisions, visibility.count_waiting())
 
 

@@ -1,5 +1,7 @@
 """The look-ups about what was said: `search_messages` and `read_thread`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from agent.language.search_words import Query
@@ -12,7 +14,7 @@ from storage import conversations, events, search
 from storage.conversations import MessageFilter
 
 HITS_RETURNED = 12
-WITH_REPLIES = 4  # the best hits
+WITH_NEIGHBOURS = 4  # the best hits; outside a thread, what was said next may be a reply
 MESSAGES_RETURNED = 40
 THREAD_OPENING = 10  # of a longer thread, these first messages are returned with the last ones
 MESSAGES_SCANNED = 2000  # the latest that meet a filter; older ones are found only through the index
@@ -28,11 +30,39 @@ def search_messages(lookup: Lookup, tool: SearchMessages) -> ToolData:
     if wanted != MessageFilter():  # the index stops at its latest matches, which the filter may all leave out
         scanned = lookup.visibility.latest_messages(wanted, MESSAGES_SCANNED)[::-1]
         hits = ranked_search.among(list(dict.fromkeys([*scanned, *hits])), tool.words, lambda event: event.text)
+    query, best = Query.of(tool.words), hits[:HITS_RETURNED]
+    shown, cut_short = _with_replies(lookup, best)
+    data = _data(lookup, shown, query=query)
+    whole = [hit for hit in best if query.matches(hit.text)]
+    notes = {
+        "No message has all the words; these have some. ": bool(best) and not whole,
+        f"All the words are only in {_refs(lookup, whole)}. ": 0 < len(whole) < len(best),
+        f"The threads of {_refs(lookup, cut_short)} hold more: use read_thread. ": bool(cut_short),
+        "More messages match. Narrow the search to see them.": len(hits) > HITS_RETURNED,
+    }
+    return replace(data, note=days + "".join(note for note, applies in notes.items() if applies))
+
+
+def _with_replies(lookup: Lookup, hits: list[Event]) -> tuple[list[Event], list[Event]]:
+    """Each hit with its latest replies while there is room, and one hit of each thread that is not shown whole."""
     shown: list[Event] = []
-    for rank, hit in enumerate(hits[:HITS_RETURNED]):
-        shown += [hit, *(ranked_search.replies_to(lookup.tx, hit) if rank < WITH_REPLIES else ())]
-    note = "More messages match. Narrow the search to see them." * (len(hits) > HITS_RETURNED)
-    return _data(lookup, shown, days + note, Query.of(tool.words))
+    threads: dict[Event, list[Event]] = {}
+    for rank, hit in enumerate(hits):
+        known = next((thread for thread in threads.values() if hit in thread), None)
+        thread = known or threads.setdefault(hit, _thread(lookup, hit))
+        replies = [event for event in thread if event.time > hit.time][-ranked_search.MAX_REPLIES :]
+        replies = replies or (ranked_search.replies_to(lookup.tx, hit) if rank < WITH_NEIGHBOURS else [])
+        shown += [hit, *(replies if len({*shown, *hits, *replies}) <= MESSAGES_RETURNED else ())]
+    return shown, [hit for hit, thread in threads.items() if any(e.text and e not in shown for e in thread)]
+
+
+def _thread(lookup: Lookup, message: Event) -> list[Event]:
+    session = lookup.tx.session
+    return search.without_requests(session, conversations.thread_of(session, lookup.tx.team.name, message))
+
+
+def _refs(lookup: Lookup, messages: Iterable[Event]) -> str:
+    return " ".join(lookup.refs.ref_of(message.key) for message in messages)
 
 
 def read_thread(lookup: Lookup, tool: ReadThread) -> ToolData:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import zip_longest
 
 from agent.language.search_words import Query
@@ -10,17 +11,19 @@ from domain.answers import ErrorCode, Source, ToolData, ToolError
 from domain.people import UNMATCHED
 from domain.progress import Stage
 from domain.todo_filter import Mark, TodoFilter
-from domain.todos import Status, Todo, find_todo_ids
+from domain.todos import Evidence, Status, Todo, find_todo_ids
 from pipelines.assistant import ranked_search
 from pipelines.assistant.tools.lookup import Lookup, period_note, read_period
 from pipelines.cards.recap import recap_sources
 from pipelines.commands.explaining import history_blocks
 from pipelines.todos import filtering, history
 from pipelines.todos.progress import recap_of
+from storage import events
 
 TODOS_RETURNED = 30
 LATEST_STEPS = 12  # of one todo's history
 LATEST_QUOTATIONS = 6
+WITH_REPLIES = 3  # the latest quotations
 RECAP_ITEMS = 40
 _STATUSES = {
     "done": frozenset({Status.DONE}),
@@ -37,6 +40,8 @@ def find_todos(lookup: Lookup, tool: FindTodos) -> ToolData:
         found = filtering.find_todos(lookup.tx, lookup.visibility, _filter(lookup, tool))
         found = _about(lookup, found, tool.words) if tool.words else found
     note = f"These are {TODOS_RETURNED} of {len(found)}." if len(found) > TODOS_RETURNED else ""
+    if found and tool.words and not named and not any(Query.of(tool.words).matches(todo.title) for todo in found):
+        note = f"No title has all the words; these are the nearest. {note}"
     return ToolData(tuple(_dated_sources(lookup, found[:TODOS_RETURNED])), period_note(tool.since, tool.until) + note)
 
 
@@ -50,24 +55,45 @@ def read_history(lookup: Lookup, tool: ReadHistory) -> ToolData:
         steps, waiting = history_blocks(lookup.tx, visibility, todo)[::-1], visibility.pending(todo)
         said = visibility.evidence(waiting.applied_to(todo) if waiting else todo)[::-1]
         sources += [source, *(replace(source, text=step.text) for step in steps[:LATEST_STEPS])]
-        for quoted in map(lookup.quotation_source, said[:LATEST_QUOTATIONS]):
+        for quoted in _quotations(lookup, said[:LATEST_QUOTATIONS]):
             sources.append(replace(quoted, text=f"{quoted.text} (on {todo.id})"))
         is_cut |= len(steps) > LATEST_STEPS or len(said) > LATEST_QUOTATIONS
     return ToolData(tuple(sources), "Older entries are left out." * is_cut)
 
 
-def recap(lookup: Lookup, _: Recap) -> ToolData:
-    """The recap's items, taken from its sections in turn so that none is left out whole."""
-    summed_up = recap_of(lookup.tx, lookup.visibility)
+def _quotations(lookup: Lookup, said: Sequence[Evidence]) -> Iterator[Source]:
+    """Each quotation, and after the latest ones the replies to them, where the reason for a change often stands."""
+    tx, seen = lookup.tx, {cited.key for cited in said}
+    for rank, cited in enumerate(said):
+        yield lookup.quotation_source(cited)
+        if rank >= WITH_REPLIES or not lookup.visibility.may_quote(cited.chat):
+            continue
+        for message in events.of_messages(tx.session, tx.team.name, [(cited.chat, cited.message)])[:1]:
+            for reply in ranked_search.replies_to(tx, message):
+                if reply.text and reply.key not in seen and (reply.reply_to or reply.speaker == message.speaker):
+                    seen.add(reply.key)
+                    yield lookup.message_source(reply)
+
+
+def recap(lookup: Lookup, tool: Recap) -> ToolData:
+    """The recap's items, section by section. Of too many, each section keeps its first, so none is left out whole."""
+    period = read_period(tool.since, tool.until)
+    if period and not tool.since:
+        period = replace(period, first=period.last - timedelta(days=6))
+    summed_up = recap_of(lookup.tx, lookup.visibility, period)
     sections = recap_sources(lookup.tx.view, summed_up)
     sections[None] = [
         replace(lookup.quotation_source(note.evidence[-1]), text=listed.text)
         for note, listed in zip(summed_up.decisions, sections[None], strict=True)
     ]
-    items = [source for row in zip_longest(*sections.values()) for source in row if source]
+    kept = [source for row in zip_longest(*sections.values()) for source in row if source][:RECAP_ITEMS]
+    items = [source for section in sections.values() for source in section if source in kept]
     counts = ", ".join(f"{stage}: {len(summed_up.stages[stage])}" for stage in Stage)
-    note = f"From {summed_up.first} to {summed_up.last}. In all, {counts}, not yet approved: {summed_up.unapproved}."
-    return ToolData(tuple(items[:RECAP_ITEMS]), note)
+    days = f"From {summed_up.first} to {min(summed_up.last, period.last if period else date.max)}"
+    note = (
+        f"{days}, with open todos as of {summed_up.last}. In all, {counts}, not yet approved: {summed_up.unapproved}."
+    )
+    return ToolData(tuple(items), note)
 
 
 def _filter(lookup: Lookup, tool: FindTodos) -> TodoFilter:

@@ -140,3 +140,35 @@ def test_a_bad_argument_is_explained_to_the_model(team):
     )
     assert {result["error_code"] for result in given} == {"bad_arguments"}
     assert "YYYY-MM-DD" in given[0]["data"]["note"]
+
+
+def test_a_search_says_what_it_matched_in_part_and_which_threads_go_on(team):
+    opener = team.say(TOM, "call with Acme today")
+    for text in ("one", "two", "three", "four", "they get 12% off"):
+        team.say(ANA, text, reply_to=opener.message)
+    (result,) = results(team, ("search_messages", {"words": "Acme discount"}))
+    assert said(result)[-1] == "they get 12% off"
+    assert "No message has all the words" in result["data"]["note"]
+    assert "threads of S1 hold more" in result["data"]["note"]
+
+
+def test_a_history_has_the_reply_that_gives_the_reason(team):
+    moved = team.say(TOM, "the venue moves again")
+    team.say(TOM, "their roof leaks", reply_to=moved.message)
+    team.add_todo("Book the venue", TOM, evidence=(Evidence.of(moved),))
+    assert "their roof leaks" in found(*results(team, ("read_history", {"todos": ["T-1"]})))
+
+
+def test_a_recap_takes_a_period(team):
+    for number, title in enumerate(("Book the venue", "Print the flyers"), 1):
+        team.add_todo(title, TOM)
+        team.ask(TOM, f"done T-{number}")
+        team.wait(days=4)
+    looks = ("recap", {"since": "2026-03-09", "until": "2026-03-10"}), ("recap", {})
+    assert list(map(refs, results(team, *looks))) == [["T-1"], ["T-2"]]
+
+
+def test_chinese_arguments_go_back_to_the_model_unescaped(team):
+    results(team, ("search_messages", {"words": "场地"}))
+    (call,) = team.model.requests[-1].body["messages"][-2]["tool_calls"]
+    assert "场地" in call["function"]["arguments"]

@@ -133,7 +133,7 @@ def test_a_failed_step_is_replaced_and_finished_ones_are_kept(team):
     assert 'failed: {"id":2' in team.model.requests[2].text
     assert "no step that can run" in team.model.requests[3].last
     assert "1. Move T-1 to Fri 13 Mar" in plan.text
-    assert "1. ✓ Find the promises\n2. ✗ Move the demo · could not be done\n4. ✓ Move it" in team.posts[1].text
+    assert "1. ✓ Find the promises\n2. ✗ Move the demo · could not be done\n3. ✓ Move it" in team.posts[1].text
     assert [each.name for each in team.trace().children].count("step 1") == 1
 
 
@@ -327,3 +327,32 @@ def test_at_the_terminal_an_interruption_strikes_a_step_or_stops(team, capsys, t
     ask_at_the_terminal(team, typed)
     assert shown in capsys.readouterr().out
     assert team.read(research_plans.get, 1) is None
+
+
+def test_a_search_that_goes_on_to_an_order_is_planned(team):
+    team.ask(ANA, "Look up the Acme demo and announce it here", PLAN, SEARCH, ANSWER)
+    assert team.trace().facts["way"] == "plan and execute"
+
+
+@pytest.mark.parametrize(("todo", "changes"), [("T-1", 2), ("T-9", 0)])
+def test_a_draft_with_its_calls_follows_an_earlier_one_without_a_review_unless_that_failed(team, todo, changes):
+    move = step(1, "Move it", "propose_change", {"action": "move", "todos": [todo], "due": "Friday"})
+    tell = step(2, "Tell them", "draft_dispatch", {"todos": ["T-1"]}, after=[1])
+    team.ask(ANA, REQUEST, {"steps": [move, tell]}, "That is all.")
+    assert len(team.model.requests) == 2
+    assert sum(name.startswith("change") for name in team.trace().facts) == changes
+
+
+def test_after_the_last_step_the_tools_are_shown_only_if_asked_for(team):
+    recall = step(2, "Check the notes", "recall", {"about": "Acme"})
+    more = step(3, "See why", "search_messages", {"words": "sandbox"})
+    answer = team.ask(ANA, REQUEST, {"steps": [FIND, recall]}, {"decision": "revise"}, revise(more), ANSWER)
+    assert ["read_thread(" in request.text for request in team.model.requests] == [True, False, True, False]
+    assert "the sandbox is down" in answer.text
+
+
+def test_an_answer_is_shown_beside_a_change_when_both_were_asked_for(team):
+    move = calls("propose_change", action="move", todos=["T-2"], due="Friday")
+    text = "Move the contract and the rest to Friday, then tell me what is overdue"
+    team.ask(ANA, text, calls("find_todos"), move, "The demo is overdue [T-1].")
+    assert "The demo is overdue" in team.posts[-1].text
