@@ -34,4 +34,5 @@ class Question:
     oldest_first: bool = False
     about_asker: bool = False
     stands_alone: bool = False  # it would still be a question about the work without its subject
+    subject_chat: str | None = None  # a chat that the subject names too, as in "the launch tasks"
     is_sure: bool = False  # every word was known as it was typed, and had its place in the reading

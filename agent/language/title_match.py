@@ -15,6 +15,8 @@ MAX_WORDS = 20
 NEARLY = 0.9  # the worth of a mistyped or shortened word, and of a Chinese character that stands apart
 VERB_WEIGHT = 0.4  # "send" and "book" say little about which work is meant
 
+_SHORT_FORMS = {"db": "database", "mtg": "meeting", "mgmt": "management", "pwd": "password", "ppt": "slides"}
+_NOUN_ENDING = re.compile(r"(?<=[a-z]{4})(?:ation|ion|ment|al|ance|ure)s?$")
 _RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _POINTING = re.compile(
     r"\b(?:to-?dos?|to do|tasks?|action items?|items?|jobs?|'s)\b"
@@ -104,7 +106,8 @@ class _Title:
         return [1.0 if any(is_paired[at : at + 2]) else NEARLY * (each in self._text) for at, each in enumerate(run)]
 
     def _has_nearly(self, word: str) -> bool:
-        return word.isalpha() and any(_is_typo(word, other) or _is_short_for(word, other) for other in self._words)
+        likenesses = (_is_typo, _is_short_for, _is_noun_of)
+        return word.isalpha() and any(is_like(word, other) for other in self._words for is_like in likenesses)
 
 
 _parsed = lru_cache(maxsize=4096)(_Title)
@@ -118,7 +121,15 @@ def _is_typo(typed: str, word: str) -> bool:
     return typed[:1] == word[:1] and OSA.distance(typed, word) <= 1 + (len(word) >= 9)
 
 
+def _is_noun_of(typed: str, verb: str) -> bool:
+    """As "migration" is of "migrate", and "renewal" of "renew"."""
+    root = _NOUN_ENDING.sub("", typed)
+    return root != typed and verb in (root, f"{root}e", f"{root}ate")
+
+
 def _is_short_for(typed: str, word: str) -> bool:
+    if _SHORT_FORMS.get(typed) == word:
+        return True
     shorter, longer = sorted((typed.removesuffix("s"), word.removesuffix("s")), key=len)
     return len(shorter) >= 3 + (len(typed) > len(word)) and longer.startswith(shorter)
 

@@ -18,6 +18,7 @@ from domain.commands import Act, Mood, Reference, Verb
 from domain.people import Roster
 from domain.requests import Request
 from domain.teams import Team
+from domain.todos import TODO_ID, todo_id
 
 MAX_LENGTH = 240
 MAX_CLAUSES = 3
@@ -57,7 +58,9 @@ def _without_manners(text: str) -> tuple[str, bool]:
 
 def _is_question(words: str) -> bool:
     marks = f"{cue('question')}|{manner('question')}"
-    return re.search("[?❓❔🤔❌]", words) is not None or re.search(marks, _bare(words, kept="呢")) is not None
+    return (
+        re.search("[?❓❔🤔❌]", words) is not None or re.search(marks, _bare(words, kept="呢|(?<=干)嘛")) is not None
+    )
 
 
 def _is_request(act: Act) -> bool:
@@ -102,7 +105,7 @@ class _ActParser:
         if not remarks or not all(self._is_remark(remark, readings[remark]) for remark in remarks):
             return []
         reported = (act.reference for remark in remarks for act in readings[remark])
-        named = [reference for reference in reported if reference and not reference.points]
+        named = [*_opening_ids(remarks), *(reference for reference in reported if reference and not reference.points)]
         subjects = [*named, Reference(_AROUND_SUBJECT.sub("", normalised(remarks[0])))]
         acts: list[Act] = []
         for act in (replace(act, is_whole=False) for act in readings[main]):
@@ -115,11 +118,16 @@ class _ActParser:
     def _is_remark(self, clause: str, readings: Sequence[Act]) -> bool:
         words = normalised(clause).strip()
         is_short = len(words) < 3 if has_han(words) else " " not in words and not readings
-        is_order = (
-            any(act.mood is Mood.ORDER or act.command.todos for act in readings)
-            or words.split(" ")[0] in lexicon().verbs
-        )
+        about_others = any(act.command.todos for act in readings) and not _opening_ids([clause])
+        is_order = any(act.mood is Mood.ORDER or len(act.command.todos) > 1 for act in readings) or about_others
+        is_order |= words.split(" ")[0] in lexicon().verbs
         return not (is_short or is_order or re.search(manner("no_remark"), words) or self._builder.is_date(words))
+
+
+def _opening_ids(remarks: Sequence[str]) -> list[Reference]:
+    """The todo that each remark opens with, as in "T-13 isn't done"."""
+    openings = (re.match(TODO_ID, normalised(remark).strip()) for remark in remarks)
+    return [Reference(ids=(todo_id(int(found[1])),)) for found in openings if found]
 
 
 def _without_opening(text: str) -> tuple[str, str]:

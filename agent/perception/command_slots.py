@@ -99,7 +99,8 @@ class SlotReader:
             platform, native = re.split(r"[ :]+", normalised(text))
             return replace(command, words=f"{platform}:{native.upper()}")
         if command.verb is Verb.SEARCH:
-            return replace(command, words=unquoted(text))
+            asks_more = unquoted(text) == text and re.search(cue("not_to_search"), normalised(text))
+            return None if asks_more else replace(command, words=unquoted(text))
         if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
             return None
         said = replace(self._request.event, speaker=self._request.sender)

@@ -1,5 +1,6 @@
 """Answers a request without a model: as the question that it was read as, or else with matches and offers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.language.search_words import Query
@@ -7,7 +8,7 @@ from domain.cards import Block, Card
 from domain.errors import DeclinedError
 from domain.questions import ABOUT_TODOS, Intent, Question
 from domain.requests import Request
-from domain.todos import Evidence
+from domain.todos import Evidence, Todo
 from pipelines.assistant import chat_answers, offers, ranked_search
 from pipelines.assistant.reply_message import shown
 from pipelines.assistant.todo_answers import answer_without_subject, todos_answer
@@ -50,7 +51,7 @@ def answer_without_model(tx: TeamTransaction, request: Request, why: str) -> lis
         and question.stands_alone
         and not _is_in_chat(visibility, question)
     ):
-        card = answer_without_subject(tx, visibility, question)
+        card = with_offers(tx, request, answer_without_subject(tx, visibility, question))
     if card is None:
         return [_not_understood(tx, visibility, request, question, why)]
     noted = Card((*card.blocks, aside(plain(tx.say(why)))))
@@ -69,6 +70,21 @@ def answer_card(tx: TeamTransaction, visibility: Visibility, question: Question)
     """None when the question is of no kind that has an answer, or its subject names no todo."""
     answer = _ANSWERS.get(question.intent)
     return answer(tx, visibility, question) if answer else None
+
+
+def with_offers(tx: TeamTransaction, request: Request, card: Card) -> Card:
+    """A reply that may have missed the point, followed by the nearest things that can be shown."""
+    visibility = visibility_for(tx, request)
+    question = question_in(tx, visibility, request)
+    todos = ranked_search.todos_about(visibility, question.subject)
+    offered = Card((*card.blocks, _offers(tx, request, question, todos)))
+    return offered if offered.fits else card
+
+
+def _offers(tx: TeamTransaction, request: Request, question: Question, todos: Sequence[Todo]) -> Block:
+    has_me = request.sender not in (None, TERMINAL)
+    nearest = offers.nearest_offers(tx.view, question, next(iter(todos), None), has_me=has_me)
+    return offers.offers_block(tx.view, nearest, typed=request.sender == TERMINAL)
 
 
 def _understood(tx: TeamTransaction, visibility: Visibility, request: Request, question: Question) -> Card | None:
@@ -105,11 +121,8 @@ def _not_understood(
     found += [memory_block(view, memory) for memory in recalled[:MEMORIES_SHOWN]]
     found += [Block((view.dated_quotation(Evidence.of(event)),)) for event in messages]
     opening = "unsure_order" if question.intent is Intent.ORDER else "unsure_found" if found else "unsure_nothing"
-    nearest = offers.nearest_offers(
-        view, question, next(iter(todos), None), has_me=request.sender not in (None, TERMINAL)
-    )
     closing = [
         aside(plain(say("sentence_gap").join([say(why), say("see_help")]))),
-        offers.offers_block(view, nearest, typed=request.sender == TERMINAL),
+        _offers(tx, request, question, todos),
     ]
     return Card(tuple(fit_blocks(view, [paragraph(say(opening))], found, len(found), after=closing)))

@@ -7,7 +7,8 @@ from domain.cards import Card
 from domain.plans import AssistantRun, RunState
 from domain.requests import Request
 from pipelines.assistant import fallback, limits, request_files, threads
-from pipelines.commands.acting import handle_act
+from pipelines.cards.view import notice
+from pipelines.commands.acting import UnknownTodoError, handle_act
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.todos.visibility import visibility_for
@@ -18,8 +19,11 @@ WORKING_NOTICE_SECONDS = 3  # then the asker is told that the bot is working on 
 
 def handle_question(app: App, tx: TeamTransaction, request: Request) -> list[Card]:
     """Queue a run for a question, which the model answers later. Returns the replies that can be given at once."""
-    if (replies := handle_act(tx, request, has_model=app.model(tx.team.name) is not None)) is not None:
-        return replies
+    try:
+        if (replies := handle_act(tx, request, has_model=app.model(tx.team.name) is not None)) is not None:
+            return replies
+    except UnknownTodoError as refusal:
+        return [fallback.with_offers(tx, request, notice(str(refusal)))]
     if is_pleasantry(request.text) or not (request.addressed or _is_follow_up(tx, request)):
         return []
     if (cards := answer_at_once(app, tx, request)) is not None:

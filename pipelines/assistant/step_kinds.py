@@ -14,7 +14,6 @@ from pipelines.commands.context import CommandContext
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations
 from pipelines.todos.field_input import apply_typed
-from pipelines.todos.routing import routes_of
 from pipelines.todos.visibility import visibility_for
 
 FIRST_STEP_REPLY = 10  # the replies before it are the plan and its answer
@@ -93,9 +92,7 @@ def _propose_dispatch(plan: PlanContext, step: PlanStep) -> list[Change]:
         is_reassigned = not change.altered and plan.earlier_target(StepKind.ASSIGN, change.id)
         if is_reassigned and visibility.proposed(change.after):
             continue  # that handover is before the approvers already
-        if not routes_of(plan.tx, change.after):
-            raise plan.tx.decline("plan_nobody_to_tell", todo=change.id)
-        changes.append(replace(change, reminds=True))
+        changes.append(replace(operations.remind(plan.tx, change.after), before=change.before))
     return changes
 
 

@@ -31,9 +31,12 @@ def todos_answer(tx: TeamTransaction, visibility: Visibility, question: Question
         return _card(tx, visibility, [], named, quotes=_quotes(question))
     if not question.subject:
         return _listed(tx, visibility, question)
-    if named := list(find_named(tx, visibility, question.subject).todos):
-        return _about(tx, visibility, question, named)
-    return None
+    named = list(find_named(tx, visibility, question.subject).todos)
+    if question.subject_chat:
+        statuses = question.wanted.statuses
+        statuses = frozenset({Status.OPEN}) if Status.OPEN in statuses else statuses
+        named += find_todos(tx, visibility, TodoFilter(statuses, chats=(question.subject_chat,)))
+    return _about(tx, visibility, question, list({todo.id: todo for todo in named}.values())) if named else None
 
 
 def answer_without_subject(tx: TeamTransaction, visibility: Visibility, question: Question) -> Card:

@@ -1,6 +1,5 @@
 """The buttons under a todo that a request named by words. The request is stored, and each press reads it again."""
 
-from agent.perception.acts import read_acts
 from domain.deliveries import Delivery
 from domain.errors import DeclinedError
 from domain.platforms import Outcome
@@ -8,7 +7,7 @@ from domain.requests import Request
 from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.cards.view import notice
 from pipelines.commands.act_offers import Option, checksum_of, offer_card, offer_for
-from pipelines.commands.act_resolution import ResolvedAct
+from pipelines.commands.act_resolution import ResolvedAct, readings_of
 from pipelines.commands.route import run_parsed
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
@@ -33,8 +32,9 @@ def _pressed(tx: TeamTransaction, context: ButtonContext) -> tuple[Delivery, Req
 
 def confirm(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     card, request = _pressed(tx, context)
-    [todo] = visibility_for(tx, request).named([context.todo])
-    readings = (act for act in read_acts(request, tx.team, tx.roster) if checksum_of(act) == context.action.value)
+    visibility = visibility_for(tx, request)
+    [todo] = visibility.named([context.todo])
+    readings = (act for act in readings_of(tx, request, visibility) if checksum_of(act) == context.action.value)
     if (act := next(readings, None)) is None:
         raise tx.decline("act_expired")
     resolved = ResolvedAct(act, NamedTodos((todo,), has_all_words=True, total=1))

@@ -7,8 +7,10 @@ from agent.language.shifts import shifted
 from agent.language.title_match import ends_as, has_words, names_nothing
 from agent.perception.acts import read_acts
 from domain.commands import Act, Command, Mood, Reference, Verb
+from domain.people import Roster
 from domain.requests import Request
 from domain.todos import Status, Todo
+from pipelines.commands.asking import people_known
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.naming import NamedTodos, find_named
 from pipelines.todos.visibility import Visibility
@@ -40,20 +42,28 @@ class ResolvedAct:
         return replace(command, due=due, fields=time, unknown_date="" if due else act.shift)
 
 
+def readings_of(tx: TeamTransaction, request: Request, visibility: Visibility) -> list[Act]:
+    return read_acts(request, tx.team, Roster(people_known(tx, visibility)))
+
+
 def resolve_act(
     tx: TeamTransaction, request: Request, visibility: Visibility, in_view: Sequence[Todo]
 ) -> ResolvedAct | None:
     """What a request asks for. `in_view` are the todos that "it" may mean. None when it asks for no act."""
-    resolved = []
-    for act in read_acts(request, tx.team, tx.roster):
+    resolved, is_about_two = [], False
+    for act in readings_of(tx, request, visibility):
         finder = _Finder(tx, visibility, in_view, act)
         named = finder.find(act.reference) if act.reference else NamedTodos()
         others = (found for found in map(finder.find, act.also_named) if found.has_all_words)
         if any(set(found.todos).isdisjoint(named.todos) for found in others):
-            return None
-        if act.reference is None or named.has_all_words:
+            if named.todos or act.reference is None:
+                return None
+            is_about_two = True  # unless a later reading does better: "tick it off" does not name "it off"
+        elif act.reference is None or named.has_all_words:
             return ResolvedAct(act, named)
         resolved.append(ResolvedAct(act, named))
+    if is_about_two:
+        return None
     plain = [each for each in resolved if each.act.mood is not Mood.TERSE]
     guesses = [each for each in plain if each.named.todos]
     unmatched = [each for each in plain if _is_unknown(tx, visibility, each.act.reference)]

@@ -23,13 +23,22 @@ from storage import events
 Runner = Callable[[TeamTransaction, Request, Command], list[Card]]
 
 
+class UnknownTodoError(DeclinedError):
+    """No todo fits the words of an act."""
+
+
 def handle_act(tx: TeamTransaction, request: Request, *, has_model: bool) -> list[Card] | None:
-    """The replies to a request in chat. None when it asks for no act, or had better go to the model."""
+    """The replies to a request in chat. None when it asks for no act, or had better go to the model.
+
+    Raises UnknownTodoError, so that the caller can offer something else.
+    """
     if (resolved := understood_act(tx, request, has_model=has_model)) is None:
         return None
     try:
         with tx.session.begin_nested():
             outcome = run_or_offer(tx, request, resolved)
+    except UnknownTodoError:
+        raise
     except DeclinedError as refusal:
         return [notice(str(refusal))] if request.addressed else None
     if request.addressed and resolved.act.is_whole:  # a remark may hold news, which the digest has to read
@@ -70,7 +79,7 @@ def run_or_offer(
         owner, words = act.reference.owner, shortened(gist(act.reference.words), 60)
         key = "act_no_match_of" if owner else "act_nobody" if act.command.verb is Verb.NUDGE else "act_no_match"
         text = tx.say(key, words=words, name=tx.view.owner(owner))
-        raise DeclinedError("\n".join(filter(None, [text, visibility.scope_note()])))
+        raise UnknownTodoError("\n".join(filter(None, [text, visibility.scope_note()])))
     if len(act.command.todos) > 1:
         each = [resolved.command_for(tx, todo) for todo in visibility.named(act.command.todos)]
         return [card for command in (each if act.shift else [act.command]) for card in run(tx, request, command)]

@@ -13,10 +13,14 @@ from pipelines.core.app import TeamTransaction
 from pipelines.todos.visibility import Visibility, visibility_for
 
 
+def people_known(tx: TeamTransaction, visibility: Visibility) -> list[Person]:
+    """The team, and the owners of visible todos who are known only from a spreadsheet."""
+    imported = {owner for todo in visibility.searchable for owner in todo.owners if owner.startswith(UNMATCHED)}
+    return [*tx.roster, *(Person((owner,), owner.removeprefix(UNMATCHED)) for owner in sorted(imported))]
+
+
 def question_in(tx: TeamTransaction, visibility: Visibility, request: Request) -> Question:
-    seen = visibility.searchable
-    imported = sorted({owner for todo in seen for owner in todo.owners if owner.startswith(UNMATCHED)})
-    people = [*tx.roster, *(Person((owner,), owner.removeprefix(UNMATCHED)) for owner in imported)]
+    seen, people = visibility.searchable, people_known(tx, visibility)
     read = {*tx.team.watch, *(todo.chat for todo in seen)} & tx.view.chats.keys()
     chats = {
         chat: tx.view.chats[chat].name for chat in sorted(read) if visibility.sees_ledger or visibility.may_quote(chat)

@@ -30,7 +30,7 @@ def learn_from(tx: TeamTransaction, released: Proposal) -> None:
         team_memory.try_store(tx, _entry(tx, lesson, released))
     for summary in _summaries(tx, released):
         team_memory.try_store(tx, summary)
-    topic_summaries.update(tx, [change.after for change in released.approvable])
+    topic_summaries.update(tx, [change.after for change in released.approvable if change.altered])
 
 
 def _update_rules(tx: TeamTransaction, approved: Sequence[Todo]) -> None:

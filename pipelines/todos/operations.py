@@ -11,7 +11,7 @@ from datetime import date, datetime
 from agent.extractors.cited_text import CitedText
 from agent.extractors.issues import with_issue
 from domain.events import Event
-from domain.people import EVERYONE
+from domain.people import EVERYONE, UNMATCHED
 from domain.requests import Request
 from domain.todos import NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
 from pipelines.cards.view import notice
@@ -188,6 +188,8 @@ def remind(tx: TeamTransaction, todo: Todo) -> Change:
     """The change that alters nothing, and has the todo sent to its owners again."""
     require_open(tx, todo)
     if not routes_of(tx, todo):
+        if todo.owner and todo.owner.startswith(UNMATCHED):
+            raise tx.decline("owner_not_in_chat", todo=todo.id, name=tx.view.owner(todo.owner))
         raise tx.decline("plan_nobody_to_tell", todo=todo.id)
     return Change(todo, todo, corrected=True, reminds=True)
 

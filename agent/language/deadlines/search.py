@@ -34,6 +34,7 @@ _TIME_OF_DAY = re.compile(rf" (?:morning|afternoon|arvo|evening|night|[ap]m){WOR
 _TAIL = re.compile(rf" ?(?:之前|以前|前(?![端台面往])|之内|以内|内(?![容部])|为止|截止)| (?:at the )?latest{WORD_END}")
 _POSSESSIVE = re.compile(r"'s|的(?![^,。;\n]{1,6}前)(?!时候|话)(?=\w)")
 _BESIDE = re.compile(r" ?\(? ?| (?:at|by|on|before) ")
+_BEFORE_LUNCHTIME = re.compile(r"\b(?:by|before|after|around|until|till|til|than|due) \Z")
 _COMMA = re.compile(r", ?")
 _DATE_END = re.compile(r"\d[号日]")
 _CLAUSE_END = re.compile(r"[.,。)]|$")
@@ -127,6 +128,9 @@ def _joined(phrases: list[DatePhrase], text: str) -> list[DatePhrase]:
 
 def _side_by_side(first: DatePhrase, second: DatePhrase, text: str) -> DatePhrase | None:
     """Joins two phrases that name one day: "Friday 3/13", "5pm tomorrow"."""
+    is_lunch = text[first.start : first.end] == "lunch"
+    if is_lunch and not _BEFORE_LUNCHTIME.search(text, max(0, first.start - _REACH), first.start):
+        return None  # the meal: "order lunch by Thursday"
     gap = text[first.end : second.start]
     vague, exact = sorted((first, second), key=lambda phrase: phrase.kind)
     agree = first.day is not None and second.day is not None and first.day.weekday() == second.day.weekday()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from agent.language.script import has_han
+from agent.language.script import has_han, normalised
 from agent.perception.questions.conditions import read_conditions
 from agent.perception.questions.known import Known
 from agent.perception.questions.words import Word, Wording
@@ -32,7 +32,7 @@ def read_question(request: Request, known: Known) -> Question:
 
 class _Reader:
     def __init__(self, request: Request, known: Known, wording: Wording, asker: str) -> None:
-        self._request, self._wording, self._asker = request, wording, asker
+        self._request, self._known, self._wording, self._asker = request, known, wording, asker
         self._words, self._today = wording.words, known.team.day_of(request.event.time)
         self._found = read_conditions(self._words, asker)
         self._cues = self._found.cues
@@ -52,7 +52,7 @@ class _Reader:
             any_marks=frozenset(found.any_marks),
             without=frozenset(found.without),
         )
-        has_others = bool(set(found.owners) - {self._asker})
+        is_list = found.has_marks or self._has("work", "open")
         is_doubtful = self._wording.was_respelled or found.has_loose_denial or self._has("stray", *_NEEDS_JUDGEMENT)
         return Question(
             intent,
@@ -62,10 +62,8 @@ class _Reader:
             self._period(back=intent is not Intent.AWAY) if intent in _ABOUT_CHAT else None,
             oldest_first=self._has("old") and not found.has_marks,
             about_asker=self._has("me") and self._asker in (*found.owners, *found.other_than, *found.requesters),
-            stands_alone=found.has_marks
-            or has_others
-            or self._has("due", "open", "load", "place")
-            or self._is_narrowed_work(),
+            stands_alone=self._stands_alone(),
+            subject_chat=self._known.chat_called(normalised(self._subject)) if is_list and self._subject else None,
             is_sure=not (self._subject or is_doubtful or self._has_unused_words(intent)),
         )
 
@@ -160,6 +158,15 @@ class _Reader:
 
     def _is_other_than_this_week(self) -> bool:
         return self._asked is not None and (self._today not in (asked := self._asked.back) or asked.first == asked.last)
+
+    def _stands_alone(self) -> bool:
+        """A name or a day beside unknown words is not enough: "reset Tom's password" does not ask for his todos."""
+        found = self._found
+        if found.has_marks or self._has("due", "open", "load"):
+            return True
+        if self._subject and not (found.statuses or self._has("work", "do", "doing", "owner", "progress")):
+            return False
+        return bool(set(found.owners) - {self._asker}) or self._has("place") or self._is_narrowed_work()
 
     def _is_narrowed_work(self) -> bool:
         is_work = self._has("work", "owner", "doing") or bool(self._found.statuses)

@@ -163,3 +163,16 @@ def test_a_spent_budget_still_leaves_these_answers(team):
     assert listed(answer) == ["T-1"]
     assert "budget for answers is used up" in answer.text
     assert team.ask(ANA, "sing about penguins").labels
+
+
+def test_a_name_beside_unknown_words_gets_offers_and_no_list(team):
+    answer = team.ask(ANA, "reset Tom's VPN password", chat=REVIEW)
+    assert listed(answer) == []
+    assert "Tom" in answer.labels[0]
+
+
+def test_a_word_that_names_a_chat_and_a_subject_lists_both(team):
+    team.add_todo("Review the design", TOM)
+    assert sorted(listed(team.ask(ANA, "which design tasks are open", chat=REVIEW))) == ["T-3", "T-4", "T-5"]
+    assert listed(team.ask(ANA, "which design tasks are open")) == ["T-5"]
+    assert listed(team.ask(ANA, "who has the design", chat=REVIEW)) == ["T-5"]

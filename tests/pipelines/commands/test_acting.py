@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain.people import UNMATCHED
 from domain.todos import Status
 from tests.commands import acting
 from tests.commands.reading import acts_in
@@ -147,3 +148,43 @@ def test_the_terminal_asks_which_and_changes_nothing_without_a_prompt(team, venu
     assert "who “me” is" in weekloop("ask", "close my venue one").err
     assert "Marked as done" in typed_into(["ask", "close the venue one"], ["T-2"])
     assert (team.todo("T-1"), team.todo("T-2").status) == (venue, Status.DONE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("我这周要干嘛", "我這週要幹嘛", "请问我明天要干什么", "我明天要做咩", "我明天要交几件", "我交给小王的事"),
+        *("I need to send what by Friday", "Tom has to call whom"),
+    ],
+)
+def test_an_interrogative_anywhere_makes_a_question(text):
+    assert acts_in(text) == []
+
+
+def test_an_act_that_finds_no_todo_offers_what_can_be_shown(team, venue):
+    reply = team.ask(ANA, "cancel Tom's dentist appointment")
+    team.press(reply, reply.labels[0], ANA)
+    assert "Book the venue" in team.posts[-1].text
+    assert team.todo("T-1") == venue
+
+
+def test_an_owner_who_is_known_only_from_a_spreadsheet_narrows_an_act(team, venue):
+    team.add_todo("Pay for the venue", f"{UNMATCHED}Omar")
+    assert "Omar has T-2, but has no chat account" in team.ask(ANA, "nudge Omar").text
+    team.press(team.ask(ANA, "close Omar's venue one"), "Confirm", ANA)
+    assert [team.todo(todo).status for todo in ("T-1", "T-2")] == [Status.OPEN, Status.DONE]
+
+
+def test_a_nudge_writes_no_topic_summary(team, venue):
+    for title in ("Pay the venue", "Decorate the venue", "Clean the venue"):
+        team.add_todo(title, TOM)
+    team.press(team.ask(ANA, "nudge T-1"), "Confirm", ANA)
+    assert team.memories() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title"), [("order lunch by Thursday", "Order lunch"), ("call Acme by lunch on Thursday", "Call Acme")]
+)
+def test_lunch_is_a_time_only_after_a_word_such_as_by(team, text, title):
+    team.press(team.ask(ANA, f"add todo: {text}"), "Confirm", ANA)
+    assert (team.todo("T-1").title, team.todo("T-1").due) == (title, march(12))
