@@ -38,6 +38,7 @@ class IssueLink:
     problem: str = ""  # why the tracker last refused a request about this issue
     failures: int = 0  # failed attempts in a row
     retry_at: datetime | None = None
+    reply: str = ""  # the key of the bot's answer to `link`, which is to say what the look-up found
 
     @property
     def base(self) -> Sides:

@@ -84,6 +84,8 @@ def _step(view: View, row: audit.AuditRow, *, titles: bool) -> Iterator[str]:
             yield view.say("owners_tick_your_own" if new else "owners_jointly")
         elif field == "done_by":
             yield from tick_history(view, old, new)
+        elif field == "issue":
+            yield " → ".join(filter(None, (old, new)))
         elif field == "urgent":
             yield view.say("urgent" if new else "no_longer_urgent")
         elif field == "repeats":

@@ -11,6 +11,7 @@ from domain.trackers import TrackerSettings
 from pipelines.cards.issues import example_values
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
+from pipelines.core import outbox
 from pipelines.todos import issue_operations, issue_requests, operations
 
 
@@ -23,7 +24,7 @@ def link(context: CommandContext) -> list[Card]:
     issue_requests.require_no_issue(tx, todo)
     if not tx.is_approver(context.actor):
         return _propose(context, tracker, todos, [Change(todo, replace(todo, issue=issue), corrected=True)])
-    issue_operations.link(tx, tracker, todo, issue, context.actor)
+    issue_operations.link(tx, tracker, todo, issue, context.actor, outbox.reply_key(context.request))
     return confirmation(context, "now_linking", context.approved_todos(), key=issue.key, tracker=tracker.title)
 
 

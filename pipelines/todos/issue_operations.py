@@ -10,10 +10,12 @@ from pipelines.todos import issue_sync, ledger
 from storage import issue_links
 
 
-def link(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, issue: IssueRef, actor: str) -> None:
+def link(
+    tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, issue: IssueRef, actor: str, reply: str = ""
+) -> None:
     """Link a todo to an existing issue, in place of any other. The next sync looks it up."""
     ledger.set_issue(tx, todo.id, issue)
-    issue_sync.request_look_up(tx, tracker, todo, issue.key)
+    issue_sync.request_look_up(tx, tracker, todo, issue.key, reply)
     tx.audit(actor, "issue_linked", todo=todo.number, altered={"issue": (todo.issue and todo.issue.key, issue.key)})
 
 

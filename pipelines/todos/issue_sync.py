@@ -64,8 +64,8 @@ def request_creation(tx: TeamTransaction, tracker: TrackerSettings, todo: str) -
         request(tx, IssueLink(todo, LinkState.TO_CREATE, tracker, marker=str(uuid4())))
 
 
-def request_look_up(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, key: str) -> None:
-    request(tx, IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key, ours=fields_of(tx, tracker, todo)))
+def request_look_up(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, key: str, reply: str = "") -> None:
+    request(tx, IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key, reply=reply, ours=fields_of(tx, tracker, todo)))
 
 
 def request(tx: TeamTransaction, link: IssueLink) -> None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from agent.perception.masking import masked
 from bot.cli.terminal.act_prompt import YES, answer_act
+from bot.cli.terminal.issue_look_up import issue_named_in, look_up
 from bot.cli.terminal.research_prompt import ResearchPrompt
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
@@ -27,12 +28,14 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
     if answer_act(app, screen, team, request):
         return
     with transaction_for(app, team, request) as tx:
-        cards = run_terminal_command(tx, request)
+        cards, named = run_terminal_command(tx, request), issue_named_in(tx, request)
         if cards is None:
             cards = questions.answer_at_once(app, tx, request)
         run = (_cut_short(tx, request) or questions.start_run(tx, request)) if cards is None else None
     for card in cards or ():
         screen.blocks(card.blocks)
+    if named:
+        screen.blocks(look_up(app, team, named).blocks)
     if run:
         _run_to_end(app, screen, say, run)
 
