@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from sqlmodel import Session
@@ -52,6 +53,9 @@ def open_team(
         team = choose_team(app, configured, name)
         with app.db.write() as session:
             teams.add(session, team)
+            row = teams.get(session, team.name)
+            if team.tracker and not row.first_served:  # no `serve` will store it for a team of exports
+                row.settings = replace(row.settings, tracker=team.tracker)
             if not may_be_empty and not _in_use(session):
                 print(f"weekloop: Nothing has been read into {app.db.name} yet. Is --db right?", file=sys.stderr)
         yield app, team.name

@@ -1,7 +1,7 @@
 """Checks a request to link a todo or to send it to the tracker, whether it comes from chat or from a review."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from agent.language.issue_keys import issue_cue, issue_named, read_issue
@@ -32,17 +32,19 @@ def require_no_issue(tx: TeamTransaction, todo: Todo) -> None:
     require_no_creation(tx, todo)
 
 
-def require_no_creation(tx: TeamTransaction, todo: Todo, *or_in: LinkState) -> None:
+def require_no_creation(tx: TeamTransaction, todo: Todo) -> None:
     """Decline while the request for an issue may be on its way: forgetting it would leave one that nobody knows of."""
     link = issue_links.get(tx.session, tx.team.name, todo.id)
-    if link and link.state in (LinkState.CREATING, *or_in):
+    if link and link.state is LinkState.CREATING:
         raise tx.decline("issue_under_way", todo=todo.id)
 
 
 def picked(tx: TeamTransaction, change: Change) -> Change:
     """The change, with a new issue for its todo on approval."""
     require_no_issue(tx, change.before or replace(change.after, issue=None))
-    require_no_creation(tx, change.after, LinkState.TO_CREATE, LinkState.UNCERTAIN)
+    link = issue_links.get(tx.session, tx.team.name, change.id)
+    if link and link.state is not LinkState.UNLINKED:
+        raise tx.decline("issue_under_way", todo=change.id)
     before = change.before and replace(change.before, to_tracker=None)  # or an earlier pick would hide this one
     return replace(change, before=before, after=replace(change.after, issue=None, to_tracker=True))
 
@@ -68,6 +70,6 @@ def _is_side_work(todo: Todo) -> bool:
 def _taken_keys(tx: TeamTransaction, but: Collection[str]) -> set[str]:
     """The keys, in lower case, that other todos have or are proposed to have."""
     links = issue_links.in_state(tx.session, tx.team.name, LinkState.LINKED, LinkState.TO_LOOK_UP)
-    proposed: Iterable[Todo] = (change.after for change in pending_changes(tx) if change.links_issue)
+    proposed = (change.after for change in pending_changes(tx) if change.links_issue)
     held = {link.todo: link.key for link in links} | {todo.id: todo.issue.key for todo in proposed if todo.issue}
     return {key.lower() for todo, key in held.items() if todo not in but}

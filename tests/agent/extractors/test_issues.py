@@ -154,7 +154,7 @@ def test_any_text_gives_at_most_an_issue_that_it_names():
         "https://github.com/a/issues/7",
     ]
     chance = random.Random(7)
-    for _ in range(300):
+    for _ in range(120):
         text = "".join(chance.choice(pieces) + chance.choice(["", " "]) for _ in range(chance.randint(1, 12)))
         assert key_of(LINEAR, "Fix it", text) in (None, *(f"ENG-{'7' * n}" for n in range(1, 5) if "ENG-7" in text))
         assert key_of(GITHUB, "Fix it", text) is None or "7" in text

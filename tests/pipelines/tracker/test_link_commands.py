@@ -3,9 +3,7 @@
 import pytest
 
 from domain.todos import Status
-from tests.support.chats import export
 from tests.support.sample_team import ANA, REVIEW, TOM
-from tests.support.terminal import typed_into
 from tests.support.trackers.fixtures import server_class
 
 
@@ -43,23 +41,13 @@ def github(tmp_path, monkeypatch):
         yield server
 
 
-def test_the_terminal_reviews_issues_and_links_one(weekloop, github, tmp_path):
-    issue, config = github.add_issue("Login crashes"), ["--config", github.config]
-    said = [
-        ("09 09:14", "launch", "Priya", "I'll send the budget by Thursday."),
-        ("10 14:00", "launch", "Tom", "I'll fix #1 by Friday."),
-    ]
-    shown = typed_into(
-        ["digest", export(tmp_path / "week", *said), *config], ["unlink 2", "keep 1 out", "a"], columns=200
-    )
-    for words in (f"{issue.key} · to be linked", "offers to create 2 issues in", "✓ T-1: no issue"):
-        assert words in shown
-    assert github.requests == []
-
+def test_link_at_the_terminal_says_what_was_found(weekloop, github, first_week):
+    issue, config = github.add_issue("Signup redirects"), ["--config", github.config]
+    weekloop("digest", first_week, "--yes", "--team", "launch")  # before the config named a tracker
     assert "I see no issue" in weekloop("ask", "link T-2 #9", *config).out
-    assert "T-2 is now linked" in weekloop("ask", "link T-2 #1", *config).out
-    listed = weekloop("todos", "--format", "json", *config).todos("issue")
-    assert listed == [(None,), ({"key": issue.key, "url": issue.url},)]
+    assert "T-2 is now linked" in weekloop("ask", f"link T-2 {issue.url}", *config).out
+    listed = weekloop("todos", "--format", "json").todos("issue")
+    assert listed == [(None,), ({"key": issue.key, "url": issue.url},), (None,)]
     assert "Unlinked" in weekloop("ask", "unlink T-2", *config).out
     github.token_expired = True
     assert "the next sync looks up" in weekloop("ask", "link T-2 #1", *config).out

@@ -6,6 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.cli.terminal.review_commands import parse_review_command
+from bot.cli.terminal.review_prompt import review_proposal
+from bot.cli.terminal.screen import Screen
 from bot.output.formats.ledger_json import todo_json
 from bot.output.formats.markdown import as_markdown
 from bot.output.formats.spreadsheet import as_csv
@@ -60,6 +63,22 @@ def test_a_public_repository_is_named_as_public_on_every_card(team):
     assert not team.read(issue_links.last_tracker_state, "launch").public_accepted
     team.press(card, "Approve all", ANA)
     assert team.read(issue_links.last_tracker_state, "launch").public_accepted
+
+
+def test_an_early_card_says_what_is_created(team):
+    team.say(TOM, "I'll book the venue by tomorrow.")
+    team.follow(minutes=1)
+    [card] = team.follow(minutes=20)
+    assert "It creates 1 issue in acme/launch on GitHub." in card.text
+
+
+def test_the_terminal_says_it_too_and_takes_the_same_words(team, capsys):
+    draft = team.draft(*(new_todo(team.say(TOM, f"I'll do: {title}"), title) for title, _, _ in WORK))
+    review_proposal(team.app, Screen(wrap=False), draft, yes=True, typed="keep 1 out")
+    shown = capsys.readouterr().out
+    assert all(f"offers to create {n} in acme/launch on GitHub" in shown for n in ("2 issues", "1 issue"))
+    assert [todo.to_tracker for todo in team.ledger().values()] == [False, None]
+    assert parse_review_command("keep 1 out") == parse_review_command("link 1 #9") == (None, [])
 
 
 def test_a_team_without_a_tracker_is_shown_nothing_of_it(team):
