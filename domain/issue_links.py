@@ -14,11 +14,16 @@ class LinkState(StrEnum):
     TO_CREATE = "to_create"
     CREATING = "creating"  # the request may have been sent
     UNCERTAIN = "uncertain"  # a person has been asked whether the issue exists
+    UNSEEN = "unseen"  # a person has said that it exists, and it is still looked for
+    CLOSED_FIRST = "closed_first"  # the todo was closed before its issue was created; reopening it sends it
     TO_LOOK_UP = "to_look_up"  # somebody has named an existing issue
     LINKED = "linked"
     DELETED = "deleted"  # in the tracker
     SUSPENDED = "suspended"  # the config now names another tracker
     UNLINKED = "unlinked"  # or kept out; the todo gets no issue unless somebody asks for one
+
+
+UNCONFIRMED = (LinkState.CREATING, LinkState.UNCERTAIN, LinkState.UNSEEN)  # the issue may exist
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +34,7 @@ class IssueLink:
     key: str = ""
     issue_id: str = ""
     marker: str = ""  # see NewIssue
-    attempted: datetime | None = None  # when the issue's creation was first tried
+    attempted: datetime | None = None  # when the issue's creation was last tried
     # Each side's fields when the two last agreed. They differ where the tracker cannot hold a value.
     ours: IssueFields | None = None
     theirs: IssueFields | None = None
@@ -39,6 +44,8 @@ class IssueLink:
     failures: int = 0  # failed attempts in a row
     retry_at: datetime | None = None
     reply: str = ""  # the key of the bot's answer to `link`, which is to say what the look-up found
+    first_attempted: datetime | None = None
+    question: str = ""  # the key of the alert that asks whether the issue exists
 
     @property
     def base(self) -> Sides:
@@ -52,6 +59,10 @@ class IssueLink:
     def with_news(self) -> "IssueLink":
         """The link after a change on either side. That is tried at once, even if an earlier one was refused."""
         return replace(self, pending=True, retry_at=None)
+
+    def resumed(self) -> "IssueLink":
+        """The link when its issue is wanted again. One that an earlier attempt may have made is looked for first."""
+        return replace(self.settled(), state=LinkState.CREATING if self.attempted else LinkState.TO_CREATE)
 
     def settled(self) -> "IssueLink":
         return replace(self, pending=False, problem="", failures=0, retry_at=None)
@@ -84,10 +95,15 @@ class TrackerState:
     matches: tuple[tuple[str, str], ...] = ()  # a chat account and a member's, for people whom the config does not name
     described: datetime | None = None  # when the project and its members were read
     public_accepted: bool = False  # an approver has agreed to send todos there, having been told that it is public
+    question: str = ""  # the key of the alert that asks for that
 
     @property
     def is_public(self) -> bool:
         return bool(self.project and self.project.is_public)
+
+    @property
+    def awaits_consent(self) -> bool:
+        return self.is_public and not self.public_accepted
 
 
 @dataclass(frozen=True, slots=True)

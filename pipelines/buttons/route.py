@@ -9,6 +9,7 @@ from pipelines.buttons import (
     consent_buttons,
     delivery_buttons,
     form_prompts,
+    issue_question_buttons,
     memory_buttons,
     notice_buttons,
     offer_buttons,
@@ -34,6 +35,7 @@ GROUPS = (
     team_buttons.BUTTONS,
     memory_buttons.BUTTONS,
     offer_buttons.BUTTONS,
+    issue_question_buttons.BUTTONS,
 )
 GROUP_OF = {verb: group for group in GROUPS for verb in group.handlers}
 

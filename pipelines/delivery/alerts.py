@@ -1,7 +1,5 @@
 """Tells the approvers when a delivery failed, and asks them to look when it may or may not have arrived."""
 
-from datetime import timedelta
-
 from domain.actions import Action
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.events import platform_of
@@ -9,13 +7,10 @@ from domain.excerpts import shortened
 from domain.platforms import Address
 from domain.proposals import ProposalState
 from pipelines.cards.view import notice
-from pipelines.core import outbox
+from pipelines.core import alert_posts, outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import proposing
 from storage import deliveries, proposals
-
-UNSETTLED = (DeliveryState.FAILED, DeliveryState.UNCERTAIN)
-ASK_AGAIN_AFTER = timedelta(minutes=10)  # doubling each time
 
 
 def report(tx: TeamTransaction, number: int) -> None:
@@ -25,17 +20,14 @@ def report(tx: TeamTransaction, number: int) -> None:
     if delivery.purpose is Purpose.DISPATCH and (proposal := proposals.get(tx.session, delivery.proposal or 0)):
         proposing.redraw(tx, proposal)
     if delivery.state is DeliveryState.UNCERTAIN or failed_together(tx, delivery) == [delivery]:
-        _alert(tx, delivery)
+        _alert(tx, delivery, _alert_key(delivery))
 
 
 def repeat_lost_alerts(tx: TeamTransaction) -> None:
     """Send an alert again if it failed or may not have arrived itself, since the approvers may then know nothing."""
-    for delivery in deliveries.in_state(tx.session, tx.team.name, *UNSETTLED):
-        alerts = _alerts(tx, delivery) if _concerns_approvers(tx, delivery) else []
-        if alerts and alerts[-1].state in UNSETTLED:
-            waited = tx.now - (alerts[-1].attempted or tx.now)
-            if waited >= ASK_AGAIN_AFTER * 2 ** (len(alerts) - 1):
-                _alert(tx, delivery, len(alerts))
+    for delivery in deliveries.in_state(tx.session, tx.team.name, *alert_posts.UNSETTLED):
+        if _concerns_approvers(tx, delivery) and (key := alert_posts.repeat_key(tx, _alert_key(delivery))):
+            _alert(tx, delivery, key)
 
 
 def report_uneditable(tx: TeamTransaction, card: Delivery) -> None:
@@ -57,8 +49,7 @@ def mark_arrived(tx: TeamTransaction, number: int, message: str) -> None:
 
 def resolve(tx: TeamTransaction, delivery: Delivery, text: str) -> None:
     """Replace the alerts about a delivery with this text, which says how it ended."""
-    for alert in _alerts(tx, delivery):
-        outbox.redraw(tx, alert, notice(text))
+    alert_posts.settle(tx, _alert_key(delivery), text)
     report(tx, delivery.id)
 
 
@@ -78,20 +69,13 @@ def _concerns_approvers(tx: TeamTransaction, delivery: Delivery) -> bool:
     return delivery.purpose in (Purpose.DISPATCH, Purpose.DIGEST, Purpose.FILE, Purpose.GROUP_NOTICE)
 
 
-def _alert_key(delivery: Delivery, repeat: int) -> str:
-    return f"alert:{delivery.id}:{delivery.attempts}" + (f":again{repeat}" if repeat else "")
+def _alert_key(delivery: Delivery) -> str:
+    """The key of the alert about a delivery's latest attempt."""
+    return f"alert:{delivery.id}:{delivery.attempts}"
 
 
-def _alerts(tx: TeamTransaction, delivery: Delivery) -> list[Delivery]:
-    """The alerts about a delivery's latest attempt, oldest first."""
-    alerts: list[Delivery] = []
-    while alert := outbox.posted(tx, _alert_key(delivery, len(alerts))):
-        alerts.append(alert)
-    return alerts
-
-
-def _alert(tx: TeamTransaction, delivery: Delivery, repeat: int = 0) -> None:
-    chat, key = delivery.address.chat, _alert_key(delivery, repeat)
+def _alert(tx: TeamTransaction, delivery: Delivery, key: str) -> None:
+    chat = delivery.address.chat
     wording = f"alert_file_{delivery.state}" if delivery.card.file else f"alert_{delivery.state}"
     text = tx.say(wording, chat=tx.view.chat(chat), error=shortened(delivery.error or "", 300))
     if delivery.state is DeliveryState.FAILED and chat == tx.team.review and not delivery.card.file:

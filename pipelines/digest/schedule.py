@@ -9,6 +9,7 @@ from domain.extraction import Caveat
 from domain.proposals import Proposal, ProposalState
 from domain.teams import Team
 from domain.work_calendar import WorkCalendar
+from pipelines.core import alert_posts
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
@@ -101,7 +102,7 @@ def remind_approvers(app: App) -> None:
     """Remind approvers once of each waiting proposal (the message's key sees to that), and repeat lost alerts."""
     with app.db.read() as session:
         waiting = proposals.across_teams(session, ProposalState.WAITING, app.clock() - REMIND_AFTER)
-        unaware = deliveries.teams_with(session, Purpose.ALERT, *alerts.UNSETTLED)
+        unaware = deliveries.teams_with(session, Purpose.ALERT, *alert_posts.UNSETTLED)
     for team in unaware:
         with app.transaction(team) as tx:
             alerts.repeat_lost_alerts(tx)

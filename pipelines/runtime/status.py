@@ -6,8 +6,8 @@ from datetime import datetime
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.events import platform_of
 from pipelines.cards.digest import caveat_text
+from pipelines.core import alert_posts
 from pipelines.core.app import App, TeamTransaction
-from pipelines.delivery import alerts
 from pipelines.runtime.engine import Engine
 from pipelines.runtime.worker_monitor import running
 from storage import chats, deliveries, events, proposals, runs, teams
@@ -71,7 +71,7 @@ def _team(tx: TeamTransaction) -> TeamStatus:
         trouble = caveat_text(tx.view, caveat) if caveat else None
         return ChatStatus(chat, tx.view.chat(chat), events.last_time(session, name, chat), trouble)
 
-    unsettled = [d for d in deliveries.in_state(session, name, *alerts.UNSETTLED) if not _went_to_the_group(tx, d)]
+    unsettled = [d for d in deliveries.in_state(session, name, *alert_posts.UNSETTLED) if not _went_to_the_group(tx, d)]
     return TeamStatus(
         name,
         runs.last_finished(session, name),

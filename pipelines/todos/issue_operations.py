@@ -22,7 +22,14 @@ def link(
 def unlink(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, actor: str) -> None:
     """Keep a todo out of the tracker from now on. An issue that it has is left as it is."""
     ledger.set_issue(tx, todo.id, None, to_tracker=False)
-    issue_links.save(tx.session, tx.team.name, IssueLink(todo.id, LinkState.UNLINKED, tracker))
+    unlinked, known = (
+        IssueLink(todo.id, LinkState.UNLINKED, tracker),
+        issue_links.get(tx.session, tx.team.name, todo.id),
+    )
+    if known and known.attempted:  # remembered, so that sending the todo again makes no second issue
+        issue_sync.withdraw_question(tx, known)
+        unlinked = replace(known.settled(), state=LinkState.UNLINKED, question="")
+    issue_links.save(tx.session, tx.team.name, unlinked)
     if todo.issue:
         tx.audit(actor, "issue_unlinked", todo=todo.number, altered={"issue": (todo.issue.key, None)})
 
@@ -35,10 +42,13 @@ def send(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo) -> None:
         issue_sync.request_creation(tx, tracker, todo.id)
 
 
-def record_created(tx: TeamTransaction, link: IssueLink, issue: Issue, sent: IssueFields) -> None:
+def record_created(tx: TeamTransaction, link: IssueLink, issue: Issue, sent: IssueFields, *, is_late: bool) -> None:
     """Link a todo to the issue that was created from `sent`. The sync carries over what has changed since."""
-    theirs = replace(issue.fields, status=sent.status)
-    linked = IssueLink(link.todo, LinkState.LINKED, link.tracker, issue.key, issue.id, link.marker, link.attempted)
+    theirs = kept = issue.fields
+    if is_late:  # people may have edited it, but a value that it lacks may be one that it could not hold
+        theirs = replace(sent, assignee=kept.assignee and sent.assignee, due=kept.due and sent.due)
+    theirs = replace(theirs, status=sent.status)
+    linked = IssueLink(link.todo, LinkState.LINKED, link.tracker, issue.key, issue.id, link.marker)
     todo = ledger.set_issue(tx, link.todo, IssueRef(issue.key, issue.url, issue.state))
-    is_behind = theirs != issue.fields or issue_sync.fields_of(tx, link.tracker, todo) != sent
+    is_behind = theirs != kept or issue_sync.fields_of(tx, link.tracker, todo) != sent
     issue_links.save(tx.session, tx.team.name, replace(linked, ours=sent, theirs=theirs, pending=is_behind))

@@ -8,6 +8,7 @@ from domain.issue_links import IssueLink, LinkState
 from domain.proposals import Proposal
 from domain.todos import Change, Todo
 from domain.trackers import IssueFields, TrackerSettings
+from pipelines.core import alert_posts
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from storage import issue_links, todos
@@ -25,6 +26,8 @@ def note_changes(tx: TeamTransaction, changes: Sequence[Change]) -> None:
                 request(tx, link.with_news())
         elif tracker and change.after.issue and not (change.before and change.before.issue):
             request_look_up(tx, tracker, change.after, change.after.issue.key)
+        elif link and link.state is LinkState.CLOSED_FIRST and change.after.is_open:
+            request(tx, link.resumed())
 
 
 def note_approval(tx: TeamTransaction, released: Proposal) -> None:
@@ -60,12 +63,24 @@ def accept_public(tx: TeamTransaction) -> None:
 def request_creation(tx: TeamTransaction, tracker: TrackerSettings, todo: str) -> None:
     """Have a new issue created for a todo. Nothing happens if it has one, or may have one."""
     known = issue_links.get(tx.session, tx.team.name, todo)
-    if known is None or known.state in (LinkState.UNLINKED, LinkState.DELETED):
+    if known and known.state is LinkState.UNLINKED and known.attempted and known.tracker.is_same_project(tracker):
+        request(tx, known.resumed())
+    elif known is None or known.state in (LinkState.UNLINKED, LinkState.DELETED):
         request(tx, IssueLink(todo, LinkState.TO_CREATE, tracker, marker=str(uuid4())))
 
 
 def request_look_up(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, key: str, reply: str = "") -> None:
-    request(tx, IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key, reply=reply, ours=fields_of(tx, tracker, todo)))
+    wanted = IssueLink(todo.id, LinkState.TO_LOOK_UP, tracker, key, reply=reply, ours=fields_of(tx, tracker, todo))
+    if known := issue_links.get(tx.session, tx.team.name, todo.id):
+        withdraw_question(tx, known)
+        if known.state is not LinkState.UNLINKED and known.tracker.is_same_project(tracker):
+            wanted = replace(wanted, marker=known.marker)  # its series is still one that was sent
+    request(tx, wanted)
+
+
+def withdraw_question(tx: TeamTransaction, link: IssueLink) -> None:
+    """Take back the question whether a todo's issue exists, if one is open."""
+    alert_posts.settle(tx, link.question, tx.say("issue_question_withdrawn", todo=link.todo))
 
 
 def request(tx: TeamTransaction, link: IssueLink) -> None:

@@ -29,6 +29,8 @@ def follow_config(run: SyncPass) -> None:
             link = replace(old, tracker=replace(old.tracker, url=run.settings.url)) if is_readdressed else old
             link = _under_accounts(tx, _under_settings(link, run.settings), by_id[link.todo], added)
             if link != old:
+                if link.state is LinkState.UNLINKED:
+                    issue_sync.withdraw_question(tx, old)
                 _store(tx, link, by_id[link.todo])
                 stopped += link.state in (LinkState.SUSPENDED, LinkState.UNLINKED)
         if stopped:

@@ -53,7 +53,7 @@ def commit(
     if change.altered:
         after = ledger.commit(tx, [change], tracker.kind)[before.id]
     for field, outcome in outcomes.items():
-        ours, theirs = (_value(tx.view, todo, field) for todo in (before, after))
+        ours, theirs = (shown_value(tx.view, todo, field) for todo in (before, after))
         if outcome is Outcome.CONFLICT and ours != theirs:
             report("tracker_conflict", ours=ours, theirs=theirs)
         elif outcome is Outcome.STRANGER and before.owner and not before.by_each and after.is_open:
@@ -65,7 +65,7 @@ def commit(
         new_owners.ask_to_tell(tx, tracker, before, after)
 
 
-def _value(view: View, todo: Todo, field: SyncedField) -> str:
+def shown_value(view: View, todo: Todo, field: SyncedField) -> str:
     if field == "title":
         return view.say("quoted", words=todo.title)
     if field == "assignee":

@@ -35,6 +35,7 @@ class SyncPass:
     settings: TrackerSettings
     tracker: Tracker
     is_asked_for: bool = False  # at the terminal, so it does not wait for a back-off
+    may_create: bool = True  # not at the terminal, until somebody has agreed to the preview
 
     def transaction(self, *, write: bool = True) -> AbstractContextManager[TeamTransaction]:
         return self.app.transaction(self.team, write=write)
@@ -47,11 +48,14 @@ class SyncPass:
         with self.transaction(write=False) as tx:
             return issue_links.in_state(tx.session, self.team, *states)
 
+    def is_due(self, link: IssueLink) -> bool:
+        is_put_off = link.retry_at and link.retry_at > self.app.clock() and not self.is_asked_for
+        return not is_put_off and link.tracker.is_same_service(self.settings)
+
     def for_each(self, links: Iterable[IssueLink], step: Callable[["SyncPass", IssueLink], None]) -> None:
         """Run a step for each link. One that the tracker refuses is reported and put off, and the others go on."""
         for link in sorted(links, key=lambda link: link.failures):  # so that one broken issue cannot stop every pass
-            is_put_off = link.retry_at and link.retry_at > self.app.clock() and not self.is_asked_for
-            if is_put_off or not link.tracker.is_same_service(self.settings):
+            if not self.is_due(link):
                 continue
             try:
                 step(self, link)

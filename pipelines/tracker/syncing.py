@@ -1,17 +1,29 @@
 """Makes one pass between a team's todos and its tracker, and decides when the next is due."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from domain.errors import PlatformError
 from domain.issue_links import IssueLink, LinkState
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
-from pipelines.tracker import config_changes, looking_up, merging, polling, trouble
+from pipelines.tracker import (
+    config_changes,
+    creating,
+    looking_up,
+    merging,
+    polling,
+    public_projects,
+    trouble,
+    unconfirmed,
+)
 from pipelines.tracker.accounts import match_people
 from pipelines.tracker.sync_pass import SyncPass, state_of, update_state
 from storage import issue_links
+
+Stage = Callable[[SyncPass], None]
 
 DESCRIBE_EVERY = timedelta(hours=6)
 READ_SECONDS = 20  # that reminders wait for a slow tracker
@@ -27,11 +39,11 @@ def describe_project(run: SyncPass) -> None:
     match_people(run)
 
 
-STAGES: tuple[Callable[[SyncPass], None], ...] = (
+STAGES: tuple[Stage, ...] = (
     describe_project,
     config_changes.follow_config,
     looking_up.look_up_issues,
-    # Issues are created here, before the stages that bring linked ones in step.
+    creating.create_issues,
     polling.poll,
     polling.recheck,
     merging.merge_pending,
@@ -51,19 +63,32 @@ def sync(app: App, team: str) -> None:
     run_pass(app, team)
 
 
-def run_pass(app: App, team: str, *, is_asked_for: bool = False) -> bool:
+def run_pass(app: App, team: str, *, is_asked_for: bool = False, may_create: bool = True) -> bool:
     """Run every stage, and return whether the pass was complete. If not, the team's TrackerState says why."""
     began = app.clock()
+
+    def finish(run: SyncPass) -> None:
+        with run.transaction() as tx:
+            update_state(tx, run.settings, synced=began, trouble=None, failures=0, retry_at=None)
+
+    return _run(app, team, (*STAGES, finish), is_asked_for=is_asked_for, may_create=may_create)
+
+
+def prepare_preview(app: App, team: str) -> bool:
+    """Learn what a preview of new issues has to say: who has an account, what is public, and what exists already."""
+    stages = (describe_project, config_changes.follow_config, public_projects.read_project, unconfirmed.look_for_all)
+    return _run(app, team, stages, is_asked_for=True, may_create=False)
+
+
+def _run(app: App, team: str, stages: Sequence[Stage], *, is_asked_for: bool, may_create: bool) -> bool:
     try:
         if not (run := _start(app, team, is_asked_for=is_asked_for)):
             return False
-        for stage in STAGES:
-            stage(run)
+        for stage in stages:
+            stage(replace(run, may_create=may_create))
     except PlatformError as error:
         trouble.record_failure(app, team, error)
         return False
-    with run.transaction() as tx:
-        update_state(tx, run.settings, synced=began, trouble=None, failures=0, retry_at=None)
     return True
 
 

@@ -20,6 +20,7 @@ from domain.platforms import Press
 from domain.teams import Team
 from domain.todos import Change, Todo
 from pipelines.buttons import route
+from pipelines.core import alert_posts
 from pipelines.delivery import alerts, sending
 from pipelines.digest.release import release_approved
 from pipelines.todos import proposing
@@ -193,7 +194,7 @@ class Reviewing(RuleBasedStateMachine):
 
     def _unsettled(self):
         with self.app.db.read() as session:
-            return deliveries.in_state(session, self.team, *alerts.UNSETTLED)
+            return deliveries.in_state(session, self.team, *alert_posts.UNSETTLED)
 
 
 @pytest.mark.both_databases

@@ -1,5 +1,6 @@
 """A strict local GitHub: its REST API, with the refusals and surprises of the real one."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -40,7 +41,7 @@ class GitHubServer(GitHubSite):
         return {"POST": "create", "PATCH": "update"}.get(request.method, "read")
 
     def throttled(self):
-        seconds = int((self.paused_until - self.clock()).total_seconds())
+        seconds = math.ceil((self.paused_until - self.clock()).total_seconds())
         if self.throttles_by == "quota":
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(self.paused_until.timestamp())}
             return replace(error(403, "API rate limit exceeded for user ID 1."), headers=headers)

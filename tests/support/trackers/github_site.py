@@ -101,5 +101,5 @@ class GitHubSite(TrackerServer):
 
     def _listed(self, repository):
         items = (item for item in repository.items.values() if item.exists)
-        shown = (item for item in items if not (item.is_unlisted and self.search_lags))
+        shown = (item for item in items if not (self.search_lags and item.is_unlisted == self.search_lags))
         return [item.listed_as if self.edits_lag and item.listed_as else item for item in shown]

@@ -81,7 +81,7 @@ class LinearServer(LinearWorkspace):
             for record in self.records.values()
             if (includeArchived or not record["archivedAt"])
             and record["team"]["key"] not in self.hidden_teams
-            and not (self.search_lags and record["id"] in self._unlisted)
+            and (record["id"], self.search_lags) not in self._unlisted
         )
         return page_of(listed, order=lambda record: record[orderBy] + record["id"], **paging)
 

@@ -107,7 +107,7 @@ class LinearWorkspace(TrackerServer):
         self.records[record["id"]] = record
         self._number(record)
         if self.search_lags:
-            self._unlisted.add(record["id"])
+            self._unlisted.add((record["id"], self.search_lags))
         return record
 
     def _number(self, record):

@@ -3,7 +3,7 @@
 import json
 import threading
 from abc import ABC, abstractmethod
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -53,8 +53,9 @@ class TrackerServer(ABC):
         self.violations = []  # requests that broke the schema, or came during a pause
         self.side_effects = []  # the mentions, links and formatting that text sent here has caused
         self.token_expired = False
-        self.search_lags = False  # while it is set, lists and searches miss the issues created meanwhile
-        self.paused_until = None
+        self.search_lags = False  # while it has one true value, lists and searches miss the issues created meanwhile
+        self.pause, self.paused_until = PAUSE, None
+        self.struck = Counter()  # the faults that a request has met
         self.lock = threading.RLock()
         self._faults = defaultdict(deque)
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -78,6 +79,10 @@ class TrackerServer(ABC):
         """
         self._faults[operation].extend([fault] * times)
 
+    def clear_faults(self):
+        self._faults.clear()
+        self.paused_until = None
+
     def receive(self, request):
         """The reply, or None to drop the connection."""
         with self.lock:
@@ -87,8 +92,9 @@ class TrackerServer(ABC):
                 return self.throttled()
             waiting = self._faults[self.operation_of(request)]
             fault = waiting.popleft() if waiting else None
+            self.struck.update(filter(None, [fault]))
             if fault == "throttled":
-                self.paused_until = self.clock() + PAUSE
+                self.paused_until = self.clock() + self.pause
                 return self.throttled()
             reply = None if fault in ("dropped_request", "outage") else self.answer(request)
             return {None: reply, "server_error": Reply(502), "outage": Reply(503)}.get(fault)
