@@ -12,6 +12,7 @@ from bot.cli.commands.privacy import audit, erase, export_person
 from bot.cli.commands.service import db, serve, status, worker
 from bot.cli.commands.setup import doctor, init
 from bot.cli.commands.todos import recap, report, todos, why
+from bot.cli.commands.tracker import sync
 from bot.cli.commands.try_out import chat, demo
 from domain.errors import DeclinedError, InputError, WeekloopError
 
@@ -21,6 +22,7 @@ for command in (demo, chat, digest, review, todos, report, ask, why, memory, ini
     cli.command()(command)
 cli.command("import")(import_)
 cli.command()(recap)
+cli.command()(sync)
 cli.command()(trace)
 cli.command()(audit)
 cli.command()(erase)
