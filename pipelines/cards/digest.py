@@ -10,6 +10,7 @@ from domain.excerpts import shortened
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.todos import Change, ChangeKind
+from domain.trackers import TRACKER_TITLES
 from pipelines.cards.digest_items import (
     carried_block,
     change_block,
@@ -64,6 +65,8 @@ class Section:
 def title(view: View, proposal: Proposal) -> Block:
     if proposal.early:
         return heading(view.say("early_title"))
+    if proposal.asked_by in TRACKER_TITLES:
+        return heading(view.say("tracker_title", tracker=view.actor(proposal.asked_by)))
     if proposal.coverage is None:
         return heading(view.say("request_title", name=view.actor(proposal.asked_by)))
     return heading(view.say("digest_title", period=period(view, proposal.coverage)))

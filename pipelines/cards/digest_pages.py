@@ -9,6 +9,7 @@ from domain.cards import Block, Button, Card, Line, Span
 from domain.deliveries import Delivery, DeliveryState
 from domain.excerpts import shortened
 from domain.proposals import Coverage, Proposal, ProposalState
+from domain.trackers import TRACKER_TITLES
 from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
 from pipelines.cards.digest_issues import choosable, issues_section
 from pipelines.cards.issues import tracker_of
@@ -69,7 +70,8 @@ def outcome(view: View, proposal: Proposal, dispatches: Sequence[Delivery]) -> I
         if proposal.held:
             yield Block(_capped(view, list(_held_lines(view, proposal))))
     elif proposal.state is ProposalState.REJECTED:
-        yield Block(((Span(view.say("rejected_by", name=name), "bold"),),))
+        verdict_key = "tracker_overtook" if proposal.last_actor in TRACKER_TITLES else "rejected_by"
+        yield Block(((Span(view.say(verdict_key, name=name), "bold"),),))
     elif proposal.last_actor:
         yield aside(plain(view.say("revised_by", name=name, n=proposal.revision)))
 

@@ -103,7 +103,7 @@ def read_issues(app: App, team: str, todos: Collection[str]) -> None:
     try:
         if todos and (run := _start(app, team)) and not run.state().trouble:
             run.for_each((link for link in run.links(LinkState.LINKED) if link.todo in todos), read)
-    except PlatformError as error:
+    except Exception as error:  # whatever it is, it must not hold the reminders back
         trouble.record_failure(app, team, error)
 
 

@@ -5,9 +5,10 @@ from datetime import date
 from domain.recurrence import Recurrence
 from domain.todos import MAX_TITLE, Status
 from pipelines.core.jobs import Job
+from storage import audit
 from tests.support.sample_team import ANA, FINANCE, PRIYA, REVIEW, TOM, WEI, march
-from tests.support.trackers.fixtures import sync
-from tests.support.trackers.linked import TITLE, change, dispatched, issue, linked, told, writes
+from tests.support.trackers.fixtures import only_on, sync
+from tests.support.trackers.linked import TITLE, change, dispatched, issue, linked, reminders_on_tuesday, told, writes
 
 
 def test_every_field_travels_to_the_tracker_and_does_not_come_back(team, tracker):
@@ -15,13 +16,13 @@ def test_every_field_travels_to_the_tracker_and_does_not_come_back(team, tracker
     change(team, title="Book @all *the*  hall #3", owner=ANA, due=march(20))
     shown = issue(tracker, key)
     assert ("hall" in shown.title, shown.assignee, shown.due) == (True, tracker.accounts[ANA], march(20))
-    for command, status in (("done", Status.DONE), ("reopen", Status.OPEN), ("drop", Status.CANCELLED)):
-        team.ask(ANA, f"{command} T-1")
+    for status in (Status.DONE, Status.OPEN, Status.CANCELLED):
+        change(team, status=status)
         assert issue(tracker, key).status is status
     todo, sent = team.todo("T-1"), len(writes(tracker))
     assert sync(team) == []
     assert (team.todo("T-1"), len(writes(tracker)), tracker.side_effects) == (todo, sent, [])
-    assert f"by {tracker.settings.title}" not in team.ask(ANA, "why T-1").text
+    assert {row.actor for row in team.read(audit.history, "launch", "T-1")} == {ANA}
 
 
 def test_every_field_travels_from_the_tracker_in_its_name(team, tracker):
@@ -52,6 +53,7 @@ def test_the_tracker_wins_a_field_that_both_changed_and_the_rest_is_merged(team,
     assert post.text.count("wins: due Fri 20 Mar, and not due Mon 16 Mar.") == post.text.count("T-1") == 1
 
 
+@only_on("linear")
 def test_a_list_from_before_our_write_does_not_undo_it(team, tracker, monkeypatch):
     key = linked(team, tracker)
     adapter = team.app.tracker(team.config)
@@ -81,15 +83,16 @@ def test_a_moved_issue_is_followed_and_a_deleted_one_is_reported_once(team, trac
     assert team.todo("T-1").issue.deleted
 
 
+@only_on("github")
 def test_a_new_owner_hears_of_the_todo_only_after_a_press(team, tracker):
     team.configure_person(ANA, group=FINANCE)
     key, toms = dispatched(team, tracker, due=march(11))
     tracker.edit(key, assignee=tracker.accounts[ANA])
     [card] = sync(team)
     assert (card.chat, team.todo("T-1").owner) == (REVIEW, ANA)
-    assert f"given to them in {tracker.settings.title}" in card.text
+    assert "has not been told" in card.text
     assert "Ana" not in toms.text
-    assert team.reminders_until(march(11)) == {}
+    assert reminders_on_tuesday(team) == []
     team.press(card, "Approve all", ANA)
     [hers] = team.posts_in(FINANCE)
     assert TITLE in hers.text
@@ -97,6 +100,7 @@ def test_a_new_owner_hears_of_the_todo_only_after_a_press(team, tracker):
     assert writes(tracker) == []
 
 
+@only_on("linear")
 def test_one_card_asks_about_new_owners_and_follows_the_tracker(team, tracker):
     keys = [linked(team, tracker, title, None) for title in ("Book the venue", "Order the cake")]
     for key in keys:
@@ -113,6 +117,7 @@ def test_one_card_asks_about_new_owners_and_follows_the_tracker(team, tracker):
     assert "Tom" not in team.posts[-1].text
 
 
+@only_on("github")
 def test_an_unknown_assignee_is_left_alone_until_the_config_names_them(team, tracker):
     key, wei = linked(team, tracker), tracker.add_member("Wei Chen", "wei-c")
     tracker.edit(key, assignee=wei)
@@ -126,6 +131,7 @@ def test_an_unknown_assignee_is_left_alone_until_the_config_names_them(team, tra
     assert (team.todo("T-1").owner, writes(tracker)) == (WEI, [])
 
 
+@only_on("jira")
 def test_an_owner_without_an_account_stays_the_owner_and_is_assigned_once_they_have_one(team, tracker):
     key = linked(team, tracker)
     change(team, owner=PRIYA)
@@ -136,13 +142,15 @@ def test_an_owner_without_an_account_stays_the_owner_and_is_assigned_once_they_h
     assert issue(tracker, key).assignee == priya
 
 
+@only_on("jira")
 def test_a_reminder_that_is_due_before_the_next_poll_reads_the_issue_first(team, tracker):
     key, _ = dispatched(team, tracker, due=march(11))
     tracker.edit(key, status=Status.DONE)
-    assert team.reminders_until(march(11)) == {}
+    assert reminders_on_tuesday(team) == []
     assert team.todo("T-1").status is Status.DONE
 
 
+@only_on("github")
 def test_shared_todos_keep_their_other_owners(team, tracker):
     joint = linked(team, tracker, co_owners=(PRIYA,))
     group = linked(team, tracker, "Fill in the survey", co_owners=(WEI,), by_each=True)
@@ -158,6 +166,7 @@ def test_shared_todos_keep_their_other_owners(team, tracker):
     assert (team.todo("T-2").status, team.todo("T-2").waiting_for) == (Status.OPEN, (TOM, WEI))
 
 
+@only_on("jira")
 def test_closing_a_recurring_todos_issue_opens_the_next_todo_and_reopening_withdraws_it(team, tracker):
     key = linked(team, tracker, due=march(9), repeats=Recurrence("WEEKLY", weekdays=(0,)))
     tracker.edit(key, status=Status.DONE)

@@ -1,18 +1,18 @@
 """A tracker that is down, slow to trust or refusing delays only the sync, and a kill loses nothing."""
 
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import count
 
 import pytest
-import sqlalchemy as sa
 
 from domain.errors import RefusedError
 from domain.todos import Status
 from pipelines.core.jobs import Job
 from pipelines.tracker import syncing
-from tests.support.sample_team import TOM, march
-from tests.support.trackers.fixtures import sync
-from tests.support.trackers.linked import change, dispatched, issue, linked, state, told, writes
+from tests.support.sample_team import LAUNCH, TOM, march
+from tests.support.trackers.fixtures import only_on, sync
+from tests.support.trackers.linked import change, dispatched, issue, linked, reminders_on_tuesday, state, told, writes
 
 
 def test_a_pause_is_kept_across_a_restart_and_at_the_terminal(team, tracker):
@@ -28,14 +28,15 @@ def test_a_pause_is_kept_across_a_restart_and_at_the_terminal(team, tracker):
     assert (issue(tracker, key).status, state(team).trouble) == (Status.DONE, None)
 
 
+@only_on("github")
 def test_an_outage_is_tried_less_and_less_and_holds_no_reminder(team, tracker):
     key, _ = dispatched(team, tracker, due=march(11))
-    tracker.fail_next("read", "outage", times=5)
+    tracker.fail_next("read", "outage", times=4)
     before = len(tracker.requests)
-    for _ in range(8):
+    for _ in range(7):
         sync(team)
-    assert len(tracker.requests) - before == 4  # in the minutes 1, 2, 4 and 8
-    assert list(team.reminders_until(march(11))) == ["Tue 10 09"]
+    assert len(tracker.requests) - before == 3  # in the minutes 1, 2 and 4
+    assert [post.chat for post in reminders_on_tuesday(team)] == [LAUNCH]
     team.ask(TOM, "done T-1")
     assert f"The sync with {tracker.settings.title} is behind" in team.digest().text
     sync(team, minutes=15)
@@ -56,6 +57,7 @@ def test_an_expired_token_is_reported_once_and_deletes_nothing(team, tracker):
     assert "deleted" not in told(team)
 
 
+@only_on("jira")
 def test_a_refused_field_holds_up_neither_the_closure_nor_another_issue(team, tracker, monkeypatch):
     keys, adapter = [linked(team, tracker), linked(team, tracker, "Order the cake")], team.app.tracker(team.config)
 
@@ -87,28 +89,37 @@ def test_a_lost_reply_does_not_undo_what_was_done_next(team, tracker):
     assert (team.todo("T-1").status, issue(tracker, key).status, told(team)) == (Status.OPEN, Status.OPEN, "")
 
 
+@only_on("linear")
+def test_a_fault_of_our_own_is_recorded_and_holds_no_reminder(team, tracker, monkeypatch):
+    dispatched(team, tracker, due=march(11))
+    monkeypatch.setattr(team.app.tracker(team.config), "get", lambda _: {}["missing"])
+    assert [post.chat for post in reminders_on_tuesday(team)] == [LAUNCH]
+    assert state(team).trouble.cause == "KeyError"
+
+
 class Killed(BaseException):
     pass
 
 
 def is_killed_at_commit(team, number):
-    """Run a pass that dies just before its commit of this number, if it has so many."""
+    """Run a pass that dies just before its write of this number is committed, if it has so many."""
     commits = count(1)
 
-    def kill(_):
-        if next(commits) == number:
-            raise Killed
+    @contextmanager
+    def write(real=team.db.write):
+        with real() as session:
+            yield session
+            if next(commits) == number:
+                raise Killed
 
-    sa.event.listen(sa.orm.Session, "before_commit", kill)
-    try:
+    with pytest.MonkeyPatch.context() as patch, suppress(Killed):
+        patch.setattr(team.db, "write", write)
         syncing.run_pass(team.app, "launch")
-    except Killed:
-        return True
-    finally:
-        sa.event.remove(sa.orm.Session, "before_commit", kill)
-    return False
+        return False
+    return True
 
 
+@only_on("linear")
 def test_no_closure_is_lost_through_a_kill_before_any_commit(team, tracker):
     ours, theirs = linked(team, tracker), linked(team, tracker, "Order the cake")
     for number in count(1):
@@ -126,7 +137,7 @@ def test_no_closure_is_lost_through_a_kill_before_any_commit(team, tracker):
     assert (len(writes(tracker)), told(team)) == (number, "")
 
 
-@pytest.mark.parametrize("tracker", ["linear"], indirect=True)
+@only_on("linear")
 @pytest.mark.both_databases
 def test_a_pass_that_another_overtakes_discards_what_it_had_read(team, tracker, monkeypatch):
     key, adapter = linked(team, tracker), team.app.tracker(team.config)

@@ -7,10 +7,11 @@ import pytest
 from domain.todos import Status
 from pipelines.core.jobs import Job
 from tests.support.sample_team import ANA, TOM, march
-from tests.support.trackers.fixtures import connect, server_class, sync
+from tests.support.trackers.fixtures import connect, only_on, server_class, sync
 from tests.support.trackers.linked import TITLE, change, issue, link, linked, told, writes
 
 
+@only_on("linear")
 def test_linking_writes_nothing_and_the_todo_takes_only_what_it_lacks(team, tracker):
     theirs = tracker.add_issue("Venue", assignee=tracker.accounts[ANA], due=march(20))
     link(team, team.add_todo(TITLE, TOM).id, theirs.key)
@@ -23,6 +24,7 @@ def test_linking_writes_nothing_and_the_todo_takes_only_what_it_lacks(team, trac
     assert writes(tracker) == []
 
 
+@only_on("github")
 def test_a_closure_before_the_look_up_reaches_an_issue_in_another_project(team, tracker):
     key = tracker.move(tracker.add_issue("Venue").key)
     with team.jobs.held(Job.SYNC):
@@ -41,7 +43,7 @@ def test_a_key_that_is_missing_or_taken_is_reported_and_creates_nothing(team, tr
     assert (team.todo("T-2").issue, team.todo("T-3").issue, writes(tracker)) == (None, None, [])
 
 
-@pytest.mark.parametrize("tracker", ["github"], indirect=True)
+@only_on("github")
 def test_a_pull_request_is_not_linked(team, tracker):
     link(team, team.add_todo(TITLE, TOM).id, tracker.add_issue("Fix it", is_pull_request=True).key)
     assert team.todo("T-1").issue is None
@@ -57,7 +59,7 @@ def test_links_outlast_a_change_of_project_or_of_the_apis_address(team, tracker)
     assert (team.todo("T-1").status, told(team)) == (Status.DONE, "")
 
 
-@pytest.mark.parametrize("tracker", ["jira"], indirect=True)
+@only_on("jira")
 @pytest.mark.parametrize("kind", ["linear", "jira"])
 def test_links_rest_while_the_config_names_another_tracker(team, tracker, kind):
     key, first = linked(team, tracker), team.config

@@ -8,8 +8,8 @@ Ana and Tom have accounts there, in `tracker.accounts`, and the team's other peo
 project is known. A change to the ledger is synced at once, and one in the tracker by `sync(team)`.
 """
 
+from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 
 import pytest
 
@@ -17,12 +17,17 @@ from pipelines.tracker import syncing
 from tests.support.sample_team import ANA, TOM
 from tests.support.trackers.server import TrackerServer
 
-KINDS = [kind for kind in ("linear", "github", "jira") if find_spec(f"tests.support.trackers.{kind}")]
+KINDS = ["linear", "github", "jira"]
 
 
 def server_class(kind):
     members = vars(import_module(f"tests.support.trackers.{kind}"))
     return next(value for name, value in members.items() if name.lower() == f"{kind}server")
+
+
+def only_on(kind):
+    """Marks a test of rules that lie wholly on our side, or of one tracker's own."""
+    return pytest.mark.parametrize("tracker", [kind], indirect=True)
 
 
 @pytest.fixture(params=KINDS)
@@ -39,9 +44,9 @@ def connect(team, server: TrackerServer):
     }
     team.variables = {name.lower(): value for name, value in server.variables.items()}
     team.restart()
-    team.configure(tracker=server.settings)
-    for person, account in server.accounts.items():
-        team.configure_person(person, tracker_accounts=(account,))
+    theirs = {person: (account,) for person, account in server.accounts.items()}
+    people = (replace(person, tracker_accounts=theirs.get(person.id, ())) for person in team.config.people)
+    team.configure(tracker=server.settings, people=tuple(people))
     sync(team, minutes=0)
 
 

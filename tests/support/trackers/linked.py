@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+from domain.issue_links import IssueLink, LinkState
 from domain.todos import Change, IssueRef
+from pipelines.reminders.reminding import remind_owners
 from pipelines.todos import issue_operations, ledger
+from pipelines.tracker.looking_up import look_up_issues
+from pipelines.tracker.sync_pass import SyncPass
 from storage import issue_links
-from tests.support.sample_team import ANA, TOM
+from tests.support.sample_team import ANA, TOM, march
 
 TITLE = "Book the venue"
 
@@ -16,11 +20,19 @@ def link(team, todo_id, key):
     team.run_jobs()
 
 
+def _link_quickly(team, todo, key):
+    """As `link`, with only the look-up of the pass."""
+    settings = team.config.tracker
+    with team.transaction() as tx:
+        issue_links.save(tx.session, tx.team.name, IssueLink(todo.id, LinkState.TO_LOOK_UP, settings, key))
+    look_up_issues(SyncPass(team.app, team.config.name, settings, team.app.tracker(team.config)))
+
+
 def linked(team, tracker, title=TITLE, owner=TOM, due=None, **fields):
     """Put a todo in the ledger and its twin in the tracker, link them, and return the issue's key."""
     todo = team.add_todo(title, owner, due=due, **fields)
     key = tracker.add_issue(title, assignee=None if todo.by_each else tracker.accounts.get(owner), due=due).key
-    link(team, todo.id, key)
+    _link_quickly(team, todo, key)
     return key
 
 
@@ -31,7 +43,7 @@ def dispatched(team, tracker, due=None):
     post = team.dispatch((TITLE, TOM, due))
     team.configure(tracker=settings)
     key = tracker.add_issue(TITLE, assignee=tracker.accounts[TOM], due=due).key
-    link(team, "T-1", key)
+    _link_quickly(team, team.todo("T-1"), key)
     return key, post
 
 
@@ -40,6 +52,15 @@ def change(team, todo_id="T-1", **fields):
     with team.transaction() as tx:
         ledger.commit(tx, [Change(todo := team.todo(todo_id), replace(todo, **fields))], ANA)
     team.run_jobs()
+
+
+def reminders_on_tuesday(team):
+    """The posts that the reminders' chore brings when work starts, with no poll before it."""
+    before = len(team.posts)
+    team.wait_until(march(10))
+    remind_owners(team.app)
+    team.run_jobs()
+    return team.posts[before:]
 
 
 def issue(tracker, key):
