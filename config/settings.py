@@ -1,5 +1,6 @@
 """Secrets and machine-wide settings, from the environment or a `.env` file."""
 
+from base64 import b64encode
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -85,7 +86,11 @@ class Settings(BaseSettings):
 
     @property
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        plain = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        if not (self.jira_email and self.jira_api_token):
+            return plain
+        pair = f"{self.jira_email.get_secret_value().strip()}:{self.jira_api_token.get_secret_value().strip()}"
+        return [*plain, b64encode(pair.encode(errors="replace")).decode()]  # as Jira's header carries it
 
 
 def is_local(address: str) -> bool:
@@ -98,6 +103,11 @@ def is_local(address: str) -> bool:
         return not ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith(LOCAL_DOMAINS)
+
+
+def is_sent_in_clear(address: str) -> bool:
+    """Whether a request to this address would cross the internet unencrypted."""
+    return address.lower().startswith("http://") and not is_local(address)
 
 
 def load_settings() -> Settings:

@@ -5,6 +5,7 @@ from datetime import date, time
 from difflib import get_close_matches
 from zoneinfo import available_timezones
 
+from config.settings import is_sent_in_clear
 from domain.errors import InputError
 from domain.platform_traits import PLATFORM_TRAITS
 from domain.public_holidays import NO_COUNTRY, regions_by_country
@@ -135,6 +136,10 @@ def read_tracker_url(text: str) -> str:
     address = text.strip().rstrip("/")
     if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", address):
         raise InputError('the tracker\'s url is not an address. Write it as "https://acme.atlassian.net".')
+    if is_sent_in_clear(address):
+        raise InputError(
+            "the tracker's url would send its token over the internet unencrypted. Start it with https://."
+        )
     return address
 
 

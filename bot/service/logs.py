@@ -8,9 +8,16 @@ from collections.abc import Sequence
 import structlog
 
 from bot.platforms.registry import PLATFORMS
+from bot.trackers.registry import TRACKERS
 
 URL_CREDENTIALS = r"(?<=://)[^/\s:@]+:[^/\s@]+(?=@)"
-SECRET_PATTERN = "|".join([*(spec.secret_pattern for spec in PLATFORMS.values()), URL_CREDENTIALS])
+SECRET_PATTERN = "|".join(
+    [
+        *(spec.secret_pattern for spec in PLATFORMS.values()),
+        *(spec.secret_pattern for spec in TRACKERS.values()),
+        URL_CREDENTIALS,
+    ]
+)
 NOISY_LOGGERS = ("httpx", "httpcore", "httpx2", "httpcore2", "apscheduler", "alembic")
 
 

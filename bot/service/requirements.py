@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.platforms.registry import PLATFORMS
+from bot.trackers.registry import TRACKERS
 from config.settings import Settings
 from domain.events import platform_of
 from domain.teams import Team
@@ -15,6 +16,11 @@ def missing_team_settings(team: Team) -> Iterator[str]:
         yield f'The team "{team.name}" watches several chats, so say where its digest goes: add review.'
     if not team.approvers:
         yield f'The team "{team.name}" has no approvers, so nothing could be sent. Add approvers.'
+
+
+def missing_tracker_token(team: Team, settings: Settings) -> str | None:
+    """`serve` starts without it, since only the sync has to wait."""
+    return TRACKERS[team.tracker.kind].token_problem(settings) if team.tracker else None
 
 
 def missing_tokens(chats: Iterable[str | None], settings: Settings) -> Iterator[str]:

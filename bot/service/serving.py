@@ -16,7 +16,7 @@ from apscheduler.triggers.interval import IntervalTrigger
 
 from bot.platforms.registry import PLATFORMS
 from bot.service.logs import start_logging
-from bot.service.requirements import missing_team_settings, missing_tokens
+from bot.service.requirements import missing_team_settings, missing_tokens, missing_tracker_token
 from bot.wiring import wired
 from config.settings import Settings, load_settings
 from domain.errors import InputError
@@ -96,6 +96,9 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
     }
     with _connected(app, receiving=True) as receivers, ExitStack() as running:
         schedule.register_teams(app, teams)
+        for team in teams:
+            if fix := missing_tracker_token(team, app.settings):
+                log.warning("not_syncing", team=team.name, reason=fix)
         running.enter_context(monitor.working(queues))
         for receiver in receivers:
             receiver.start()

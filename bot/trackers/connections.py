@@ -19,8 +19,8 @@ class TrackerConnections:
         if team.tracker is None:
             return None
         spec, key = TRACKERS[team.tracker.kind], (team.name, team.tracker)
-        if missing := [token.variable for token in spec.tokens if not token.value(self._settings)]:
-            raise TokenError(f"{team.tracker.title} needs {' and '.join(missing)}. Add that to .env, and restart.")
+        if problem := spec.token_problem(self._settings):
+            raise TokenError(problem)
         with self._lock:
             if key not in self._open:
                 self._open[key] = spec.connect(team.tracker, self._settings)

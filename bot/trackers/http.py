@@ -5,6 +5,7 @@ from typing import Any
 
 import httpx
 
+from bot.trackers.credentials import require_encryption, without_credentials
 from config.proxies import explaining_bad_proxy, proxy_advice
 from domain.errors import InputError, UnconfirmedError, UnreachableError
 
@@ -19,7 +20,10 @@ class TrackerHttp:
         self._title = title
         with explaining_bad_proxy(InputError):
             self._client = httpx.Client(
-                base_url=address, headers={"User-Agent": "Weekloop", **headers}, timeout=TIMEOUT_SECONDS
+                base_url=address,
+                headers={"User-Agent": "Weekloop", **headers},
+                timeout=TIMEOUT_SECONDS,
+                event_hooks={"request": [require_encryption]},
             )
 
     def send(self, method: str, path: str, *, writes: bool, **options: Any) -> httpx.Response:
@@ -33,7 +37,7 @@ class TrackerHttp:
             raise failure(f"{self._title} did not answer.") from None
         if reply.is_server_error:
             raise failure(f"{self._title} is out of order (HTTP {reply.status_code}).")
-        return reply
+        return without_credentials(reply)
 
     def json(self, reply: httpx.Response, *, writes: bool) -> Any:
         try:
