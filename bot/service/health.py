@@ -74,4 +74,13 @@ def _metrics(now: InstallationStatus) -> bytes:
     gauge("last_message_timestamp_seconds", "The newest stored message", ("team", "chat"), last_messages)
     troubled = {key: bool(chat.trouble) for key, chat in chats.items()}
     gauge("chat_trouble", "1 while a chat cannot be read", ("team", "chat"), troubled)
+    trackers = {(team.name,): team.tracker for team in now.teams if team.tracker}
+    syncs = {key: tracker.last_sync.timestamp() for key, tracker in trackers.items() if tracker.last_sync}
+    gauge("last_sync_timestamp_seconds", "When the last complete sync with the tracker began", ("team",), syncs)
+    failing = {key: bool(tracker.trouble) for key, tracker in trackers.items()}
+    gauge("tracker_trouble", "1 while the tracker cannot be synced", ("team",), failing)
+    links = {(*key, state): n for key, tracker in trackers.items() for state, n in tracker.links.items()}
+    gauge("issue_links", "Links between todos and issues", ("team", "state"), links)
+    refused = {key: len(tracker.refused) for key, tracker in trackers.items()}
+    gauge("refused_issues", "Issues about which the tracker refuses a request", ("team",), refused)
     return generate_latest(registry)

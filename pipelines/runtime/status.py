@@ -9,6 +9,7 @@ from pipelines.cards.digest import caveat_text
 from pipelines.core import alert_posts
 from pipelines.core.app import App, TeamTransaction
 from pipelines.runtime.engine import Engine
+from pipelines.runtime.tracker_status import TrackerStatus, tracker_status
 from pipelines.runtime.worker_monitor import running
 from storage import chats, deliveries, events, proposals, runs, teams
 
@@ -37,6 +38,7 @@ class TeamStatus:
     waiting_proposals: int
     chats: tuple[ChatStatus, ...]
     unsettled: tuple[DeliveryStatus, ...]  # uncertain or failed
+    tracker: TrackerStatus | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def status(app: App, engine: Engine) -> InstallationStatus:
     found = []
     for name in names:
         with app.transaction(name, write=False) as tx:
-            found.append(_team(tx))
+            found.append(_team(app, tx))
     return InstallationStatus(
         tuple(row.id for row in running(app)),
         engine.backlog(),
@@ -63,7 +65,7 @@ def status(app: App, engine: Engine) -> InstallationStatus:
     )
 
 
-def _team(tx: TeamTransaction) -> TeamStatus:
+def _team(app: App, tx: TeamTransaction) -> TeamStatus:
     session, name, troubles = tx.session, tx.team.name, chats.troubles(tx.session)
 
     def chat_status(chat: str) -> ChatStatus:
@@ -78,6 +80,7 @@ def _team(tx: TeamTransaction) -> TeamStatus:
         len(proposals.waiting(session, name)),
         tuple(map(chat_status, tx.team.watch or tx.view.chats)),
         tuple(DeliveryStatus(d.id, d.state.value, d.purpose.value, d.address.chat, d.error) for d in unsettled),
+        tracker_status(app, tx),
     )
 
 

@@ -6,7 +6,11 @@ from pydantic import TypeAdapter
 
 from bot.cli.terminal.screen import Screen
 from bot.output.formats.ledger_json import print_json
+from domain.trackers import TRACKER_TITLES
 from pipelines.runtime.status import InstallationStatus, TeamStatus
+from pipelines.runtime.tracker_status import TrackerStatus
+
+MAX_REFUSALS = 5  # shown with their cause
 
 
 def print_status(status: InstallationStatus, *, as_json: bool) -> None:
@@ -31,6 +35,22 @@ def _print_team(screen: Screen, team: TeamStatus) -> None:
     for delivery in team.unsettled:
         what = f"Delivery {delivery.id}, a {delivery.purpose} to {delivery.chat}"
         screen.say(f"  {what}: {delivery.state}. {delivery.error or ''}".rstrip(), "yellow")
+    if tracker := team.tracker:
+        place, links = f"{TRACKER_TITLES[tracker.kind]} {tracker.project}", _counts(tracker.links).replace("_", " ")
+        screen.say(f"  {place}: last sync {_when(tracker.last_sync)}; issues: {links or 'none'}")
+        for problem in sync_problems(tracker):
+            screen.say(f"    {problem}", "yellow")
+
+
+def sync_problems(tracker: TrackerStatus) -> list[str]:
+    problems = [f"Not synced since {_when(tracker.trouble.since)}. {tracker.trouble.cause}"] if tracker.trouble else []
+    problems += [f"{issue.todo} was refused. {issue.error}" for issue in tracker.refused[:MAX_REFUSALS]]
+    if more := tracker.refused[MAX_REFUSALS:]:
+        problems.append(f"Also refused: {', '.join(issue.todo for issue in more)}.")
+    if tracker.uncertain:
+        todos = ", ".join(tracker.uncertain)
+        problems.append(f"An issue may have been created for {todos}. Say so in the review chat, or run weekloop sync.")
+    return problems
 
 
 def _counts(counts: dict[str, int]) -> str:
