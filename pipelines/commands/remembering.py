@@ -72,8 +72,7 @@ def forget(context: CommandContext) -> list[Card]:
 
 def forget_me(context: CommandContext) -> list[Card]:
     """Ask the sender to confirm the erasure of all their messages."""
-    key = f"forget:{context.request.key}"
-    consent.post_question(context.tx, key, context.request, context.actor, "forget_question", "forget_me", "forget_not")
+    consent.ask_to_forget(context.tx, context.request, context.actor)
     return []
 
 

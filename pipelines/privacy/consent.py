@@ -1,18 +1,24 @@
 """Handles erasure and opting in again when asked for in chat. The person has to confirm each with a button."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Card
 from domain.deliveries import Purpose
+from domain.events import Chat
 from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.ingest.admission import Admission
-from pipelines.privacy import erasure, persons
-from storage import deliveries
+from pipelines.privacy import erasure, persons, tracker_data
+from pipelines.privacy.tracker_data import PersonsIssue
+from pipelines.todos.visibility import Visibility
+from storage import chats, deliveries
 from storage.requests import RequestRow
+
+MAX_ISSUES = 30  # named in one message
 
 
 def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
@@ -30,12 +36,22 @@ def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
     return None
 
 
-def post_question(tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str) -> None:
+def ask_to_forget(tx: TeamTransaction, request: Request, account: str) -> None:
+    issues = tracker_data.issues_in_team(tx, persons.linked_accounts(tx.session, account))
+    warning = _out_of_reach(tx, request.chat, account, issues)
+    post_question(
+        tx, f"forget:{request.key}", request, account, "forget_question", "forget_me", "forget_not", more=warning
+    )
+
+
+def post_question(
+    tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str, more: str = ""
+) -> None:
     """Reply with the catalogue's `text` and a button for each verb, which only `account` can press."""
 
     def draw(delivery: int) -> Card:
         buttons = (tx.view.button(Action(verb, delivery, value=account)) for verb in verbs)
-        return notice(tx.say(text, name=tx.view.owner(account)), *buttons)
+        return notice(tx.say(text, name=tx.view.owner(account)) + more, *buttons)
 
     outbox.post(tx, key, Purpose.REPLY, request.thread, draw)
 
@@ -44,15 +60,31 @@ def forget(app: App, team: str, account: str, card: str) -> None:
     """Erase a person who has confirmed it, and say so on the card that they pressed."""
     with app.db.read() as session:
         accounts = persons.linked_accounts(session, account)
+    issues = tracker_data.issues_of(app, accounts)
     erasure.erase_from_teams(app, accounts, account)
-    _report(app, team, account, card, "forgotten")
+    _report(app, team, account, card, "forgotten", issues)
 
 
 def report_failure(app: App, team: str, account: str, card: str, cause: Exception) -> None:
     _report(app, team, account, card, "forgetting_delayed")
 
 
-def _report(app: App, team: str, account: str, card: str, text: str) -> None:
+def _report(app: App, team: str, account: str, card: str, text: str, issues: Sequence[PersonsIssue] = ()) -> None:
     with app.transaction(team) as tx:
         if delivery := deliveries.get(tx.session, int(card)):
-            outbox.redraw(tx, delivery, notice(tx.say(text, name=tx.view.owner(account))))
+            here = delivery.address.chat
+            chat = chats.of_team(tx.session, team).get(here) or Chat(here, "", direct=tx.roster.get(here) is not None)
+            warning = _out_of_reach(tx, chat, account, issues)
+            outbox.redraw(tx, delivery, notice(tx.say(text, name=tx.view.owner(account)) + warning))
+
+
+def _out_of_reach(tx: TeamTransaction, chat: Chat, account: str, issues: Sequence[PersonsIssue]) -> str:
+    """The lines on issues that stay in a tracker. All are counted, and those whose todo this chat may see are named."""
+    if not issues:
+        return ""
+    sees = Visibility(tx, chat, account).sees
+    shown = [issue.key or issue.todo.id for issue in issues if issue.team == tx.team.name and sees(issue.todo)]
+    listed = ", ".join(shown[:MAX_ISSUES]) + "…" * (len(shown) > MAX_ISSUES)
+    lines = [tx.say("issues_out_of_reach", n=len(issues), name=tx.view.owner(account))]
+    lines += [tx.say("issues_in_sight", issues=listed)] if shown else []
+    return "".join(f"\n{line}" for line in lines)

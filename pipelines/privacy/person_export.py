@@ -8,7 +8,7 @@ from typing import Any
 from domain.people import Person
 from domain.todos import Evidence, Todo, todo_id
 from pipelines.core.app import App, TeamTransaction
-from pipelines.privacy import audit_log, persons
+from pipelines.privacy import audit_log, persons, tracker_data
 from pipelines.privacy.redaction import Redaction
 from pipelines.todos.draft import current_draft
 from storage import assistant_runs, links, personal_data, reminders, todos
@@ -104,6 +104,7 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             for note in memory.notes
             if any(map(theirs, note.evidence))
         ],
+        **tracker_data.export(tx, accounts),
         "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }
 

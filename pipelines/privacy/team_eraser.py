@@ -19,7 +19,7 @@ from domain.traces import Step
 from pipelines.cards.view import notice
 from pipelines.core import outbox, topic_summaries
 from pipelines.core.app import TeamTransaction
-from pipelines.privacy import stored_cards
+from pipelines.privacy import stored_cards, tracker_data
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import dispatch, ledger, proposing
 from pipelines.todos.draft import current_draft, refresh_draft
@@ -64,6 +64,7 @@ class Eraser:
         self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
         self._redraw_dispatches()
         self._clear_caches_and_logs()
+        tracker_data.erase(self._tx, self._accounts)
         absences.erase(self._session, self._team, self._accounts)
         purging.blank_events(self._session, self._events, EventState.ERASED)
         refresh_draft(self._tx)

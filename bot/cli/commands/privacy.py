@@ -28,7 +28,7 @@ def erase(
     from bot.cli.team_selection import open_person
     from bot.cli.terminal.screen import Screen
     from pipelines.core.app import TERMINAL
-    from pipelines.privacy import erasure
+    from pipelines.privacy import erasure, tracker_data
 
     screen = Screen()
     with open_person(db, config, who) as (app, person):
@@ -37,6 +37,12 @@ def erase(
             resumed = erasure.resume_reading(app, person.accounts, TERMINAL)
             screen.say(f"New messages of {named} are read again." if resumed else f"{named} is being read already.")
             return
+        if issues := tracker_data.issues_of(app, person.accounts):
+            screen.say("An erasure does not reach the tracker. These issues may name them or repeat their words:")
+        for issue in issues:
+            screen.say(
+                f"  {issue.key or 'Perhaps one that was never confirmed'}, for {issue.todo.id}  {issue.url}".rstrip()
+            )
         if not yes and not screen.interactive:
             raise InputError(f"Nothing was erased. To erase {named} for good, add --yes.")
         if not yes and (screen.ask(f"Erase all messages of {named} for good? [y/N]") or "").lower() not in ("y", "yes"):
