@@ -151,7 +151,15 @@ def load_teams(path: Path | None) -> tuple[Team, ...]:
         return ()
     path = path or DEFAULT_PATH
     try:
-        return _teams(TeamsFile.model_validate(tomllib.loads(_read_text(path))))
+        text = read_config(path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return parse_teams(text, path)
+
+
+def parse_teams(text: str, path: Path) -> tuple[Team, ...]:
+    try:
+        return _teams(TeamsFile.model_validate(tomllib.loads(text)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -164,7 +172,7 @@ def load_teams(path: Path | None) -> tuple[Team, ...]:
         raise InputError(f"{path}: {place}: {problem['msg']}. {fix}.") from None
 
 
-def _read_text(path: Path) -> str:
+def read_config(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -40,13 +40,17 @@ def save(session: Session, team: str, people: Iterable[Person]) -> None:
 def roster(session: Session, team: Team) -> Roster:
     """The people that a team has seen or configured, with accounts joined by the config and by `link`."""
     query = select(col(AccountRow.person)).where(AccountRow.team == team.name).order_by(col(AccountRow.account))
-    met = {person.id: person for person in session.exec(query)}
-    members = visible_people(session, team)
-    named = [_joined(person, [met.pop(a) for a in person.accounts if a in met]) for person in members]
-    everyone = [*named, *met.values()]
+    everyone = joined(visible_people(session, team), session.exec(query))
     for pair in links.pairs(session, team.name):
         everyone = _linked(everyone, pair)
     return Roster(_with_matched_accounts(session, team, everyone))
+
+
+def joined(configured: Iterable[Person], seen: Iterable[Person]) -> list[Person]:
+    """The config's people, with what a platform says of their accounts, and then everybody else."""
+    met = {person.id: person for person in seen}
+    named = [_joined(person, [met.pop(a) for a in person.accounts if a in met]) for person in configured]
+    return [*named, *met.values()]
 
 
 def _with_matched_accounts(session: Session, team: Team, everyone: list[Person]) -> list[Person]:

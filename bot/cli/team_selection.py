@@ -23,7 +23,7 @@ EXPORTS_TEAM = "exports"  # where exports go when no config names a team
 def choose_team(app: App, configured: Sequence[Team], name: str | None, exported: Collection[str] = ()) -> Team:
     """The team named, or the one that watches the exported chats, or the only one. The config outranks the database."""
     with app.db.read() as session:
-        stored = _in_use(session)
+        stored = teams_in_use(session)
     known = {row.name: row.settings for row in stored} | {team.name: team for team in configured}
     if name is not None:
         if name in known or exported or name == EXPORTS_TEAM:
@@ -36,7 +36,7 @@ def choose_team(app: App, configured: Sequence[Team], name: str | None, exported
     return candidates[0] if candidates else Team(EXPORTS_TEAM)
 
 
-def _in_use(session: Session) -> list[teams.TeamRow]:
+def teams_in_use(session: Session) -> list[teams.TeamRow]:
     """The stored teams that hold anything. A command run on an empty database leaves an empty one behind."""
     return [
         row for row in teams.every(session) if row.first_served or row.last_todo or chats.of_team(session, row.name)
@@ -56,7 +56,7 @@ def open_team(
             row = teams.get(session, team.name)
             if team.tracker and not row.first_served:  # no `serve` will store it for a team of exports
                 row.settings = replace(row.settings, tracker=team.tracker)
-            if not may_be_empty and not _in_use(session):
+            if not may_be_empty and not teams_in_use(session):
                 print(f"weekloop: Nothing has been read into {app.db.name} yet. Is --db right?", file=sys.stderr)
         yield app, team.name
 

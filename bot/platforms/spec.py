@@ -26,6 +26,9 @@ class Token:
         secret = getattr(settings, self.variable.lower())
         return str(secret.get_secret_value()) if secret else ""
 
+    def fits(self, text: str) -> bool:
+        return bool(re.fullmatch(self.pattern, text.strip(), re.ASCII))
+
 
 @dataclass(frozen=True, slots=True)
 class Connection:

@@ -10,19 +10,27 @@ from bot.cli import options
 def init(
     manifest: Annotated[bool, typer.Option("--manifest", help="Print the Slack app manifest, and stop.")] = False,
     model: Annotated[bool, typer.Option("--model", help="Only add, change or turn off the language model.")] = False,
+    tracker: Annotated[
+        bool, typer.Option("--tracker", help="Only add or change Linear, GitHub Issues or Jira.")
+    ] = False,
     db: options.Db = None,
     config: options.Config = None,
 ) -> None:
-    """Connect Slack or Telegram, write the config, and offer a language model."""
+    """Connect Slack or Telegram, write the config, and offer a tracker and a language model."""
     if manifest:
         from bot.platforms.slack.manifest import manifest as slack_manifest
 
         print(slack_manifest(), end="")
         return
 
-    from bot.cli.setup.init_wizard import run_model_wizard, run_wizard
+    from bot.cli.setup.init_wizard import run_model_wizard, run_tracker_wizard, run_wizard
 
-    (run_model_wizard if model else run_wizard)(config, db)
+    if tracker:
+        run_tracker_wizard(config, db)
+    if model:
+        run_model_wizard(config, db)
+    if not (tracker or model):
+        run_wizard(config, db)
 
 
 def doctor(db: options.Db = None, config: options.Config = None) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from bot.output.atomic_write import write_atomically
@@ -31,6 +31,13 @@ def save_config(path: Path, team: Table, people: Sequence[Table], names_by_id: M
     for kind, table in (("team", team), *(("person", person) for person in people)):
         lines += ["", f"[[{kind}]]", *(_entry(key, value, names_by_id) for key, value in table.items() if value)]
     _write_lines(path, lines, 0o644)
+
+
+def new_person_id(name: str, taken: Collection[str]) -> str:
+    """An id for a [[person]] table: the first name in lower case, numbered if that is taken."""
+    first = next(iter(re.findall(r"\w+", name.lower())), "person")
+    candidates = (first, *(f"{first}-{number}" for number in range(2, len(taken) + 2)))
+    return next(key for key in candidates if key not in taken)
 
 
 def _entry(key: str, value: str | Sequence[str], names_by_id: Mapping[str, str]) -> str:

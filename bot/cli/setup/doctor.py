@@ -47,6 +47,8 @@ def run_checks(db: str | None, config: Path | None) -> Iterator[Check]:
 
 def routes(setup: Setup) -> Iterator[Check]:
     for team in setup.teams:
+        if team.tracker and not (team.watch or team.review or team.approvers):
+            continue  # it is known only from exports, and its config is for `weekloop sync`
         chats = (*team.watch, team.review, *(person.group for person in team.people))
         fixes = [*missing_team_settings(team), *missing_tokens(chats, setup.settings)]
         yield from _as_checks(f"{team.name}: chats and routes", fixes)
@@ -75,6 +77,16 @@ def platform(spec: PlatformSpec, setup: Setup) -> Iterator[Check]:
             yield from connection.checks(setup.teams)
 
 
+def trackers(setup: Setup) -> Iterator[Check]:
+    if teams := [team for team in setup.teams if team.tracker]:
+        from bot.cli.setup.tracker_checks import tracker_checks
+        from bot.wiring import wired
+
+        with wired(setup.db, setup.settings) as (app, _):
+            for team in teams:
+                yield from tracker_checks(app, team)
+
+
 def database(setup: Setup) -> Iterator[Check]:
     with closing(Database(setup.db)) as opened, opened.write() as session:
         stored_teams.every(session)
@@ -97,6 +109,7 @@ CHECKS: dict[str, Callable[[Setup], Iterable[Check]]] = {
     "Routes": routes,
     "Approvers": approvers,
     **{spec.title: partial(platform, spec) for spec in PLATFORMS.values()},
+    "Trackers": trackers,
     "Media": media,
     "Model": model,
     "Database": database,

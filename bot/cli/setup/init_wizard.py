@@ -1,13 +1,12 @@
 """The questions of `weekloop init`, which lead from no tokens to a config that can be served."""
 
-import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from bot.cli.setup.config_writer import Table, save_config
+from bot.cli.setup.config_writer import Table, new_person_id, save_config
 from bot.cli.setup.prompts import Prompts, StoppedError
 from bot.cli.setup.tokens import set_up_tokens
 from bot.cli.terminal.screen import Screen
@@ -23,6 +22,7 @@ from domain.people import Person, Roster
 EXAMPLE = Path(__file__).parents[3] / "config" / "weekloop.example.toml"
 OFFER_SECONDS = 20
 MODEL_HINT = "To add a language model, or change it, run weekloop init --model."
+TRACKER_HINT = "To sync with Linear, GitHub Issues or Jira, run weekloop init --tracker."
 
 
 def run_wizard(config: Path | None, db: str | None) -> None:
@@ -36,6 +36,7 @@ def run_wizard(config: Path | None, db: str | None) -> None:
         raise InputError(f"{path} is a folder. Give --config a file's name, such as {path / DEFAULT_PATH}.")
     if path.exists() and not ask.yes(f"{path} exists already. Replace it, with all its teams?", default=False):
         ask.screen.say("Nothing was changed. To check the config as it is, run weekloop doctor.")
+        ask.screen.say(TRACKER_HINT)
         ask.screen.say(MODEL_HINT)
         return
 
@@ -69,12 +70,38 @@ def run_wizard(config: Path | None, db: str | None) -> None:
     people = [{"id": key, "name": p.name, "accounts": p.accounts, "group": groups.get(p.id)} for p, key in ids.items()]
     save_config(path, team, people, chats)
     _print_next_steps(ask, path, watch)
-    if not settings.weekloop_model:
-        ask.screen.say()
-        ask.screen.say("Weekloop needs no language model, but finds more with a strong one.")
-        ask.screen.say(MODEL_HINT)
-        if ask.yes_within("Add one now?", OFFER_SECONDS):
-            run_model_wizard(path, db)
+    _offer_more(ask, path, db, settings, seen)
+
+
+def _offer_more(ask: Prompts, path: Path, db: str | None, settings: Settings, seen: Sequence[Person]) -> None:
+    """One offer for both, and none where a model is set, so that a script waits once at most."""
+    ask.screen.say()
+    ask.screen.say(TRACKER_HINT)
+    if settings.weekloop_model:
+        return
+    ask.screen.say("Weekloop needs no language model, but finds more with a strong one.")
+    ask.screen.say(MODEL_HINT)
+    answer = ask.offer("Add one now? Type tracker, model or both.", OFFER_SECONDS)
+    if answer in ("t", "tracker", "b", "both"):
+        run_tracker_wizard(path, db, seen)
+    if answer in ("m", "model", "y", "yes", "b", "both"):
+        run_model_wizard(path, db)
+
+
+def run_tracker_wizard(config: Path | None, db: str | None, seen: Sequence[Person] | None = None) -> None:
+    """The tracker step alone. It adds to the config, or writes one for a team that is known only from exports."""
+    from bot.cli.setup.tracker_wizard import set_up_tracker
+
+    ask = Prompts(Screen())
+    if not ask.screen.interactive:
+        raise InputError(
+            "init asks questions, so it needs a terminal. Without one, add [team.tracker] to the config as "
+            f"{EXAMPLE} shows, put the token in .env, and run `weekloop doctor`."
+        )
+    try:
+        set_up_tracker(ask, config, db, seen)
+    except StoppedError:
+        raise WeekloopError(f"Stopped, and the config is as it was. {TRACKER_HINT}") from None
 
 
 def run_model_wizard(config: Path | None, db: str | None) -> None:
@@ -157,12 +184,9 @@ def _person(roster: Roster, account: str) -> Person:
 
 
 def _config_ids(people: Sequence[Person]) -> dict[Person, str]:
-    """Give each person an id for the config: the first name in lower case, numbered where two share it."""
     ids: dict[Person, str] = {}
     for person in dict.fromkeys(people):
-        first = next(iter(re.findall(r"\w+", person.name.lower())), "person")
-        candidates = (first, *(f"{first}-{number}" for number in range(2, len(ids) + 2)))
-        ids[person] = next(key for key in candidates if key not in ids.values())
+        ids[person] = new_person_id(person.name, ids.values())
     return ids
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from bot.cli.terminal.screen import Screen
 from config.values import read_platform_id
-from domain.errors import InputError, WeekloopError
+from domain.errors import InputError, PlatformError, RefusedError, WeekloopError
 from domain.platform_traits import is_platform_id
 
 MAX_LISTED = 40
@@ -49,16 +49,27 @@ class Prompts:
 
         return self.value(f"{question} {'[Y/n]' if default else '[y/N]'}", read)
 
-    def yes_within(self, question: str, seconds: float) -> bool:
-        """A question that answers itself with no, so that a script which does not expect it still comes to its end."""
-        print(f"{question} [y/N, N after {seconds:g} s] ", end="", flush=True)
+    def offer(self, question: str, seconds: float) -> str:
+        """The answer in lower case. It is empty after `seconds`, so that a script which expects no offer still ends."""
+        print(f"{question} [no, after {seconds:g} s] ", end="", flush=True)
         try:
             if select([sys.stdin], [], [], seconds)[0]:
-                return sys.stdin.readline().strip().lower() in ("y", "yes")
+                return sys.stdin.readline().strip().lower()
         except (OSError, KeyboardInterrupt):
             pass
         self.screen.say()
-        return False
+        return ""
+
+    def retrying(self, request: Callable[[], Answer]) -> Answer:
+        """Make a request to a service, and offer to repeat it after an outage. A refusal is raised."""
+        while True:
+            try:
+                return request()
+            except RefusedError:
+                raise
+            except PlatformError as error:
+                self.screen.warn(str(error))
+                self.value("Press Enter to try again, or Ctrl-C to stop.", str)
 
     def secret(self, question: str) -> str:
         try:
@@ -70,7 +81,7 @@ class Prompts:
     def show(self, names: Mapping[str, str]) -> None:
         """Number the choices, which are given as names by id."""
         for number, (key, name) in enumerate(list(names.items())[:MAX_LISTED], 1):
-            self.screen.say(f"{number:>4}. {name}  ({key})")
+            self.screen.say(f"{number:>4}. {name}" + ("" if name.startswith(key) else f"  ({key})"))
         if len(names) > MAX_LISTED:
             self.screen.say(f"      and {len(names) - MAX_LISTED:,} more, which you can choose by name")
 
@@ -78,13 +89,17 @@ class Prompts:
         return self.value(question, lambda typed: parse_choices(typed, names), default)
 
     def one(self, question: str, names: Mapping[str, str], default: str = "") -> str:
-        def read(typed: str) -> str:
-            first, *others = parse_choices(typed, names)
-            if others:
-                raise InputError("Choose just one.")
-            return first
+        return self.value(question, lambda typed: _parse_one(typed, names), default)
 
-        return self.value(question, read, default)
+    def optional(self, question: str, names: Mapping[str, str]) -> str | None:
+        return self.value(question, lambda typed: _parse_one(typed, names) if typed else None)
+
+
+def _parse_one(typed: str, names: Mapping[str, str]) -> str:
+    first, *others = parse_choices(typed, names)
+    if others:
+        raise InputError("Choose just one.")
+    return first
 
 
 def parse_choices(typed: str, names: Mapping[str, str]) -> list[str]:
@@ -99,6 +114,8 @@ def parse_choices(typed: str, names: Mapping[str, str]) -> list[str]:
 def _parse_choice(part: str, names: Mapping[str, str]) -> str:
     if part.isdecimal() and len(part) < 6 and 1 <= int(part) <= len(names):
         return list(names)[int(part) - 1]
+    if part in names:
+        return part
     if is_platform_id(part):
         return read_platform_id(part)
     wanted = part.lstrip("#@").casefold()

@@ -1,7 +1,6 @@
 """The first step of `weekloop init`: asks which platforms the team uses, and tries and saves their tokens."""
 
 import os
-import re
 from contextlib import closing
 
 from pydantic import SecretStr
@@ -11,7 +10,7 @@ from bot.cli.setup.prompts import Prompts
 from bot.platforms.registry import PLATFORMS
 from bot.platforms.spec import PlatformSpec, Token
 from config.settings import Settings
-from domain.errors import InputError, PlatformError, RefusedError
+from domain.errors import InputError, RefusedError
 
 
 def set_up_tokens(ask: Prompts, settings: Settings) -> tuple[list[PlatformSpec], Settings]:
@@ -41,29 +40,28 @@ def _with_working_token(ask: Prompts, spec: PlatformSpec, token: Token, settings
         typed = ask.secret(f"Paste {token.variable} (it is not shown):")
         tried = settings.model_copy(update={token.variable.lower(): SecretStr(typed)})
         if _token_works(ask, spec, token, tried):
-            _save(ask, token.variable, typed)
+            save_token(ask, token.variable, typed)
             return tried
 
 
 def _token_works(ask: Prompts, spec: PlatformSpec, token: Token, settings: Settings) -> bool:
-    if not re.fullmatch(token.pattern, token.value(settings).strip(), re.ASCII):
+    if not token.fits(token.value(settings)):
         ask.screen.warn(f"That is not a {token.variable}, which {token.looks_like}.")
         return False
-    while True:
-        try:
-            with closing(spec.connect(settings)) as connection:
-                connection.try_token(token.variable)
-        except (RefusedError, InputError) as error:
-            ask.screen.warn(f"{token.variable} was refused. {error}")
-            return False
-        except PlatformError as error:
-            ask.screen.warn(str(error))
-            ask.value("Press Enter to try again, or Ctrl-C to stop.", str)
-        else:
-            return True
+
+    def try_token() -> None:
+        with closing(spec.connect(settings)) as connection:
+            connection.try_token(token.variable)
+
+    try:
+        ask.retrying(try_token)
+    except (RefusedError, InputError) as error:
+        ask.screen.warn(f"{token.variable} was refused. {error}")
+        return False
+    return True
 
 
-def _save(ask: Prompts, variable: str, secret: str) -> None:
+def save_token(ask: Prompts, variable: str, secret: str) -> None:
     """Save a token at once, so that stopping `init` later does not mean finding it again."""
     if variable in env_names() and not ask.yes(f"It works. Replace the {variable} in {ENV_FILE}?", default=True):
         ask.screen.warn(f"It was not saved. Set {variable} yourself before you start the bot.")

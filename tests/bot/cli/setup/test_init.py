@@ -21,6 +21,7 @@ from tests.support.slack.server import SlackServer
 from tests.support.slack.workspace import APP_TOKEN, BOT_TOKEN, MANIFEST
 from tests.support.telegram.server import TelegramServer
 from tests.support.telegram.transport import TOKEN
+from tests.support.trackers.github import GitHubServer
 
 PATIENCE = 90
 
@@ -72,7 +73,8 @@ def without_terminal(*arguments, env=None):
 
 def test_a_new_user_gets_from_no_tokens_to_a_set_up_that_doctor_passes():
     Path(".env").write_text("# mine\nOTHER=1\nexport TELEGRAM_BOT_TOKEN=1:revoked")
-    with SlackServer() as slack, TelegramServer() as telegram:
+    with SlackServer() as slack, TelegramServer() as telegram, GitHubServer() as github:
+        ana_in_github = github.add_member("Ana Ruiz", "ana-r")
         ana, priya = slack.add_user("Ana Ruiz"), slack.add_user("Priya Nair")
         launch, review = slack.add_chat("launch"), slack.add_chat("review")
         ana_there, factory = telegram.add_user("Ana Ruiz"), telegram.add_chat('工厂 "A"')
@@ -101,7 +103,13 @@ def test_a_new_user_gets_from_no_tokens_to_a_set_up_that_doctor_passes():
             terminal.answer("language", "zh")
             terminal.answer("day and hour", "someday")
             terminal.answer("day and hour", "mon 9:30")
-            terminal.answer("Add one now?", "y")
+            terminal.answer("Add one now?", "both")
+            terminal.answer("Which tracker?", "github")
+            terminal.answer("address", github.settings.url)
+            terminal.answer("Paste GITHUB_TOKEN", github.variables["GITHUB_TOKEN"])
+            terminal.answer("Where should issues go?", "1")
+            terminal.answer("Send every approved todo?")
+            terminal.answer("Is that right?")
             terminal.answer("Which?", "none")
             status, shown = terminal.end()
         doctor = without_terminal("doctor", env=addresses(slack, telegram))
@@ -120,6 +128,7 @@ def test_a_new_user_gets_from_no_tokens_to_a_set_up_that_doctor_passes():
         f"SLACK_BOT_TOKEN={BOT_TOKEN}",
         f"SLACK_APP_TOKEN={APP_TOKEN}",
         f"TELEGRAM_BOT_TOKEN={TOKEN}",
+        f"GITHUB_TOKEN={github.variables['GITHUB_TOKEN']}",
     ]
     assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600
     [team] = load_teams(config)
@@ -127,6 +136,7 @@ def test_a_new_user_gets_from_no_tokens_to_a_set_up_that_doctor_passes():
     assert (team.digest_weekday, team.digest_time) == (0, time(9, 30))
     assert (team.watch, team.review, team.approvers) == ((launch, factory), review, (ana, ana_there))
     assert [(person.id, person.group) for person in team.people] == [(ana, None), (priya, factory)]
+    assert (team.tracker, team.people[0].tracker_accounts) == (github.settings, (ana_in_github,))
 
 
 def test_a_config_is_replaced_only_on_a_yes():

@@ -134,9 +134,9 @@ def test_a_script_that_does_not_answer_the_offer_is_not_held_up(monkeypatch):
     ours, theirs = pty.openpty()
     with os.fdopen(ours, "w") as keyboard, os.fdopen(theirs) as terminal:
         monkeypatch.setattr(sys, "stdin", terminal)
-        assert not Prompts(Screen()).yes_within("Add one now?", 0.01)
+        assert Prompts(Screen()).offer("Add one now?", 0.01) == ""
         print("y", file=keyboard, flush=True)
-        assert Prompts(Screen()).yes_within("Add one now?", 60)
+        assert Prompts(Screen()).offer("Add one now?", 60) == "y"
 
 
 def test_a_model_is_named_in_full_or_by_a_part_that_only_it_has():
