@@ -22,7 +22,7 @@ def without_credentials(reply: httpx.Response) -> httpx.Response:
     content = reply.content
     for secret in (credentials.encode(), password):
         if len(secret) >= SHORTEST_SECRET:
-            content = content.replace(secret, b"[secret]")
+            content = content.replace(secret, "…".encode())
     if content == reply.content:
         return reply
     headers = [(name, value) for name, value in reply.headers.items() if name != "content-encoding"]

@@ -88,6 +88,8 @@ def _append(document: Any, kind: str, values: Mapping[str, object]) -> Any:
         document[kind] = tomlkit.aot()
     tables = _get(document, kind)
     tables.append(dict(values))
+    if isinstance(tables[-1], Table):
+        tables[-1].trivia.indent = "\n"
     return tables[-1]
 
 

@@ -40,7 +40,7 @@ def test_plain_http_is_only_for_this_machine_or_a_private_network(sent):
 
 def test_a_reply_that_repeats_the_token_loses_it(sent):
     reply = TrackerHttp("Jira", "http://127.0.0.1", {"Authorization": f"Basic {PAIR}"}).send("GET", "/", writes=False)
-    assert (reply.status_code, reply.json()) == (400, {"message": "Bad Basic [secret], or [secret]"})
+    assert (reply.status_code, reply.json()) == (400, {"message": "Bad Basic …, or …"})
 
 
 def test_the_log_loses_jiras_pair_and_any_token_of_a_known_shape():
