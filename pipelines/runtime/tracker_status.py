@@ -26,6 +26,7 @@ class TrackerStatus:
     links: dict[str, int]  # by state
     refused: tuple[RefusedIssue, ...]
     uncertain: tuple[str, ...]  # the todos whose issue may have been created, which a person has to settle
+    held_back: tuple[str, ...]  # the todos that wait for an approver to accept that the project is public
 
 
 def tracker_status(app: App, tx: TeamTransaction) -> TrackerStatus | None:
@@ -41,6 +42,7 @@ def tracker_status(app: App, tx: TeamTransaction) -> TrackerStatus | None:
         {each.value: sum(link.state is each for link in links) for each in LinkState},
         tuple(RefusedIssue(link.todo, link.problem) for link in links if link.problem and link.failures),
         tuple(link.todo for link in links if link.state is LinkState.UNCERTAIN),
+        tuple(link.todo for link in links if link.state is LinkState.TO_CREATE and state.awaits_consent),
     )
 
 

@@ -11,6 +11,7 @@ from pipelines.runtime.status import InstallationStatus, TeamStatus
 from pipelines.runtime.tracker_status import TrackerStatus
 
 MAX_REFUSALS = 5  # shown with their cause
+HOW_TO_ANSWER = "Answer in the review chat, or run weekloop sync."
 
 
 def print_status(status: InstallationStatus, *, as_json: bool) -> None:
@@ -49,7 +50,11 @@ def sync_problems(tracker: TrackerStatus) -> list[str]:
         problems.append(f"Also refused: {', '.join(issue.todo for issue in more)}.")
     if tracker.uncertain:
         todos = ", ".join(tracker.uncertain)
-        problems.append(f"An issue may have been created for {todos}. Say so in the review chat, or run weekloop sync.")
+        problems.append(f"An issue may have been created for {todos}. {HOW_TO_ANSWER}")
+    if tracker.held_back:
+        problems.append(
+            f"The project is public, so a yes is needed for {', '.join(tracker.held_back)}. {HOW_TO_ANSWER}"
+        )
     return problems
 
 
