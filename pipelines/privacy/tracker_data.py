@@ -48,9 +48,9 @@ def export(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
 
 
 def erase(tx: TeamTransaction, accounts: Collection[str]) -> None:
-    """Remove their profile in the tracker, and their account from the links that the sync has finished with.
+    """Remove their profile in the tracker, and their account from the links that are no longer in use.
 
-    An open todo's link keeps it, as the todo keeps its owner: without it, the next change of owner would be a conflict.
+    A link in use keeps it, as its todo keeps its owner. The merge needs it, and the next poll would bring it back.
     """
     team, theirs = tx.team.name, _tracker_accounts(tx, accounts)
     if not theirs:
@@ -62,11 +62,8 @@ def erase(tx: TeamTransaction, accounts: Collection[str]) -> None:
     def without_them(fields: IssueFields | None) -> IssueFields | None:
         return replace(fields, assignee=None) if fields and fields.assignee in theirs else fields
 
-    links = [link for link in issue_links.in_state(tx.session, team, *LinkState) if _is_assigned(link, theirs)]
-    ledger = todos.by_id(tx.session, team, (link.todo for link in links))
-    for link in links:
-        is_synced = link.state is LinkState.LINKED and (link.pending or ledger[link.todo].is_open)
-        if not is_synced and link.state not in _MAY_EXIST:
+    for link in issue_links.in_state(tx.session, team, *LinkState):
+        if link.state not in (LinkState.LINKED, *_MAY_EXIST) and _is_assigned(link, theirs):
             ours, others, sending = map(without_them, (link.ours, link.theirs, link.sending))
             issue_links.save(tx.session, team, replace(link, ours=ours, theirs=others, sending=sending))
 

@@ -1,5 +1,7 @@
 """How a person without a [[person]] table gets a tracker account."""
 
+import pytest
+
 from domain.people import Person
 from storage import people
 from tests.support.sample_team import PRIYA
@@ -18,6 +20,7 @@ def accounts_of(team, account):
         return tx.roster.get(account).tracker_accounts
 
 
+@pytest.mark.parametrize("tracker", ["github"], indirect=True)
 def test_a_sure_match_is_made_and_kept_until_the_config_says_otherwise(team, tracker):
     bo = tracker.add_member("Bo Lind", "blind")
     tracker.add_member("Priya Nair", "priya")

@@ -20,6 +20,7 @@ def warnings(team):
     return {check.subject: check.fix for check in tracker_checks(team.app, team.config) if check.fix}
 
 
+@on_github
 def test_an_expired_token_shows_in_status_metrics_and_doctor_until_it_is_replaced(team, tracker, weekloop):
     team.dispatch(("Book the venue", TOM, None))
     tracker.token_expired = True
@@ -85,11 +86,14 @@ def test_doctor_sends_nothing_during_a_pause(team, tracker):
     assert len(tracker.requests) == before
 
 
+@on_github
 def test_an_erasure_names_the_issues_that_the_chat_may_see_and_leaves_the_sync_working(team, tracker):
     team.dispatch(("Book the venue", TOM, None))
     team.dispatch(("Draw the logo", TOM, None), chat=DESIGN)
-    team.ask(TOM, "done T-1")
-    here, elsewhere = (issue.key for issue in tracker.issues())
+    team.dispatch(("Order the cake", TOM, None))
+    here, elsewhere, deleted = (issue.key for issue in tracker.issues())
+    tracker.delete(deleted)
+    sync(team, minutes=60)
     held = export_person(team.app, PEOPLE[2])["teams"]["launch"]
     assert [issue["key"] for issue in held["issues"]] == [here, elsewhere]
     assert [profile["account"] for profile in held["tracker_profiles"]] == [tracker.accounts[TOM]]
@@ -103,7 +107,7 @@ def test_an_erasure_names_the_issues_that_the_chat_may_see_and_leaves_the_sync_w
 
     sync(team, minutes=7 * 60)  # the members have been read again
     assert export_person(team.app, PEOPLE[2])["teams"]["launch"]["tracker_profiles"] == []
-    assert team.read(issue_links.get, "T-1").theirs.assignee is None
+    assert team.read(issue_links.get, "launch", "T-3").theirs.assignee is None
     assert [issue.assignee for issue in tracker.issues()] == [tracker.accounts[TOM]] * 2
     assert [team.todo(todo).owner for todo in ("T-1", "T-2")] == [TOM] * 2
 
