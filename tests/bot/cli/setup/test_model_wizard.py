@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from agent.model.discovery import ListedModel
-from bot.cli.setup import model_choice, prompts
+from bot.cli.setup import model_choice
 from bot.cli.setup.model_choice import read_model
 from bot.cli.setup.prompts import Prompts
 from bot.cli.terminal.screen import Screen
@@ -25,9 +25,8 @@ READY = {"ready": True}
 
 
 @pytest.fixture
-def init(weekloop, monkeypatch):
+def init(answering, monkeypatch):
     """Takes the server that every default address leads to, and pairs of a question's words and its answer."""
-    monkeypatch.setattr(Screen, "interactive", property(lambda _: True, lambda *_: None), raising=False)
     monkeypatch.setattr(weekly_cost, "TYPICAL_MESSAGES", 40)
     monkeypatch.setattr(weekly_cost, "WORKING_DAYS", 1)
 
@@ -38,20 +37,7 @@ def init(weekloop, monkeypatch):
             (settings_module, "OPENAI_SERVER"),
         ):
             monkeypatch.setattr(module, name, server.url)
-        left = list(dialogue)
-
-        def answer(question):
-            if not left:
-                raise EOFError
-            words, typed = left.pop(0)
-            assert words in question
-            return typed
-
-        monkeypatch.setattr("builtins.input", answer)
-        monkeypatch.setattr(prompts, "getpass", answer)
-        ran = weekloop("init", "--model")
-        assert (ran.status, left) == (status, []), ran
-        return " ".join((ran.out + ran.err).split())
+        return answering("--model", *dialogue, status=status)
 
     return run
 

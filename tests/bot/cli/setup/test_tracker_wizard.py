@@ -1,13 +1,12 @@
 """`weekloop init --tracker`, with its answers given in this process. The people are invented."""
 
 import stat
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from bot.cli.setup import prompts
 from bot.cli.setup.config_editor import save_tracker
-from bot.cli.terminal.screen import Screen
 from config.teams_file import load_teams
 from domain.people import Person
 from domain.teams import Team
@@ -41,27 +40,8 @@ name = "陈伟"
 
 
 @pytest.fixture
-def init(weekloop, monkeypatch):
-    """Takes pairs of a question's words and its answer."""
-    monkeypatch.setattr(Screen, "interactive", property(lambda _: True, lambda *_: None), raising=False)
-
-    def run(*dialogue, status=0):
-        left = list(dialogue)
-
-        def answer(question):
-            if not left:
-                raise EOFError
-            words, typed = left.pop(0)
-            assert words in question
-            return typed
-
-        monkeypatch.setattr("builtins.input", answer)
-        monkeypatch.setattr(prompts, "getpass", answer)
-        ran = weekloop("init", "--tracker")
-        assert (ran.status, left) == (status, []), ran
-        return " ".join((ran.out + ran.err).split())
-
-    return run
+def init(answering):
+    return partial(answering, "--tracker")
 
 
 @pytest.fixture
