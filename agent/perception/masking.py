@@ -26,8 +26,8 @@ _MAY_HOLD_SECRET = re.compile(r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|://
 _BY_SHAPE = re.compile(
     r"""(?<![\w-])(?P<token>
           (?:xox[a-z]|xapp|glpat|pypi|sk)-(?=[\w-]{0,60}\d)(?:(?<!sk-)|(?=[\w-]{0,40}[A-Za-z0-9]{16}))[\w-]{16,}+
-        | (?:gh[pousr]|github_pat|hf|npm|whsec|[sr]k_(?:live|test))_(?=\w{0,60}[\dA-Z])\w{20,}+
-        | (?:AKIA|ASIA)[A-Z0-9]{16}\b | (?:AIza|AKID)[\w-]{30,}+ | LTAI[A-Za-z0-9]{12,}+
+        | (?:gh[pousr]|github_pat|lin_(?:api|oauth)|hf|npm|whsec|[sr]k_(?:live|test))_(?=\w{0,60}[\dA-Z])\w{20,}+
+        | (?:AKIA|ASIA)[A-Z0-9]{16}\b | (?:AIza|AKID)[\w-]{30,}+ | LTAI[A-Za-z0-9]{12,}+ | ATATT[\w=-]{30,}+
         | (?:eyJ[\w-]{8,}+|SG)\.[\w-]{8,}+\.[\w-]{8,}+
         | (?:bot)?\d{6,12}:AA[\w-]{30,}+ )
       | (?:[Bb]earer|Authorization:[ ]Basic)[ ](?P<header>(?=[\w.+/=-]{0,40}[\d=])[\w.+/=-]{16,}+)

@@ -6,6 +6,7 @@ from base64 import b64encode
 import httpx
 import pytest
 
+from agent.perception.masking import masked
 from bot.service.logs import SECRET_PATTERN
 from bot.trackers.http import TrackerHttp
 from bot.trackers.registry import TRACKERS
@@ -43,10 +44,11 @@ def test_a_reply_that_repeats_the_token_loses_it(sent):
     assert (reply.status_code, reply.json()) == (400, {"message": "Bad Basic …, or …"})
 
 
-def test_the_log_loses_jiras_pair_and_any_token_of_a_known_shape():
+def test_the_log_and_stored_chat_lose_jiras_pair_and_any_token_of_a_known_shape():
     assert PAIR in Settings(jira_email="a@example.com", jira_api_token="plain-token").secrets
-    for token in ("lin_api_" + "a" * 40, "github_pat_" + "b" * 40, "ATATT" + "c" * 40):
+    for token in ("lin_api_" + "a1" * 20, "github_pat_" + "b1" * 20, "ATATT" + "c" * 40):
         assert re.sub(SECRET_PATTERN, "", f"({token})") == "()"
+        assert token not in masked(f"try {token} there")
 
 
 def test_a_token_that_no_header_can_carry_is_named_but_not_shown():
