@@ -1,11 +1,9 @@
 """Builds the App from the settings: its database, workflow engine, model and extractor."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from agent.model.client import TeamModel
-from agent.model.service import ModelService
 from bot.output.files import make_file
 from bot.trackers.connections import TrackerConnections
 from config.settings import Settings, load_settings
@@ -21,24 +19,35 @@ from storage.database import Database
 def wired(db: str | None, settings: Settings | None = None) -> Iterator[tuple[App, Engine]]:
     """Open the database and build the App. No job runs and no platform is connected until the caller starts them."""
     settings = settings or load_settings()
-    database = Database(db or settings.weekloop_db)
-    engine = Engine(database)
-    service = ModelService(settings, database)
-    trackers = TrackerConnections(settings)
-
-    def model(team: str) -> Model | None:
-        return TeamModel(service, database, team) if settings.weekloop_model else None
-
-    app = App(
-        database, settings, engine, lambda team: extractor(settings, model(team)), make_file, model, tracker=trackers.of
-    )
-    try:
+    with ExitStack() as opened:
+        database = opened.enter_context(closing(Database(db or settings.weekloop_db)))
+        trackers = opened.enter_context(closing(TrackerConnections(settings)))
+        model = opened.enter_context(_models(settings, database))
+        engine = Engine(database)
+        app = App(
+            database,
+            settings,
+            engine,
+            lambda team: extractor(settings, model(team)),
+            make_file,
+            model,
+            tracker=trackers.of,
+        )
+        opened.callback(app.release_speech_model)
         yield app, engine
-    finally:
-        app.release_speech_model()
-        service.close()
-        trackers.close()
-        database.close()
+
+
+@contextmanager
+def _models(settings: Settings, database: Database) -> Iterator[Callable[[str], Model | None]]:
+    """Yields what gives a team its model. The client is imported only if one is named."""
+    if not settings.weekloop_model:
+        yield lambda _: None
+        return
+    from agent.model.client import TeamModel
+    from agent.model.service import ModelService
+
+    with closing(ModelService(settings, database)) as service:
+        yield lambda team: TeamModel(service, database, team)
 
 
 def existing_database(db: str | None) -> str:

@@ -8,14 +8,29 @@ from importlib.resources import files
 
 from domain.teams import Language
 
+_parsed = cache(tomllib.loads)
+
+
+@cache
+def _sources() -> dict[str, str]:
+    return {file.name: file.read_text(encoding="utf-8") for file in (files("config") / "messages").iterdir()}
+
+
+@cache
+def _entry(key: str) -> dict[str, str]:
+    """A message in each language. Only its own file is parsed."""
+    holders = (_parsed(text) for text in _sources().values() if f"[{key}]" in text)
+    found: dict[str, str] = next((in_file for in_file in holders if key in in_file), {})[key]
+    return found
+
 
 @cache
 def entries() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
-    for file in sorted((files("config") / "messages").iterdir(), key=lambda file: file.name):
-        in_file = tomllib.loads(file.read_text(encoding="utf-8"))
+    for name, text in sorted(_sources().items()):
+        in_file = _parsed(text)
         if repeated := found.keys() & in_file.keys():
-            raise ValueError(f"{file.name} repeats keys of another catalogue: {sorted(repeated)}")
+            raise ValueError(f"{name} repeats keys of another catalogue: {sorted(repeated)}")
         found |= in_file
     return found
 
@@ -26,7 +41,7 @@ class Catalogue:
 
     def __call__(self, key: str, /, **values: object) -> str:
         """Fill in the message with this key. It may hold a singular and a plural, split by `||` and chosen by `n`."""
-        singular, _, plural = entries()[key][self.language].partition("||")
+        singular, _, plural = _entry(key)[self.language].partition("||")
         return (plural if plural and values.get("n") != 1 else singular).format(**values)
 
     def day(self, day: date, today: date) -> str:

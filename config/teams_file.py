@@ -38,7 +38,7 @@ OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else
 
 
 class ConfigTable(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

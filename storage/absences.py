@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from sqlmodel import Field, Session, SQLModel, col, delete, select
+from sqlmodel import Field, Session, col, delete, select
 
 from domain.absences import Absence, AbsenceReport, absences_from
 from domain.events import Event
 from domain.people import Roster
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class AbsenceRow(SQLModel, table=True):
+class AbsenceRow(TableRow, table=True):
     __tablename__ = "absences"
     team: str = Field(primary_key=True)
     chat: str = Field(primary_key=True)
@@ -23,7 +24,7 @@ class AbsenceRow(SQLModel, table=True):
     report: AbsenceReport = Field(sa_column=json_column(AbsenceReport))
 
 
-class AbsenceNoticeRow(SQLModel, table=True):
+class AbsenceNoticeRow(TableRow, table=True):
     __tablename__ = "absence_notices"
     team: str = Field(primary_key=True)
     todo: int = Field(primary_key=True)

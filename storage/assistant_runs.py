@@ -5,14 +5,15 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, func, select, update
+from sqlmodel import Field, Session, col, func, select, update
 
 from domain.errors import StorageError
 from domain.plans import AssistantRun, RunState
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class AssistantRunRow(SQLModel, table=True):
+class AssistantRunRow(TableRow, table=True):
     __tablename__ = "exchanges"
     __table_args__ = (
         sa.Index("exchanges_by_thread", "chat", "thread"),

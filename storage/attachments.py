@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from enum import StrEnum
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.events import Attachment, Event
 from domain.media import Passage
 from storage.batches import insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
 class AttachmentState(StrEnum):
@@ -18,7 +19,7 @@ class AttachmentState(StrEnum):
     UNREAD = "unread"
 
 
-class AttachmentRow(SQLModel, table=True):
+class AttachmentRow(TableRow, table=True):
     __tablename__ = "attachments"
     team: str = Field(primary_key=True)
     chat: str = Field(primary_key=True)
@@ -31,7 +32,7 @@ class AttachmentRow(SQLModel, table=True):
     content_hash: str | None = None
 
 
-class ReadingRow(SQLModel, table=True):
+class ReadingRow(TableRow, table=True):
     """The text of a file, by its hash, so that the same file is read once however often it is posted."""
 
     __tablename__ = "readings"

@@ -3,13 +3,14 @@
 from datetime import datetime
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.todos import Differences, todo_number
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class AuditRow(SQLModel, table=True):
+class AuditRow(TableRow, table=True):
     __tablename__ = "audit"
     __table_args__ = (sa.Index("audit_by_todo", "team", "todo"),)
     id: int | None = Field(default=None, primary_key=True)

@@ -1,10 +1,10 @@
 """Helpers for statements on many rows, within the limits of both SQLite and PostgreSQL."""
 
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, SQLModel
 
 Item = TypeVar("Item")
@@ -23,5 +23,5 @@ def is_sqlite(session: Session) -> bool:
 def insert_new(session: Session, table: type[SQLModel], rows: list[dict[str, Any]]) -> None:
     """Insert rows, skipping any that exist already, also when another process inserts them at the same time."""
     if rows:
-        dialect = sqlite if is_sqlite(session) else postgresql
+        dialect = import_module(f"sqlalchemy.dialects.{session.get_bind().dialect.name}")  # the other is not loaded
         session.connection().execute(dialect.insert(table).on_conflict_do_nothing(), rows)

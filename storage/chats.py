@@ -4,40 +4,41 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, delete, select, update
+from sqlmodel import Field, Session, col, delete, select, update
 
 from domain.events import Chat, native_id, platform_of
 from domain.extraction import Caveat
 from storage.batches import insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class ChatRow(SQLModel, table=True):
+class ChatRow(TableRow, table=True):
     __tablename__ = "chats"
     team: str = Field(primary_key=True)
     id: str = Field(primary_key=True)
     chat: Chat = Field(sa_column=json_column(Chat))
 
 
-class MoveRow(SQLModel, table=True):
+class MoveRow(TableRow, table=True):
     __tablename__ = "chat_moves"
     old: str = Field(primary_key=True)
     new: str
 
 
-class CursorRow(SQLModel, table=True):
+class CursorRow(TableRow, table=True):
     __tablename__ = "cursors"
     name: str = Field(primary_key=True)
     position: str
 
 
-class TroubleRow(SQLModel, table=True):
+class TroubleRow(TableRow, table=True):
     __tablename__ = "troubles"
     place: str = Field(primary_key=True)  # a chat or a platform
     caveat: Caveat = Field(sa_column=json_column(Caveat))
 
 
-class GapRow(SQLModel, table=True):
+class GapRow(TableRow, table=True):
     __tablename__ = "gaps"
     team: str = Field(primary_key=True)
     since: datetime = Field(primary_key=True)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, and_, col, delete, or_, select, update
+from sqlmodel import Field, Session, and_, col, delete, or_, select, update
 
 from domain.cards import Card
 from domain.deliveries import DELIVERY_TRANSITIONS, Assignment, Delivery, DeliveryState, Purpose, Reason
@@ -14,9 +14,10 @@ from domain.platforms import Address
 from domain.todos import todo_id, todo_number
 from storage.batches import batched
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class DeliveryRow(SQLModel, table=True):
+class DeliveryRow(TableRow, table=True):
     __tablename__ = "deliveries"
     __table_args__ = (
         sa.Index("deliveries_by_state", "state", "chat"),
@@ -62,7 +63,7 @@ class DeliveryRow(SQLModel, table=True):
         )
 
 
-class AssignmentRow(SQLModel, table=True):
+class AssignmentRow(TableRow, table=True):
     __tablename__ = "assignments"
     __table_args__ = (sa.Index("assignments_by_todo", "team", "todo"),)
     id: int | None = Field(default=None, primary_key=True)

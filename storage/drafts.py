@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.drafts import Draft
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class DraftRow(SQLModel, table=True):
+class DraftRow(TableRow, table=True):
     __tablename__ = "drafts"
     team: str = Field(primary_key=True)
     draft: Draft = Field(sa_column=json_column(Draft))

@@ -8,13 +8,14 @@ from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, select, update
+from sqlmodel import Field, Session, col, select, update
 
 from domain.checklists import TASK_PART
 from domain.events import REACTION_PART, Event, event_key
 from domain.platform_traits import is_numbered_per_account
 from storage.batches import batched, insert_new
 from storage.columns import json_column, json_contains
+from storage.rows import TableRow
 
 
 class EventState(StrEnum):
@@ -25,7 +26,7 @@ class EventState(StrEnum):
     ERASED = "erased"  # at its speaker's wish; nor does the row say whose it was
 
 
-class EventRow(SQLModel, table=True):
+class EventRow(TableRow, table=True):
     __tablename__ = "events"
     __table_args__ = (
         sa.UniqueConstraint("team", "chat", "message", "part", name="events_once"),

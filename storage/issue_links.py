@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.issue_links import IssueLink, LinkState, TrackerState
 from domain.teams import Team
@@ -13,9 +13,10 @@ from domain.todos import todo_number
 from domain.trackers import TrackerSettings
 from storage.batches import batched
 from storage.columns import json_column, json_contains
+from storage.rows import TableRow
 
 
-class IssueLinkRow(SQLModel, table=True):
+class IssueLinkRow(TableRow, table=True):
     __tablename__ = "issue_links"
     __table_args__ = (sa.Index("issue_links_by_issue", "team", "issue_id"),)
     team: str = Field(primary_key=True)
@@ -26,7 +27,7 @@ class IssueLinkRow(SQLModel, table=True):
     pending: bool
 
 
-class TrackerRow(SQLModel, table=True):
+class TrackerRow(TableRow, table=True):
     __tablename__ = "trackers"
     team: str = Field(primary_key=True)
     state: TrackerState = Field(sa_column=json_column(TrackerState))

@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, delete, or_, select
+from sqlmodel import Field, Session, col, delete, or_, select
+
+from storage.rows import TableRow
 
 
-class LinkRow(SQLModel, table=True):
+class LinkRow(TableRow, table=True):
     __tablename__ = "account_links"
     team: str = Field(primary_key=True)
     account: str = Field(primary_key=True)

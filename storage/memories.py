@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, delete, select, update
+from sqlmodel import Field, Session, col, delete, select, update
 
 from domain.memories import Memory, Rule
 from storage.columns import json_column, json_contains
+from storage.rows import TableRow
 
 
-class MemoryRow(SQLModel, table=True):
+class MemoryRow(TableRow, table=True):
     __tablename__ = "memories"
     # Numbers are never used again, or "forget M-3" said twice could forget two things.
     __table_args__ = (sa.Index("memories_by_rule", "team", "rule"), {"sqlite_autoincrement": True})

@@ -3,14 +3,15 @@
 import hashlib
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, delete
+from sqlmodel import Field, Session, col, delete
 
 from domain.models import Reply
 from storage.batches import insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class ModelReplyRow(SQLModel, table=True):
+class ModelReplyRow(TableRow, table=True):
     __tablename__ = "model_replies"
     team: str = Field(primary_key=True)
     key: str = Field(primary_key=True)  # a hash of the model and the request
@@ -18,7 +19,7 @@ class ModelReplyRow(SQLModel, table=True):
     reply: Reply = Field(sa_column=json_column(Reply))
 
 
-class ModelDialectRow(SQLModel, table=True):
+class ModelDialectRow(TableRow, table=True):
     __tablename__ = "model_dialects"
     server: str = Field(primary_key=True)  # a hash, since an address may hold a password
     stored: datetime

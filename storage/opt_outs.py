@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, select, update
+from sqlmodel import Field, Session, col, select, update
+
+from storage.rows import TableRow
 
 
-class OptOutRow(SQLModel, table=True):
+class OptOutRow(TableRow, table=True):
     __tablename__ = "opt_outs"
     account: str = Field(primary_key=True)
     asked: datetime

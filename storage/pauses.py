@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel
+from sqlmodel import Field, Session
+
+from storage.rows import TableRow
 
 
-class PauseRow(SQLModel, table=True):
+class PauseRow(TableRow, table=True):
     __tablename__ = "pauses"
     team: str = Field(primary_key=True)
     until: datetime

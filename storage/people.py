@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.people import Person, Roster
 from domain.teams import Team
 from storage import issue_links, links, todos
 from storage.batches import batched, insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 from storage.todos import TodoRow
 
 
-class AccountRow(SQLModel, table=True):
+class AccountRow(TableRow, table=True):
     __tablename__ = "accounts"
     team: str = Field(primary_key=True)
     account: str = Field(primary_key=True)

@@ -6,14 +6,15 @@ from datetime import datetime
 from enum import StrEnum
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, delete, select, update
+from sqlmodel import Field, Session, col, delete, select, update
 
 from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
 from domain.todos import Change
 from storage.columns import json_column, json_contains
+from storage.rows import TableRow
 
 
-class ProposalRow(SQLModel, table=True):
+class ProposalRow(TableRow, table=True):
     __tablename__ = "proposals"
     __table_args__ = (sa.Index("proposals_by_state", "team", "state"),)
     id: int | None = Field(default=None, primary_key=True)
@@ -32,7 +33,7 @@ class SetAside(StrEnum):
     HELD = "held"  # joins the next digest
 
 
-class SetAsideRow(SQLModel, table=True):
+class SetAsideRow(TableRow, table=True):
     __tablename__ = "changes_set_aside"
     id: int | None = Field(default=None, primary_key=True)
     team: str = Field(index=True)

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
+from sqlmodel import Field, Session, col, delete, func, select, update
 
 from domain.deliveries import DeliveryState
 from domain.todos import Status, Todo
 from storage.deliveries import DeliveryRow
+from storage.rows import TableRow
 from storage.todos import TodoRow
 
 
-class ReminderRow(SQLModel, table=True):
+class ReminderRow(TableRow, table=True):
     __tablename__ = "reminders"
     team: str = Field(primary_key=True)
     todo: int = Field(primary_key=True)
@@ -23,14 +24,14 @@ class ReminderRow(SQLModel, table=True):
     snoozed: bool = False  # it is to come once more
 
 
-class QuietRow(SQLModel, table=True):
+class QuietRow(TableRow, table=True):
     __tablename__ = "quiet_accounts"
     team: str = Field(primary_key=True)
     account: str = Field(primary_key=True)
     until: date  # the first day with reminders again
 
 
-class ChoiceRow(SQLModel, table=True):
+class ChoiceRow(TableRow, table=True):
     __tablename__ = "reminder_choices"
     team: str = Field(primary_key=True)
     account: str = Field(primary_key=True)  # the one that asked, and that gets the direct messages

@@ -3,14 +3,15 @@
 from datetime import datetime
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, select, update
+from sqlmodel import Field, Session, col, select, update
 
 from domain.requests import Request
 from storage.batches import insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class RequestRow(SQLModel, table=True):
+class RequestRow(TableRow, table=True):
     __tablename__ = "requests"
     __table_args__ = (sa.Index("requests_by_sender", "sender", "heard"), sa.Index("requests_open", "answered"))
     key: str = Field(primary_key=True)

@@ -2,14 +2,15 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel
+from sqlmodel import Field, Session
 
 from domain.plans import AssistantRun
 from domain.research import ResearchPlan
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class ResearchPlanRow(SQLModel, table=True):
+class ResearchPlanRow(TableRow, table=True):
     __tablename__ = "research_plans"
     run: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     team: str

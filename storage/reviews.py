@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlmodel import Field, Session, col, func, select
 
 from domain.proposals import Proposal, ProposalState
 from domain.todos import Change
@@ -11,12 +11,13 @@ from storage.batches import insert_new
 from storage.columns import json_contains
 from storage.deliveries import DeliveryRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow, SetAside, SetAsideRow
+from storage.rows import TableRow
 from storage.runs import RunRow
 
 DECIDED = col(ProposalRow.state).in_((ProposalState.APPROVED, ProposalState.RELEASED, ProposalState.REJECTED))
 
 
-class QuestionRow(SQLModel, table=True):
+class QuestionRow(TableRow, table=True):
     __tablename__ = "todos_questioned"
     team: str = Field(primary_key=True)
     todo: str = Field(primary_key=True)

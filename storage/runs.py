@@ -2,14 +2,15 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.proposals import Coverage, Proposal
 from storage.columns import json_column, json_contains
 from storage.proposals import ProposalRow
+from storage.rows import TableRow
 
 
-class RunRow(SQLModel, table=True):
+class RunRow(TableRow, table=True):
     __tablename__ = "runs"
     id: int | None = Field(default=None, primary_key=True)
     key: str = Field(unique=True)

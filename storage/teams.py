@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.teams import Team
 from storage.batches import insert_new
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class TeamRow(SQLModel, table=True):
+class TeamRow(TableRow, table=True):
     __tablename__ = "teams"
     name: str = Field(primary_key=True)
     settings: Team = Field(sa_column=json_column(Team))

@@ -6,15 +6,16 @@ from datetime import date, datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from domain.people import UNMATCHED
 from domain.todos import Status, Todo, todo_number
 from storage.batches import batched
 from storage.columns import Json, json_column, json_contains
+from storage.rows import TableRow
 
 
-class TodoRow(SQLModel, table=True):
+class TodoRow(TableRow, table=True):
     __tablename__ = "todos"
     __table_args__ = (
         sa.Index("todos_by_owner", "team", "status", "owner"),

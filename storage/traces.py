@@ -3,13 +3,14 @@
 from datetime import datetime
 
 import sqlalchemy as sa
-from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlmodel import Field, Session, col, func, select
 
 from domain.traces import Step
 from storage.columns import json_column
+from storage.rows import TableRow
 
 
-class TraceRow(SQLModel, table=True):
+class TraceRow(TableRow, table=True):
     __tablename__ = "traces"
     __table_args__ = (sa.Index("traces_by_time", "team", "finished"),)
     id: int | None = Field(default=None, primary_key=True)

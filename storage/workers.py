@@ -3,7 +3,9 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlmodel import Field, Session, SQLModel, col, delete, select
+from sqlmodel import Field, Session, col, delete, select
+
+from storage.rows import TableRow
 
 
 class Role(StrEnum):
@@ -12,7 +14,7 @@ class Role(StrEnum):
     STOPPED = "stopped"
 
 
-class WorkerRow(SQLModel, table=True):
+class WorkerRow(TableRow, table=True):
     __tablename__ = "workers"
     id: str = Field(primary_key=True)  # never reused
     role: str

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import count
 
 from agent.language.data_files import load_toml
@@ -24,20 +24,25 @@ _SLOTS = {
 _definitions = partial(load_toml, __package__, "commands")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CommandPhrase:
     verb: Verb
     kind: str  # commands.toml explains the kinds
-    pattern: re.Pattern[str]
+    source: str  # the regular expression
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiled when it is first tried, since a command at the terminal seldom needs them all."""
+        return re.compile(self.source)
 
     @property
     def takes_text(self) -> bool:
-        return any(name.startswith("text") for name in self.pattern.groupindex)
+        return "(?P<text" in self.source
 
     @property
     def is_verbatim(self) -> bool:
         """Whether it takes a note or an address, in which a question mark or an "and then" means nothing."""
-        return any(name.startswith(("note", "links")) for name in self.pattern.groupindex)
+        return "(?P<note" in self.source or "(?P<links" in self.source
 
     def slots(self, words: str) -> dict[str, slice] | None:
         """The position of each slot, such as `who`, if the phrase matches the whole of these words."""
@@ -49,7 +54,7 @@ class CommandPhrase:
 @cache
 def phrases() -> tuple[CommandPhrase, ...]:
     return tuple(
-        CommandPhrase(Verb(verb), kind, _compiled(phrase))
+        CommandPhrase(Verb(verb), kind, _as_expression(phrase))
         for verb, kinds in _definitions().items()
         if verb not in ("words", "manners")
         for kind, written in kinds.items()
@@ -88,8 +93,8 @@ def expanded(phrase: str, more_words: Mapping[str, str]) -> str:
     return re.sub(r"(?<!\?=) ", lambda _: _GAP, phrase)
 
 
-def _compiled(phrase: str) -> re.Pattern[str]:
+def _as_expression(phrase: str) -> str:
     phrase = expanded(phrase, {})
     phrase = re.sub(r"\{([a-z]+)\}", lambda slot: f"(?P<{slot[1]}>{_SLOTS[slot[1]]})", phrase)
     numbers = count()  # a slot may stand in several alternatives, but a group's name only once
-    return re.compile(re.sub(r"\(\?P<(\w+)>", lambda group: f"(?P<{group[1]}_{next(numbers)}>", phrase))
+    return re.sub(r"\(\?P<(\w+)>", lambda group: f"(?P<{group[1]}_{next(numbers)}>", phrase)

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from rapidfuzz import fuzz
-
 from domain.todos import DETAILS, Change, Evidence, Todo
 
 ALIKE = 80
@@ -125,5 +123,7 @@ def _same_words(one: Evidence, other: Evidence) -> bool:
 
 def _alike(one: str, other: str) -> bool:
     """Numbers count in full, or "Q3 report" would be "Q4 report"."""
+    from rapidfuzz import fuzz
+
     same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
     return same_numbers and fuzz.ratio(one.casefold(), other.casefold()) >= ALIKE

@@ -1,5 +1,7 @@
 """The entry point: registers the commands, and turns an error into an exit status."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -41,12 +43,16 @@ def _show_version(requested: bool) -> None:
 
 @cli.callback()
 def weekloop(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Turn a week of team chat into approved todos. Start with `weekloop demo`."""
+    if context.invoked_subcommand not in ("serve", "worker"):
+        gc.set_threshold(50_000)  # nearly all that a command builds lives to its end, so collecting only costs time
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would search all its objects for garbage as it ends
     try:
         cli(prog_name="weekloop")
     except WeekloopError as error:

@@ -14,7 +14,6 @@ from domain.errors import InputError
 from domain.people import Person
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.privacy import persons
 from storage import chats, teams
 
 EXPORTS_TEAM = "exports"  # where exports go when no config names a team
@@ -64,6 +63,8 @@ def open_team(
 @contextmanager
 def open_person(db: str | None, config: Path | None, words: Sequence[str]) -> Iterator[tuple[App, Person]]:
     """Open an existing database and yield the App and the person whom the words name."""
+    from pipelines.privacy import persons
+
     configured = load_teams(config)
     with wired(existing_database(db)) as (app, _):
         with app.db.read() as session:

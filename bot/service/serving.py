@@ -30,8 +30,8 @@ from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime import recovery
 from pipelines.runtime.engine import Engine
+from pipelines.runtime.queues import QUEUES, Queue
 from pipelines.runtime.worker_monitor import BEAT_SECONDS, WorkerMonitor
-from pipelines.runtime.workflows import QUEUES, Queue
 from pipelines.tracker import syncing
 from storage.serve_lock import serve_lock
 from storage.workers import Role

@@ -2,7 +2,6 @@
 
 import threading
 
-from bot.trackers.registry import TRACKERS
 from config.settings import Settings
 from domain.errors import TokenError
 from domain.teams import Team
@@ -18,6 +17,8 @@ class TrackerConnections:
     def of(self, team: Team) -> Tracker | None:
         if team.tracker is None:
             return None
+        from bot.trackers.registry import TRACKERS
+
         spec, key = TRACKERS[team.tracker.kind], (team.name, team.tracker)
         if problem := spec.token_problem(self._settings):
             raise TokenError(problem)

@@ -14,7 +14,7 @@ from pipelines.commands.act_offers import Offer
 from pipelines.commands.acting import run_or_offer, understood_act
 from pipelines.commands.route import command_in, run_parsed
 from pipelines.core.app import TERMINAL, App, TeamTransaction
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 
 PERSONAL = (
     Verb.AWAY,

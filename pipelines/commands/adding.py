@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from agent.language.deadlines import find_deadlines
-from agent.weekly_run import extract_and_check
 from domain.cards import Card
 from domain.events import Event
 from domain.excerpts import shortened
@@ -13,9 +12,9 @@ from pipelines.cards.view import notice
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations
-from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.field_input import apply_fields, read_title
 from pipelines.todos.groups import members_of
+from pipelines.todos.pending import pending_changes
 from storage import events, todos
 
 
@@ -77,6 +76,7 @@ def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
     The asker is waiting, so no model is asked.
     """
     from agent.extractors.builtin.extractor import BuiltinExtractor
+    from agent.weekly_run import extract_and_check
 
     tx = context.tx
     earlier, members = _stored(context, parts[0].reply_to), members_of(tx, [parts[0].chat], parts[0].time)

@@ -21,7 +21,6 @@ from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks
 from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL, TeamTransaction
-from pipelines.privacy import consent
 from pipelines.todos.operations import require_on_team
 from storage import memories
 
@@ -72,6 +71,8 @@ def forget(context: CommandContext) -> list[Card]:
 
 def forget_me(context: CommandContext) -> list[Card]:
     """Ask the sender to confirm the erasure of all their messages."""
+    from pipelines.privacy import consent  # it brings in every table
+
     consent.ask_to_forget(context.tx, context.request, context.actor)
     return []
 

@@ -12,7 +12,7 @@ from pipelines.core.digest_request import DigestRequest
 from pipelines.digest import looking_back, rhythm, suggesting
 from pipelines.digest.direct_changes import with_direct_changes
 from pipelines.todos import operations, proposing
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import proposals, reviews, todos
 from storage.proposals import SetAside
 

@@ -17,7 +17,7 @@ from domain.todos import Change, ChangeKind, Status, Todo, todo_id
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos import proposing
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import audit, proposals, reviews, todos
 from storage.proposals import SetAside
 

@@ -9,7 +9,7 @@ from agent.reflection.twins import without_rejected
 from domain.proposals import OLD_AFTER, Suggestion, projected
 from domain.todos import Change
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import reviews, todos
 
 

@@ -1,4 +1,7 @@
-"""Runs the workflows durably. This is the one module that knows DBOS, which only queues, retries and resumes."""
+"""Runs the workflows durably. This is the one module that knows DBOS, which only queues, retries and resumes.
+
+Every command builds an Engine, and few use it. So DBOS, the workflows and the logger are imported where they are used.
+"""
 
 import logging
 import threading
@@ -12,27 +15,27 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import sqlalchemy as sa
-import structlog
 from sqlalchemy.orm import SessionTransaction
 from sqlmodel import Session
 
 from domain.errors import StorageError
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
-from pipelines.runtime.workflows import QUEUES, WORKFLOWS, Queue, Workflow
+from pipelines.runtime.queues import QUEUES, Queue
 from storage.database import Database
 
 if TYPE_CHECKING:
     from dbos import DBOSClient, EnqueueOptions
+
+    from pipelines.runtime.workflows import Workflow
 
 NAME = "weekloop"
 VERSION = "1"  # fixed: by default any change to the code would strand the jobs under way
 ATTEMPTS = 3
 STRANDED_AFTER_SECONDS = 12  # until then, an idle job may just be slow to start or to end
 KEPT_FOR = timedelta(days=1)
+UNDER_WAY = ["DELAYED", "ENQUEUED", "PENDING", "SUSPENDED"]
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
-
-log = structlog.get_logger()
 
 
 class Engine:
@@ -46,6 +49,8 @@ class Engine:
     def enqueue(
         self, session: Session, job: Job, lane: str, *ids: str, key: str | None = None, delay: float = 0
     ) -> None:
+        from pipelines.runtime.workflows import WORKFLOWS
+
         # Many posts to one chat need one job. A savepoint may be rolled back, so it asks for itself.
         asked = session.info.setdefault("jobs", set())
         this = (session.get_nested_transaction(), job, lane, ids, key, delay)
@@ -81,12 +86,13 @@ class Engine:
         DBOS.migrate(self._url)
 
     def backlog(self) -> dict[str, int]:
-        """How many jobs wait or run in each queue."""
+        """How many jobs wait or run in each queue. It reads DBOS's table, which spares `status` that import."""
         with self._db.read() as session:
             schema = None if self._db.is_sqlite else "dbos"
-            if not sa.inspect(session.connection()).has_table("workflow_status", schema):
+            jobs = sa.table("workflow_status", sa.column("queue_name"), sa.column("status"), schema=schema)
+            if not sa.inspect(session.connection()).has_table(jobs.name, schema):
                 return {}
-        queued = Counter(job.queue_name for job in self._client.list_queued_workflows(load_input=False))
+            queued = Counter(session.scalars(sa.select(jobs.c.queue_name).where(jobs.c.status.in_(UNDER_WAY))))
         return {queue.name: queued[queue.name] for queue in QUEUES}
 
     def resume_jobs_of(self, executors: list[str]) -> None:
@@ -99,13 +105,14 @@ class Engine:
     def resume_stranded(self, executor: str) -> None:
         """Restart jobs whose end could not be recorded, as on a full disk: they count as running and block a lane."""
         from dbos import DBOS
+        from structlog import get_logger
 
         pending = DBOS.list_workflows(status="PENDING", executor_id=executor, load_input=False, load_output=False)
         idle, now = [job for job in pending if job.workflow_id not in self._running_jobs], time.monotonic()
         self._idle_since = {job.workflow_id: self._idle_since.get(job.workflow_id, now) for job in idle}
         for job in idle:
             if now - self._idle_since[name := job.workflow_id] > STRANDED_AFTER_SECONDS:
-                log.info("resuming", job=name)
+                get_logger().info("resuming", job=name)
                 DBOS.resume_workflow(name, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key)
                 del self._idle_since[name]
 
@@ -121,6 +128,8 @@ class Engine:
     def running(self, app: App, executor: str | None = None, queues: Sequence[Queue] = ()) -> Iterator[None]:
         """Run the engine, taking jobs from `queues`. With none, jobs can be queued and nothing takes them."""
         from dbos import DBOS, DBOSPortableJSONSerializer
+
+        from pipelines.runtime.workflows import WORKFLOWS
 
         DBOS(
             config={
@@ -160,8 +169,9 @@ class Engine:
         serializer = DBOSPortableJSONSerializer()
         return DBOSClient(system_database_url=self._url, application_name=NAME, serializer=serializer, lazy=True)
 
-    def _body(self, app: App, workflow: Workflow) -> Callable[..., None]:
+    def _body(self, app: App, workflow: "Workflow") -> Callable[..., None]:
         from dbos import DBOS
+        from structlog import get_logger
 
         def run_step(step: Callable[..., None], *ids: str, **more: Any) -> None:
             try:
@@ -171,7 +181,7 @@ class Engine:
                         lambda: step(app, *ids, **more),
                     )
             except StorageError as error:
-                log.warning("step_not_recorded", step=step.__name__, error=str(error))
+                get_logger().warning("step_not_recorded", step=step.__name__, error=str(error))
                 raise
 
         def body(*ids: str) -> None:

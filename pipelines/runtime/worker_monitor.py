@@ -7,19 +7,15 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from uuid import uuid4
 
-import structlog
-
 from domain.errors import StorageError
 from pipelines.core.app import App
 from pipelines.runtime.engine import Engine
-from pipelines.runtime.workflows import Queue
+from pipelines.runtime.queues import Queue
 from storage import workers
 from storage.workers import Role, WorkerRow
 
 BEAT_SECONDS = 5
 DEAD_AFTER_SECONDS = 25
-
-log = structlog.get_logger()
 
 
 def running(app: App) -> list[WorkerRow]:
@@ -56,7 +52,9 @@ class WorkerMonitor:
             self._heartbeats.clear()  # the database was out of reach, perhaps for everyone
         self._last_beat = now
         if dead := [row.id for row in others if self._is_dead(row, now)]:
-            log.info("taking_over", workers=dead)
+            from structlog import get_logger  # `status` imports this module, and logs nothing
+
+            get_logger().info("taking_over", workers=dead)
             self._engine.resume_jobs_of(dead)
             with self._app.db.write() as session:
                 workers.remove(session, dead)

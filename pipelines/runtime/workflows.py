@@ -17,17 +17,10 @@ from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
 from pipelines.reminders import reminding
+from pipelines.runtime.queues import DIGESTS, MODEL_RUNS, OUTBOX, PICTURES, PULLS, QUICK, SPEECH, TRACKERS, Queue
 from pipelines.tracker import syncing, trouble
 
 StepFunction = Callable[..., None]  # takes the app, the lane and the job's ids
-
-
-@dataclass(frozen=True, slots=True)
-class Queue:
-    name: str
-    concurrency: int  # in one process
-    poll_seconds: float = 1.0  # for work queued by another process; our own wakes the queue at once
-    heavy: bool = False  # left to the workers by `serve --light`
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +29,6 @@ class Workflow:
     steps: tuple[StepFunction, ...]
     on_failure: StepFunction | None = None  # is also given `cause`
 
-
-DIGESTS = Queue("digests", 4, heavy=True)
-PULLS = Queue("pulls", 4, poll_seconds=2)
-QUICK = Queue("quick", 8)
-SPEECH = Queue("speech", 1, poll_seconds=2, heavy=True)  # apart, so that an hour's recording holds up no screenshot
-PICTURES = Queue("pictures", 1, poll_seconds=2, heavy=True)  # and documents
-MODEL_RUNS = Queue("thoughts", 4, poll_seconds=2)  # apart, so that a slow model holds up no command
-OUTBOX = Queue("outbox", 8)
-TRACKERS = Queue("trackers", 4, poll_seconds=2)  # apart, so that a tracker's outage holds up nothing else
 
 WORKFLOWS: Mapping[Job, Workflow] = {
     Job.DIGEST: Workflow(
@@ -77,7 +61,6 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     Job.SYNC: Workflow(TRACKERS, (syncing.sync,), trouble.record_failure),
     Job.SEND: Workflow(OUTBOX, (sending.send,)),
 }
-QUEUES = tuple(dict.fromkeys(workflow.queue for workflow in WORKFLOWS.values()))
 
 
 def run_inline(app: App, job: Job, lane: str, *ids: str) -> None:

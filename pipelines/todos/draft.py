@@ -12,7 +12,7 @@ from domain.events import event_key, message_key
 from domain.proposals import projected
 from domain.todos import Change, Evidence, Todo, todo_id, todo_number
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import drafts, events, todos
 from storage.reactions import part_of
 

@@ -7,28 +7,20 @@ from datetime import timedelta
 from agent.memory.recall import for_week
 from domain.events import Event
 from domain.extraction import Week
-from domain.proposals import ProposalState, combine_changes, projected
+from domain.proposals import projected
 from domain.reactions import Reaction
 from domain.todos import Change, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos.groups import members_of
+from pipelines.todos.pending import pending_changes
 from pipelines.todos.repeats import without_repeats
-from storage import events, proposals, todos
-from storage.proposals import SetAside
+from storage import events, todos
 from storage.reactions import MessageId
 
 CONTEXT_TIME = timedelta(days=4)  # Monday's "ok" may answer Friday's request
 CONTEXT_EVENTS = 500
 RECENTLY_CLOSED = timedelta(days=30)
-
-
-def pending_changes(tx: TeamTransaction) -> tuple[Change, ...]:
-    """The changes that have been proposed and are not yet in the ledger, one for each todo."""
-    team = tx.team.name
-    undecided = proposals.in_state(tx.session, team, ProposalState.WAITING, ProposalState.APPROVED)
-    held = proposals.changes_set_aside(tx.session, team, SetAside.HELD)
-    return combine_changes([*held, *(change for proposal in undecided for change in proposal.kept)])
 
 
 def week_of(

@@ -13,7 +13,7 @@ from domain.todos import ISSUE_TAKEN, Change, Finding, IssueRef, Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.issues import example_values
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import issue_links
 
 

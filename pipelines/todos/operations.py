@@ -18,7 +18,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import groups, ledger, proposing
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from pipelines.todos.routing import origin_chat, routes_of
 from pipelines.todos.visibility import Visibility
 

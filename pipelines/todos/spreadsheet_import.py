@@ -15,8 +15,8 @@ from domain.people import MAX_GROUP, UNMATCHED
 from domain.todos import Change, Status, Todo, todo_id
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
-from pipelines.todos.extractor_input import pending_changes
 from pipelines.todos.history import ledger_changes
+from pipelines.todos.pending import pending_changes
 from storage import todos
 
 MAX_UNMATCHED = 80  # characters of a name that matches nobody

@@ -11,7 +11,7 @@ from domain.memories import Memory
 from domain.requests import Request
 from domain.todos import Change, Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from pipelines.todos.waiting import waiting_changes
 from storage import conversations, search, todos
 from storage.conversations import MessageFilter

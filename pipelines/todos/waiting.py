@@ -4,7 +4,7 @@ from domain.proposals import combine_changes
 from domain.todos import Change
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.draft import current_draft
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from storage import proposals
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.wiring import wired
 from config.settings import Settings
-from pipelines.runtime.workflows import QUEUES
+from pipelines.runtime.queues import QUEUES
 from tests.support.speed import stop_engine_promptly
 
 

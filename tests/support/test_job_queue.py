@@ -5,7 +5,8 @@ from contextlib import suppress
 import pytest
 
 from pipelines.core.jobs import Job
-from pipelines.runtime.workflows import OUTBOX, WORKFLOWS, Workflow
+from pipelines.runtime.queues import OUTBOX
+from pipelines.runtime.workflows import WORKFLOWS, Workflow
 from tests.support.sample_team import ANA, MONDAY, TOM
 
 

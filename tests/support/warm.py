@@ -14,7 +14,7 @@ from tests.support.sample_team import ANA, TOM
 LATE_IMPORTS = (
     "bot.cli.main bot.service.serving bot.platforms.slack.receiver bot.platforms.telegram.receiver "
     "agent.extractors.llm config.teams_file alembic.command dbos openai openai.resources.chat rich.console "
-    "sqlalchemy.dialects.postgresql.psycopg psycopg"
+    "sqlalchemy.dialects.postgresql.psycopg psycopg agent.model.client"
 )
 
 speed.apply()

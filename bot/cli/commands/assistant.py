@@ -6,7 +6,6 @@ import typer
 
 from bot.cli import options
 from domain.errors import InputError
-from domain.memories import memory_number
 
 
 def ask(
@@ -72,6 +71,8 @@ def memory(
 
 
 def _parse_entry_id(label: str) -> int:
+    from domain.memories import memory_number
+
     if (number := memory_number(f"M-{label}" if label.isdecimal() else label)) is None:
         raise InputError(f'"{label[:40]}" is not an entry\'s id. Write it as M-3.')
     return number

@@ -1,6 +1,5 @@
 """weekloop digest, review and import: from chat messages to approved todos."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +26,6 @@ def digest(
     config: options.Config = None,
 ) -> None:
     """Read chat exports, propose todos and ask for approval."""
-    gc.set_threshold(50_000)  # nearly all that a run builds lives to its end, so frequent collections only cost time
     from bot.cli.handlers.digest import DigestOptions, run_digest
 
     what_to_read = (exports or [], since, until, timezone, language, direct, fetch_files)

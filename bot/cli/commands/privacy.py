@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from bot.cli import options
-from bot.output.text import CONTROLS
 from domain.errors import InputError
 
 PersonName = Annotated[
@@ -86,5 +85,7 @@ def audit(
 
 
 def _print_json(data: object) -> None:
+    from bot.output.text import CONTROLS
+
     text = json.dumps(data, ensure_ascii=False, indent=2, default=lambda moment: moment.isoformat())
     typer.echo(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

@@ -7,7 +7,6 @@ import typer
 
 from bot.cli import options
 from domain.errors import InputError
-from domain.todos import parse_todo_id
 
 DEFAULT_REPORT = Path("weekloop-report.html")
 
@@ -70,6 +69,7 @@ def why(
     """Show the messages that a todo rests on, and who did what to it."""
     from bot.cli.team_selection import open_team
     from bot.cli.terminal.screen import Screen
+    from domain.todos import parse_todo_id
     from pipelines.commands.explaining import full_explanation
     from pipelines.todos.visibility import Visibility
 

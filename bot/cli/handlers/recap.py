@@ -1,7 +1,6 @@
 """Runs `weekloop recap`."""
 
 from bot.cli.terminal.screen import Screen
-from pipelines.assistant.recapping import summary_of
 from pipelines.cards.recap import recap_blocks, recap_sources
 from pipelines.core.app import App
 from pipelines.todos.progress import recap_of
@@ -12,8 +11,10 @@ def print_recap(app: App, screen: Screen, team: str) -> None:
     with app.transaction(team, write=False) as tx:
         view, recap = tx.view, recap_of(tx, Visibility.of_everything(tx))
     sources = recap_sources(view, recap)
-    wants_summary = app.model(team) is not None and any(sources.values())
-    summary = summary_of(app, team, sources) if wants_summary else ""
-    if wants_summary and not summary:
-        screen.warn(view.say("recap_no_summary"))
+    summary = ""
+    if app.model(team) is not None and any(sources.values()):
+        from pipelines.assistant.recapping import summary_of
+
+        if not (summary := summary_of(app, team, sources)):
+            screen.warn(view.say("recap_no_summary"))
     screen.say("\n\n".join(block.text for block in recap_blocks(view, recap, summary)))

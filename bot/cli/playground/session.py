@@ -31,7 +31,7 @@ from pipelines.digest import following, schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.engine import Engine
-from pipelines.runtime.workflows import QUEUES
+from pipelines.runtime.queues import QUEUES
 
 BOT_MENTION = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
 SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*(.*)")

@@ -6,13 +6,12 @@ from datetime import timedelta
 from agent.perception.masking import masked
 from bot.cli.terminal.act_prompt import YES, answer_act
 from bot.cli.terminal.issue_look_up import issue_named_in, look_up
-from bot.cli.terminal.research_prompt import ResearchPrompt
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.errors import DeclinedError, WeekloopError
 from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from domain.requests import Request
-from pipelines.assistant import plan_decisions, questions
+from pipelines.assistant import plan_decisions
 from pipelines.assistant.cards import plan_card
 from pipelines.assistant.terminal_requests import run_terminal_command, terminal_request, transaction_for
 from pipelines.core.app import App, TeamTransaction
@@ -29,9 +28,12 @@ def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
         return
     with transaction_for(app, team, request) as tx:
         cards, named = run_terminal_command(tx, request), issue_named_in(tx, request)
+        run = None
         if cards is None:
-            cards = questions.answer_at_once(app, tx, request)
-        run = (_cut_short(tx, request) or questions.start_run(tx, request)) if cards is None else None
+            from pipelines.assistant import questions  # a simple command needs none of it
+
+            if (cards := questions.answer_at_once(app, tx, request)) is None:
+                run = _cut_short(tx, request) or questions.start_run(tx, request)
     for card in cards or ():
         screen.blocks(card.blocks)
     if named:
@@ -50,6 +52,8 @@ def _cut_short(tx: TeamTransaction, request: Request) -> AssistantRun | None:
 
 
 def _run_to_end(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> None:
+    from bot.cli.terminal.research_prompt import ResearchPrompt  # it brings in all that works with a model
+
     while run.state not in (RunState.DONE, RunState.FAILED):
         if run.state.is_busy:
             run, cards = ResearchPrompt(app, screen, say).finish(run)

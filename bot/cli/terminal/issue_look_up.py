@@ -6,7 +6,6 @@ from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
-from pipelines.tracker import looking_up, syncing
 from storage import issue_links
 
 
@@ -17,6 +16,8 @@ def issue_named_in(tx: TeamTransaction, request: Request) -> IssueLink | None:
 
 
 def look_up(app: App, team: str, asked: IssueLink) -> Card:
+    from pipelines.tracker import looking_up, syncing
+
     syncing.look_up_now(app, team)
     with app.transaction(team, write=False) as tx:
         link = issue_links.get(tx.session, team, asked.todo)

@@ -10,7 +10,6 @@ from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.measure import Measurement
 from rich.panel import Panel
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.style import Style
 from rich.text import Text
 
@@ -64,6 +63,8 @@ class Screen:
 
     @contextmanager
     def progress(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
         columns = (SpinnerColumn(), TextColumn(label), BarColumn(), TextColumn("{task.fields[n]}"), TimeElapsedColumn())
         with Progress(*columns, console=self._errors, transient=True, disable=not self._errors.is_terminal) as bar:
             bar.add_task(label, total=total, n="")

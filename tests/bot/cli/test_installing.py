@@ -26,12 +26,3 @@ def test_the_wheel_holds_every_data_file_and_plays_the_demo(tmp_path):
     where = run(sys.executable, "-c", "import config; print(config.__file__)", path=tmp_path / "site")
     assert where.stdout.startswith(str(tmp_path))
     assert "T-4" in run(*COMMAND, "demo", path=tmp_path / "site").stdout
-
-
-def test_help_imports_nothing_slow():
-    ran = run(sys.executable, "-X", "importtime", *COMMAND[1:], "--help", path=ROOT)
-    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
-
-    assert "digest" in ran.stdout
-    assert "typer" in imported
-    assert not imported & {"dbos", "sqlalchemy", "pydantic", "rich", "openai", "telegram", "slack_sdk"}

@@ -9,7 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bot.wiring import wired
 from pipelines.core.jobs import Job
-from pipelines.runtime.workflows import OUTBOX
+from pipelines.runtime.queues import OUTBOX
 from tests.support.postgres import free_port
 
 

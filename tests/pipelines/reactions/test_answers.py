@@ -3,7 +3,7 @@
 import pytest
 
 from domain.proposals import projected
-from pipelines.todos.extractor_input import pending_changes
+from pipelines.todos.pending import pending_changes
 from tests.support.model.weeks import answer, entry
 from tests.support.sample_team import ANA, PRIYA, TOM, WEI
 
