@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 from pipelines.evaluation.case_files import TUNED, cases_in
 from tests.support.exports import write
+from tests.support.processes import WEEKLOOP
 
 MONDAY = date(2026, 3, 9)
 WEEK = timedelta(weeks=1)
@@ -69,9 +70,9 @@ def write_week(folder, size):
     return f"{len(users)} people in {len(channels)} channels"
 
 
-def cost_of(*arguments):
+def cost_of(*arguments, program=WEEKLOOP):
     """Run in an empty folder, so with no config and a new database."""
-    command = [Path(sys.executable).with_name("weekloop"), *arguments]
+    command = [program, *arguments]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WEEKLOOP_")}
     with TemporaryDirectory() as folder, TemporaryFile() as output:
         start = time.perf_counter()
