@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
+from domain.clock import is_future
 from domain.issue_merge import Sides
 from domain.todos import Change, Todo
 from domain.trackers import IssueFields, Member, Project, TrackerSettings
+
+LONGEST_PAUSE = timedelta(days=1)  # that a tracker may ask for
 
 
 class LinkState(StrEnum):
@@ -96,6 +99,19 @@ class TrackerState:
     described: datetime | None = None  # when the project and its members were read
     public_accepted: bool = False  # an approver has agreed to send todos there, having been told that it is public
     question: str = ""  # the key of the alert that asks for that
+
+    def as_of(self, now: datetime) -> "TrackerState":
+        """The state without the times that a clock running ahead has left, which would hold up the sync."""
+        is_misdated = is_future(self.since, now)  # and so is the cursor, which starts from there
+        return replace(
+            self,
+            since=now if is_misdated else self.since,
+            cursor=None if is_misdated else self.cursor,
+            synced=None if is_future(self.synced, now) else self.synced,
+            described=None if is_future(self.described, now) else self.described,
+            paused_until=None if is_future(self.paused_until, now + LONGEST_PAUSE) else self.paused_until,
+            retry_at=None if is_future(self.retry_at, now + LONGEST_PAUSE) else self.retry_at,
+        )
 
     @property
     def is_public(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import Field, Session, col, func, select, update
 
+from domain.clock import TOLERANCE
 from domain.errors import StorageError
 from domain.plans import AssistantRun, RunState
 from storage.columns import json_column
@@ -81,8 +82,9 @@ def before(session: Session, run: AssistantRun, limit: int) -> list[AssistantRun
     return _find(session, run.team, *same_thread, col(AssistantRunRow.id) < run.id, limit=limit)
 
 
-def begun_since(session: Session, team: str, asker: str | None, since: datetime) -> int:
-    theirs = (AssistantRunRow.asker == asker, AssistantRunRow.began > since, AssistantRunRow.team == team)
+def begun_since(session: Session, team: str, asker: str | None, since: datetime, now: datetime) -> int:
+    begun = (AssistantRunRow.began > since, AssistantRunRow.began <= now + TOLERANCE)
+    theirs = (AssistantRunRow.asker == asker, AssistantRunRow.team == team, *begun)
     return session.exec(select(func.count()).select_from(AssistantRunRow).where(*theirs)).one()
 
 

@@ -1,10 +1,13 @@
-"""A column that holds a domain record as JSON text, the same on every database."""
+"""A column that holds a domain record as JSON text, the same on every database, and conditions on columns."""
 
+from datetime import datetime
 from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
+
+from domain.clock import TOLERANCE
 
 
 @cache
@@ -37,3 +40,8 @@ def json_column(shape: Any, *, nullable: bool = False) -> sa.Column[Any]:
 def json_contains(column: Any, text: str) -> sa.ColumnElement[bool]:
     """A condition on a JSON column's text, which spares parsing its records."""
     return sa.type_coerce(column, sa.Text).contains(text, autoescape=True)
+
+
+def lies_since(column: Any, since: datetime, now: datetime) -> sa.ColumnElement[bool]:
+    """A condition on a time, which leaves out those that a wrong clock has put in the future."""
+    return sa.and_(column >= since, column <= now + TOLERANCE)

@@ -1,13 +1,14 @@
 """The outbox: every message that the bot sends is a row here first."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Field, Session, and_, col, delete, or_, select, update
 
 from domain.cards import Card
+from domain.clock import TOLERANCE
 from domain.deliveries import DELIVERY_TRANSITIONS, Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.events import Event
 from domain.platforms import Address
@@ -166,6 +167,13 @@ def next_outdated(session: Session, chat: str, now: datetime) -> Delivery | None
 def chats_with_work(session: Session, now: datetime) -> list[str]:
     query = select(DeliveryRow.chat).where(or_(UNSENT, OUTDATED), DeliveryRow.not_before <= now)
     return list(session.exec(query.distinct()))
+
+
+def misdated(session: Session, now: datetime, longest_wait: timedelta) -> list[Delivery]:
+    """The messages and edits that wait for a time which only a clock running ahead can have set."""
+    untried = and_(col(DeliveryRow.attempts) == 0, col(DeliveryRow.not_before) > now + TOLERANCE)
+    too_late = col(DeliveryRow.not_before) > now + longest_wait + TOLERANCE
+    return _find(session, or_(UNSENT, OUTDATED), or_(untried, too_late))
 
 
 def set_assignments(session: Session, team: str, delivery: int, assignments: Iterable[Assignment]) -> None:

@@ -81,7 +81,9 @@ def tracker_state(session: Session, team: Team, now: datetime) -> TrackerState |
     if team.tracker is None:
         return None
     stored = last_tracker_state(session, team.name)
-    return stored if stored and stored.tracker.is_same_project(team.tracker) else TrackerState(team.tracker, now)
+    if stored and stored.tracker.is_same_project(team.tracker):
+        return stored.as_of(now)
+    return TrackerState(team.tracker, now)
 
 
 def last_tracker_state(session: Session, team: str) -> TrackerState | None:
@@ -95,7 +97,7 @@ def save_tracker_state(session: Session, team: str, state: TrackerState) -> None
 
 def is_paused(session: Session, tracker: TrackerSettings, now: datetime) -> bool:
     """Whether the tracker has asked any team for a pause, since they all use one token."""
-    states = session.exec(select(col(TrackerRow.state)))
+    states = (state.as_of(now) for state in session.exec(select(col(TrackerRow.state))))
     return any(now < (state.paused_until or now) for state in states if state.tracker.is_same_service(tracker))
 
 

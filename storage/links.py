@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Field, Session, col, delete, or_, select
 
+from domain.clock import is_future
 from storage.rows import TableRow
 
 
@@ -20,7 +21,7 @@ class LinkRow(TableRow, table=True):
 def claim(session: Session, team: str, account: str, other: str, now: datetime, valid_since: datetime) -> bool:
     """Record that `account` names `other` as its own. True when `other` has done the same, so they are linked."""
     answer = session.get(LinkRow, (team, other))
-    if answer and answer.other == account and answer.asked >= valid_since:
+    if answer and answer.other == account and answer.asked >= valid_since and not is_future(answer.asked, now):
         answer.confirmed = True
         session.exec(delete(LinkRow).where(col(LinkRow.team) == team, col(LinkRow.account) == account))
         return True

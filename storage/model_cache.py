@@ -1,10 +1,11 @@
 """Caches the model's replies, so that no request is paid for twice, and the options that each server accepts."""
 
 import hashlib
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Field, Session, col, delete
 
+from domain.clock import is_recent
 from domain.models import Reply
 from storage.batches import insert_new
 from storage.columns import json_column
@@ -43,9 +44,9 @@ def delete_replies(session: Session, team: str, before: datetime | None = None) 
     return session.connection().execute(statement).rowcount
 
 
-def dialect(session: Session, server: str, since: datetime) -> str | None:
+def dialect(session: Session, server: str, now: datetime, kept_for: timedelta) -> str | None:
     row = session.get(ModelDialectRow, _hashed(server))
-    return row.dialect if row and row.stored >= since else None
+    return row.dialect if row and is_recent(row.stored, now, kept_for) else None
 
 
 def save_dialect(session: Session, server: str, dialect: str, now: datetime) -> None:

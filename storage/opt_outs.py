@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Field, Session, col, select, update
 
+from domain.clock import TOLERANCE
 from storage.rows import TableRow
 
 
@@ -36,5 +37,6 @@ def mark_erased(session: Session, accounts: Collection[str], now: datetime) -> N
 
 def resume(session: Session, accounts: Collection[str], now: datetime) -> bool:
     """Opt these accounts in again. False when none of them was opted out."""
-    standing = (col(OptOutRow.account).in_(accounts), col(OptOutRow.resumed).is_(None))
+    resumed = col(OptOutRow.resumed)  # in the future if the clock was ahead, and then they are still not read
+    standing = (col(OptOutRow.account).in_(accounts), resumed.is_(None) | (resumed > now + TOLERANCE))
     return bool(session.exec(update(OptOutRow).where(*standing).values(resumed=now)).rowcount)

@@ -10,7 +10,7 @@ from sqlmodel import Field, Session, col, delete, select, update
 
 from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
 from domain.todos import Change
-from storage.columns import json_column, json_contains
+from storage.columns import json_column, json_contains, lies_since
 from storage.rows import TableRow
 
 
@@ -81,9 +81,12 @@ def waiting(session: Session, team: str) -> list[Proposal]:
     return in_state(session, team, ProposalState.WAITING)
 
 
-def has_early_card(session: Session, team: str, since: datetime) -> bool:
-    early = (ProposalRow.team == team, ProposalRow.made >= since, json_contains(ProposalRow.proposal, '"early":true'))
-    return session.exec(select(ProposalRow.id).where(*early).limit(1)).first() is not None
+def has_early_card(session: Session, team: str, since: datetime, now: datetime) -> bool:
+    early = (ProposalRow.team == team, json_contains(ProposalRow.proposal, '"early":true'))
+    return (
+        session.exec(select(ProposalRow.id).where(*early, lies_since(ProposalRow.made, since, now)).limit(1)).first()
+        is not None
+    )
 
 
 def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iterable[Change]) -> None:
@@ -109,7 +112,9 @@ def _conditions(team: str, why: SetAside, proposal: int | None) -> list[sa.Colum
     return conditions if proposal is None else [*conditions, col(SetAsideRow.proposal) == proposal]
 
 
-def across_teams(session: Session, state: ProposalState, made_before: datetime) -> list[tuple[str, int]]:
-    """The team and the id of every older proposal in this state."""
-    query = select(ProposalRow.team, ProposalRow.id).where(ProposalRow.state == state, ProposalRow.made < made_before)
+def across_teams(session: Session, state: ProposalState, made_before: datetime | None = None) -> list[tuple[str, int]]:
+    """The team and the id of every proposal in this state, or of the older ones."""
+    query = select(ProposalRow.team, ProposalRow.id).where(ProposalRow.state == state)
+    if made_before:
+        query = query.where(ProposalRow.made < made_before)
     return [(team, number or 0) for team, number in session.exec(query)]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from sqlmodel import Session, SQLModel, col, delete, select
 
+from domain.clock import TOLERANCE
 from domain.deliveries import DeliveryState, Purpose
 from domain.events import REACTION_PART, Event
 from domain.plans import AssistantRun, RunState
@@ -73,9 +74,28 @@ def run_without_text(run: AssistantRun) -> AssistantRun:
     return replace(run, request=request_without_text(run.request), answer="", refusals=(), steps=steps)
 
 
-def old_events(session: Session, team: str, before: datetime) -> list[int]:
+def stored_after(session: Session, moment: datetime) -> list[Any]:
+    """Those of the columns that retention goes by which hold a later time."""
+    columns: list[Any] = [
+        *EXPIRING.values(),
+        EventRow.stored,
+        AssistantRunRow.began,
+        ProposalRow.made,
+        DeliveryRow.made,
+    ]
+    return [column for column in columns if session.exec(select(column).where(column > moment).limit(1)).first()]
+
+
+def redate(session: Session, columns: Iterable[Any], after: datetime, now: datetime) -> None:
+    """Count as stored now what a clock running ahead has dated later than `after`, or it would be kept for years."""
+    for column in columns:
+        session.connection().execute(sa.update(column.class_).where(column > after).values({column: now}))
+
+
+def old_events(session: Session, team: str, before: datetime, now: datetime) -> list[int]:
+    """A message that was written since `before` is not old, even if a clock running behind has stored it."""
     old = (EventRow.team == team, col(EventRow.state).in_(WITH_TEXT), EventRow.stored < before)
-    return _numbers(session, EventRow.id, *old)
+    return _numbers(session, EventRow.id, *old, ~col(EventRow.time).between(before, now + TOLERANCE))
 
 
 def old_assistant_runs(session: Session, teams: Collection[str], before: datetime) -> list[int]:

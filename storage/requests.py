@@ -1,13 +1,14 @@
 """Stores what people asked of the bot, so that each request is answered, and only once."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 from sqlmodel import Field, Session, col, select, update
 
+from domain.clock import TOLERANCE
 from domain.requests import Request
 from storage.batches import insert_new
-from storage.columns import json_column
+from storage.columns import json_column, lies_since
 from storage.rows import TableRow
 
 
@@ -56,11 +57,13 @@ def latest_before(session: Session, team: str, request: Request, since: datetime
     return next((each for each in asked if each.key != request.key and each.event.time <= request.event.time), None)
 
 
-def count_since(session: Session, team: str, sender: str | None, since: datetime) -> int:
-    theirs = (RequestRow.sender == sender, RequestRow.heard > since, RequestRow.team == team)
-    return session.exec(select(sa.func.count()).select_from(RequestRow).where(*theirs)).one()
+def count_since(session: Session, team: str, sender: str | None, since: datetime, now: datetime) -> int:
+    heard = (RequestRow.heard > since, RequestRow.heard <= now + TOLERANCE)
+    theirs = (RequestRow.sender == sender, RequestRow.team == team)
+    return session.exec(select(sa.func.count()).select_from(RequestRow).where(*theirs, *heard)).one()
 
 
-def unanswered(session: Session, heard_before: datetime) -> list[RequestRow]:
-    query = select(RequestRow).where(col(RequestRow.answered).is_(False), RequestRow.heard < heard_before)
+def unanswered(session: Session, now: datetime, older_than: timedelta = timedelta()) -> list[RequestRow]:
+    is_new = lies_since(RequestRow.heard, now - older_than, now)
+    query = select(RequestRow).where(col(RequestRow.answered).is_(False), ~is_new)
     return list(session.exec(query))

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from sqlmodel import Field, Session, col, select
 
+from domain.clock import TOLERANCE
 from domain.proposals import Coverage, Proposal
-from storage.columns import json_column, json_contains
+from storage.columns import json_column, json_contains, lies_since
 from storage.proposals import ProposalRow
 from storage.rows import TableRow
 
@@ -42,10 +43,10 @@ def last_with_messages(session: Session, team: str) -> Proposal | None:
     return session.exec(query.where(read_some).order_by(col(RunRow.id).desc()).limit(1)).first()
 
 
-def last_finished(session: Session, team: str) -> datetime | None:
-    query = select(RunRow.finished).where(RunRow.team == team)
+def last_finished(session: Session, team: str, now: datetime) -> datetime | None:
+    query = select(RunRow.finished).where(RunRow.team == team, RunRow.finished <= now + TOLERANCE)
     return session.exec(query.order_by(col(RunRow.id).desc()).limit(1)).first()
 
 
-def finished_since(session: Session, team: str, since: datetime) -> list[RunRow]:
-    return list(session.exec(select(RunRow).where(RunRow.team == team, RunRow.finished >= since)))
+def finished_since(session: Session, team: str, since: datetime, now: datetime) -> list[RunRow]:
+    return list(session.exec(select(RunRow).where(RunRow.team == team, lies_since(RunRow.finished, since, now))))

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlmodel import Field, Session, col, func, select
 
 from domain.traces import Step
-from storage.columns import json_column
+from storage.columns import json_column, lies_since
 from storage.rows import TableRow
 
 
@@ -34,6 +34,6 @@ def get(session: Session, team: str, number: int) -> TraceRow | None:
     return session.exec(select(TraceRow).where(TraceRow.team == team, TraceRow.id == number)).first()
 
 
-def tokens_since(session: Session, team: str, kind: str, since: datetime) -> int:
-    wanted = (TraceRow.team == team, TraceRow.kind == kind, TraceRow.finished >= since)
+def tokens_since(session: Session, team: str, kind: str, since: datetime, now: datetime) -> int:
+    wanted = (TraceRow.team == team, TraceRow.kind == kind, lies_since(TraceRow.finished, since, now))
     return session.exec(select(func.sum(TraceRow.tokens)).where(*wanted)).one() or 0

@@ -46,7 +46,7 @@ class ModelService:
         with self._lock:
             if self._dialect is None:
                 with self._db.read() as session:
-                    known = model_cache.dialect(session, self.name, datetime.now(UTC) - RELEARN_AFTER)
+                    known = model_cache.dialect(session, self.name, datetime.now(UTC), RELEARN_AFTER)
                 self._dialect = Dialect(**json.loads(known or "{}"))
             return self._dialect
 

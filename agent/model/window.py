@@ -12,6 +12,7 @@ from agent.model.dialects import RELEARN_AFTER
 from agent.model.discovery import JsonServer, listed_models, loaded_window
 from agent.model.errors import OutageError
 from config.settings import SMALLEST_WINDOW, Settings
+from domain.clock import is_waiting
 from domain.errors import StorageError
 from storage import model_cache
 from storage.database import Database
@@ -98,11 +99,11 @@ class WindowFinder:
     def _unexpired(self) -> Window | None:
         now = datetime.now(UTC)
         self._known = self._known or self._stored(now)
-        return self._known[0] if self._known and now < self._known[1] else None
+        return self._known[0] if self._known and is_waiting(self._known[1], now, RELEARN_AFTER) else None
 
     def _stored(self, now: datetime) -> tuple[Window, datetime] | None:
         with self._db.read() as session:
-            stored = model_cache.dialect(session, self._key, now - RELEARN_AFTER)
+            stored = model_cache.dialect(session, self._key, now, RELEARN_AFTER)
         if stored is None:
             return None
         tokens, source, until = json.loads(stored)

@@ -4,19 +4,16 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
 from functools import partial
 
 import structlog
-from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.cron import CronTrigger
-from apscheduler.triggers.interval import IntervalTrigger
 
 from bot.platforms.registry import PLATFORMS
 from bot.service.logs import start_logging
 from bot.service.requirements import missing_team_settings, missing_tokens, missing_tracker_token
+from bot.service.timers import PeriodicTask, timers
 from bot.wiring import wired
 from config.settings import Settings, load_settings
 from domain.errors import InputError
@@ -35,8 +32,6 @@ from pipelines.runtime.worker_monitor import BEAT_SECONDS, WorkerMonitor
 from pipelines.tracker import syncing
 from storage.serve_lock import serve_lock
 from storage.workers import Role
-
-PeriodicTask = Callable[[], object]
 
 ON_THE_MINUTE = 0  # in place of the seconds between a task's runs
 STANDBY_SECONDS = 1
@@ -73,7 +68,7 @@ def work(db: str | None) -> None:
             for fix in missing_tokens((*team.watch, team.review), app.settings):
                 raise InputError(fix)
         monitor = WorkerMonitor(app, engine, Role.WORKER)
-        with _connected(app, receiving=False), monitor.working(QUEUES), _scheduler(_upkeep_tasks(app, monitor)):
+        with _connected(app, receiving=False), monitor.working(QUEUES), timers(_upkeep_tasks(app, monitor)):
             log.info("working", worker=monitor.id)
             stopped.wait()
             _exit_after_grace(0)
@@ -93,6 +88,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         partial(retention.apply, app): 60 * 60,
         partial(erasure.finish_pending, app): 10 * 60,
         lambda: engine.prune(app.clock()): 60 * 60,
+        engine.start_misdated: 60,
     }
     with _connected(app, receiving=True) as receivers, ExitStack() as running:
         schedule.register_teams(app, teams)
@@ -103,7 +99,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         for receiver in receivers:
             receiver.start()
             running.callback(receiver.stop)
-        running.enter_context(_scheduler(tasks | _upkeep_tasks(app, monitor)))
+        running.enter_context(timers(tasks | _upkeep_tasks(app, monitor)))
         yield
 
 
@@ -161,17 +157,3 @@ def _exit_after_grace(status: int) -> None:
     deadline = threading.Timer(GRACE_SECONDS, os._exit, [status])
     deadline.daemon = True
     deadline.start()
-
-
-@contextmanager
-def _scheduler(tasks: Mapping[PeriodicTask, int]) -> Iterator[None]:
-    """Call each task at its interval. APScheduler keeps no state: what is due, and what has run, is in our rows."""
-    scheduler = BackgroundScheduler(timezone="UTC", job_defaults={"misfire_grace_time": None})
-    for task, seconds in tasks.items():
-        trigger = IntervalTrigger(seconds=seconds, timezone="UTC") if seconds else CronTrigger(second=0, timezone="UTC")
-        scheduler.add_job(task, trigger, next_run_time=datetime.now(UTC))  # at once, for what was missed while off
-    scheduler.start()
-    try:
-        yield
-    finally:
-        scheduler.shutdown()

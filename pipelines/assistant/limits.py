@@ -16,18 +16,18 @@ MINUTE = timedelta(minutes=1)
 
 def allow_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     """Whether the sender is within the rate limit. The request is stored already, and so counts itself."""
-    heard = requests.count_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+    heard = requests.count_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE, tx.now)
     return heard <= settings.weekloop_mention_rate or _refuse(tx, request, "too_many_mentions")
 
 
 def allow_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
-    begun = assistant_runs.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE)
+    begun = assistant_runs.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE, tx.now)
     return begun < settings.weekloop_question_rate or _refuse(tx, request, "too_many_questions")
 
 
 def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
     midnight = tx.team.midnight(tx.view.today).astimezone(tx.now.tzinfo)
-    return traces.tokens_since(tx.session, tx.team.name, "answer", midnight) < settings.weekloop_answer_budget
+    return traces.tokens_since(tx.session, tx.team.name, "answer", midnight, tx.now) < settings.weekloop_answer_budget
 
 
 def may_ask_model(tx: TeamTransaction, settings: Settings, run: AssistantRun) -> bool:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from domain.clock import is_recent
 from domain.excerpts import shortened
 from domain.plans import AssistantRun
 from domain.platform_traits import traits_of
@@ -31,7 +32,7 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
         own = assistant_runs.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}")
         return own.thread if own else event.reply_to if traits_of(event.chat).side_threads else event.message
     last = assistant_runs.last_in_chat(tx.session, tx.team.name, request.chat.id) if request.chat.direct else None
-    return last.thread if last and tx.now - last.began < SAME_THREAD_WITHIN else event.message
+    return last.thread if last and is_recent(last.began, tx.now, SAME_THREAD_WITHIN) else event.message
 
 
 def thread_history(tx: TeamTransaction, run: AssistantRun) -> list[str]:

@@ -1,6 +1,6 @@
 """The commands that snooze or mute a person's reminders, and that pause or resume the team's digest."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from domain.cards import Card
 from pipelines.cards.view import notice
@@ -8,8 +8,7 @@ from pipelines.commands.context import CommandContext
 from pipelines.digest import schedule
 from pipelines.reminders import snoozing
 from storage import pauses
-
-LONGEST_PAUSE = timedelta(days=90)  # and a guard against a date that was read as next year's
+from storage.pauses import LONGEST_PAUSE
 
 
 def snooze(context: CommandContext) -> list[Card]:

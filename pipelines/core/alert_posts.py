@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from domain.cards import Card
+from domain.clock import is_recent
 from domain.deliveries import Delivery, DeliveryState, Purpose
 from domain.platforms import Address
 from pipelines.cards.view import notice
@@ -27,8 +28,8 @@ def repeat_key(tx: TeamTransaction, key: str) -> str | None:
     alerts = posted(tx, key)
     if not alerts or alerts[-1].state not in UNSETTLED:
         return None
-    waited = tx.now - (alerts[-1].attempted or tx.now)
-    return _numbered(key, len(alerts)) if waited >= ASK_AGAIN_AFTER * 2 ** (len(alerts) - 1) else None
+    is_too_soon = is_recent(alerts[-1].attempted or tx.now, tx.now, ASK_AGAIN_AFTER * 2 ** (len(alerts) - 1))
+    return None if is_too_soon else _numbered(key, len(alerts))
 
 
 def keep_asking(tx: TeamTransaction, key: str, draw: Callable[[int], Card]) -> None:

@@ -1,9 +1,12 @@
 """The kinds of background job, and the interface that queues one. runtime/workflows.py says what each does."""
 
+from datetime import timedelta
 from enum import StrEnum
 from typing import Protocol
 
 from sqlmodel import Session
+
+LONGEST_DELAY = timedelta(hours=1)  # so that a later time is known to come from a wrong clock
 
 
 class Job(StrEnum):

@@ -7,7 +7,7 @@ from agent.memory import gate
 from agent.memory.recall import for_question
 from domain.memories import Memory, Settlement
 from pipelines.core.app import TeamTransaction
-from storage import memories
+from storage import clock_record, memories
 
 
 def remembered(tx: TeamTransaction) -> list[Memory]:
@@ -28,7 +28,8 @@ def try_store(
     verdict = gate.decide(_with_rule_text(tx, candidate), remembered(tx), tx.roster, may_show)
     if verdict.entry is None:
         return verdict
-    memories.remove_expired(session, team, tx.now)
+    if clock_record.believe(session, tx.now):
+        memories.remove_expired(session, team, tx.now)
     if verdict.existing and not verdict.entry.contests:
         memories.remove(session, team, [verdict.existing])
     return replace(verdict, entry=memories.save(session, team, verdict.entry))

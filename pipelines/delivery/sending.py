@@ -9,12 +9,13 @@ from typing import Any
 
 import structlog
 
+from domain.clock import is_future
 from domain.deliveries import Delivery, DeliveryState
 from domain.errors import ChatMovedError, PlatformError, RefusedError, ThrottledError, UnconfirmedError
 from domain.events import platform_of
 from domain.platforms import Platform
 from pipelines.core.app import App
-from pipelines.core.jobs import Job
+from pipelines.core.jobs import LONGEST_DELAY, Job
 from pipelines.delivery import alerts, moved_chats, uploading
 from storage import deliveries
 
@@ -77,6 +78,9 @@ def _post(app: App, delivery: Delivery) -> None:
 
 def _look_for(app: App, delivery: Delivery) -> None:
     attempted = delivery.attempted or app.clock()
+    if is_future(attempted, app.clock()):  # so it is not known how far back to look
+        _record(app, delivery, DeliveryState.UNCERTAIN)
+        return
     try:
         message = _platform(app, delivery.address.chat).find(delivery.address, delivery.key, attempted - CLOCK_SKEW)
     except (UnconfirmedError, RefusedError, ChatMovedError):
@@ -123,6 +127,7 @@ def _retry_delay(delivery: Delivery, error: PlatformError) -> float:
 
 def _retry_later(app: App, delivery: Delivery, seconds: float) -> None:
     """Queue the chat's next attempt after a delay. Nothing sleeps, so other chats go on meanwhile."""
+    seconds = min(seconds, LONGEST_DELAY.total_seconds())
     with app.db.write() as session:
         deliveries.set_columns(session, delivery, not_before=app.clock() + timedelta(seconds=seconds))
         app.jobs.enqueue(session, Job.SEND, delivery.address.chat, delay=seconds + 0.05)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from domain.clock import is_future
 from domain.extraction import Extraction
 from domain.proposals import Coverage, Proposal, ProposalState, combine_changes
 from domain.todos import Change, Todo
@@ -28,7 +29,9 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
     carried = [suggestion.change for earlier in waiting for suggestion in earlier.suggestions]
     suggested = suggesting.choose(tx, (*extraction.suggestions, *carried), news, coverage.end)
-    if digests and not news and not held:
+    # A digest that was dated by a clock running ahead is made anew, or all of its todos would count as old.
+    misdated = [each.id for each in digests if is_future(each.as_of, max(coverage.end, tx.now))]
+    if digests and not news and not held and not misdated:
         latest = digests[-1]
         updated = replace(latest, suggestions=suggesting.numbered(suggested, latest.suggestions))
         # A digest that nobody has to decide may wait for good, so it must not stand in the way of anything new.
@@ -43,6 +46,8 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
         if earlier.needs_approval:
             notes = earlier.notes + notes
             coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
+    if misdated:
+        coverage = replace(coverage, end=own.end)
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
     # A digest that takes over the week's undecided one has to sum up the week in its place.
     midweek = rhythm.is_midweek(tx, request) and all(each.midweek for each in digests if each.needs_approval)

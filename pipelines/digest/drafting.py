@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from domain.clock import is_future
 from domain.errors import WeekloopError
 from domain.excerpts import shortened
 from domain.traces import Step
@@ -53,6 +54,7 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
             return
         found, coverage = mark_read(tx, reading, live=request.live)
         said = [stored.event for stored in reading.messages if not stored.event.is_reaction]
+        said = [event for event in said if not is_future(event.time, coverage.end)]
         found = replace(found, suggestions=found.suggestions + looking_back.missed_in(tx, said, found))
         proposal = propose(tx, request, found, coverage)
         run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)

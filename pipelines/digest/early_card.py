@@ -27,7 +27,8 @@ def due_changes(tx: TeamTransaction, draft: Draft) -> list[Change]:
     if not any(tx.now - change.after.last_heard >= SETTLING_TIME for change in pressing):
         return []
     midnight = team.midnight(today).astimezone(tx.now.tzinfo)
-    if pauses.is_paused(tx.session, team.name, tx.now) or proposals.has_early_card(tx.session, team.name, midnight):
+    has_had_one = proposals.has_early_card(tx.session, team.name, midnight, tx.now)
+    if has_had_one or pauses.is_paused(tx.session, team.name, tx.now):
         return []
     return pressing
 

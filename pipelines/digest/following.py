@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.clock import is_recent
 from domain.drafts import Draft, Numbering, Reading
 from domain.extraction import Extraction
 from domain.traces import Step
@@ -44,7 +45,7 @@ def _is_time_to_read(app: App, tx: TeamTransaction) -> bool:
     if not app.settings.weekloop_model:
         return True
     last = drafts.last_read(tx.session, tx.team.name) or tx.row.first_served or tx.now
-    is_due = tx.now - last >= timedelta(minutes=app.settings.weekloop_model_interval)
+    is_due = not is_recent(last, tx.now, timedelta(minutes=app.settings.weekloop_model_interval))
     return is_due and not pauses.is_paused(tx.session, tx.team.name, tx.now)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from agent.weekly_run import extract_and_check
 from domain.drafts import Draft, Numbering, joined
@@ -19,6 +19,8 @@ from pipelines.tracker import trouble
 from storage import attachments, chats, drafts, events, proposals, reactions
 from storage.events import StoredEvent
 from storage.proposals import SetAside
+
+ZONE_ERROR = timedelta(days=1)  # by which an export's times are off at most, if read in the wrong zone
 
 
 class MessagesChangedError(WeekloopError):
@@ -120,20 +122,27 @@ def _coverage(tx: TeamTransaction, request: DigestRequest, fresh: Sequence[Store
         messages = set(events.message_ids(tx.session, team, request.since, request.until))
     else:
         messages = {(stored.event.chat, stored.event.message) for stored in fresh if not stored.event.part}
-    # An export ends with its last message, however long ago that was.
-    last = [] if request.live else events.latest(tx.session, team, None, None, 1)
-    end = request.until or (last[0].time if last else tx.now)
+    end = request.until or (tx.now if request.live else _end_of_export(tx))
+    ahead = sum(each.event.time > max(end, tx.now + ZONE_ERROR) and not each.event.part for each in fresh)
     unread = attachments.unread_reasons(tx.session, team, messages)
     why = Counter(reason or tx.say("not_read_yet") for reason in unread).most_common(1)
     return Coverage(
-        start=request.since or (fresh[0].event.time if fresh else end),
+        start=request.since or (min(fresh[0].event.time, end) if fresh else end),
         end=end,
         messages=len(messages),
         chats=len({tx.resolve_chat(chat) for chat, _ in messages}),
         unread=len(unread),
         why_unread=why[0][0] if why else "",
-        caveats=request.caveats,
+        caveats=request.caveats + (Caveat("future_messages", str(ahead)),) * bool(ahead),
     )
+
+
+def _end_of_export(tx: TeamTransaction) -> datetime:
+    """The last message's time, however long ago. Future ones count only if all are: then our clock is behind."""
+    for until in (tx.now + ZONE_ERROR, None):
+        if last := events.latest(tx.session, tx.team.name, None, until, 1):
+            return last[0].time
+    return tx.now
 
 
 def _platform_caveats(tx: TeamTransaction) -> Iterator[Caveat]:

@@ -19,7 +19,7 @@ def is_midweek(tx: TeamTransaction, request: DigestRequest) -> bool:
     if request.slot is None:
         return True
     end = _last_end_of_week(tx.team, request.slot)
-    reached = filter(None, (tx.row.first_served, runs.last_finished(tx.session, tx.team.name)))
+    reached = filter(None, (tx.row.first_served, runs.last_finished(tx.session, tx.team.name, tx.now)))
     return end < request.slot and any(end <= moment for moment in reached)
 
 
@@ -28,7 +28,7 @@ def whole_week(tx: TeamTransaction, request: DigestRequest, coverage: Coverage) 
     if request.slot is None or not tx.team.other_digest_weekdays or is_midweek(tx, request):
         return None
     start = _last_end_of_week(tx.team, _last_end_of_week(tx.team, request.slot) - timedelta(seconds=1))
-    week = runs.finished_since(tx.session, tx.team.name, start)
+    week = runs.finished_since(tx.session, tx.team.name, start, tx.now)
     return reduce(
         Coverage.after, (run.coverage for run in week if run.key != schedule.key_of(tx.team, start)), coverage
     )

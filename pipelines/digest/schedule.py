@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from sqlmodel import Session
+
+from domain.clock import TOLERANCE, is_future, is_recent
 from domain.deliveries import Purpose
 from domain.extraction import Caveat
 from domain.proposals import Proposal, ProposalState
@@ -15,7 +18,7 @@ from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
 from pipelines.delivery import alerts
 from pipelines.todos import proposing
-from storage import deliveries, pauses, proposals, teams
+from storage import clock_record, deliveries, events, pauses, proposals, runs, teams
 
 LATE = timedelta(minutes=10)
 NEAR_A_SLOT = timedelta(hours=2)
@@ -25,12 +28,14 @@ REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Mon
 def register_teams(app: App, configured: Sequence[Team]) -> None:
     """Serve these teams from now on, and no others. Slots before a team's first start do not count as missed."""
     with app.db.write() as session:
+        clock_record.believe(session, app.clock())  # before anything is stored by this clock
         for row in teams.every(session):
             if row.first_served:
                 row.settings = replace(row.settings, watch=(), review=None)
         for team in configured:
             teams.add(session, team)
             row = teams.get(session, team.name, lock=True)
+            _correct_future_times(session, row, app.clock())
             was_up_to_date = row.last_slot and not _due_slot(row, app.clock())
             row.settings = team
             if was_up_to_date:  # a new day, hour or zone may put a slot in the past, which was not missed either
@@ -61,8 +66,10 @@ def tick(app: App) -> None:
     with app.db.read() as session:
         rows = [row for row in teams.every(session) if row.name in app.directory.teams]
     for row in rows:
-        if _due_slot(row, app.clock()):
+        now = app.clock()
+        if _due_slot(row, now) or is_future(row.last_slot, now) or is_future(row.first_served, now):
             with app.transaction(row.name) as tx:
+                _correct_future_times(tx.session, tx.row, tx.now)
                 queue_due_slot(tx)
 
 
@@ -78,7 +85,7 @@ def queue_due_slot(tx: TeamTransaction) -> bool:
 
 def queue_slot(tx: TeamTransaction, slot: datetime) -> None:
     late = (Caveat("late", f"{slot.astimezone(tx.team.zone):%H:%M}"),) * (tx.now - slot > LATE)
-    pause_ended = pauses.end_of(tx.session, tx.team.name)
+    pause_ended = pauses.end_of(tx.session, tx.team.name, tx.now)
     caveats = (Caveat("paused"),) if pause_ended and slot < pause_ended else late
     request = DigestRequest(key_of(tx.team, slot), live=True, slot=slot, caveats=caveats)
     tx.enqueue(Job.DIGEST, request.encode(), key=request.key)
@@ -88,9 +95,22 @@ def key_of(team: Team, slot: datetime) -> str:
     return f"digest:{team.name}:{slot.isoformat()}"
 
 
+def _correct_future_times(session: Session, row: teams.TeamRow, now: datetime) -> None:
+    """Take back a first start and a slot that a clock running ahead has stored, since no digest would follow them.
+
+    It may be this reading that is behind. A slot that comes up again then is not run twice, as its key is taken.
+    """
+    # Messages are dated by their platform, so any from the future show that the first start was right.
+    if is_future(row.first_served, now) and not events.latest(session, row.name, now + TOLERANCE, None, 1):
+        row.first_served = now
+    if is_future(row.last_slot, now):
+        last_run = runs.last_finished(session, row.name, now)
+        row.last_slot = last_slot(row.settings, last_run) if last_run else None
+
+
 def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
     slot = last_slot(row.settings, now)
-    return slot if slot > (row.last_slot or row.first_served or now) else None
+    return slot if slot > max(filter(None, (row.last_slot, row.first_served)), default=now) else None
 
 
 def queue_now(tx: TeamTransaction, request_key: str) -> None:
@@ -126,5 +146,5 @@ def _is_time_to_remind(tx: TeamTransaction, proposal: Proposal) -> bool:
     return (
         WorkCalendar.of_team(team).is_working_time(now.astimezone(team.zone))
         and last_slot(team, now) + NEAR_A_SLOT < now < next_slot(team, now) - NEAR_A_SLOT
-        and all(now - (card.attempted or now) >= REMIND_AFTER for card in cards)
+        and not any(is_recent(card.attempted or now, now, REMIND_AFTER) for card in cards)
     )

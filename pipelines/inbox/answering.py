@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from domain.cards import Card
+from domain.clock import is_recent
 from domain.deliveries import DeliveryState
 from domain.errors import DeclinedError
 from domain.platforms import Press
@@ -58,7 +59,7 @@ def _is_early(tx: TeamTransaction, request: Request) -> bool:
         return False
     sending = deliveries.next_unsent(tx.session, chat)
     is_in_flight = sending is not None and sending.state is DeliveryState.SENDING
-    return is_in_flight and tx.now - request.event.time < RECORDED_WITHIN
+    return is_in_flight and is_recent(request.event.time, tx.now, RECORDED_WITHIN)
 
 
 def _is_only_a_file(app: App, team: str, request: Request) -> bool:

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from config.catalogue import Catalogue
 from domain.cards import Block, Card
+from domain.clock import is_recent
 from domain.deliveries import Assignment, Purpose, Reason
 from domain.events import Chat
 from domain.platforms import Address
@@ -61,4 +62,4 @@ def _todo_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:
 
 def _is_just_done(tx: TeamTransaction, todo: Todo) -> bool:
     acts = audit.history(tx.session, tx.team.name, todo.id) if todo.status is Status.DONE or todo.done_by else []
-    return any(tx.now - act.time < UNDO_OFFERED for act in acts)
+    return any(is_recent(act.time, tx.now, UNDO_OFFERED) for act in acts)

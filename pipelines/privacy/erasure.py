@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
+from domain.clock import is_recent
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy.team_eraser import Eraser
 from storage import opt_outs, personal_data, secure_delete
@@ -39,7 +40,7 @@ def finish_pending(app: App) -> None:
     due = defaultdict(list)
     with app.db.read() as session:
         for row in opt_outs.every(session).values():
-            if row.erased is None and app.clock() - row.asked > OVERLOOKED_AFTER:
+            if row.erased is None and not is_recent(row.asked, app.clock(), OVERLOOKED_AFTER):
                 due[row.asked, row.actor].append(row.account)
             elif row.erased and not row.resumed and row.erased < row.asked + SECOND_PASS_AFTER <= app.clock():
                 due[row.asked, ""].append(row.account)

@@ -13,7 +13,7 @@ from pipelines.core import outbox, topic_summaries
 from pipelines.core.app import App
 from pipelines.privacy import stored_cards
 from pipelines.todos.draft import refresh_draft
-from storage import absences, memories, purging, secure_delete, teams
+from storage import absences, clock_record, memories, purging, secure_delete, teams
 from storage.assistant_runs import AssistantRunRow
 from storage.batches import batched
 from storage.deliveries import DeliveryRow
@@ -26,24 +26,34 @@ log = structlog.get_logger()
 
 
 def apply(app: App) -> None:
+    now = app.clock()  # read once, so that all that follows goes by the reading that was believed
+    with app.db.write() as session:
+        if not clock_record.believe(session, now):
+            log.warning("retention_held", reason="The clock has leapt. Check it: weekloop doctor says more.")
+            return
+    with app.db.read() as session:
+        misdated = purging.stored_after(session, now + clock_record.LEAP)
+    if misdated:
+        with app.db.write() as session:
+            purging.redate(session, misdated, now + clock_record.LEAP, now)
     by_days = defaultdict(list)
     with app.db.read() as session:
         for row in teams.every(session):
             by_days[row.settings.retention_days].append(row.name)
     messages = others = 0
     for days, names in by_days.items():
-        before = app.clock() - timedelta(days=days)
-        messages += sum(_purge_messages(app, team, before) for team in names)
+        before = now - timedelta(days=days)
+        messages += sum(_purge_messages(app, team, before, now) for team in names)
         others += sum(_purge_summaries(app, team, before) for team in names)
-        others += sum(_purge_the_rest(app, some, before) for some in batched(names))
+        others += sum(_purge_the_rest(app, some, before, now) for some in batched(names))
     if messages or others:
         secure_delete.compact(app.db)
         log.info("retention", messages=messages, other_rows=others)
 
 
-def _purge_messages(app: App, team: str, before: datetime) -> int:
+def _purge_messages(app: App, team: str, before: datetime, now: datetime) -> int:
     with app.db.read() as session:
-        old = purging.old_events(session, team, before)
+        old = purging.old_events(session, team, before, now)
     unread = 0
     for numbers in batched(old, ROWS_AT_ONCE):
         with app.transaction(team) as tx:
@@ -65,7 +75,7 @@ def _purge_summaries(app: App, team: str, before: datetime) -> int:
         return len(topic_summaries.remove_notes(tx, lambda note: note.added_before(before)))
 
 
-def _purge_the_rest(app: App, names: Collection[str], before: datetime) -> int:
+def _purge_the_rest(app: App, names: Collection[str], before: datetime, now: datetime) -> int:
     with app.db.read() as session:
         expired = {table: purging.expired_keys(session, table, names, before) for table in purging.EXPIRING}
         quoting: dict[type[SQLModel], list[int]] = {
@@ -84,7 +94,7 @@ def _purge_the_rest(app: App, names: Collection[str], before: datetime) -> int:
                     _remove_text(row)
     with app.db.write() as session:
         for team in names:
-            memories.remove_expired(session, team, app.clock())
+            memories.remove_expired(session, team, now)
             absences.remove_expired(session, team, before.date())
     return sum(map(len, expired.values())) + sum(map(len, quoting.values()))
 

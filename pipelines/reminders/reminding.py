@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from domain.clock import is_future
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.errors import WeekloopError
 from domain.events import platform_of
@@ -33,6 +34,7 @@ from storage.reminders import ReminderRow
 MIN_GAP = timedelta(hours=8)  # between a dispatch or a new date and the start of a day with a reminder
 STALE_AFTER_WORKING_DAYS = 3  # later than this, only the digest brings a todo up
 DUE_WINDOW = timedelta(weeks=STALE_AFTER_WORKING_DAYS + 3)  # enough for one working day a week, and a long holiday
+LONGEST_SNOOZE = timedelta(days=2 * 365)  # an end that is further off was set by a wrong clock
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +124,8 @@ def _chat_to_remind_in(
     is_due, refused_by = _is_due_today(todo.due, last, workday), refused.get(last.delivery) if last else None
     if not is_due and refused_by not in owner.accounts:
         return None
-    if workday.today < reminders.quiet_until(tx.session, tx.team.name, owner.accounts):
+    quiet_until = reminders.quiet_until(tx.session, tx.team.name, owner.accounts)
+    if quiet_until == reminders.MUTED or workday.today < quiet_until <= workday.today + LONGEST_SNOOZE:
         return None
     sent = _last_dispatch(tx, todo, owner.id)
     if sent is None or _was_just_told(tx, todo, sent, workday):
@@ -172,8 +175,8 @@ def _last_dispatch(tx: TeamTransaction, todo: Todo, owner: str) -> Delivery | No
 
 def _was_just_told(tx: TeamTransaction, todo: Todo, sent: Delivery, workday: Workday) -> bool:
     dispatched = sent.attempted or sent.not_before
-    if todo.is_overdue(workday.day_of(dispatched)):  # that dispatch has said all that the second reminder would
-        return True
+    if todo.is_overdue(workday.day_of(dispatched)) and not is_future(dispatched, tx.now):
+        return True  # that dispatch has said all that the second reminder would
     history = audit.history(tx.session, tx.team.name, todo.id)
-    news = max([dispatched, *(act.time for act in history if {"due", "status"} & act.altered.keys())])
-    return news + MIN_GAP > workday.start
+    news = [dispatched, *(act.time for act in history if {"due", "status"} & act.altered.keys())]
+    return any(told + MIN_GAP > workday.start and not is_future(told, tx.now) for told in news)

@@ -20,7 +20,7 @@ from sqlmodel import Session
 
 from domain.errors import StorageError
 from pipelines.core.app import App
-from pipelines.core.jobs import Job
+from pipelines.core.jobs import LONGEST_DELAY, Job
 from pipelines.runtime.queues import QUEUES, Queue
 from storage.database import Database
 
@@ -115,6 +115,15 @@ class Engine:
                 get_logger().info("resuming", job=name)
                 DBOS.resume_workflow(name, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key)
                 del self._idle_since[name]
+
+    def start_misdated(self) -> None:
+        """Start the delayed jobs that were queued while the clock was ahead. No job is harmed by running early."""
+        from dbos import DBOS
+
+        latest = (time.time() + LONGEST_DELAY.total_seconds()) * 1000
+        for job in DBOS.list_workflows(status="DELAYED", load_input=False, load_output=False):
+            if (job.delay_until_epoch_ms or 0) > latest:
+                DBOS.set_workflow_delay(job.workflow_id, delay_seconds=0)
 
     def prune(self, now: datetime) -> None:
         """Forget old jobs that have ended."""

@@ -76,7 +76,7 @@ def _team(app: App, tx: TeamTransaction) -> TeamStatus:
     unsettled = [d for d in deliveries.in_state(session, name, *alert_posts.UNSETTLED) if not _went_to_the_group(tx, d)]
     return TeamStatus(
         name,
-        runs.last_finished(session, name),
+        runs.last_finished(session, name, tx.now),
         len(proposals.waiting(session, name)),
         tuple(map(chat_status, tx.team.watch or tx.view.chats)),
         tuple(DeliveryStatus(d.id, d.state.value, d.purpose.value, d.address.chat, d.error) for d in unsettled),

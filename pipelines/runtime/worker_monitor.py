@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from uuid import uuid4
 
+from domain.clock import is_recent
 from domain.errors import StorageError
 from pipelines.core.app import App
 from pipelines.runtime.engine import Engine
@@ -20,9 +21,9 @@ DEAD_AFTER_SECONDS = 25
 
 def running(app: App) -> list[WorkerRow]:
     """The processes that seem alive, for display. It trusts the machines' clocks, which a takeover does not."""
-    recently = app.clock() - timedelta(seconds=DEAD_AFTER_SECONDS)
+    now, silence = app.clock(), timedelta(seconds=DEAD_AFTER_SECONDS)
     with app.db.read() as session:
-        return [row for row in workers.every(session) if row.role != Role.STOPPED and row.seen > recently]
+        return [row for row in workers.every(session) if row.role != Role.STOPPED and is_recent(row.seen, now, silence)]
 
 
 class WorkerMonitor:

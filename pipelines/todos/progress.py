@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from domain.clock import is_recent
 from domain.extraction import Note, NoteKind
 from domain.progress import Recap, Stage, Standing, stage_of
 from domain.proposals import Proposal, ProposalState
@@ -46,7 +47,7 @@ def _period_start(tx: TeamTransaction, latest: Proposal | None) -> datetime:
     if latest and latest.coverage:
         if not history.is_live(tx, latest):
             return latest.coverage.start
-        if tx.now - latest.coverage.end < DIGEST_IS_RECENT:
+        if is_recent(latest.coverage.end, tx.now, DIGEST_IS_RECENT):
             return min(_week_start(tx, latest.coverage.end), latest.coverage.start)
     return _week_start(tx, tx.now)
 

@@ -6,6 +6,7 @@ by a crash, a lost reply or a server error. It is sent again only to a tracker t
 
 from dataclasses import replace
 
+from domain.clock import is_recent
 from domain.errors import PlatformError, UnconfirmedError
 from domain.issue_links import UNCONFIRMED, IssueLink, LinkState
 from domain.trackers import NewIssue
@@ -65,7 +66,7 @@ def _claim(run: SyncPass, link: IssueLink) -> tuple[IssueLink, NewIssue] | None:
 
 def _count_in_doubt(tx: TeamTransaction) -> int:
     attempts = (link.attempted for link in issue_links.in_state(tx.session, tx.team.name, LinkState.CREATING))
-    return sum(tx.now - attempted < unconfirmed.SEARCH_LAG for attempted in attempts if attempted)
+    return sum(is_recent(attempted, tx.now, unconfirmed.SEARCH_LAG) for attempted in attempts if attempted)
 
 
 def _unclaim(run: SyncPass, attempt: IssueLink, before: IssueLink) -> None:

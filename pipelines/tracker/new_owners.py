@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.clock import is_recent
 from domain.proposals import Proposal, ProposalState
 from domain.todos import ASSIGNED_IN_TRACKER, Change, Finding, Todo
 from domain.trackers import TrackerSettings
@@ -22,7 +23,9 @@ def ask_to_tell(tx: TeamTransaction, tracker: TrackerSettings, before: Todo, aft
     question = Change(after, after, doubt=Finding(ASSIGNED_IN_TRACKER, tracker.title), reminds=True)
     waiting = proposals.waiting(tx.session, tx.team.name)
     outdated = next((proposal for proposal in waiting if _asks_about(proposal, after)), None)
-    recent = (each for each in waiting if each.asked_by == tracker.kind and tx.now - each.made < ONE_CARD_WITHIN)
+    recent = (
+        each for each in waiting if each.asked_by == tracker.kind and is_recent(each.made, tx.now, ONE_CARD_WITHIN)
+    )
     if outdated and not routes_of(tx, after):
         _withdraw(tx, outdated, after, tracker)
     elif card := outdated or (next(recent, None) if has_new_owner else None):

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from domain.cards import Card
+from domain.clock import is_waiting
 from domain.errors import RefusedError, TokenError, UnconfirmedError, UnreachableError
 from domain.excerpts import shortened
 from domain.issue_links import IssueLink, LinkState, TrackerState
@@ -15,6 +16,7 @@ from domain.trackers import Tracker, TrackerSettings
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
+from pipelines.core.jobs import LONGEST_DELAY
 from storage import issue_links
 
 MAX_CAUSE = 300
@@ -49,7 +51,7 @@ class SyncPass:
             return issue_links.in_state(tx.session, self.team, *states)
 
     def is_due(self, link: IssueLink) -> bool:
-        is_put_off = link.retry_at and link.retry_at > self.app.clock() and not self.is_asked_for
+        is_put_off = is_waiting(link.retry_at, self.app.clock(), LONGEST_DELAY) and not self.is_asked_for
         return not is_put_off and link.tracker.is_same_service(self.settings)
 
     def for_each(self, links: Iterable[IssueLink], step: Callable[["SyncPass", IssueLink], None]) -> None:

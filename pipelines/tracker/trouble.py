@@ -5,7 +5,7 @@ from datetime import timedelta
 from domain.errors import RefusedError, ThrottledError, WeekloopError
 from domain.excerpts import shortened
 from domain.extraction import Caveat
-from domain.issue_links import Trouble
+from domain.issue_links import LONGEST_PAUSE, Trouble
 from pipelines.core.app import App, TeamTransaction
 from pipelines.tracker.sync_pass import MAX_CAUSE, back_off, state_of, tell, update_state
 from storage import issue_links
@@ -25,7 +25,8 @@ def record_failure(app: App, team: str, cause: Exception) -> None:
         elif known.needs_person and not trouble.needs_person:  # an outage does not mend a token
             trouble = known
         if isinstance(cause, ThrottledError):
-            update_state(tx, settings, trouble=trouble, paused_until=tx.now + timedelta(seconds=cause.seconds))
+            pause = timedelta(seconds=min(cause.seconds, LONGEST_PAUSE.total_seconds()))
+            update_state(tx, settings, trouble=trouble, paused_until=tx.now + pause)
         else:
             failures = state.failures + 1
             update_state(tx, settings, trouble=trouble, failures=failures, retry_at=tx.now + back_off(failures))

@@ -41,7 +41,7 @@ def look_for(run: SyncPass, link: IssueLink) -> None:
     with run.transaction() as tx:
         if not is_current(tx, link):
             return
-        age = tx.now - (link.attempted or tx.now)
+        age = abs(tx.now - (link.attempted or tx.now))  # an attempt dated in the future is asked about too
         wait = max(SHORTEST_WAIT, min(age / 4, LONGEST_WAIT))
         missed = replace(link.settled(), retry_at=tx.now + wait)
         if age >= SEARCH_LAG and link.state is LinkState.CREATING:

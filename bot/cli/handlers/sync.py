@@ -11,6 +11,7 @@ from bot.cli.terminal import sync_prompt, sync_report
 from bot.cli.terminal.screen import Screen
 from bot.wiring import wired
 from config.teams_file import load_teams
+from domain.clock import is_recent
 from domain.errors import InputError, TokenError, WeekloopError
 from domain.issue_links import LinkState
 from domain.teams import Team
@@ -108,7 +109,7 @@ def _await_the_bots_request(app: App, team: str) -> None:
     while running(app):
         with app.transaction(team, write=False) as tx:
             attempts = [link.attempted for link in issue_links.in_state(tx.session, team, LinkState.CREATING)]
-        if not any(attempted and tx.now - attempted < IN_FLIGHT for attempted in attempts):
+        if not any(attempted and is_recent(attempted, tx.now, IN_FLIGHT) for attempted in attempts):
             return
         time.sleep(0.2)
 

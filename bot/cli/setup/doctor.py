@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from domain.errors import InputError, WeekloopError
 from domain.events import platform_of
 from domain.platforms import Check
 from domain.teams import Team
+from storage import clock_record
 from storage import teams as stored_teams
 from storage.database import Database
 
@@ -93,6 +95,28 @@ def database(setup: Setup) -> Iterator[Check]:
     yield Check(f"Database {opened.name}")
 
 
+def clock(setup: Setup) -> Iterator[Check]:
+    now = datetime.now(UTC)
+    try:
+        with closing(Database(setup.db)) as opened, opened.read() as session:
+            ahead, before = clock_record.latest_future_time(session, now), clock_record.leapt_from(session, now)
+    except WeekloopError:  # the database's own check reports that
+        return
+    subject = f"Clock: {now:%Y-%m-%d %H:%M} UTC"
+    if ahead:
+        fix = (
+            f"The time of {ahead[1]} is stored as {ahead[0]:%Y-%m-%d %H:%M} UTC, which is in the future. "
+            "Set this machine's clock if it is wrong. If it is right, it was wrong then, and digests go on as usual."
+        )
+        yield Check(subject, fix, essential=False)
+    if before:
+        fix = (
+            f"The clock has leapt from {before:%Y-%m-%d}. Set it if it is wrong. "
+            f"Nothing expires until the bot has run by it for {clock_record.BELIEVED_AFTER.days} days."
+        )
+        yield Check(subject, fix, essential=False)
+
+
 def model(setup: Setup) -> Iterator[Check]:
     if setup.settings.weekloop_model:
         from agent.model.service import ModelService
@@ -113,6 +137,7 @@ CHECKS: dict[str, Callable[[Setup], Iterable[Check]]] = {
     "Media": media,
     "Model": model,
     "Database": database,
+    "Clock": clock,
 }
 
 

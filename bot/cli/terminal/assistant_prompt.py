@@ -8,6 +8,7 @@ from bot.cli.terminal.act_prompt import YES, answer_act
 from bot.cli.terminal.issue_look_up import issue_named_in, look_up
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
+from domain.clock import is_recent
 from domain.errors import DeclinedError, WeekloopError
 from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from domain.requests import Request
@@ -46,7 +47,7 @@ def _cut_short(tx: TeamTransaction, request: Request) -> AssistantRun | None:
     """A recent run of these very words whose command was killed. Its finished steps need not be paid for again."""
     for run in assistant_runs.busy(tx.session, tx.team.name):
         is_same = (run.request.sender, run.request.text) == (request.sender, request.text)
-        if is_same and tx.now - run.began < RESUMED_WITHIN and research_plans.get(tx.session, run.id):
+        if is_same and is_recent(run.began, tx.now, RESUMED_WITHIN) and research_plans.get(tx.session, run.id):
             return run
     return None
 

@@ -3,6 +3,9 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from urllib.error import URLError
 
@@ -69,6 +72,8 @@ def sdk_logger() -> logging.Logger:
 
 
 class SlackApi:
+    clock_lead = timedelta()  # how far our clock was ahead of Slack's at the latest reply
+
     def __init__(self, url: str, token: str, timeout: int = TIMEOUT_SECONDS) -> None:
         # By default the SDK sends again after a dropped connection, which posts twice.
         self.client = WebClient(token, url.rstrip("/") + "/", timeout, retry_handlers=[], logger=sdk_logger())
@@ -94,13 +99,17 @@ class SlackApi:
         self, method: str, params: Mapping[str, object] | None = None, body: Mapping[str, object] | None = None
     ) -> SlackResponse:
         try:
-            return self.client.api_call(method, params=dict(params or {}), json=dict(body) if body else None)
+            response = self.client.api_call(method, params=dict(params or {}), json=dict(body) if body else None)
         except SlackApiError as error:
             raise to_platform_error(method, error.response) from None
         except URLError as error:  # urllib raises this only before the whole request has gone out
             raise UnreachableError(f"Slack cannot be reached: {error.reason}. Check the network.") from None
         except (OSError, HTTPException, UnicodeDecodeError) as error:
             raise _no_answer_error(method, type(error).__name__) from None
+        with suppress(ValueError, TypeError):
+            sent = parsedate_to_datetime(response.headers.get("date") or response.headers.get("Date", ""))
+            self.clock_lead = datetime.now(UTC) - sent
+        return response
 
     def _page(self, method: str, arguments: Mapping[str, object], waits: int) -> Fields:
         for _ in range(waits):

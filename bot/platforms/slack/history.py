@@ -16,6 +16,7 @@ from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.members import MemberTracker
 from bot.platforms.slack.reactions import listed_update
+from domain.clock import is_future
 from domain.errors import PlatformError
 from domain.events import Chat, native_id
 from domain.extraction import Caveat
@@ -44,6 +45,8 @@ def pull(api: SlackApi, directory: SlackDirectory, inbox: Inbox, name: str) -> N
         return
     saved, start = inbox.cursor(f"{name}/history"), f"{since.timestamp():.6f}"
     cursor = HistoryCursor(**json.loads(saved)) if saved else HistoryCursor(start, start)
+    if cursor.newest == cursor.start and is_future(as_time(cursor.start), datetime.now(UTC)):
+        cursor = HistoryCursor(start, start)  # our clock was ahead then, and no message has borne it out
     cursor = cursor.for_readers(inbox.readers(name), start)
     if named := directory.chat(native_id(name), fresh=True):
         inbox.meet(named, ())  # now, so that trouble can be reported by name

@@ -105,6 +105,13 @@ class SlackPlatform:
         return self._search("conversations.history", key, since, channel=channel)
 
     def _search(self, method: str, key: str, since: datetime, **where: str) -> str | None:
+        """Slack dates a post by its own clock. If the reply shows ours to be ahead, the post lies further back."""
+        found = self._search_since(method, key, since, **where)
+        if found is None and self.api.clock_lead > CLOCK_SKEW:
+            return self._search_since(method, key, since - self.api.clock_lead, **where)
+        return found
+
+    def _search_since(self, method: str, key: str, since: datetime, **where: str) -> str | None:
         oldest = f"{(since - CLOCK_SKEW).timestamp():.6f}"
         keys = set()
         for page in self.api.pages(method, wait_if_throttled=False, oldest=oldest, include_all_metadata=True, **where):

@@ -171,3 +171,12 @@ def test_a_real_export_yields_quotations_of_messages_that_exist(weekloop, outsid
     assert todos
     assert all(todo["evidence"] for todo in todos)
     assert {cited["message"] for todo in todos for cited in todo["evidence"]} <= known
+
+
+def test_a_message_from_the_future_is_reported_and_does_not_end_the_period(weekloop, first_week):
+    hello = {"type": "message", "user": "UTOM", "ts": "4102444800.000000", "text": "hello"}
+    (first_week / "launch" / "2100-01-01.json").write_text(json.dumps([hello]))
+    shown = " ".join(weekloop("digest", first_week, "--yes").out.split())
+    assert "1 message is dated in the future" in shown
+    assert "Your todos" in shown
+    assert "2100" not in shown

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -90,6 +92,17 @@ def test_a_post_whose_reply_is_lost_is_not_resent_and_can_be_found(slack, platfo
     [post] = slack.posts(address.chat)
     assert platform.find(address, "lost", ago(minutes=1)) == post.id
     assert platform.find(address, "never sent", ago(minutes=1)) is None
+
+
+def test_a_post_is_found_although_our_clock_is_ahead_of_slacks(slack, platform, launch, monkeypatch):
+    class Ahead(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime.now(zone) + timedelta(days=3)
+
+    posted = platform.post(Address(launch), HELLO, "key")
+    monkeypatch.setattr("bot.platforms.slack.api.datetime", Ahead)
+    assert platform.find(Address(launch), "key", Ahead.now(UTC)) == posted
 
 
 def test_another_apps_post_with_the_same_key_is_not_ours(slack, platform, launch):

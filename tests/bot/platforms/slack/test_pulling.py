@@ -6,6 +6,16 @@ from domain.events import Chat
 from tests.support.slack.inbox import ago
 
 
+def test_a_first_pull_by_a_clock_running_ahead_does_not_hide_messages(slack, platform, inbox, launch, ana, monkeypatch):
+    slack.say(launch, ana, "recent", at=ago(days=1))
+    with monkeypatch.context() as patch:
+        patch.setattr(inbox, "watched", lambda _: {launch: ago(days=-3650)})
+        platform.pull(inbox, launch)
+    assert not inbox.texts
+    platform.pull(inbox, launch)
+    assert inbox.texts == ["recent"]
+
+
 def test_a_first_pull_backfills_as_far_as_asked_and_a_second_repeats_nothing(slack, platform, inbox, launch, ana, ben):
     too_old = slack.say(launch, ana, "too old", at=ago(days=20))
     slack.say(launch, ben, "too old as well", too_old, at=ago(days=19))
