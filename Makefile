@@ -32,5 +32,6 @@ setup: .venv/installed
 	@test -n "$(PYTHON)" || { echo "Weekloop needs Python 3.11 or later. Install it, or run: make PYTHON=/path/to/python"; exit 1; }
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || { echo "On Debian or Ubuntu: sudo apt-get install python3-venv"; exit 1; }
 	@echo "Installing Weekloop into .venv"
-	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]' || { \
+		test "$$(uname)" != Darwin || echo "Weekloop needs macOS 14 on Apple silicon, or macOS 13 and Python 3.11 to 3.13 on Intel."; exit 1; }
 	@touch $@
