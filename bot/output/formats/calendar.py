@@ -32,7 +32,10 @@ def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
             _describe(tx.view, entry, todo)
             entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar updates only on a higher one
             calendar.add_component(entry)
-    calendar.add_missing_timezones(first_date=tx.view.today - timedelta(days=366))
+    first_day = tx.view.today - timedelta(days=366)
+    calendar.add_missing_timezones(first_date=first_day)
+    if not todos:  # RFC 5545 wants at least one component, and a time zone shows as nothing
+        calendar.add_component(icalendar.Timezone.from_tzinfo(tx.team.zone, first_date=first_day))
     return bytes(calendar.to_ical())
 
 

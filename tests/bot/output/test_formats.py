@@ -64,6 +64,10 @@ def calendar(weekloop):
     return icalendar.Calendar.from_ical(weekloop("todos", "--all", "--format", "ics").out)
 
 
+def test_a_calendar_without_todos_still_has_the_component_that_the_standard_requires(team, weekloop):
+    assert [part.name for part in calendar(weekloop).subcomponents] == ["VTIMEZONE"]
+
+
 def test_a_dated_todo_is_also_an_all_day_event(team, weekloop):
     fill(team, 5)
     found = calendar(weekloop)
