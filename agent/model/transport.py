@@ -1,6 +1,7 @@
 """Sends one request with the `openai` package, and converts its replies and errors to our own types."""
 
 import json
+import sys
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ import openai
 from agent.model.errors import Failure, FailureKind, OutageError
 from agent.model.failures import read_failure
 from agent.model.replies import shows_thinking, unwrapped
+from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy, proxy_advice
 from config.settings import Settings
 from domain.models import Reply, ToolCall
@@ -32,7 +34,11 @@ class OpenAITransport:
             raise OutageError("OPENAI_BASE_URL is not an address. Write it like https://HOST/v1.")
         timeout = openai.Timeout(settings.weekloop_model_timeout, connect=CONNECT_SECONDS)
         with explaining_bad_proxy(OutageError):
-            self._client = openai.OpenAI(base_url=settings.model_server, api_key=key, timeout=timeout, max_retries=0)
+            # On macOS and Windows the package has the system verify, which also knows the Keychain.
+            http = openai.DefaultHttpxClient(verify=tls_context() if sys.platform == "linux" else True)
+            self._client = openai.OpenAI(
+                base_url=settings.model_server, api_key=key, timeout=timeout, max_retries=0, http_client=http
+            )
 
     def send(self, parameters: dict[str, Any]) -> Reply | Failure:
         completions = self._client.chat.completions.with_raw_response

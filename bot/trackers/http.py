@@ -6,6 +6,7 @@ from typing import Any
 import httpx
 
 from bot.trackers.credentials import require_encryption, without_credentials
+from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy, proxy_advice
 from domain.errors import InputError, UnconfirmedError, UnreachableError
 
@@ -23,6 +24,7 @@ class TrackerHttp:
                 base_url=address,
                 headers={"User-Agent": "Weekloop", **headers},
                 timeout=TIMEOUT_SECONDS,
+                verify=tls_context(),
                 event_hooks={"request": [require_encryption]},
             )
 

@@ -14,6 +14,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
 from bot.platforms.fields import Fields, as_fields, as_integer, as_name
+from config.certificates import tls_context
 from domain.errors import PlatformError, RefusedError, ThrottledError, UnconfirmedError, UnreachableError
 
 TIMEOUT_SECONDS = 15
@@ -76,7 +77,9 @@ class SlackApi:
 
     def __init__(self, url: str, token: str, timeout: int = TIMEOUT_SECONDS) -> None:
         # By default the SDK sends again after a dropped connection, which posts twice.
-        self.client = WebClient(token, url.rstrip("/") + "/", timeout, retry_handlers=[], logger=sdk_logger())
+        self.client = WebClient(
+            token, url.rstrip("/") + "/", timeout, ssl=tls_context(), retry_handlers=[], logger=sdk_logger()
+        )
 
     def get(self, method: str, **arguments: object) -> Fields:
         return as_fields(self.request(method, params=arguments).data)

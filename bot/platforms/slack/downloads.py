@@ -8,6 +8,7 @@ import httpx
 
 from bot.platforms.fields import as_integer
 from bot.platforms.slack.canvases import CANVAS_TYPE
+from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy
 from config.unreadable import UnreadableFileError
 from domain.errors import ThrottledError, UnreachableError
@@ -27,7 +28,7 @@ def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str,
     if (attachment.size or 0) > max_bytes:
         raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
     with explaining_bad_proxy(UnreachableError):
-        client = httpx.Client(timeout=TIMEOUT_SECONDS)
+        client = httpx.Client(timeout=TIMEOUT_SECONDS, verify=tls_context())
     try:
         with (
             client,

@@ -5,6 +5,7 @@ import httpx
 from bot.platforms.fields import as_integer, as_name
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.downloads import is_slack_host
+from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy
 from domain.errors import MissingScopeError, RefusedError, ThrottledError
 from domain.files import File
@@ -28,7 +29,7 @@ def _send_content(url: httpx.URL, api: httpx.URL, content: bytes) -> None:
     if not is_slack_host(url, api):
         raise RefusedError(f"The upload was directed outside Slack, to {url.host}. Check WEEKLOOP_SLACK_API_URL.")
     with explaining_bad_proxy(RefusedError):
-        client = httpx.Client(timeout=TIMEOUT_SECONDS)
+        client = httpx.Client(timeout=TIMEOUT_SECONDS, verify=tls_context())
     try:
         with client:
             response = client.post(url, content=content)

@@ -14,6 +14,7 @@ from telegram.request import HTTPXRequest
 
 from bot.platforms.fields import as_fields, as_integer, as_name
 from bot.platforms.telegram.errors import to_platform_error
+from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy
 from domain.errors import InputError, UnconfirmedError, UnreachableError
 
@@ -46,7 +47,7 @@ class BotApi:
             logging.getLogger(name).addFilter(_hide_token)
         self._url, self._token = url.rstrip("/"), token
         with explaining_bad_proxy(InputError):
-            self._http = HTTPXRequest(connect_timeout=_CONNECT_SECONDS)
+            self._http = HTTPXRequest(connect_timeout=_CONNECT_SECONDS, httpx_kwargs={"verify": tls_context()})
         self._bot = _PlainBot(token, f"{self._url}/bot", request=self._http, get_updates_request=self._http)
         self._lock = threading.Lock()
         self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None

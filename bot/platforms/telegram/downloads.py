@@ -8,6 +8,7 @@ import httpx
 from bot.platforms.fields import as_fields, as_integer, as_text
 from bot.platforms.telegram.api import BotApi
 from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
+from config.certificates import tls_context
 from config.unreadable import UnreadableFileError
 from domain.errors import UnreachableError
 from domain.events import Attachment, Modality
@@ -38,7 +39,10 @@ def _fetch(url: str, attachment: Attachment, target: Path, max_bytes: int) -> No
     """Stream a file to disk. python-telegram-bot would hold it whole in memory before its size is known."""
     deadline = time.monotonic() + _TOTAL_SECONDS
     try:
-        with httpx.stream("GET", url, timeout=_TIMEOUT_SECONDS) as response, target.open("wb") as file:
+        with (
+            httpx.stream("GET", url, timeout=_TIMEOUT_SECONDS, verify=tls_context()) as response,
+            target.open("wb") as file,
+        ):
             _check_response(response, attachment)
             for chunk in response.iter_bytes():
                 _check_size(file.tell() + len(chunk), max_bytes)
