@@ -4,30 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from agent.perception.secret_labels import Span, labelled_secrets
 from domain.events import Attachment, Event
 from domain.media import Passage
 from domain.requests import Request
 
 MASK = "•••••"
-MAX_CHECKED = 200  # characters of a value; a longer one is checked by these, and masked to its end
-
-Span = tuple[int, int]
-
-_PASSWORD = r"pass(?:word|wd|code|phrase)|pwd?|密[码碼]|口令"
-_CODE = (
-    r"pin(?:[ ]?(?:code|[码碼]))?|cv[vc]2?|otp|(?:verification|security|door|access|2fa)[ ]code"
-    r"|[验驗][证證][码碼]|安全[码碼]"
-)
-_KEY = r"(?:api|access|secret|private)?key|(?:client|app)?secret|(?:access|auth)?token|[密秘私金][钥鑰]|令牌|[权權]杖"
 
 # Most messages hold none of these, and are spared the rest.
-_MAY_HOLD_SECRET = re.compile(r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|://|[码碼令钥鑰杖]|\d{4}|[!-~]{20}")
+_MAY_HOLD_SECRET = re.compile(
+    r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|identified|://| -[pua]| --user|[码碼令钥鑰杖]|\d{4}|[!-~]{20}"
+)
 
 _BY_SHAPE = re.compile(
     r"""(?<![\w-])(?P<token>
           (?:xox[a-z]|xapp|glpat|pypi|sk)-(?=[\w-]{0,60}\d)(?:(?<!sk-)|(?=[\w-]{0,40}[A-Za-z0-9]{16}))[\w-]{16,}+
         | (?:gh[pousr]|github_pat|lin_(?:api|oauth)|hf|npm|whsec|[sr]k_(?:live|test))_(?=\w{0,60}[\dA-Z])\w{20,}+
-        | (?:AKIA|ASIA)[A-Z0-9]{16}\b | (?:AIza|AKID)[\w-]{30,}+ | LTAI[A-Za-z0-9]{12,}+ | ATATT[\w=-]{30,}+
+        | (?:AKIA|ASIA)[A-Z0-9]{16}\b | (?:AIza|AKID)[\w-]{30,}+ | LTAI[A-Za-z0-9]{12,}+
+        | AT(?:[AC]TT|BB(?=\w{0,40}\d))[\w=-]{24,}+
         | (?:eyJ[\w-]{8,}+|SG)\.[\w-]{8,}+\.[\w-]{8,}+
         | (?:bot)?\d{6,12}:AA[\w-]{30,}+ )
       | (?:[Bb]earer|Authorization:[ ]Basic)[ ](?P<header>(?=[\w.+/=-]{0,40}[\d=])[\w.+/=-]{16,}+)
@@ -37,45 +31,18 @@ _BY_SHAPE = re.compile(
       | (?P<pem>-----BEGIN[A-Z ]{0,20}PRIVATE[ ]KEY(?s:.*?)(?:-----END[A-Z ]{0,40}-{0,5}|\Z))""",
     re.VERBOSE | re.ASCII,
 )
-
-_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|[零〇一幺二三四五六七八九]|\d(?=[ ,]))"
-_LABEL = re.compile(
-    rf"(?:(?<![a-z])|(?![a-z]))(?:(?P<password>{_PASSWORD})|(?P<code>{_CODE})|{_KEY})(?![a-z])",
-    re.VERBOSE | re.IGNORECASE,
+# Options with their values, and addresses. Plain words end a command, and so does a semicolon.
+_ARGUMENTS = r"(?>[ ](?:-[^\s;]{1,200}+(?:[ ][^\s;|&-][^\s;]{0,200}+)?|(?=[\w:-]{0,60}+[./]\S)[^\s;]{1,200}+)){0,12}?"
+# Programs that take a password without the word. To most others, -p is a port or a folder's parents.
+_IN_COMMAND = re.compile(
+    rf"""\b(?: (?:mysql|mariadb)[a-z-]{{0,6}}+{_ARGUMENTS}[ ]-p
+          | (?:sshpass|mongo[a-z]{{0,7}}+|(?:docker|podman|az|oc)[ ]login){_ARGUMENTS}[ ]-p[ ]?
+          | redis-cli{_ARGUMENTS}[ ]-a[ ]
+          | curl{_ARGUMENTS}[ ](?:-u[ ]?|--user[ ])["']?[^\s:]{{0,100}}+:
+          | (?i:identified(?:[ ]with[ ]\w{{1,40}}+)?[ ]by[ ])(?=["']) )
+        ["']?(?![$<])(?P<value>(?<=["'])[^"'\n]{{1,200}}+(?=["']) | (?:(?!["'`])[!-~])++)""",
+    re.VERBOSE | re.ASCII,
 )
-_AFTER_LABEL = re.compile(
-    rf"""["'*`]?
-      (?P<of>[ ](?:for|to|on|of)(?:[ ][a-z0-9.'-]{{1,30}}+){{1,4}}?(?=[ ]?[:：=]|[ ](?:is|was)\b))?
-      (?P<link>[ ]{{0,4}}[:：=][*]?\s{{0,4}}+
-        | (?:'s|[ ](?:is|was|(?:(?:has[ ]been|is|was)[ ])?(?:(?:changed|set|reset)[ ])?to))(?:[ ](?:now|still))?[:,]?[ ]
-        | [ ]?(?:[就还還已]|[现現]在|已[经經])?(?:[是为為]|(?:改|[换換]|[设設]置?|重置)[成为為])了?[:：,，]?[ ]?
-        | [ ]-[ ] | [ ]? )
-      (?: ["“「'‘`](?P<quoted>[^"”」'’`\n]{{3,200}}+)["”」'’`]
-        | (?P<spoken>{_DIGIT_WORD}(?:[ ,-]{{0,2}}{_DIGIT_WORD}){{2,30}}(?:[ ,]{{1,2}}\d)?)(?![a-z0-9])
-        | (?P<word>[!-~]{{3,{MAX_CHECKED}}}+) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_NO_SECRET = re.compile(
-    r"""(?:@[a-z]+|https?://.*|[\w.+-]{1,64}@[\w-]+\.[a-z.]+|\$\{?[a-z_]+\}?|<[\w-]+>|:[\w+-]+:|\#\d+|(?-i:[A-Z]{1,8})-\d+
-      | \d{4}-\d\d-\d\d | \d\d?[/.:-]\d\d?(?:[/.-]\d+)?(?:[ap]m)? | \d{1,3}[+%]?(?:-?[a-z]{1,10})? | v?\d+(?:\.\d+)+
-      | [\w/.-]+\.(?:py|js|ts|md|txt|json|ya?ml|toml|env|pem|pdf|docx?|xlsx?|png)
-      | (?:1password|lastpass|bitwarden|keepass|oauth2?|base64|sha-?\d+|ed25519)(?:-[a-z]+)?)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-# What people say about a password, rather than give as one.
-_REMARK = re.compile(
-    r"""[a-z]+(?:ed|ing|ly|ble|ory)|(?:in)?(?:correct|valid|secure)|wrong|right|fine|okay|good|bad|weak|strong|short|long
-      |new|old|same|different|blank|empty|gone|lost|broken|reset|set|sent|done|ready|due|here|there|above|below|unknown
-      |optional|secret|private|public|safe|hidden|visible|easy|hard|simple|stale|what|which|where|this|that|not|none|null
-      |yes|mine|yours|his|hers|theirs|ours|tbd|todo|next|again|now|today|tomorrow|tonight|[a-z]{3,6}day|default|temporary""",
-    re.VERBOSE,
-)
-# In "reset the password: Priya", a plain word is who does it.
-_TASK_BEFORE = re.compile(
-    r"(?:\b(?:reset|change|update|rotate|fix)(?: [\w']+){0,3} |(?:重置|改|更新|更[换換])\w{0,6})$", re.I
-)
-_RUN = re.compile(r"[!-~]*")
-_CLAUSE_ENDS = re.compile(r"[ ]{0,3}(?:$|[\n，。！；）])")
 
 _CARD = re.compile(
     r"(?<![A-Za-z\d+/_-])(?<!\d\.)(?:\d{14,19}+|\d{4}(?:,? |-)\d{6}(?:,? |-)\d{4,5}+"
@@ -143,68 +110,14 @@ def _secret_spans(text: str) -> list[Span]:
     """The positions of the secrets in the text, in order and without overlaps."""
     if not _MAY_HOLD_SECRET.search(text.lower()):
         return []
-    shaped = (found.span(found.lastgroup or 0) for found in _BY_SHAPE.finditer(text))
+    shaped = (found.span(found.lastgroup or 0) for shape in (_BY_SHAPE, _IN_COMMAND) for found in shape.finditer(text))
     joined: list[Span] = []
-    for start, end in sorted((*shaped, *_labelled(text), *_cards(text))):
+    for start, end in sorted((*shaped, *labelled_secrets(text), *_cards(text))):
         if joined and start <= joined[-1][1]:
             start, earlier_end = joined.pop()
             end = max(end, earlier_end)
         joined.append((start, end))
     return joined
-
-
-def _labelled(text: str) -> Iterator[Span]:
-    position = 0
-    while label := _LABEL.search(text, position):
-        position = label.end()
-        if (after := _AFTER_LABEL.match(text, position)) and (secret := _value(text, label, after)):
-            yield secret
-            position = secret[1]
-
-
-def _value(text: str, label: re.Match[str], after: re.Match[str]) -> Span | None:
-    """The span after a label like "password", if secret. "Key" and "token" are everyday words: they need a long one."""
-    kind, link = label.lastgroup, after["link"].strip()
-    if after["spoken"]:
-        return after.span("spoken") if kind and link else None
-    if after["quoted"]:
-        is_secret = (kind == "password" and link) or _looks_secret(after["quoted"], kind, link)
-        return after.span("quoted") if is_secret else None
-    word = after["word"]
-    if _is_in_link(text, label.start()):
-        if link != "=":
-            return None
-        word = word.partition("&")[0]
-    word = word.rstrip(".,;:)?\"'`")
-    start, end = after.start("word"), after.start("word") + len(word)
-    if len(word) == MAX_CHECKED and (rest := _RUN.match(text, end)) and _looks_secret(word, kind, link):
-        return start, rest.end()
-    if not after["link"] and label[0].isascii():  # "password123" or "pw/reset" is one word
-        return None
-    ends_clause = text[end : end + 1] in (".", ",", ";") or _CLAUSE_ENDS.match(text, end)
-    is_bare_password = kind == "password" and link and (ends_clause or link == "=") and not link.endswith("to")
-    is_task = link != "=" and _TASK_BEFORE.search(text, max(0, label.start() - 40), label.start())
-    if is_bare_password and not is_task and len(word) > 3 and not _REMARK.fullmatch(word.lower().rstrip("!")):
-        return None if _NO_SECRET.fullmatch(word) else (start, end)
-    return (start, end) if _looks_secret(word, kind, link) else None
-
-
-def _is_in_link(text: str, at: int) -> bool:
-    before = re.split(r"[^!-~]", text[max(0, at - 200) : at])[-1]
-    return "://" in before or before.endswith("&")
-
-
-def _looks_secret(word: str, kind: str | None, link: str) -> bool:
-    digits = sum(map(str.isdigit, word))
-    if kind == "code":
-        return digits >= (3 if link else 4) and word.isdigit()
-    if " " in word or _NO_SECRET.fullmatch(word):
-        return False
-    if kind == "password":
-        return len(word) >= 4 and bool(digits or re.search(r"[!@#$%^&*+=~][A-Za-z]|[a-z][A-Z]", word))
-    runs = re.findall(r"[A-Za-z0-9]{8,}", word)
-    is_random = any(re.search(r"\d[A-Za-z]|[a-z][A-Z]{2}", run) or run[-3:].isdigit() for run in runs)
-    return is_random and not word.isdigit() and len(word) >= (10 if link else 20)
 
 
 def _cards(text: str) -> Iterator[Span]:
