@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from domain.working_hours import WorkingHours
 
-UNMATCHED = "unmet:"  # with a name, it stands in for the account of an imported owner who matches nobody
+UNMATCHED = "unmet:"  # with a name, it stands in for the account of an imported owner or a quoted stranger
 EVERYONE = "everyone"  # stands in for a chat's members among owners, until they have been looked up
 MAX_GROUP = 50  # owners of one todo
 

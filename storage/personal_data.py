@@ -8,8 +8,9 @@ import sqlalchemy as sa
 from sqlmodel import Session, col, select
 
 from domain.checklists import TASK_PART, task_named_in
-from domain.events import event_key
+from domain.events import Event, event_key
 from domain.people import Person
+from storage import teams
 from storage.audit import AuditRow
 from storage.columns import json_contains
 from storage.events import EventRow, EventState, rows_of
@@ -17,9 +18,26 @@ from storage.people import AccountRow
 from storage.purging import Row
 from storage.requests import RequestRow
 
+_HAS_NAME = '"speaker_name":"'
+
 
 def everyone_met(session: Session) -> list[Person]:
     return list(session.exec(select(col(AccountRow.person)).order_by(col(AccountRow.account))))
+
+
+def everyone_configured(session: Session) -> list[Person]:
+    return [person for row in teams.every(session) for person in row.settings.people]
+
+
+def names_without_account(session: Session, team: str) -> set[str]:
+    """The names under which words are stored without an account: in events, and in what requests reply to."""
+    events = [row.event for row in _under_a_name(session, team)]
+    events += [event for row in _requests_with_a_name(session, team) for event in _events_in(row)]
+    return {event.speaker_name for event in events if event.speaker_name and not event.speaker}
+
+
+def is_under(names: Collection[str], event: Event) -> bool:
+    return not event.speaker and event.speaker_name in names
 
 
 def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
@@ -33,12 +51,13 @@ def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
     return sorted({team for query in queries for team in session.exec(query.distinct())})
 
 
-def events_of(session: Session, team: str, accounts: Collection[str]) -> list[EventRow]:
-    """The events that these accounts wrote or forwarded, oldest first.
+def events_of(session: Session, team: str, accounts: Collection[str], names: Collection[str] = ()) -> list[EventRow]:
+    """The events that these accounts wrote or forwarded, and those shown under these names alone, oldest first.
 
     The text of their attachments is included, and so are the ticks that repeat the words of their tasks.
     """
     own = list(session.exec(select(EventRow).where(EventRow.team == team, _by(accounts))))
+    own += [row for row in _under_a_name(session, team) if is_under(names, row.event)] if names else []
     whole = {(row.chat, row.message) for row in own if not row.part}
     files: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in own:
@@ -60,14 +79,31 @@ def erased_keys(session: Session, team: str) -> set[str]:
     return {event_key(*key) for key in session.exec(erased)}
 
 
-def requests_naming(session: Session, team: str, accounts: Collection[str]) -> list[RequestRow]:
+def requests_naming(
+    session: Session, team: str, accounts: Collection[str], names: Collection[str] = ()
+) -> list[RequestRow]:
     """The requests that name these accounts anywhere: their own, and those that reply to them or mention them."""
-    query = select(RequestRow).where(RequestRow.team == team, _naming(RequestRow.request, accounts))
+    shown = _requests_with_a_name(session, team) if names else []
+    keys = [row.key for row in shown if any(is_under(names, event) for event in _events_in(row))]
+    is_theirs = _naming(RequestRow.request, accounts) | col(RequestRow.key).in_(keys)
+    query = select(RequestRow).where(RequestRow.team == team, is_theirs)
     return list(session.exec(query.order_by(col(RequestRow.heard))))
 
 
 def of_team(session: Session, table: type[Row], team: str, *conditions: Any) -> list[Row]:
     return list(session.exec(select(table).where(sa.column("team") == team, *conditions)))
+
+
+def _under_a_name(session: Session, team: str) -> list[EventRow]:
+    return of_team(session, EventRow, team, col(EventRow.speaker).is_(None), json_contains(EventRow.event, _HAS_NAME))
+
+
+def _requests_with_a_name(session: Session, team: str) -> list[RequestRow]:
+    return of_team(session, RequestRow, team, json_contains(RequestRow.request, _HAS_NAME))
+
+
+def _events_in(row: RequestRow) -> list[Event]:
+    return [event for event in (row.request.event, row.request.parent) if event]
 
 
 def _by(accounts: Collection[str]) -> sa.ColumnElement[bool]:

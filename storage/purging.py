@@ -53,7 +53,7 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
             row.part = f"{REACTION_PART}{row.id}"
             marker = replace(marker, part=row.part)
         if state is EventState.ERASED:
-            marker = replace(marker, speaker=None, forwarded_by=None, link=None)
+            marker = replace(marker, speaker=None, speaker_name=None, forwarded_by=None, link=None)
         row.event, row.speaker, row.state, row.version = marker, marker.speaker, state, row.version + 1
 
 
@@ -61,7 +61,9 @@ def event_without_text(event: Event) -> Event:
     """The event without its text. Who posted it stays, so that a later erasure still finds its quotations."""
     place: dict[str, Any] = {"part": event.part, "link": event.link, "reply_to": event.reply_to, "topic": event.topic}
     place["task"] = event.task  # a later tick still has to find its todo
-    return Event(event.chat, event.message, event.speaker, event.time, "", forwarded_by=event.forwarded_by, **place)
+    authors: dict[str, Any] = {"forwarded_by": event.forwarded_by}
+    authors["speaker_name"] = None if event.speaker else event.speaker_name
+    return Event(event.chat, event.message, event.speaker, event.time, "", **authors, **place)
 
 
 def request_without_text(request: Request) -> Request:

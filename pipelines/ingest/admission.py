@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from agent.perception.masking import masked_event
 from domain.events import Event
 from pipelines.core.app import TeamTransaction
+from pipelines.ingest.shown_names import ShownNames
 from storage import opt_outs
 
 
@@ -14,9 +15,11 @@ class Admission:
         for person in tx.roster if self._opted_out else ():  # an account may have been linked since
             if known := [self._opted_out[account] for account in person.accounts if account in self._opted_out]:
                 self._opted_out = dict.fromkeys(person.accounts, known[0]) | self._opted_out
+        self._shown = ShownNames(tx.session, tx.roster, self._opted_out) if self._opted_out else None
 
     def opt_out_for(self, event: Event) -> opt_outs.OptOutRow | None:
-        rows = (self._opted_out.get(account or "") for account in (event.speaker, event.forwarded_by))
+        authors = (event.speaker, event.forwarded_by, self._shown and self._shown.author_of(event))
+        rows = (self._opted_out.get(account or "") for account in authors)
         return next((row for row in rows if row and row.covers(event.time)), None)
 
     def admitted(self, events: Iterable[Event]) -> list[Event]:

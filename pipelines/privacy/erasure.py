@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from domain.clock import is_recent
 from pipelines.core.app import App, TeamTransaction
+from pipelines.privacy import persons
 from pipelines.privacy.team_eraser import Eraser
 from storage import opt_outs, personal_data, secure_delete
 
@@ -22,10 +23,8 @@ def erase(app: App, accounts: Sequence[str], actor: str) -> int:
 
 def erase_from_teams(app: App, accounts: Sequence[str], actor: str | None) -> int:
     """Erase these accounts' data and count the messages. Without an actor it is a second pass, which is not logged."""
-    with app.db.read() as session:
-        involved = personal_data.teams_knowing(session, accounts)
     messages = 0
-    for team in involved:
+    for team in persons.teams_holding(app, accounts):
         with app.transaction(team) as tx:
             messages += Eraser(tx, accounts).erase()
             if actor:

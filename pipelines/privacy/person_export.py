@@ -23,10 +23,9 @@ from storage.research_plans import ResearchPlanRow
 
 def export_person(app: App, person: Person) -> dict[str, Any]:
     with app.db.read() as session:
-        involved = personal_data.teams_knowing(session, person.accounts)
         is_read = not persons.is_opted_out(session, person)
     by_team = {}
-    for team in involved:
+    for team in persons.teams_holding(app, person.accounts):
         with app.transaction(team, write=False) as tx:
             by_team[team] = _in_team(tx, person.accounts)
     return {"name": person.name, "accounts": person.accounts, "is_read": is_read, "teams": by_team}
@@ -34,11 +33,12 @@ def export_person(app: App, person: Person) -> dict[str, Any]:
 
 def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
     session, team = tx.session, tx.team.name
-    stored, ledger = personal_data.events_of(session, team, accounts), todos.every(session, team)
+    names = persons.names_shown(tx, accounts)
+    stored, ledger = personal_data.events_of(session, team, accounts, names), todos.every(session, team)
     rows = [row for row in stored if not row.event.is_reaction]
     reactions = [row for row in stored if row.event.is_reaction and row.speaker in accounts]
     theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
-    asked = [row.request for row in personal_data.requests_naming(session, team, accounts)]
+    asked = [row.request for row in personal_data.requests_naming(session, team, accounts, names)]
     memories = [row.memory for row in personal_data.of_team(session, MemoryRow, team)]
     runs = {row.request: row.exchange for row in personal_data.of_team(session, AssistantRunRow, team)}
     answers = {key: run.answer for key, run in runs.items()}
@@ -72,7 +72,11 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             if assistant_runs.get(session, row.run).request.sender in accounts
             for step in row.plan.steps
         ],
-        "replied_to": [asdict(each.parent) for each in asked if each.parent and each.parent.speaker in accounts],
+        "replied_to": [
+            asdict(each.parent)
+            for each in asked
+            if each.parent and (each.parent.speaker in accounts or personal_data.is_under(names, each.parent))
+        ],
         "quotations": [
             {"in": place, **asdict(cited)}
             for place, cited in dict.fromkeys(_quotations(tx, ledger))

@@ -9,6 +9,7 @@ from sqlmodel import col
 
 from domain.cards import Card
 from domain.deliveries import DeliveryState, Purpose
+from domain.events import Event
 from domain.excerpts import CLOSING_MARKS
 from domain.memories import Memory
 from domain.plans import RunState
@@ -19,7 +20,7 @@ from domain.traces import Step
 from pipelines.cards.view import notice
 from pipelines.core import outbox, topic_summaries
 from pipelines.core.app import TeamTransaction
-from pipelines.privacy import stored_cards, tracker_data
+from pipelines.privacy import persons, stored_cards, tracker_data
 from pipelines.privacy.redaction import Redaction, without_examples
 from pipelines.todos import dispatch, ledger, proposing
 from pipelines.todos.draft import current_draft, refresh_draft
@@ -39,11 +40,12 @@ from storage.traces import TraceRow
 class Eraser:
     def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
         self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
-        self._events = personal_data.events_of(self._session, self._team, accounts)
+        self._shown = persons.names_shown(tx, accounts)
+        self._events = personal_data.events_of(self._session, self._team, accounts, self._shown)
         said = [row.event for row in self._events if not row.event.is_reaction]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
-        self._names = {tx.view.owner(account) for account in accounts}
+        self._names = {tx.view.owner(account) for account in accounts} | self._shown
         releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
         approved = {todo.id for todo in todos.every(self._session, self._team)}
         approved |= {change.id for proposal in releasing for change in proposal.approvable}
@@ -110,7 +112,7 @@ class Eraser:
     def _blank_requests(self) -> set[str]:
         """Blank their requests and their words in others' requests, and return the keys of both."""
         keys = set()
-        for row in personal_data.requests_naming(self._session, self._team, self._accounts):
+        for row in personal_data.requests_naming(self._session, self._team, self._accounts, self._shown):
             if (request := self._without_them(row.request)) != row.request or row.sender in self._accounts:
                 keys.add(row.key)
                 row.request, row.answered = request, row.answered or row.sender in self._accounts
@@ -130,11 +132,14 @@ class Eraser:
         return ended
 
     def _without_them(self, request: Request) -> Request:
-        if request.sender in self._accounts:
+        if request.sender in self._accounts or self._is_theirs(request.event):
             return purging.request_without_text(request)
         request = replace(request, attached=())  # a screenshot may show anybody's words
-        authors = (request.parent.speaker, request.parent.forwarded_by) if request.parent else ()
-        return replace(request, parent=None) if any(author in self._accounts for author in authors) else request
+        return replace(request, parent=None) if request.parent and self._is_theirs(request.parent) else request
+
+    def _is_theirs(self, event: Event) -> bool:
+        by_account = event.speaker in self._accounts or event.forwarded_by in self._accounts
+        return by_account or personal_data.is_under(self._shown, event)
 
     def _blank_cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
         """Blank replies, prompts and notices. Digests follow their proposals, and dispatches quote nobody."""

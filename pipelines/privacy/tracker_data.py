@@ -8,6 +8,7 @@ from domain.issue_links import IssueLink, LinkState
 from domain.todos import QUOTING, Todo, todo_id
 from domain.trackers import IssueFields
 from pipelines.core.app import App, TeamTransaction
+from pipelines.privacy import persons
 from pipelines.privacy.redaction import Redaction
 from storage import issue_links, personal_data, todos
 from storage.audit import AuditRow
@@ -27,10 +28,8 @@ class PersonsIssue:
 
 def issues_of(app: App, accounts: Collection[str]) -> list[PersonsIssue]:
     """In every team. Ask before an erasure, which removes the quotations that tie some of them to the person."""
-    with app.db.read() as session:
-        involved = personal_data.teams_knowing(session, accounts)
     found = []
-    for team in involved:
+    for team in persons.teams_holding(app, accounts):
         with app.transaction(team, write=False) as tx:
             found += issues_in_team(tx, accounts)
     return found
@@ -73,7 +72,9 @@ def issues_in_team(tx: TeamTransaction, accounts: Collection[str]) -> list[Perso
     links = {link.todo: link for link in issue_links.in_state(tx.session, team, *LinkState)}
     if not links:
         return []
-    said = {row.event.key for row in personal_data.events_of(tx.session, team, accounts)}
+    said = {
+        row.event.key for row in personal_data.events_of(tx.session, team, accounts, persons.names_shown(tx, accounts))
+    }
     is_theirs = Redaction(accounts, said, ()).is_theirs
     unlinked = personal_data.of_team(tx.session, AuditRow, team, AuditRow.act == "issue_unlinked")
     found = []

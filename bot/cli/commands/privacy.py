@@ -26,12 +26,14 @@ def erase(
     """Remove a person's messages from every team, and stop reading them."""
     from bot.cli.team_selection import open_person
     from bot.cli.terminal.screen import Screen
+    from domain.people import UNMATCHED
     from pipelines.core.app import TERMINAL
     from pipelines.privacy import erasure, tracker_data
 
     screen = Screen()
     with open_person(db, config, who) as (app, person):
-        named = f"{person.name} ({', '.join(person.accounts)})"
+        accounts = "known by name only" if person.id.startswith(UNMATCHED) else ", ".join(person.accounts)
+        named = f"{person.name} ({accounts})"
         if read_again:
             resumed = erasure.resume_reading(app, person.accounts, TERMINAL)
             screen.say(f"New messages of {named} are read again." if resumed else f"{named} is being read already.")
