@@ -125,6 +125,9 @@ class Inbox(Protocol):
 
     def cursor(self, name: str) -> str | None: ...
 
+    def cursors_ending(self, suffix: str) -> Mapping[str, str]:
+        """All cursors whose names end so, by the rest of their names."""
+
     def advance(self, name: str, position: str) -> None: ...
 
 

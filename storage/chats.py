@@ -70,6 +70,11 @@ def cursor(session: Session, name: str) -> str | None:
     return row.position if row else None
 
 
+def cursors_ending(session: Session, suffix: str) -> dict[str, str]:
+    query = select(CursorRow.name, CursorRow.position).where(col(CursorRow.name).endswith(suffix, autoescape=True))
+    return {name.removesuffix(suffix): position for name, position in session.exec(query)}
+
+
 def set_cursor(session: Session, name: str, position: str) -> None:
     insert_new(session, CursorRow, [{"name": name, "position": position}])
     session.exec(update(CursorRow).where(col(CursorRow.name) == name).values(position=position))

@@ -261,3 +261,9 @@ def speakers(session: Session, team: str, chat: str, since: datetime) -> list[st
     there = (EventRow.team == team, EventRow.chat == chat, EventRow.time >= since, EventRow.part == "")
     own_words = ~json_contains(EventRow.event, '"forwarded":true')
     return list(filter(None, session.exec(select(EventRow.speaker).where(*there, own_words).distinct())))
+
+
+def latest_by_chat(session: Session, after: int) -> list[tuple[str, datetime, int]]:
+    """Each chat with the latest time and the highest id of its events, among those with an id above `after`."""
+    query = select(EventRow.chat, sa.func.max(EventRow.time), sa.func.max(EventRow.id)).where(col(EventRow.id) > after)
+    return [(chat, time, last or 0) for chat, time, last in session.exec(query.group_by(EventRow.chat))]

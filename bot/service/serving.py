@@ -21,7 +21,7 @@ from domain.platforms import Receiver
 from domain.teams import Team
 from pipelines.core.app import App
 from pipelines.digest import following, schedule
-from pipelines.inbox import pulling
+from pipelines.inbox.pull_schedule import PullSchedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
@@ -68,7 +68,7 @@ def work(db: str | None) -> None:
             for fix in missing_tokens((*team.watch, team.review), app.settings):
                 raise InputError(fix)
         monitor = WorkerMonitor(app, engine, Role.WORKER)
-        with _connected(app, receiving=False), monitor.working(QUEUES), timers(_upkeep_tasks(app, monitor)):
+        with _connected(app), monitor.working(QUEUES), timers(_upkeep_tasks(app, monitor)):
             log.info("working", worker=monitor.id)
             stopped.wait()
             _exit_after_grace(0)
@@ -76,7 +76,7 @@ def work(db: str | None) -> None:
 
 @contextmanager
 def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Queue] = QUEUES) -> Iterator[None]:
-    monitor = WorkerMonitor(app, engine, Role.SERVE)
+    monitor, pulls = WorkerMonitor(app, engine, Role.SERVE), PullSchedule(app)
     tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
         partial(following.tick, app): ON_THE_MINUTE,
@@ -84,13 +84,13 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         partial(recovery.sweep, app): 30,
         partial(schedule.remind_approvers, app): 10 * 60,
         partial(remind_owners, app): 5 * 60,
-        partial(pulling.pull_all, app): 15 * 60,
+        pulls.tick: ON_THE_MINUTE,
         partial(retention.apply, app): 60 * 60,
         partial(erasure.finish_pending, app): 10 * 60,
         lambda: engine.prune(app.clock()): 60 * 60,
         engine.start_misdated: 60,
     }
-    with _connected(app, receiving=True) as receivers, ExitStack() as running:
+    with _connected(app, pulls) as receivers, ExitStack() as running:
         schedule.register_teams(app, teams)
         for team in teams:
             if fix := missing_tracker_token(team, app.settings):
@@ -104,16 +104,16 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
 
 
 @contextmanager
-def _connected(app: App, *, receiving: bool) -> Iterator[list[Receiver]]:
+def _connected(app: App, pulls: PullSchedule | None = None) -> Iterator[list[Receiver]]:
     """Give the app each platform that has a token, and yield their receivers, not yet started. A worker has none."""
     specs, inbox = [spec for spec in PLATFORMS.values() if spec.is_enabled(app.settings)], TeamInbox(app)
     with ExitStack() as stack:
         connections = {spec: stack.enter_context(closing(spec.connect(app.settings))) for spec in specs}
         app.platforms = {spec.name: connection.platform for spec, connection in connections.items()}
         yield [
-            connection.make_receiver(inbox, partial(pulling.pull_all, app, spec.name))
+            connection.make_receiver(inbox, partial(pulls.after_outage, spec.name))
             for spec, connection in connections.items()
-            if receiving and not spec.missing_tokens(app.settings)
+            if pulls and not spec.missing_tokens(app.settings)
         ]
 
 

@@ -46,3 +46,6 @@ class Jobs(Protocol):
 
     def waiting(self, job: Job) -> set[str]:
         """The lanes in which such a job is due and has not begun."""
+
+    def any_unfinished(self, *jobs: Job) -> bool:
+        """Whether a job of these kinds is due or under way, in any process."""

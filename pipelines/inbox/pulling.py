@@ -12,7 +12,6 @@ from domain.platforms import Address
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
-from pipelines.core.jobs import Job
 from pipelines.inbox.team_inbox import TeamInbox
 from storage import chats
 
@@ -79,11 +78,3 @@ def _introduce(app: App, chat: str) -> None:
                 continue
             first_id = next((old for old, new in tx.moves.items() if new == chat), tx.resolve_chat(chat))
             outbox.post(tx, f"introduction:{first_id}", Purpose.NOTICE, Address(chat), notice(tx.say("introduction")))
-
-
-def pull_all(app: App, platform: str | None = None) -> None:
-    chats = {chat for team in app.directory.teams.values() for chat in team.watch} - app.jobs.waiting(Job.PULL)
-    with app.db.write() as session:
-        for chat in sorted(chats):
-            if platform in (None, platform_of(chat)):
-                app.jobs.enqueue(session, Job.PULL, chat)

@@ -112,9 +112,14 @@ class TeamInbox:
         with self._app.db.read() as session:
             return chats.cursor(session, name)
 
+    def cursors_ending(self, suffix: str) -> Mapping[str, str]:
+        with self._app.db.read() as session:
+            return chats.cursors_ending(session, suffix)
+
     def advance(self, name: str, position: str) -> None:
-        with self._app.db.write() as session:
-            chats.set_cursor(session, name, position)
+        if position != self.cursor(name):
+            with self._app.db.write() as session:
+                chats.set_cursor(session, name, position)
 
 
 def _within_backfill(tx: TeamTransaction, pulled: Sequence[Heard]) -> list[Heard]:

@@ -78,6 +78,10 @@ class Engine:
         queued = self._client.list_workflows(name=job.value, status="ENQUEUED", load_input=False, load_output=False)
         return {each.queue_partition_key for each in queued if each.queue_partition_key}
 
+    def any_unfinished(self, *jobs: Job) -> bool:
+        names, states = [job.value for job in jobs], ["ENQUEUED", "PENDING"]
+        return bool(self._client.list_workflows(name=names, status=states, limit=1, load_input=False))
+
     def prepare(self) -> None:
         """Make the engine's tables without launching it, so that jobs can be queued."""
         from dbos import DBOS

@@ -48,6 +48,9 @@ class JobQueue:
     def waiting(self, job):
         return {each.lane for each in self.queued if each.job is job and each.due <= self._clock()}
 
+    def any_unfinished(self, *jobs):
+        return any(map(self.waiting, jobs))
+
     @contextmanager
     def held(self, *jobs):
         """Within the block, jobs of these kinds stay in the queue, as behind a slow one."""

@@ -1,7 +1,6 @@
 """A client for Slack's Web API. It sends each call once, and raises failures as PlatformErrors."""
 
 import logging
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +13,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
 from bot.platforms.fields import Fields, as_fields, as_integer, as_name
+from bot.platforms.slack.pacing import Pacer
 from config.certificates import tls_context
 from domain.errors import PlatformError, RefusedError, ThrottledError, UnconfirmedError, UnreachableError
 
@@ -80,6 +80,7 @@ class SlackApi:
         self.client = WebClient(
             token, url.rstrip("/") + "/", timeout, ssl=tls_context(), retry_handlers=[], logger=sdk_logger()
         )
+        self._pacers: dict[str, Pacer] = {}  # by method, as Slack counts
 
     def get(self, method: str, **arguments: object) -> Fields:
         return as_fields(self.request(method, params=arguments).data)
@@ -91,9 +92,9 @@ class SlackApi:
 
     def pages(self, method: str, *, wait_if_throttled: bool = True, **arguments: object) -> Iterator[Fields]:
         """Yield every page of a listing, waiting out rate limits if asked to. A short or empty page is not the end."""
-        cursor, waits = None, MAX_WAITS if wait_if_throttled else 0
+        cursor, get_page = None, self._get_in_turn if wait_if_throttled else self.get
         while True:
-            page = self._page(method, {**arguments, "limit": PAGE_SIZE, "cursor": cursor}, waits)
+            page = get_page(method, **arguments, limit=PAGE_SIZE, cursor=cursor)
             yield page
             if not (cursor := as_name(as_fields(page.get("response_metadata")).get("next_cursor"))):
                 return
@@ -114,14 +115,17 @@ class SlackApi:
             self.clock_lead = datetime.now(UTC) - sent
         return response
 
-    def _page(self, method: str, arguments: Mapping[str, object], waits: int) -> Fields:
-        for _ in range(waits):
+    def _get_in_turn(self, method: str, **arguments: object) -> Fields:
+        pacer = self._pacers.setdefault(method, Pacer())
+        for _ in range(MAX_WAITS):
+            pacer.wait_for_turn()
             try:
                 return self.get(method, **arguments)
             except ThrottledError as error:
                 if error.seconds > LONGEST_WAIT_SECONDS:
                     raise
-                time.sleep(error.seconds)
+                pacer.throttled(error.seconds)
+        pacer.wait_for_turn()
         return self.get(method, **arguments)
 
 

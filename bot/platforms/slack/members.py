@@ -41,17 +41,22 @@ class MemberTracker:
             self._report(chat, {user: present})
 
     def chats_of(self, user: str) -> list[str]:
-        return [chat for chat in self.inbox.watched("slack") if self._known_members(chat).get(user)]
+        return [chat for chat, members in self._members_by_chat().items() if members.get(user)]
 
     def _report(self, chat: Chat, changes: Mapping[str, bool]) -> None:
         """Tell the inbox who joined or left. Somebody who is still in another watched channel has not left."""
         gone = {user for user, present in changes.items() if not present}
         if gone:
-            others = [other for other in self.inbox.watched("slack") if other != chat.id]
-            gone -= {user for other in others for user, present in self._known_members(other).items() if present}
+            others = (members for other, members in self._members_by_chat().items() if other != chat.id)
+            gone -= {user for members in others for user in gone if members.get(user)}
         people = self.directory.people(changes)
         self.inbox.meet(chat, [replace(p, left=True) if native_id(p.id) in gone else p for p in people])
         self.inbox.advance(f"{chat.id}/members", json.dumps({**self._known_members(chat.id), **changes}))
+
+    def _members_by_chat(self) -> dict[str, dict[str, bool]]:
+        """The known members of every watched channel, in one query: there may be thousands."""
+        watched, listed = self.inbox.watched("slack"), self.inbox.cursors_ending("/members")
+        return {chat: json.loads(members) for chat, members in listed.items() if chat in watched}
 
     def _known_members(self, chat: str) -> dict[str, bool]:
         """Everyone ever seen in the channel, and whether they still are."""

@@ -34,11 +34,11 @@ log = structlog.get_logger()
 
 
 class SlackReceiver:
-    def __init__(self, platform: SlackPlatform, inbox: Inbox, on_connect: Callable[[], None]) -> None:
+    def __init__(self, platform: SlackPlatform, inbox: Inbox, after_outage: Callable[[], None]) -> None:
         self._directory = platform.directory
         self._socket_api = platform.socket_api()
         self._inbox = inbox
-        self._on_connect = on_connect
+        self._after_outage = after_outage
         self._events = EventHandler(platform, inbox)
         self._app = InteractionHandler(platform, inbox).bolt_app()
         self._connection: SocketConnection | None = None
@@ -112,5 +112,6 @@ class SlackReceiver:
                 self._directory.clear()
             log.info("connected to Slack")
             self._inbox.trouble("slack", None)
-            self._on_connect()
+            if not (connection.take_handover() and last_session):
+                self._after_outage()
         return session

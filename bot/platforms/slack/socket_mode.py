@@ -1,8 +1,10 @@
 """The Socket Mode connection over which Slack sends events. It is reopened whenever it is lost."""
 
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
@@ -15,6 +17,7 @@ from bot.platforms.slack.api import SlackApi
 from domain.errors import UnreachableError
 
 OLD_SOCKET_TIMEOUT_SECONDS = 0.1
+HANDOVER_SECONDS = 10  # Slack warns this long before it closes a socket
 PING_SECONDS = 3  # the SDK gives up on a socket after four pings without an answer
 # The SDK's reader recurses until a read ends with a frame, which in a burst a small read never does.
 RECEIVE_BYTES = 1 << 20
@@ -26,6 +29,7 @@ class SocketConnection(SocketModeHandler):
     def __init__(self, app: App, api: SlackApi, on_envelope: Callable[[SocketModeRequest], None]) -> None:
         self._api = api
         self._on_envelope = on_envelope
+        self._asked_to_reconnect = -inf
         super().__init__(
             app,
             api.client.token,
@@ -35,7 +39,7 @@ class SocketConnection(SocketModeHandler):
             receive_buffer_size=RECEIVE_BYTES,
             concurrency=1,
         )
-        self.client.on_message_listeners.append(self._speed_up_reconnect)
+        self.client.on_message_listeners.append(self._note_disconnect)
 
     def handle(self, client: object, req: SocketModeRequest) -> None:
         self._on_envelope(req)
@@ -50,6 +54,11 @@ class SocketConnection(SocketModeHandler):
                 raise UnreachableError("Slack's socket did not open.")
             return self.client.session_id()
 
+    def take_handover(self) -> bool:
+        """Whether the new connection is one that Slack has just asked for, as it does every few hours. True once."""
+        asked, self._asked_to_reconnect = self._asked_to_reconnect, -inf
+        return time.monotonic() - asked < HANDOVER_SECONDS
+
     def acknowledge(self, envelope: SocketModeRequest) -> None:
         with suppress(SlackClientError):  # Slack sends an event again, and storing it twice is harmless
             self.client.send_socket_mode_response(SocketModeResponse(envelope.envelope_id))
@@ -63,10 +72,13 @@ class SocketConnection(SocketModeHandler):
                 open_socket.shutdown(socket.SHUT_RDWR)
         self.client.close()
 
-    def _speed_up_reconnect(self, frame: str) -> None:
-        """Shorten the old socket's time-out when Slack announces that it will disconnect it."""
+    def _note_disconnect(self, frame: str) -> None:
+        """Prepare for the next connection when Slack announces that it will close this one."""
+        if '"disconnect"' not in frame or '"envelope_id"' in frame:
+            return
+        self._asked_to_reconnect = time.monotonic()
         # The SDK reads the new socket only after a read of the old one has timed out: too late for a press.
-        if '"disconnect"' in frame and '"envelope_id"' not in frame and (old_socket := self._socket()):
+        if old_socket := self._socket():
             with suppress(OSError):
                 old_socket.settimeout(OLD_SOCKET_TIMEOUT_SECONDS)
 

@@ -51,5 +51,8 @@ class RecordingInbox:
     def cursor(self, name):
         return self.cursors.get(name)
 
+    def cursors_ending(self, suffix):
+        return {name.removesuffix(suffix): position for name, position in self.cursors.items() if name.endswith(suffix)}
+
     def advance(self, name, position):
         self.cursors[name] = position

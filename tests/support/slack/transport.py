@@ -4,6 +4,7 @@ import asyncio
 import math
 import threading
 import time
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -14,6 +15,12 @@ from tests.support.slack.web_api import WebApi
 from tests.support.slack.workspace import BOT_TOKEN, ApiError, Workspace, bare
 
 SIGN_IN_PAGE = '<!DOCTYPE html><html><title>Slack</title><form id="signin_form">Sign in to Example</form></html>'
+# Calls a minute, by the methods' tiers. Slack tolerates bursts above these, and `enforce_limits` does not.
+RATE_LIMITS = {
+    **dict.fromkeys(("conversations.list", "users.list"), 20),
+    **dict.fromkeys(("conversations.history", "conversations.replies", "conversations.info"), 50),
+    **dict.fromkeys(("conversations.members", "users.info"), 100),
+}
 
 
 @dataclass(frozen=True)
@@ -47,12 +54,14 @@ class Transport:
         self.page_size = 999
         self.violations = []  # what a correct client would never have sent
         self.calls = []
+        self.over_limit = Counter()  # the calls that `enforce_limits` refused, by method
         self.lock = threading.RLock()
         self._loop = asyncio.new_event_loop()
         self.sockets = Sockets(self._loop, self.violations)
         self._api = WebApi(self)
         self._faults = []
         self._throttled_until = {}
+        self._limits_clock, self._allowed_at = None, defaultdict(deque)
         self._port = 0
         self._runner = None
         self._thread = threading.Thread(target=self._loop.run_forever, name="loopback-slack", daemon=True)
@@ -85,6 +94,10 @@ class Transport:
     def throttle(self, method, seconds=1, *, chat=None, times=1, after=0):
         """Answer 429, and again to whoever comes back too early."""
         return self._inject(Fault(method, chat, times, after, error="ratelimited", status=429, seconds=seconds))
+
+    def enforce_limits(self, clock):
+        """Answer 429 to a call that would exceed RATE_LIMITS within any 60 of the seconds that `clock` counts."""
+        self._limits_clock = clock
 
     def lose_reply(self, method="chat.postMessage", *, chat=None, times=1, after=0):
         """Do what is asked, then drop the connection."""
@@ -195,9 +208,24 @@ class Transport:
                 self.violations.append(f"{method}: {error.violation}")
             return error.body
 
+    def _wait_for_limit(self, method):
+        """The seconds until this call would be within its limit. If it is so now, it is counted."""
+        if self._limits_clock is None or method not in RATE_LIMITS:
+            return 0
+        now, allowed = self._limits_clock(), self._allowed_at[method]
+        while allowed and allowed[0] <= now - 60:
+            allowed.popleft()
+        if len(allowed) >= RATE_LIMITS[method]:
+            return math.ceil(allowed[0] + 60 - now)
+        allowed.append(now)
+        return 0
+
     def _fault_for(self, method, channel):
         if (wait := self._throttled_until.get((method, channel), 0) - time.monotonic()) > 0:
             return Fault(method, error="ratelimited", status=429, seconds=math.ceil(wait))
+        if wait := self._wait_for_limit(method):
+            self.over_limit[method] += 1
+            return Fault(method, error="ratelimited", status=429, seconds=wait)
         for fault in self._faults:
             chats = (bare(fault.chat), self.workspace.channel(fault.chat).id) if fault.chat else (channel,)
             if fault.method != method or fault.times <= 0 or channel not in chats:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from config.catalogue import Catalogue
@@ -36,6 +38,18 @@ def test_it_waits_as_told_and_reads_to_the_oldest_page(slack, platform, inbox, l
     platform.pull(inbox, launch)
     assert sorted(map(int, inbox.texts)) == list(range(901))
     assert len(slack.calls_to("conversations.history")) == 61 + 1  # coming back early would have drawn another 429
+
+
+def test_after_two_refusals_it_keeps_within_the_limit_by_itself(slack, platform, inbox, launch, ana, monkeypatch):
+    slept = []
+    clock = SimpleNamespace(monotonic=lambda: sum(slept), sleep=slept.append)
+    monkeypatch.setattr("bot.platforms.slack.pacing.time", clock)
+    slack.enforce_limits(clock.monotonic)
+    for number in range(170):
+        slack.say(launch, ana, str(number), at=ago(minutes=200 - number))
+    slack.page_size = 1
+    platform.pull(inbox, launch)
+    assert (len(inbox.texts), slack.over_limit["conversations.history"]) == (170, 2)
 
 
 @pytest.mark.parametrize("method", ["conversations.history", "conversations.replies"])

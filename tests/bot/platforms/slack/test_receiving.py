@@ -244,7 +244,7 @@ def test_a_press_that_cannot_be_answered_does_not_stop_the_next(live, inbox, pos
     assert live.press(post, "Edit", ana) == "Noted"
 
 
-def test_it_starts_while_slack_is_down_and_announces_every_connection(slack, receiver, connections, inbox, launch, ana):
+def test_it_starts_while_slack_is_down_and_announces_only_outages(slack, receiver, connections, inbox, launch, ana):
     slack.go_down()
     receiver.start()
     slack.come_back()
@@ -252,10 +252,15 @@ def test_it_starts_while_slack_is_down_and_announces_every_connection(slack, rec
     slack.socket_down()
     slack.socket_up()
     slack.wait_for(lambda: len(connections) == 2)
+    inbox.troubles.clear()
     slack.refresh_socket()
-    slack.wait_for(lambda: len(connections) == 3)
+    slack.wait_for(lambda: "slack" in inbox.troubles)  # each connection clears the platform's trouble
     slack.say(launch, ana, "back")
     slack.wait_for(lambda: inbox.texts == ["back"])
+    assert len(connections) == 2
+    slack.socket_down()
+    slack.socket_up()
+    slack.wait_for(lambda: len(connections) == 3)
 
 
 def test_a_refused_app_token_is_reported_until_it_works(slack, receiver, connections, inbox):
