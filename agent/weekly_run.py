@@ -3,12 +3,14 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from agent.execution.tool_calls import elapsed_ms
 from agent.extractors.checklists import extract_with_checklists
 from agent.extractors.details import with_times_and_links
 from agent.extractors.issues import with_issues
 from agent.extractors.reactions import apply_reactions
+from agent.faulty_messages import NOT_A_MESSAGES_FAULT, without_faulty
 from agent.memory.rules import apply_rules
 from agent.reflection.edits import keep_what_edits_added
 from agent.reflection.suggestions import still_applicable
@@ -23,6 +25,28 @@ MAX_TRACED = 300  # changes; the doubtful and the invalid come first
 
 
 def extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Change] = ()) -> Extraction:
+    """A message on which the rules fail is left out and counted. Any other failure is raised."""
+    try:
+        return _extract_and_check(week, extractor, rejected)
+    except NOT_A_MESSAGES_FAULT:
+        raise
+    except Exception as error:
+        from agent.extractors.builtin.extractor import BuiltinExtractor
+
+        # The search never asks a model, since it reads the week many times.
+        rest = without_faulty(week, partial(_extract_and_check, extractor=BuiltinExtractor(), rejected=rejected))
+        if rest is None:
+            raise
+        cause = type(error).__name__
+    found = _extract_and_check(rest, extractor, rejected)
+    if not (skipped := {event.key for event in week.events} - {event.key for event in rest.events}):
+        return found
+    step = Step("skip", facts={"messages": ", ".join(sorted(skipped)), "cause": cause})
+    caveat = Caveat("faulty_messages", str(len(skipped)))
+    return replace(found, caveats=(*found.caveats, caveat), steps=(step, *found.steps))
+
+
+def _extract_and_check(week: Week, extractor: Extractor, rejected: Sequence[Change]) -> Extraction:
     if not week.has_news:
         return Extraction()
     started = time.monotonic()

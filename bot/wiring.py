@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 from bot.output.files import make_file
 from bot.trackers.connections import TrackerConnections
@@ -12,7 +11,7 @@ from domain.extraction import Extractor
 from domain.models import Model
 from pipelines.core.app import App
 from pipelines.runtime.engine import Engine
-from storage.database import Database
+from storage.database import Database, sqlite_path
 
 
 @contextmanager
@@ -53,7 +52,7 @@ def _models(settings: Settings, database: Database) -> Iterator[Callable[[str], 
 def existing_database(db: str | None) -> str:
     """The database's location, refused if there is none: in a mistyped one, an erasure would seem to succeed."""
     location = db or load_settings().weekloop_db
-    if "://" not in location and not Path(location).expanduser().is_file():
+    if "://" not in location and not sqlite_path(location).is_file():
         raise InputError(f"There is no database at {location}. Give --db its path.")
     return location
 

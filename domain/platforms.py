@@ -120,6 +120,9 @@ class Inbox(Protocol):
     def trouble(self, where: str, caveat: Caveat | None) -> None:
         """Record why a chat, or a whole platform, cannot be read. Digests repeat it until None clears it."""
 
+    def skipped(self, chat: str, message: str) -> None:
+        """Record that a message could not be understood or stored. The next digest counts it."""
+
     def gap(self, platform: str, since: datetime, until: datetime) -> None:
         """Record that the messages of this period cannot be fetched any more. The next digest says so."""
 

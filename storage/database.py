@@ -1,6 +1,8 @@
 """Opens the database, and provides its read and write transactions."""
 
 import os
+import re
+import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -10,20 +12,37 @@ import sqlalchemy as sa
 from sqlmodel import Session
 
 from domain.errors import InputError, StorageError
-from storage.upgrade import upgrade
+from storage.upgrade import ForeignDatabaseError, upgrade
 
 BUSY_TIMEOUT_SECONDS = 15
+
+_MALFORMED_URL = "The database URL is malformed. Write it as postgresql://user:password@host/name."
+_FOREIGN = "is not a Weekloop database. Give --db another path."
+# By PostgreSQL's error code, or else by the driver's words.
+_REFUSALS = {
+    "^42501": "refuses this role: {cause}. Make it the owner, or grant it CREATE on the database and on its schema.",
+    "^3F000": "has no schema that this role may use. Grant it USAGE and CREATE on the schema public.",
+    "^25006": "is read-only. Give the address of the primary server, and a role that may write.",
+    "^42P07": "is not a Weekloop database: {cause}. Give --db an empty one.",
+    "invalid connection option|bad value for": "is not a valid address: {cause}. Correct that option.",
+    "disk image is malformed|malformed database": "is damaged or cut off. Restore it from a backup.",
+    "not a database": _FOREIGN,
+}
 
 
 class Database:
     def __init__(self, location: str) -> None:
         """Open a SQLite path or a database URL, creating or upgrading its tables as needed."""
         self.url = _url(location)
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _engine(self.url, pool_pre_ping=True)
+        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url, self.name)
         # In WAL mode a reader that turns writer fails at once when locked, so writers take the lock up front.
         self._writer = self.engine.execution_options(begin="BEGIN IMMEDIATE")
-        with self.translate_errors():
-            upgrade(self.engine, self._writer)
+        try:
+            with self.translate_errors():
+                upgrade(self.engine, self._writer)
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def is_sqlite(self) -> bool:
@@ -60,15 +79,17 @@ class Database:
         """Turn the driver's errors into ones that name the cause and the fix."""
         try:
             yield
-        except sa.exc.OperationalError as error:
-            cause = str(error.orig).splitlines()[0]
+        except (sa.exc.OperationalError, sqlite3.OperationalError) as error:  # a raw connection's is not wrapped
+            cause = str(getattr(error, "orig", error)).splitlines()[0]
             raise StorageError(f"The database {self.name} failed: {cause}. {_fix(cause)} Nothing was lost.") from None
+        except ForeignDatabaseError:
+            raise InputError(f"{self.name} {_FOREIGN}") from None
         except sa.exc.DatabaseError as error:
-            if "malformed" in str(error.orig):
-                raise InputError(f"{self.name} is damaged or cut off. Restore it from a backup.") from None
-            if "not a database" not in str(error.orig):
-                raise
-            raise InputError(f"{self.name} is not a Weekloop database. Give --db another path.") from None
+            cause = str(error.orig).partition("\n")[0]
+            signs = f"{getattr(error.orig, 'sqlstate', '')} {cause}"
+            if refusal := next((text for sign, text in _REFUSALS.items() if re.search(sign, signs)), None):
+                raise InputError(f"{self.name} {refusal.format(cause=cause)}") from None
+            raise
 
 
 def _fix(cause: str) -> str:
@@ -79,26 +100,51 @@ def _fix(cause: str) -> str:
     return "Check that it can be reached and written to, then try again."
 
 
+def sqlite_path(location: str) -> Path:
+    try:
+        return Path(location).expanduser().absolute()
+    except RuntimeError:
+        raise InputError(f"{location} starts with an unknown home folder. Give the whole path.") from None
+
+
 def _url(location: str) -> sa.URL:
     if location == ":memory:":
         raise InputError(
             "The ledger cannot be kept in memory. Give --db a file's path, and delete the file afterwards."
         )
     if "://" not in location:
-        return sa.URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+        return sa.URL.create("sqlite", database=str(sqlite_path(location)))
     scheme = location.partition("://")[0].partition("+")[0].lower()
     if scheme not in ("sqlite", "postgres", "postgresql"):
         raise InputError(f"{scheme}:// databases are not supported. Give a file's path or a postgresql:// URL.")
     try:
         url = sa.make_url(location)
     except (sa.exc.ArgumentError, ValueError):
-        raise InputError("The database URL is malformed. Write it as postgresql://user:password@host/name.") from None
+        raise InputError(_MALFORMED_URL) from None
     return _url(url.database or "") if scheme == "sqlite" else url.set(drivername="postgresql+psycopg")
 
 
 def _engine(url: sa.URL, **options: Any) -> sa.Engine:
     # Parameters are chat text, which has no place in an error or a log.
     return sa.create_engine(url, hide_parameters=True, pool_size=5, max_overflow=20, **options)
+
+
+def _postgresql_engine(url: sa.URL, name: str) -> sa.Engine:
+    try:
+        engine = _engine(url, pool_pre_ping=True, client_encoding="utf8")
+    except sa.exc.ArgumentError:
+        raise InputError(_MALFORMED_URL) from None
+
+    @sa.event.listens_for(engine, "connect", insert=True)
+    def require_utf8(connection: Any, _: object) -> None:
+        if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", None):
+            connection.close()
+            raise InputError(
+                f"{name} is encoded as {encoding}, which cannot hold every language. "
+                "Use a database made with: CREATE DATABASE weekloop ENCODING 'UTF8' TEMPLATE template0"
+            )
+
+    return engine
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:

@@ -1,4 +1,4 @@
-"""Migrates a database to this release's tables, after a backup. One from a newer release is left untouched."""
+"""Migrates a database to this release's tables, after a backup. A newer or foreign one is left untouched."""
 
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +9,12 @@ from domain.errors import InputError
 from storage.backups import back_up_before_upgrade
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+FIRST_TABLES = {"teams", "todos", "proposals"}  # which every format has
 MIGRATION_LOCK = 0x7765656B  # any number, as long as every process uses the same
+
+
+class ForeignDatabaseError(Exception):
+    """The database holds another program's tables."""
 
 
 def known_revisions() -> list[str]:
@@ -20,6 +25,8 @@ def known_revisions() -> list[str]:
 def upgrade(reader: sa.Engine, writer: sa.Engine) -> None:
     with reader.connect() as connection:
         revision = _revision(connection)
+        if not _is_ours(connection, revision):
+            raise ForeignDatabaseError
     if revision == known_revisions()[-1]:
         return
     if revision is not None and revision not in known_revisions():
@@ -39,6 +46,14 @@ def upgrade(reader: sa.Engine, writer: sa.Engine) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+
+
+def _is_ours(connection: sa.Connection, revision: str | None) -> bool:
+    """Whether Weekloop has written the database, or may. One on PostgreSQL may be shared."""
+    tables = set(sa.inspect(connection).get_table_names()) - {"alembic_version"}
+    if revision is None:
+        return not tables or connection.dialect.name == "postgresql"
+    return len(revision) == 4 and revision.isdecimal() and (not tables or tables >= FIRST_TABLES)
 
 
 def _revision(connection: sa.Connection) -> str | None:

@@ -1,8 +1,7 @@
-"""The entry point: registers the commands, and turns an error into an exit status."""
+"""The entry point: registers the commands, and runs one."""
 
 import atexit
 import gc
-import sys
 from typing import Annotated
 
 import typer
@@ -16,7 +15,7 @@ from bot.cli.commands.setup import doctor, init
 from bot.cli.commands.todos import recap, report, todos, why
 from bot.cli.commands.tracker import sync
 from bot.cli.commands.try_out import chat, demo
-from domain.errors import DeclinedError, InputError, WeekloopError
+from bot.cli.failures import failures_explained
 
 # Without rich markup, --help is spared the import of rich.
 cli = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False, no_args_is_help=True)
@@ -53,8 +52,5 @@ def weekloop(
 
 def main() -> None:
     atexit.register(gc.freeze)  # or Python would search all its objects for garbage as it ends
-    try:
+    with failures_explained():
         cli(prog_name="weekloop")
-    except WeekloopError as error:
-        print(f"weekloop: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError | DeclinedError) else 1)

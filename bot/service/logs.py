@@ -30,6 +30,11 @@ class _Redactor(structlog.stdlib.ProcessorFormatter):
         return self.secrets.sub("[secret]", super().format(record))
 
 
+def secrets_pattern(secrets: Sequence[str]) -> re.Pattern[str]:
+    """Matches these secrets, and whatever looks like a token."""
+    return re.compile("|".join([*(re.escape(s) for s in secrets if len(s) > 5), SECRET_PATTERN]))
+
+
 def start_logging(secrets: Sequence[str]) -> None:
     shared: list[structlog.typing.Processor] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso")]
     render = structlog.dev.ConsoleRenderer() if sys.stderr.isatty() else structlog.processors.JSONRenderer()
@@ -37,7 +42,7 @@ def start_logging(secrets: Sequence[str]) -> None:
         foreign_pre_chain=shared,
         processors=[_Redactor.remove_processors_meta, structlog.processors.format_exc_info, render],
     )
-    formatter.secrets = re.compile("|".join([*(re.escape(s) for s in secrets if len(s) > 5), SECRET_PATTERN]))
+    formatter.secrets = secrets_pattern(secrets)
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(formatter)
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)

@@ -60,7 +60,10 @@ def work_in(team: Team, roster: Roster, event: Event) -> str:
     """The words of the one thing that a message asks for or promises. Empty if it has none, or several."""
     from agent.perception.classifier import Classifier
 
-    mentions = Classifier(team, roster).frame(event).mentions
+    try:
+        mentions = Classifier(team, roster).frame(event).mentions
+    except Exception:  # the reading has met the same fault, and reports the message
+        return ""
     return mentions[0].action if len(mentions) == 1 and mentions[0].marks.isdisjoint(("unreal", "personal")) else ""
 
 

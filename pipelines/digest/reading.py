@@ -16,7 +16,7 @@ from pipelines.core.digest_request import DigestRequest
 from pipelines.todos.draft import current_draft, has_unread
 from pipelines.todos.extractor_input import week_of
 from pipelines.tracker import trouble
-from storage import attachments, chats, drafts, events, proposals, reactions
+from storage import attachments, chats, drafts, events, proposals, reactions, skipped_messages
 from storage.events import StoredEvent
 from storage.proposals import SetAside
 
@@ -73,7 +73,8 @@ def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction
         "late",
         "model_thrifty",
     }
-    return bool(caveats or coverage.unread or trouble.caveats(tx)) or chats.has_gaps(tx.session, tx.team.name)
+    has_lost = chats.has_gaps(tx.session, tx.team.name) or skipped_messages.count_unreported(tx.session, tx.team.name)
+    return bool(caveats or coverage.unread or trouble.caveats(tx) or has_lost)
 
 
 def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], list[StoredEvent]]:
@@ -148,6 +149,9 @@ def _end_of_export(tx: TeamTransaction) -> datetime:
 def _platform_caveats(tx: TeamTransaction) -> Iterator[Caveat]:
     """The reasons why the platforms could not deliver some of the team's messages. A gap is reported once."""
     yield from _troubles(tx)
+    if skipped := skipped_messages.count_unreported(tx.session, tx.team.name):
+        skipped_messages.mark_reported(tx.session, tx.team.name)
+        yield Caveat("malformed", str(skipped))
     for since, until in chats.take_gaps(tx.session, tx.team.name):
         days = (tx.view.day_of(moment) for moment in (since, until))
         yield Caveat("gap", " – ".join(dict.fromkeys(days)))

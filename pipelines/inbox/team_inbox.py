@@ -19,7 +19,7 @@ from pipelines.inbox import home_page, mentions, shortcut
 from pipelines.ingest import reactions, storing
 from pipelines.reminders import closing
 from pipelines.todos import unmatched_owners
-from storage import chats
+from storage import chats, events, skipped_messages
 
 
 class TeamInbox:
@@ -101,6 +101,12 @@ class TeamInbox:
         if caveat != known and (is_ours or caveat is None):
             with self._app.db.write() as session:
                 chats.set_trouble(session, where, caveat)
+
+    def skipped(self, chat: str, message: str) -> None:
+        for team in self._app.directory.watching(chat):
+            with self._app.transaction(team) as tx:
+                if not events.rows_of(tx.session, team, [(chat, message)]):  # it may have failed only as a request
+                    skipped_messages.add(tx.session, team, f"{chat}/{message}")
 
     def gap(self, platform: str, since: datetime, until: datetime) -> None:
         affected = [team for team in self._app.directory.teams.values() if platform in map(platform_of, team.watch)]

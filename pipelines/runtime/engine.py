@@ -87,7 +87,8 @@ class Engine:
         from dbos import DBOS
 
         logging.getLogger("dbos").setLevel(logging.WARNING)
-        DBOS.migrate(self._url)
+        with self._db.translate_errors():
+            DBOS.migrate(self._url)
 
     def backlog(self) -> dict[str, int]:
         """How many jobs wait or run in each queue. It reads DBOS's table, which spares `status` that import."""

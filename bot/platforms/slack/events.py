@@ -7,6 +7,7 @@ from itertools import groupby
 import structlog
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.hearing import hear_or_skip
 from bot.platforms.slack.blocks import tables_in
 from bot.platforms.slack.incoming import parse_incoming
 from bot.platforms.slack.interactions import publish_home
@@ -36,7 +37,7 @@ class EventHandler:
                 for event in run:
                     self._handle_other(event)
             elif incoming := [each for each in map(self._parse_message, run) if each]:
-                self._inbox.hear(incoming)
+                hear_or_skip(self._inbox, incoming)
 
     def _parse_message(self, event: Fields) -> Heard | None:
         message = _edited_message(event) if event.get("subtype") == "message_changed" else event
@@ -45,7 +46,9 @@ class EventHandler:
         if not message or (is_direct and not is_by_person(message, self._directory.workspace())):
             return None
         chat = self._direct_chat(sender_of(message), channel) if is_direct else self._chat(channel, event)
-        return parse_incoming(message, channel, chat, self._directory, partial(self._fetch_parent, channel))
+        return parse_incoming(
+            message, channel, chat, self._directory, partial(self._fetch_parent, channel), self._inbox
+        )
 
     def _handle_other(self, event: Fields) -> None:
         kind, channel = event.get("type"), as_name(event.get("channel"))

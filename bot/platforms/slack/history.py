@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from bot.platforms.fields import Fields, as_rows, as_time
+from bot.platforms.hearing import hear_or_skip
 from bot.platforms.slack.api import BAD_TOKEN, NOT_INVITED, SlackApi, SlackRefusedError
 from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.incoming import parse_incoming
@@ -113,9 +114,12 @@ class _HistoryScan:
     def _store(self, messages: Sequence[Fields], parent: Fields) -> None:
         recent = (message for message in messages if _ts(message) >= Decimal(self.previous.start))
         channel = native_id(self.chat.id)
-        parsed = (parse_incoming(message, channel, self.chat, self.directory, lambda _: parent) for message in recent)
+        parsed = (
+            parse_incoming(message, channel, self.chat, self.directory, lambda _: parent, self.inbox)
+            for message in recent
+        )
         if incoming := [each for each in parsed if each]:
-            self.inbox.hear(incoming)
+            hear_or_skip(self.inbox, incoming)
 
     def _report_reactions(self, messages: Sequence[Fields]) -> None:
         if messages:

@@ -11,16 +11,24 @@ from bot.platforms.slack.directory import SlackDirectory
 from bot.platforms.slack.markup import plain_text
 from bot.platforms.slack.messages import events_of, is_by_person, markup_of, sender_of
 from domain.events import Chat, Event, native_id
-from domain.platforms import Heard
+from domain.platforms import Heard, Inbox
 
 log = structlog.get_logger()
 
 
 def parse_incoming(
-    message: Fields, channel: str, chat: Chat, directory: SlackDirectory, parent_of: Callable[[str], Fields]
+    message: Fields,
+    channel: str,
+    chat: Chat,
+    directory: SlackDirectory,
+    parent_of: Callable[[str], Fields],
+    inbox: Inbox | None = None,
 ) -> Heard | None:
-    """Convert a message; None for a notice or a bot's. `parent_of` fetches a thread's first message, for requests."""
-    events = _events(message, channel, chat, directory)
+    """Convert a message; None for a notice or a bot's. `parent_of` fetches a thread's first message, for requests.
+
+    None also for a malformed message, which is reported to `inbox`.
+    """
+    events = _events(message, channel, chat, directory, inbox)
     if not events:
         return None
     event, *shared = events
@@ -43,13 +51,17 @@ def parse_incoming(
     )
 
 
-def _events(message: Fields, channel: str, chat: Chat, directory: SlackDirectory) -> list[Event]:
+def _events(
+    message: Fields, channel: str, chat: Chat, directory: SlackDirectory, inbox: Inbox | None = None
+) -> list[Event]:
     if not message or sender_of(message) == directory.identity().user:
         return []
     try:
         events = events_of(message, channel, directory.workspace())
     except MalformedError:
         log.warning("skipped a malformed message", chat=chat.id, message=str(message.get("ts")))
+        if inbox:
+            inbox.skipped(chat.id, str(message.get("ts")))
         return []
     bot = f"slack:{directory.identity().user}"  # never a todo's owner
     return [replace(e, chat=chat.id, mentions=tuple(m for m in e.mentions if m.account != bot)) for e in events]

@@ -3,6 +3,7 @@
 import json
 from datetime import datetime, timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from bot.platforms.fields import Fields, as_fields, as_name, as_rows
 from bot.platforms.slack import downloads, history, uploads
@@ -27,6 +28,8 @@ class SlackPlatform:
         if settings.slack_bot_token is None:
             raise InputError("SLACK_BOT_TOKEN is not set. Put the app's xoxb- token in the environment or in .env.")
         self.settings = settings
+        if not _is_web_address(settings.weekloop_slack_api_url):
+            raise InputError("WEEKLOOP_SLACK_API_URL is not a web address. Write it like https://slack.com/api/.")
         self._url, self._token = settings.weekloop_slack_api_url, settings.slack_bot_token.get_secret_value().strip()
         self.api = SlackApi(self._url, self._token)
         self.quick_api = SlackApi(self._url, self._token, LOOK_UP_SECONDS)
@@ -129,6 +132,13 @@ class SlackPlatform:
             return False
         identity = self.directory.identity()
         return message.get("user") == identity.user or message.get("bot_id") == identity.bot
+
+
+def _is_web_address(address: str) -> bool:
+    try:
+        return urlsplit(address).scheme in ("http", "https")
+    except ValueError:
+        return False
 
 
 def _key_of(post: Fields) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import structlog
 
 from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
+from bot.platforms.hearing import hear_or_skip
 from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.chat_access import has_left, may_be_member
 from bot.platforms.telegram.live_reactions import live_update
@@ -49,10 +50,10 @@ class UpdateHandler:
         for update in updates:
             message = message_in(update)
             with _skip_on_error(update.get("update_id")):
-                if message and (incoming := parse_incoming(message, self._me)):
+                if message and (incoming := self._parse(message)):
                     messages.append(incoming)
                     continue
-                self._store_messages(messages)
+                hear_or_skip(self._inbox, messages)
                 messages = []
                 if "callback_query" in update:
                     self._handle_press(update, updates)
@@ -62,17 +63,14 @@ class UpdateHandler:
                     self._handle_service_message(message)
                 else:
                     self._handle_membership(update)
-        self._store_messages(messages)
+        hear_or_skip(self._inbox, messages)
 
-    def _store_messages(self, messages: Sequence[Heard]) -> None:
-        if not messages:
-            return
-        with _skip_on_error([incoming.event.key for incoming in messages]):
-            self._inbox.hear(messages)
-            return
-        if len(messages) > 1:  # find the one at fault, and keep the others
-            for incoming in messages:
-                self._store_messages([incoming])
+    def _parse(self, message: Fields) -> Heard | None:
+        try:
+            return parse_incoming(message, self._me)
+        except Exception:
+            self._inbox.skipped(chat_of(message.get("chat")).id, str(as_integer(message.get("message_id"))))
+            raise
 
     def _handle_press(self, update: Fields, batch: Sequence[Fields]) -> None:
         """Handle a press once, even if its batch comes again. Only messages are harmless to handle twice."""

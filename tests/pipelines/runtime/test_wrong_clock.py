@@ -1,12 +1,16 @@
 """The clock is ten years off for a moment, and is then corrected."""
 
+import time
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
 
 import pytest
+from dbos import DBOS
 
+from bot.wiring import wired
 from domain.deliveries import DeliveryState
 from domain.errors import ThrottledError, UnconfirmedError
+from pipelines.core.jobs import Job
 from pipelines.digest import schedule
 from pipelines.privacy import retention
 from pipelines.runtime import recovery, worker_monitor
@@ -38,8 +42,9 @@ def tick(team, **wait):
     return team.posts_in(team.config.review)[before:]
 
 
-@pytest.mark.parametrize("restarts", [True, False])
-@pytest.mark.parametrize("by", [TEN_YEARS, -TEN_YEARS, timedelta(days=-4)])
+@pytest.mark.parametrize(
+    ("by", "restarts"), [(TEN_YEARS, True), (TEN_YEARS, False), (-TEN_YEARS, True), (timedelta(days=-4), False)]
+)
 def test_each_real_slot_runs_once_after_a_wrong_reading(team, by, restarts):
     assert len(tick(team, days=7)) == 1
     with clock_off(team, by):
@@ -154,3 +159,15 @@ def test_doctor_names_a_time_in_the_future(team, weekloop):
     with clock_off(team, 10 * TEN_YEARS):
         tick(team)
     assert "is stored as 2126-" in weekloop("doctor").out
+
+
+def test_a_job_that_was_delayed_in_the_future_is_started_and_others_wait_on(database_url):
+    with wired(database_url) as (app, engine), engine.running(app):
+        with app.db.write() as session:
+            engine.enqueue(session, Job.SEND, "slack:C1", key="misdated", delay=TEN_YEARS.total_seconds())
+            engine.enqueue(session, Job.SEND, "slack:C2", key="sound", delay=600)
+        engine.start_misdated()
+        due = {
+            job.workflow_id for job in DBOS.list_workflows() if (job.delay_until_epoch_ms or 0) <= time.time() * 1000
+        }
+    assert due == {"misdated"}

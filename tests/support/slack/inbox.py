@@ -11,7 +11,7 @@ def ago(**span):
 
 class RecordingInbox:
     def __init__(self):
-        self.watching = {}
+        self.watching, self.skips = {}, []
         self.heard, self.deletions, self.presses, self.reactions = [], [], [], []
         self.chats, self.people, self.troubles, self.cursors = {}, {}, {}, {}
         self.before_hearing = lambda: None
@@ -44,6 +44,9 @@ class RecordingInbox:
     def meet(self, chat, members):
         self.chats[chat.id] = chat
         self.people |= {person.id: person for person in members}
+
+    def skipped(self, chat, message):
+        self.skips.append((chat, message))
 
     def trouble(self, where, caveat):
         self.troubles[where] = caveat

@@ -14,6 +14,7 @@ class RecordingInbox:
         self.met = []
         self.moves = []
         self.gaps = []
+        self.skips = []
         self.troubles = {}
         self.cursors = {}
         self.notice = "Noted."
@@ -51,6 +52,9 @@ class RecordingInbox:
 
     def trouble(self, where, caveat):
         self.troubles[where] = caveat
+
+    def skipped(self, chat, message):
+        self.skips.append((chat, message))
 
     def gap(self, platform, since, until):
         self.gaps.append((platform, since, until))

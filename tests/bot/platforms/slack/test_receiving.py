@@ -150,6 +150,7 @@ def test_bots_notices_and_malformed_messages_are_acknowledged_and_ignored(live, 
     live.say(launch, ana, "from nobody", user=None)
     live.settle()
     assert not inbox.heard
+    assert [chat for chat, _ in inbox.skips] == [launch]
 
 
 def test_a_burst_keeps_its_order_and_costs_no_call_per_message(live, inbox, launch, ana):

@@ -7,6 +7,7 @@ from structlog.testing import capture_logs
 
 from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
 from domain.errors import StorageError
+from domain.events import native_id
 from domain.platforms import Press
 from tests.support.telegram.recording import card
 
@@ -72,12 +73,16 @@ def test_a_poisonous_update_does_not_block_the_rest(server, inbox, listen, chat,
     server.say(chat, ana, "poison")
     server.push("message", {"text": "no chat", "from": {"id": 1}})
     server.push("callback_query", {})
+    undated = {"message_id": 99, "chat": {"id": int(native_id(chat)), "type": "supergroup"}, "date": 10**11}
+    server.push("message", {**undated, "from": {"id": 1, "first_name": "Ana"}, "text": "I'll send it"})
     server.say(chat, ana, "between")
     server.press(post, "Approve all", ana, wait=False)
     server.say(chat, ana, "after")
     listen()
     server.wait_for(lambda: not server.unconfirmed)
     assert inbox.texts == ["before", "between", "after"]
+    assert [where for where, _ in inbox.skips] == [chat, chat]
+    assert (chat, "99") in inbox.skips
     server.world.violations[:] = [problem for problem in server.violations if "getUpdates's result" not in problem]
 
 
