@@ -1,18 +1,18 @@
 """Reads WebVTT, SubRip and SubViewer captions, and the Word transcripts of Teams that are laid out like them."""
 
-import html
 import re
 from collections.abc import Iterator
 
+from agent.perception.documents.prose import unescaped
 from agent.perception.documents.speakers import speaker_in
 from agent.perception.documents.turns import CLOCK, Fragment, seconds_in
 
 _TIMING = re.compile(rf"^[ \t]*({CLOCK})(?: *--> *|,(?=\d+:))({CLOCK}).*", re.MULTILINE)
-_VOICE = re.compile(r"<v(?:\.[^ >]+)? ([^<>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^ <>]+)? ([^<>]+)>")
 _MARKUP = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")
 _LABEL = re.compile(
     r"(?:\[([^\[\]]{1,60})\]:?|\(([^()]{1,60})\):?"
-    r"|((?:[DM]rs?\. |Ms\. )?[^\W\d](?:[^:：.!?。，]|\.(?! )){0,59})(?:: |：))\s*(.*)"
+    r"|((?:[DM]rs?\. |Ms\. )?[^\W\d](?:[^:：.!?。，]|\.(?! )){0,59})(?:: |：))\s*+(.*)"
 )
 _CUE_ID = re.compile(r"\d+|[\w-]+/\d+-\d+")
 
@@ -40,7 +40,7 @@ def read_captions(text: str) -> Iterator[Fragment]:
         speaker = speaker_in(lines.pop(0), any_case=True) if names_above and len(lines) > 1 else None
         for line in lines:
             voice = _VOICE.search(line)
-            words = " ".join(html.unescape(_MARKUP.sub("", line)).split())
+            words = " ".join(unescaped(_MARKUP.sub("", line)).split())
             new_voice = words.startswith(("- ", ">>"))
             name, words = (_voice_name(voice[1]), words) if voice else _split_speaker(words.lstrip("-> "))
             speaker = name or (None if new_voice else speaker)
@@ -69,7 +69,7 @@ def _have_names_above(cues: list[list[str]]) -> bool:
 
 
 def _voice_name(tag: str) -> str:
-    name = html.unescape(tag).strip()
+    name = unescaped(tag).strip()
     return speaker_in(name, any_case=True) or name
 
 

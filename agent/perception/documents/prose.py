@@ -1,5 +1,6 @@
 """Joins wrapped lines, splits long ones and strips Markdown, in English and Chinese."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -33,3 +34,11 @@ def strip_markdown(line: str) -> str:
     line = re.sub(r"\\(?=[-_.#\[\]()!]( |$)|[\[\]])|\\$", "", line)  # as Google Docs and converters escape it
     line = re.sub(r"!?\[([^\[\]]{1,200})\]\(([^() ]{1,500})\)", r"\1 \2", line)
     return re.sub(r"^(\s*)(?:[-*+] )?\[ \] |^(\s*)[*+] ", r"\1\2- ", line).replace("<br>", " ")
+
+
+def unescaped(text: str) -> str:
+    """With its HTML entities decoded. If one has thousands of digits, which `int` refuses, the text stays as it is."""
+    try:
+        return html.unescape(text)
+    except ValueError:
+        return text

@@ -1,6 +1,5 @@
 """Recognises a table of tasks in a sheet, a note or a screenshot, and turns each open row into an action item."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from agent.language.script import has_han, simplified
+from agent.perception.documents.prose import unescaped
 from domain.todos import Status
 
 HEADINGS = {  # the surest first
@@ -38,7 +38,7 @@ _CANCELLED = re.compile(
     r"(cancell?ed|dropped|abandoned|duplicate|won.?t (do|fix)|not needed|n/a)\b.*"
     r"|已.?(取消|作废|放弃).*|取消|作废|不做了?"
 )
-_TICKED = re.compile(r"y|yes|true|x|\[x\]|1|是|\d+[-/.]\d+.*")
+_TICKED = re.compile(r"y|yes|true|x|\[x\]|1|是|\d+[-/.]\d.*")
 _WHOLE = re.compile(r"(1|100)([.,]0+)?")
 _BLANK = re.compile(r"[-–—?？/]*|tb[dca]|n/?a|none|nobody|unassigned|待定|未定|无|未分配|未指派")
 _NO_TASK = re.compile(r"[\W\d]*|~~.*|(grand |sub)?total:?|[合总小]计:?")
@@ -140,7 +140,7 @@ def _plain(cell: str) -> str:
 def cell_of(row: Sequence[str], column: int | None) -> str:
     if column is None or column >= len(row) or _BLANK.fullmatch(_plain(row[column])):
         return ""
-    return " ".join(html.unescape(_TAG.sub(" ", row[column])).split())
+    return " ".join(unescaped(_TAG.sub(" ", row[column])).split())
 
 
 def clean_due_date(due: str) -> str:

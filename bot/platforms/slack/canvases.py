@@ -29,7 +29,10 @@ def canvas_as_markdown(page: str, workspace: Workspace) -> str:
     if not page.lstrip().startswith("<"):
         raise UnreadableFileError("slack_canvas_unread")
     parser = _CanvasParser()
-    parser.feed(f"{page}<p>")
+    try:
+        parser.feed(f"{page}<p>")
+    except (AssertionError, ValueError):  # how HTMLParser refuses a broken "<![", and an entity of thousands of digits
+        raise UnreadableFileError("slack_canvas_unread") from None
     markup = _GROUP_ID.sub(r"<!subteam^\1>", _ID.sub(r"<\1\2>", escape("\n".join(parser.lines))))
     text = plain_text(markup, workspace)
     return _action_items(text) if "Slack AI took notes" in text or len(_MOMENT.findall(text)) > 1 else text
