@@ -1,12 +1,15 @@
 """What one message says about work, before anything is known about the messages around it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from operator import attrgetter
 
 from domain.events import Event
 
 SHORT_QUOTE = 140  # characters; about what a card has room for
+MAX_REACH = 30  # clauses; it keeps a sentence that never ends from taking quadratic time
 FIRM_FOR_GROUP = "firm for a group"  # the mark of work that is plainly asked of everyone
 
 
@@ -86,7 +89,10 @@ class Frame:
         return not self.cues.isdisjoint(cues)
 
     def sentence_of(self, statement: Statement) -> list[Statement]:
-        return [other for other in self.statements if other.sentence == statement.sentence]
+        """The clauses of its sentence, as far as MAX_REACH on either side."""
+        at = bisect_left(self.statements, statement.start, key=attrgetter("start"))
+        near = self.statements[max(0, at - MAX_REACH) : at + MAX_REACH + 1]
+        return [other for other in near if other.sentence == statement.sentence]
 
     def quote(self, statement: Statement) -> str:
         """The sentence that holds this clause, from the clause on if it is long. A short message is quoted whole."""

@@ -1,9 +1,12 @@
 """Finds the part of each cited message that is about one todo, since a message may hold several."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 from agent.language.links import find_links, is_web_address
 from agent.language.terms import terms_of
@@ -33,6 +36,12 @@ class CitedText:
         return list(filter(is_web_address, [*reported, *others]))
 
 
+class _Quotation(NamedTuple):
+    start: int
+    words: str
+    title: str  # of the todo that cites it
+
+
 class CitedTexts:
     def __init__(self, changes: Iterable[Change], week: Week) -> None:
         self._events = {event.key: event for event in (*week.earlier, *week.events)}
@@ -40,6 +49,7 @@ class CitedTexts:
         for change in changes:
             for cited in change.evidence:
                 self._citing[cited.key][change.after.title] = cited.quote
+        self._quotations = cache(self._quotations_in)
 
     def of(self, change: Change) -> list[CitedText]:
         """What each message that the change adds says about its todo, oldest first."""
@@ -52,16 +62,23 @@ class CitedTexts:
 
     def _text(self, cited: Evidence, title: str) -> str:
         text = self._events[cited.key].text
-        others = {other: quote for other, quote in self._citing[cited.key].items() if other != title}
-        if not others and len(text) <= SHORT_MESSAGE and text.count("\n") < SHORT_LINES:
+        if self._citing[cited.key].keys() <= {title} and len(text) <= SHORT_MESSAGE and text.count("\n") < SHORT_LINES:
             return text
         if (start := text.find(cited.quote)) < 0:
             return ""
         end = start + len(cited.quote)
         before = text[max(0, start - SHORT_MESSAGE) : start].rpartition("\n")[2]
         line = before + cited.quote + text[end : end + SHORT_MESSAGE].partition("\n")[0]
-        rivals = [other for other, quote in others.items() if quote in line or line in quote]
+        quotations = self._quotations(cited.key)
+        first, last = (bisect_left(quotations, (at,)) for at in (start - 2 * SHORT_MESSAGE, end + SHORT_MESSAGE))
+        near = (each for each in quotations[first:last] if each.title != title)
+        rivals = [each.title for each in near if each.words in line or line in each.words]
         return "".join(_clauses_about(title, rivals, line)) if rivals else line
+
+    def _quotations_in(self, key: str) -> list[_Quotation]:
+        """In the order of the text, so that a todo need only be compared with its neighbours."""
+        text = self._events[key].text
+        return sorted(_Quotation(text.find(words), words, title) for title, words in self._citing[key].items())
 
 
 def _clauses_about(title: str, rivals: list[str], line: str) -> Iterator[str]:

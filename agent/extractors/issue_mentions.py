@@ -6,6 +6,7 @@ A wrong link would close somebody else's issue, so one that is only mentioned ne
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from agent.extractors.cited_text import CitedText
 from agent.language.issue_keys import IssueMention, find_issues, issue_cue, key_in_address
@@ -33,7 +34,8 @@ def issues_of(
     todo: Todo, cited: Sequence[CitedText], answered: Sequence[CitedText], tracker: TrackerSettings
 ) -> list[str]:
     """The keys of the issues that are this todo's work. `answered` are the messages that the cited ones reply to."""
-    taken = _taken_numbers([*cited, *answered], tracker)
+    events = (each.event for each in (*cited, *answered))
+    taken = {number for event in events for number in _taken_numbers(event.text, event.links, tracker)}
     own, theirs = ([p for text in texts for p in _passages(text, tracker, taken)] for texts in (cited, answered))
     named = find_issues(todo.title, tracker)
     terms = terms_of(_masked(todo.title, named))
@@ -60,10 +62,11 @@ def _with_words(title: frozenset[str], passages: Sequence[_Passage]) -> list[_Pa
     return [passage for passage in passages if subject and has_words(terms_of(passage.words))]
 
 
-def _taken_numbers(texts: Sequence[CitedText], tracker: TrackerSettings) -> set[str]:
+@lru_cache(maxsize=8)  # asked for each todo that cites a message
+def _taken_numbers(text: str, links: tuple[str, ...], tracker: TrackerSettings) -> set[str]:
     """The numbers that mean something else here: an item of a numbered list, or a link to another page."""
-    listed = (n for each in texts for n in re.findall(r"(?m)(?:^|: |\s)([0-9]{1,2})(?:[.)] |、)", each.event.text))
-    others = (link for each in texts for link in each.event.links if not key_in_address(link, tracker))
+    listed = re.findall(r"(?m)(?:^|: |\s)([0-9]{1,2})(?:[.)] |、)", text)
+    others = (link for link in links if not key_in_address(link, tracker))
     return {f"#{n}" for n in (*listed, *(n for link in others for n in re.findall(r"/(?:pull|issues)/(\d+)", link)))}
 
 

@@ -109,12 +109,13 @@ class Clause:
 def clauses_of(text: str, known: Iterable[Token] = ()) -> list[Clause]:
     clauses: list[Clause] = []
     sentence = line = 0
+    has_chinese = has_han(text)
     for words, closer in _split(tokenize(text, known)):
         if words:
             tokens = [Token("^", words[0].start, words[0].start), *words, Token("$", words[-1].end, words[-1].end)]
             keys = [token.key for token in tokens]
             # A date or a name alone shows no language, and takes that of the message.
-            chinese = has_han("".join(keys)) or (has_han(text) and all(key[0] in "<^$" for key in keys))
+            chinese = has_han("".join(keys)) or (has_chinese and all(key[0] in "<^$" for key in keys))
             chart = matcher(chinese).chart(keys)
             clause = Clause(text, tokens, chart, matcher(chinese).cues(chart), closer, sentence, line, chinese)
             clauses.append(clause)

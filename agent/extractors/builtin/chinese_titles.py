@@ -104,7 +104,7 @@ def _verb_first(action: str) -> str:
     start = int(action.startswith("把"))
     if not start and (simplified(action[:1]) in COVERBS or is_noun_phrase(action)):
         return action
-    for at in (word.start for word in words_of(action) if word.start > start + 1):
+    for at in (word.start for word in words_of(action)[: 2 * MAX_WORDS] if word.start > start + 1):
         rest = action[at:]
         opens_action = (
             (opening_verb(rest) and (start or len(rest) > 1 or simplified(rest) in "改修换补写做发寄交"))

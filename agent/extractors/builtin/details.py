@@ -28,7 +28,7 @@ _FILLER = re.compile(
     r"\b(?:one|thing|pretty|super|actually|btw|though|starting|beginning|repeats?|recurring|sure|will|do)\b"
     r"|这[个件]?事?|那个|比较|一下|以后|麻烦|好的|没问题|收到"
 )
-_LEFT_OVER = re.compile(r"(?i)(?:\s+(?:at|by|on|of|and|before))+$|^[\s,，:：!！]+|[\s,，:：]+$")
+_LEFT_OVER = re.compile(r"(?i)(?: (?:at|by|on|of|and|before)){1,9}$|^[ ,，:：!！]+|[ ,，:：]{1,20}$")
 _URGENT_LABEL = re.compile(r"(?i)^(?:urgent\W+|[紧緊]急[!！:：]|加急(?=.{4}))|\s(?:urgently|asap)\b")
 
 

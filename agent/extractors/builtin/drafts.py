@@ -1,8 +1,10 @@
 """Turns a mention of work into a draft, with the features that tell lasting work from mere talk."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
+from operator import attrgetter
 
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.known_work import Draft, WorkItem
@@ -93,9 +95,9 @@ def _wording(context: MessageContext, mention: WorkMention) -> Iterator[str]:
         yield f"lively {form}"
     action = [word.key for word in words_of(mention.action)]
     yield from (f"verb={' '.join(action[:length])}" for length in (1, 2))
-    words = [
-        word for word in words_of(frame.event.text, frame.entities) if statement.start <= word.start < statement.end
-    ]
+    all_words = words_of(frame.event.text, frame.entities)
+    first, end = (bisect_left(all_words, at, key=attrgetter("start")) for at in (statement.start, statement.end))
+    words = all_words[first:end]
     keys = [word.key for word in words[:30]]
     yield from _syntax(words, action)
     yield from (f"word={key}" for key in keys)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -51,8 +51,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     options = []
     turns = [context.turn, *context.earlier]
     frames = [context.frame, *(turn.frame for turn in context.earlier[:TURNS_FOR_PHRASES])]
-    repeats = Counter(term for frame in frames for term in frame.terms)
-    echoes = frozenset[str]().union(*(later.terms for later in context.later))
+    repeats, echoes = _term_counts(*frames), _term_counts(*context.later).keys()
     own_terms, references = terms_of(action), list[str]()
     of_other_work = _terms_of_settled_work(context) if need in ("thin", "fair") else frozenset()
     for distance, turn in enumerate(turns):
@@ -94,6 +93,11 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     return options if not action or (options and has_pointer(action)) else [alone, *options]
 
 
+@lru_cache(maxsize=2)  # asked for each mention of a message
+def _term_counts(*frames: Frame) -> Counter[str]:
+    return Counter(term for frame in frames for term in frame.terms)
+
+
 def _is_the_doer(phrase: NounPhrase, statement: Statement, frame: Frame) -> bool:
     """After "Acme sent the contract", "it" is the contract. What causes a problem may still be the thing to fix."""
     found = _VERB_WITH_OBJECT.match(frame.event.text, phrase.words[-1].end, statement.end)
@@ -117,7 +121,7 @@ def _is_about_other_work(context: MessageContext, mention: WorkMention, need: st
 
 def _overlaps(phrase: NounPhrase, statement: Statement, mention: WorkMention, frame: Frame) -> bool:
     """Whether the phrase is made of the action's own words."""
-    is_own_clause = mention in frame.mentions and statement is frame.statements[mention.clause]
+    is_own_clause = statement in frame.statements[mention.clause : mention.clause + 1] and mention in frame.mentions
     return is_own_clause and any(word.text in mention.action for word in phrase.words)
 
 
@@ -267,9 +271,9 @@ def _relation_features(
         yield "related words"
 
 
-def _echo_features(phrase: NounPhrase, said: Frame, recent: Sequence[Frame], later: frozenset[str]) -> Iterator[str]:
+def _echo_features(phrase: NounPhrase, said: Frame, recent: Sequence[Frame], later: Set[str]) -> Iterator[str]:
     """The subject of a talk is taken up by others, and comes back after the promise."""
-    if not phrase.terms.isdisjoint(later):
+    if not later.isdisjoint(phrase.terms):
         yield "all said again later" if phrase.terms <= later else "partly said again later"
     if any(other.speaker != said.speaker and not phrase.terms.isdisjoint(other.terms) for other in recent):
         yield "said by another too"

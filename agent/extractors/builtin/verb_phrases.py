@@ -11,6 +11,7 @@ from agent.language.word_classes import Word, WordClass, is_verb_form, words_of,
 from domain.frames import Intent, WorkMention
 
 MAX_WORDS = 11
+MAX_ACTION = 400  # characters that are read, several times what a title can hold
 _STARTS_A_CLAUSE = frozenset({
     "i", "we", "they", "he", "she", "is", "are", "was", "were", "will", "would", "should", "could", "can", "has",
     "does", "if",
@@ -117,9 +118,9 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 
 def verb_phrase(mention: WorkMention) -> str:
     """Empty when the mention only says "I'll take it". An item of a list stays as it was written."""
-    action = mention.action
-    if mention.form == "list" or not action:
-        return action
+    if mention.form == "list" or not mention.action:
+        return mention.action
+    action = mention.action[:MAX_ACTION]
     if has_han(action):
         return chinese_titles.tidied(action)
     if "verb:none" in mention.marks or (mention.form in ("mine", "yours", "passive") and "verb:light" in mention.marks):
