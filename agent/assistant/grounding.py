@@ -10,7 +10,7 @@ from domain.answers import Source
 
 # References to messages (S3) are cited in brackets only: "S3" on its own may be a bucket.
 _REFS = re.compile(r"(?<![A-Za-z0-9])[TM]-[0-9]{1,9}(?![0-9])|S[0-9]{1,4}(?=(?:[,，、; ]+[STM]-?[0-9]+){0,9}[\]】])")
-_QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」')
+_QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”?|「([^」\n]+)」?')  # one left open runs to the line's end
 _LINK = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
 MIN_QUOTATION = 2  # words that carry meaning; fewer are a name or a term
 

@@ -15,7 +15,7 @@ POINTER = re.compile(
 )
 _COUNTED = re.compile(r"(?:[\d一二两三四五六七八九十百千万几半下] ?|(?=新的|[些点]))(\D|新的)$")
 _NEXT_CLAUSE = re.compile(" (?:and|before|after) ")
-_EDGES = re.compile(r"^[^\w\"“「《`#$£€]+|[^\w\"”」》`%)）+]+$")
+_INSIDE_EDGES = re.compile(r"[^\w\"“「《`#$£€]*+(.*[\w\"”」》`%)）+]|)")  # less the punctuation at either end
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
 
 
@@ -44,7 +44,8 @@ def tidy(clause: Clause, start: int, end: int) -> str:
             first = clause.skip(position + 1, "<after_when>", "time")  # "by lunch time"
     pieces.append(clause.words(first, _last_word(clause, first, end)))
     joined = " ".join(" ".join(pieces).replace("@", "").replace("*", "").split())
-    return _EDGES.sub("", _SPACE_IN_CHINESE.sub("", joined))
+    inside = _INSIDE_EDGES.match(_SPACE_IN_CHINESE.sub("", joined))
+    return inside[1] if inside else ""
 
 
 def noun_phrase(clause: Clause, start: int, end: int) -> str:

@@ -14,7 +14,8 @@ from agent.language.word_classes import Word, WordClass, opens_with_a_dictionary
 COVERBS = "跟和向找请叫让给帮去到在用从把按"  # each opens a phrase that stands before the verb
 _NUMERAL = r"[\d一二两三四五六七八九十百千万几半]"
 _SOFTENERS = re.compile(
-    r"一下(?:下(?![周个午]))?|(?<=[看问查找催试跟改做写对理排测])下(?![单载架午周个])|(?:一遍|一次|一趟|[吧啦呀哈哦喔嘛呢了下喎]|给[你我]|再说)+$"
+    r"一下(?:下(?![周个午]))?|(?<=[看问查找催试跟改做写对理排测])下(?![单载架午周个])"
+    r"|(?:一遍|一次|一趟|[吧啦呀哈哦喔嘛呢了下喎]|给[你我]|再说){1,40}+$"
 )
 _DEMONSTRATIVE = re.compile("[这那][个批些件张份条题台次]|的事$")
 _RESULT = re.compile("(?:清楚|干净|出来|起来|[完好掉上齐])$")

@@ -16,6 +16,7 @@ from agent.language.tokens import BREAKS, LINK, QUOTE, WHO, Token, folded, is_ha
 
 MAX_QUOTED_NAME = 40  # characters; anything longer in quotation marks is speech or code, not a name
 _REFERENCE = "<reference>"
+_NAME_SHAPE = re.compile(r".*[\d_.]|.[^A-Z]*[A-Z].*[a-z]|[^a-z]*[a-z].*[A-Z]")  # as in v2, GitHub and iOS
 _CHINESE_GRAMMAR = re.compile(
     "[我你他她这吗呢吧啦啲嘅咗喎嚟唔冇]|真系|^[都还也就没很][都还也就没不是要有在]"
 )  # in no noun
@@ -134,7 +135,7 @@ def _english_class(written: str, key: str, previous: Word | None, following: str
         and written != "I"
         and (is_han(following) or bool(previous and previous.kind is WordClass.NOUN))
     )
-    if is_label or written in ("US", "IT") or re.search(r"[\d_.]|.[A-Z].*[a-z]|[a-z].*[A-Z]", written):
+    if is_label or written in ("US", "IT") or _NAME_SHAPE.match(written):
         return WordClass.NOUN
     return _closed_class(key) or _open_class(written, key, previous, following)
 

@@ -13,6 +13,7 @@ from domain.models import JsonSchema, ToolSpec, Turn
 
 REASONING_TOKENS = 16_000
 RELEARN_AFTER = timedelta(days=30)  # servers gain features
+_NO_SYSTEM_ROLE = re.compile(r"\bsystem\b.{0,200}\b(role|support)|\brole\b.{0,200}\bsystem\b|developer instr")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +84,7 @@ class Dialect:
             return replace(self, tools=False)
         if re.search(r"response.format|json|schema|grammar", error):
             return self.with_simpler_format(request)
-        if self.system_role and re.search(r"\bsystem\b.*\b(role|support)|\brole\b.*\bsystem\b|developer instr", error):
+        if self.system_role and _NO_SYSTEM_ROLE.search(error):
             return replace(self, system_role=False)
         return None
 

@@ -6,8 +6,8 @@ from typing import Any
 
 _THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _THINKING_STARTS = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
-_FENCED = re.compile(r"```\w*\s*\n(.*?)\s*```", re.DOTALL)
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])')
+_FENCED = re.compile(r"```\w*(?>\s*\n)(.*)```", re.DOTALL)
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
 MAX_OPENINGS = 20  # brackets tried as the start of the JSON
 
 
@@ -20,7 +20,7 @@ def unwrapped(content: str) -> str:
     elif _THINKING_STARTS.match(text):
         return ""
     fenced = _FENCED.fullmatch(text)
-    return fenced[1] if fenced else text
+    return fenced[1].rstrip() if fenced else text
 
 
 def shows_thinking(content: str) -> bool:

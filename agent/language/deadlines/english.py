@@ -212,7 +212,7 @@ def _nth_weekday(match: Match, calendar: Calendar) -> date:
 @rule(rf"(?:in )?{_DURATIONS} (?:from now|hence|in the future|later(?! than))")
 def _duration(match: Match, calendar: Calendar) -> date:
     day = calendar.after(count_of(match), words.UNITS[match["unit"]])
-    for count, unit in re.findall(r"(\d+) (month|week|day)", match["more"]):
+    for count, unit in re.findall(r"(\d\d?) (month|week|day)", match["more"]):
         day = calendar.after(int(count), words.UNITS[unit], day)
     return day
 

@@ -6,7 +6,7 @@ from agent.language.script import simplified
 
 _DAY = (
     r"today|yesterday|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
-    r"|(\d\d? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* ?\d{0,2}(st|nd|rd|th)?(,? \d{4})?"
+    r"|(\d\d? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,9} ?\d{0,2}(st|nd|rd|th)?(,? \d{4})?"
     r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|今天|昨天|前天|(星期|周)[一二三四五六日天]|(\d{4}年)?\d\d?月\d\d?日"
 )
 _CLOCK = r"(上午|下午|晚上|早上|中午|凌晨)?\d\d?[:：.]\d\d([:：]\d\d)? ?([ap]\.?m\.?)?"

@@ -34,7 +34,7 @@ from pipelines.runtime.engine import Engine
 from pipelines.runtime.queues import QUEUES
 
 BOT_MENTION = re.compile(r"@(?:bot|weekloop)(?![a-z])[,，:：]?", re.IGNORECASE)
-SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*(.*)")
+SPEAKER = re.compile(r"([^:：/@]{1,30})[:：]\s*+(.*)")
 TYPED_EMOJI = {"": "👍", "+1": "👍", "ok": "👍", "done": "✅"}
 
 

@@ -16,7 +16,7 @@ _ROW_BUTTONS = 4
 _ROW_WIDTH = 44  # in Latin letters, about what a phone shows
 _STYLES = {"bold": "bold", "italic": "italic", "struck": "strikethrough", "code": "code"}
 _COLOURS = {"primary": "success", "danger": "danger"}
-_ADDRESS = re.compile(r"https?://[^\s/]+\.[^\s/]+(/\S*)?")
+_ADDRESS = re.compile(r"https?://[^\s/][^\s/.]*\.[^\s/]+(/\S*)?")
 _UNSENDABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\u2028-\u202e]")
 
 # What Telegram would turn into a ping, a command or a link by itself, anywhere but in code.

@@ -30,8 +30,9 @@ def description_of(issue: NewIssue) -> Json | None:
     room = DESCRIPTION_LIMIT - _size(_document(ending))
     paragraphs = []
     for text in filter(_lines, texts):
-        while text and _size(paragraph := _paragraph(text)) > room:
-            text = text[: len(text) * 9 // 10 - 1] + "…" if len(text) > 10 else ""
+        while text and (size := _size(paragraph := _paragraph(text))) > room:
+            kept = int(len(text) * min(room / size, 0.9))
+            text = text[: kept - 1] + "…" if kept >= 10 else ""
         if not text:
             break
         paragraphs.append(paragraph)

@@ -15,7 +15,7 @@ from agent.perception.documents.task_tables import columns_of
 _TICKED = re.compile("^[\uf0fe\uf0fd]")  # Wingdings
 _BULLET = re.compile("^([•●○◦■▪➢►\ue000-\uf8ff] ?|o )")  # Word's bullets are in the range for private use
 _LABEL = re.compile(r"[A-Z][\w .'-]{0,30}: |\w{1,4}：")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(page|第)? ?\d+ ?(页|頁)?\W*((of|共)? ?\d+ ?(页|頁)?)?")
+_PAGE_NUMBER = re.compile(r"(?i)\W*+(page|第)? ?\d++ ?(页|頁)?\W*+((of|共)? ?\d++ ?(页|頁)?)?")
 _MARGIN = 0.08  # of a page's height
 _MOST_COLUMNS = 30
 
