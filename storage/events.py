@@ -256,11 +256,17 @@ def skip_in_digest(session: Session, team: str, event: Event) -> None:
             row.state = EventState.DIGESTED
 
 
-def speakers(session: Session, team: str, chat: str, since: datetime) -> list[str]:
-    """The accounts that have written in a chat."""
-    there = (EventRow.team == team, EventRow.chat == chat, EventRow.time >= since, EventRow.part == "")
+def speakers(session: Session, team: str, chats: Iterable[str], since: datetime) -> dict[str, list[str]]:
+    """The accounts that have written in each chat. A query reads all the team's recent events, so chats share one."""
+    found: dict[str, list[str]] = {chat: [] for chat in chats}
+    recent = (EventRow.team == team, EventRow.time >= since, EventRow.part == "")
     own_words = ~json_contains(EventRow.event, '"forwarded":true')
-    return list(filter(None, session.exec(select(EventRow.speaker).where(*there, own_words).distinct())))
+    query = select(EventRow.chat, EventRow.speaker).where(*recent, own_words).distinct()
+    for batch in batched(found):
+        for chat, speaker in session.exec(query.where(col(EventRow.chat).in_(batch))):
+            if speaker:
+                found[chat].append(speaker)
+    return found
 
 
 def latest_by_chat(session: Session, after: int) -> list[tuple[str, datetime, int]]:

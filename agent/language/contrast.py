@@ -20,13 +20,18 @@ def name_different_things(text: str, title: str) -> bool:
     """Whether the texts share a noun, and each says which one it means in a way that the other does not."""
     if terms_of(text).isdisjoint(terms_of(title)) and not has_han(title):
         return False
-    ours, theirs = _qualifiers(text), _qualifiers(_chinese_verb().sub("", title))
+    ours, theirs = _qualifiers(text), _title_qualifiers(title)
     return any(_is_new(ours[noun], title) and _is_new(theirs[noun], text) for noun in ours.keys() & theirs.keys())
 
 
 def swap_a_noun(one: str, other: str) -> bool:
     """Whether each text has a noun that the other lacks: "email the speakers" and "email the sponsors"."""
     return _is_new(_nouns(one), other) and _is_new(_nouns(other), one)
+
+
+@lru_cache(maxsize=1024)
+def _title_qualifiers(title: str) -> dict[str, list[str]]:
+    return _qualifiers(_chinese_verb().sub("", title))
 
 
 @lru_cache(maxsize=1024)
@@ -98,6 +103,7 @@ def swap_a_name(one: str, other: str) -> bool:
     return any(_is_new(ours, other) and _is_new(theirs, one) for ours, theirs in kinds)
 
 
+@lru_cache(maxsize=1024)
 def _names_by_kind(text: str) -> tuple[list[str], list[str]]:
     """Proper names, and words such as "north". Nearly any finished thing is called "new"."""
     words = [word for word in words_of(text) if not is_han(word.key) and word.key != "new"]
@@ -105,6 +111,7 @@ def _names_by_kind(text: str) -> tuple[list[str], list[str]]:
     return proper, [word.key for word in words if word.key in lexicon().words["contrasting"]]
 
 
+@lru_cache(maxsize=1024)
 def _nouns(text: str) -> list[str]:
     """For Chinese, the characters that are no verb and no function word."""
     if has_han(text):
@@ -143,10 +150,18 @@ def _is_new(keys: Iterable[str], text: str) -> bool:
     if has_han(text):
         plain = _CHINESE_LINKING.sub("", folded(text))
         return any(key not in plain for key in keys)
-    known = [_key(word) for word in words_of(text)]
-    return any(not any(_is_same_word(key, other) for other in known) for key in keys)
+    return any(not _has_word(text, key) for key in keys)
 
 
-def _is_same_word(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return one == other or (len(shorter) > 3 and longer.isalpha() and longer.startswith(shorter))
+def _has_word(text: str, key: str) -> bool:
+    known = _keys_in(text)
+    return key in known or any(_is_short_for(key, other) or _is_short_for(other, key) for other in known)
+
+
+@lru_cache(maxsize=1024)
+def _keys_in(text: str) -> frozenset[str]:
+    return frozenset(map(_key, words_of(text)))
+
+
+def _is_short_for(shorter: str, longer: str) -> bool:
+    return len(shorter) > 3 and longer.startswith(shorter) and longer.isalpha()

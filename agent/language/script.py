@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
 from domain.teams import Language
@@ -19,7 +19,12 @@ def has_han(text: str) -> bool:
 
 def simplified(text: str) -> str:
     """The text in Simplified characters, for matching and not for showing. Character offsets do not change."""
-    return text.translate(_simplified_characters()) if has_han(text) else text
+    return _simplified_han(text) if has_han(text) else text
+
+
+@lru_cache(maxsize=32)  # each reader of a message asks again
+def _simplified_han(text: str) -> str:
+    return text.translate(_simplified_characters())
 
 
 def normalised(text: str) -> str:

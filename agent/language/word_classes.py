@@ -120,6 +120,15 @@ def _chinese_class(key: str, tag: str, previous: str) -> WordClass:
 
 
 def _english_class(written: str, key: str, previous: Word | None, following: str) -> WordClass:
+    is_letter = len(written) == 1 and written.isupper() and written != "I" and key[0].isalnum()
+    if is_letter and (is_han(following) or (previous and previous.kind is WordClass.NOUN)):
+        return WordClass.NOUN  # a label: "plan B"
+    return _class_anywhere(written, key) or _open_class(written, key, previous, following)
+
+
+@lru_cache(maxsize=8192)
+def _class_anywhere(written: str, key: str) -> WordClass | None:
+    """The class of an English word for which the neighbours do not matter."""
     if key in BREAKS:
         return WordClass.PUNCTUATION
     if key == QUOTE:
@@ -129,15 +138,9 @@ def _english_class(written: str, key: str, previous: Word | None, following: str
         return WordClass.DETERMINER if key == "'s" else WordClass.OTHER
     if re.fullmatch(r"[\d.,:]+", key):
         return WordClass.NUMBER
-    is_label = (
-        len(written) == 1
-        and written.isupper()
-        and written != "I"
-        and (is_han(following) or bool(previous and previous.kind is WordClass.NOUN))
-    )
-    if is_label or written in ("US", "IT") or _NAME_SHAPE.match(written):
+    if written in ("US", "IT") or _NAME_SHAPE.match(written):
         return WordClass.NOUN
-    return _closed_class(key) or _open_class(written, key, previous, following)
+    return _closed_class(key)
 
 
 def _closed_class(key: str) -> WordClass | None:

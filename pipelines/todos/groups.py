@@ -16,9 +16,10 @@ def members_of(tx: TeamTransaction, wanted: Iterable[str], at: datetime) -> dict
     Nobody who has left or has asked not to be read is given work without being named.
     """
     left_out = {tx.roster.id_of(account) for account, row in opt_outs.every(tx.session).items() if row.covers(tx.now)}
+    listed = {chat: chats.members(tx.session, chat) for chat in wanted}
+    unlisted = (chat for chat, accounts in listed.items() if not accounts)
     found = {}
-    for chat in wanted:
-        accounts = chats.members(tx.session, chat) or events.speakers(tx.session, tx.team.name, chat, at - ACTIVE)
+    for chat, accounts in (listed | events.speakers(tx.session, tx.team.name, unlisted, at - ACTIVE)).items():
         people = {p.id: p for p in filter(None, map(tx.roster.get, accounts)) if not p.left and p.id not in left_out}
         found[chat] = tuple(sorted(people, key=lambda person: tx.roster.name_of(person) or ""))
     return found

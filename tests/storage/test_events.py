@@ -95,3 +95,14 @@ def test_in_a_supergroup_equal_words_under_two_ids_are_two_messages(session):
     save(session, said(1, "ok", chat=SUPERGROUP))
     save(session, said(2, "ok", chat=SUPERGROUP))
     assert len(unread(session)) == 2
+
+
+def test_the_speakers_of_many_chats_are_found_together(session):
+    chats = [f"slack:C{number}" for number in range(600)]
+    save(session, *(replace(said(1, chat=chat), speaker=f"slack:U{chat[7:]}") for chat in chats[1:]))
+    save(session, said(2, chat=chats[0], minute=-1), said(3, chat=chats[0], forwarded=True), said(4, chat="slack:X"))
+    save(session, said(5, chat=chats[0]), team="b")
+
+    found = events.speakers(session, "a", chats, NOON)
+
+    assert found == {chats[0]: []} | {chat: [f"slack:U{chat[7:]}"] for chat in chats[1:]}

@@ -157,13 +157,13 @@ def _says_done(frame: Frame, clause: Statement) -> bool:
     return "problem" not in clause.cues and any(_PAST_FORM.fullmatch(token.key) for token in tokenize(text))
 
 
-def _may_end(verbs: set[str], item: WorkItem) -> bool:
+def _may_end(verbs: frozenset[str], item: WorkItem) -> bool:
     """A verb ends work that is akin to it, and any ends work as vague as "Sort out the boiler"."""
     takes_any_verb = any(word.key in (*lexicon().words["light"], "fix") for word in words_of(item.title)[:1])
     return takes_any_verb or _has_kin(verbs, item)
 
 
-def _has_kin(verbs: set[str], item: WorkItem) -> bool:
+def _has_kin(verbs: frozenset[str], item: WorkItem) -> bool:
     said = terms_of(" ".join(verbs))
     return bool(said & item.terms or kin_of(said) & kin_of(item.terms))
 
@@ -262,14 +262,15 @@ def _nouns(frame: Frame) -> frozenset[str]:
     return terms_of(" ".join(nouns)) - vague_terms()
 
 
-def _past_verbs(text: str) -> set[str]:
+@lru_cache(maxsize=4)  # asked for each item that the message may report on
+def _past_verbs(text: str) -> frozenset[str]:
     """In their base forms, where those are known. A Chinese verb counts when 了 follows it."""
     lists, keys = lexicon(), [token.key for token in tokenize(_RELATIVE_CLAUSE.sub("", text))]
     english = {
         lists.base_forms.get(key, key) for key in keys if key in lists.words["past"] or _PAST_FORM.fullmatch(key)
     }
     stems = (stem for found in _INFLECTED.findall(folded(text)) for stem in (found, found[-1]))
-    return english | lists.words["verb"].intersection(stems)
+    return lists.words["verb"].intersection(stems) | english
 
 
 def _is_verb_of(verb: str, item: WorkItem) -> bool:

@@ -1,7 +1,7 @@
 """Tells who asked for a piece of work."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from agent.extractors.builtin.known_work import Draft, WorkItem
 from agent.language.names import Names
@@ -15,7 +15,11 @@ _ASKED_ME = re.compile(r" (?:has |had |just )?(?:asked|told|wants|needs) (?:me|u
 
 class Requesters:
     def __init__(self, roster: Roster) -> None:
-        self._roster, self._names = roster, Names(roster)
+        self._roster = roster
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._roster)
 
     def of(self, item: WorkItem) -> str | None:
         """Whoever first asked for new work, or of whom its owner says so: "Ana asked me to". Never its owner."""
