@@ -38,16 +38,18 @@ def doctor(db: options.Db = None, config: options.Config = None) -> None:
     from bot.cli.setup.doctor import run_checks
     from bot.cli.terminal.screen import Screen
 
-    screen, problems = Screen(wrap=False), 0  # a fix stays on one line, to be copied or searched for
+    screen, problems, warnings = Screen(wrap=False), 0, 0  # a fix stays on one line, to be copied or searched for
     for check in run_checks(db, config):
         if check.fix is None:
             screen.say(f"ok    {check.subject}", "green")
         else:
             problems += check.essential
+            warnings += not check.essential
             verdict, style = ("FAIL", "bold red") if check.essential else ("warn", "yellow")
             screen.say(f"{verdict}  {check.subject}", style)
             screen.say(f"      {check.fix}")
     if problems:
         screen.say(f"\n{problems} problem{'s' * (problems > 1)} to fix. Then run weekloop doctor again.")
         raise typer.Exit(2)
-    screen.say("\nAll is well. Start the bot with weekloop serve.")
+    caveat = f" apart from the warning{'s' * (warnings > 1)} above" if warnings else ""
+    screen.say(f"\nAll is well{caveat}. Start the bot with weekloop serve.")
