@@ -9,8 +9,11 @@ import time
 from pathlib import Path
 
 from tests.drill import reminders
-from tests.drill.drill import MOMENTS, Drill, drill
+from tests.drill.drill import MOMENTS, TRACKER_MOMENTS, Drill, drill
 from tests.drill.safeguards import SAFEGUARDS
+from tests.support.trackers.fixtures import KINDS
+
+SETTINGS = ("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_", "LINEAR_", "GITHUB_TOKEN", "JIRA_")
 
 
 def main():
@@ -25,15 +28,20 @@ def main():
     parser.add_argument(
         "--beats", type=int, default=25, help="how long a life waits for its moment, in fifths of a second"
     )
+    parser.add_argument(
+        "--trackers", nargs="*", choices=KINDS, default=["github", "jira"], help="of the Slack and the Telegram team"
+    )
     parser.add_argument("--without", choices=SAFEGUARDS, help="remove a safeguard, to see the drill fail")
     parser.add_argument("--db", help="the URL of an empty PostgreSQL database; by default a new SQLite file")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the database and the bot's log")
     asked = parser.parse_args()
     kind, moments = (reminders.ReminderDrill, reminders.MOMENTS) if asked.reminders else (Drill, MOMENTS)
+    trackers = [] if asked.reminders else asked.trackers
+    moments = [moment for moment in moments if trackers or moment not in TRACKER_MOMENTS]
     if not set(asked.aim or ()).issubset(moments):
         parser.error(f"this drill's moments are {', '.join(moments)}")
     # The bot is to reach the loopback servers alone, whatever this shell has set.
-    for name in [name for name in os.environ if name.startswith(("WEEKLOOP_", "OPENAI_", "SLACK_", "TELEGRAM_"))]:
+    for name in [name for name in os.environ if name.startswith(SETTINGS)]:
         del os.environ[name]
     if asked.keep:
         asked.keep.mkdir(parents=True)
@@ -42,7 +50,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as scratch,
         drill(
-            Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without, kind, asked.drafts
+            Path(asked.keep or scratch).absolute(), asked.seed, asked.db, asked.without, kind, asked.drafts, trackers
         ) as running,
     ):
         breaches = running.run(asked.kills, asked.weeks, asked.aim or moments, asked.beats, asked.minutes * 60)

@@ -19,16 +19,19 @@ from storage.database import Database
 from tests.drill.bot import Bot
 from tests.drill.people import People
 from tests.drill.platforms import Slack, Telegram
+from tests.drill.trackers import Tracker
 from tests.drill.verdict import Verdict
 from tests.support.model.perfect import listed_in, rows_in
 from tests.support.model.server import Fail, ModelServer, Say
 from tests.support.slack.server import SlackServer
 from tests.support.telegram.server import TelegramServer
+from tests.support.trackers.fixtures import server_class
 
 FIRST_DAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 BEAT_SECONDS = 0.2
 PATIENCE = 120
-PROMISE = re.compile(r"(?:I'll|Everyone please) (.*) (by .*)")
+MOST_QUEUED = 20  # jobs, beyond which people wait for the bot, or a slow machine would never catch up
+PROMISE = re.compile(r"(?:I'll|Everyone please) (.*) (by [^,]*)(?:, (.*))?")
 
 CALLS = {  # a call to a platform, and whether it takes effect before the kill
     "dispatch-accepted": ("post", "group", True),
@@ -52,15 +55,25 @@ COMMITS = {  # a table, and the side of a commit to it
     "after-release": ("todos", "after"),
     "before-outbox": ("deliveries", "before"),
     "after-outbox": ("deliveries", "after"),
+    "before-linking": ("issue_links", "before"),
+    "after-linking": ("issue_links", "after"),
     "before-checkpoint": ("operation_outputs", "before"),
 }
-MOMENTS = (*CALLS, *COMMITS, "model-reading", "starting", "random")
+REQUESTS = {  # a request to a tracker, and whether it takes effect before the kill
+    "issue-accepted": ("create", True),
+    "issue-on-its-way": ("create", False),
+    "update-accepted": ("update", True),
+    "update-on-its-way": ("update", False),
+}
+MOMENTS = (*CALLS, *COMMITS, *REQUESTS, "model-reading", "starting", "random")
+TRACKER_MOMENTS = (*REQUESTS, "before-linking", "after-linking")
 
 
 class Drill:
     def __init__(self, seed, teams, model, bot, database, clock):
         self._chance, self._teams, self._bot, self._database = random.Random(seed), teams, bot, database
         self._model, self._clock = model, clock
+        self._trackers = [team.tracker for team in teams if team.tracker]
         model.script = self._read
         self._model_hangs, self._model_reached = False, threading.Event()
         self._struck = []  # (a fault's name, whether it has struck)
@@ -91,15 +104,20 @@ class Drill:
         with self._database.read() as session:
             verdicts = [Verdict(session, team) for team in self._teams]
             self.tally += sum((verdict.tally() for verdict in verdicts), Counter())
-            return restless + [breach for verdict in verdicts for breach in verdict.breaches()]
+            self.tally += sum((tracker.count(session) for tracker in self._trackers), Counter())
+            about_issues = [breach for tracker in self._trackers for breach in tracker.breaches(session)]
+            return restless + [breach for verdict in verdicts for breach in verdict.breaches()] + about_issues
 
     def _live(self, moment, beats):
         """Return the moment at which the bot died: a random one, unless it has come within so many beats."""
         chance = self._chance
-        fuse = (*COMMITS[moment], chance.randrange(6 if "outbox" in moment else 2)) if moment in COMMITS else None
+        most_spared = 6 if moment.endswith(("outbox", "linking")) else 2
+        fuse = (*COMMITS[moment], chance.randrange(most_spared)) if moment in COMMITS else None
         has_come = self._trap(moment)
         for team in self._teams:
             self._misbehave(team)
+        for tracker in self._trackers:
+            tracker.misbehave(spared=REQUESTS.get(moment, [None])[0])
         self._bot.start(fuse)
         if moment == "starting":
             time.sleep(chance.uniform(0.05, 1))
@@ -122,6 +140,9 @@ class Drill:
             traps.append(team.platform.hang(call, chat and getattr(team, chat), accepted=accepted))
             if call == "file":
                 team.ask_for_file()
+        elif moment in REQUESTS:
+            operation, accepted = REQUESTS[moment]
+            traps.append(self._trackers[self.kills[moment] % len(self._trackers)].hang(operation, accepted=accepted))
         elif moment == "model-reading":
             self._model_hangs = True
             traps.append(self._model_reached.is_set)
@@ -140,7 +161,7 @@ class Drill:
             self._model.queue(Fail(429, retry_after=0.2))
 
     def _beat(self, is_over):
-        for team in self._teams:
+        for team in self._teams if self._count_jobs("ENQUEUED") <= MOST_QUEUED else ():
             team.act()
             if self._chance.random() < 0.08:
                 self.tally["bursts of repeated events"] += team.platform.repeat_events(team.watched)
@@ -156,6 +177,8 @@ class Drill:
         self._model_reached.clear()
         for team in self._teams:
             team.platform.calm()
+        for tracker in self._trackers:
+            tracker.calm()
 
     def _pass(self, span):
         move = partial(self._clock.shift, span)
@@ -165,6 +188,8 @@ class Drill:
 
     def _settle(self):
         """Two quiet lives: one for what the last kill left undone, and one, a day on, for what is asked again."""
+        for tracker in self._trackers:
+            tracker.server.search_lags = False
         for pause in (timedelta(minutes=2), timedelta(days=1)):
             self._pass(pause)
             self._bot.start()
@@ -180,15 +205,19 @@ class Drill:
     def _is_at_rest(self):
         time.sleep(0.25)
         ever = datetime.now(UTC) + timedelta(days=1)
-        jobs = "workflow_status" if self._database.is_sqlite else "dbos.workflow_status"
-        unfinished = sa.text(f"SELECT count(*) FROM {jobs} WHERE status IN ('ENQUEUED', 'PENDING', 'DELAYED')")
         with self._database.read() as session:
             return all(team.platform.is_drained() for team in self._teams) and not (
-                session.connection().scalar(unfinished)
+                self._count_jobs("ENQUEUED", "PENDING", "DELAYED")
                 or deliveries.chats_with_work(session, ever)
                 or proposals.across_teams(session, ProposalState.APPROVED, ever)
                 or requests.unanswered(session, ever)
             )
+
+    def _count_jobs(self, *states):
+        schema = None if self._database.is_sqlite else "dbos"
+        jobs = sa.table("workflow_status", sa.column("status"), schema=schema)
+        with self._database.read() as session:
+            return session.connection().scalar(sa.select(sa.func.count()).where(jobs.c.status.in_(states)))
 
     def _read(self, request):
         """The scripted model: each "I'll ... by ..." is a todo of whoever said it, and "finished ..." closes it."""
@@ -201,9 +230,10 @@ class Drill:
         return {"todos": promised + [_closure(row, *listed[row.words]) for row, _ in rows if row.words in listed]}
 
 
-def _entry(row, work, deadline):
+def _entry(row, work, deadline, rule):
     owner = "everyone" if row.words.startswith("Everyone") else row.place[3]
     due = {"due_words": deadline, "due_message": row.number}
+    due |= {"details": [{"kind": "repeats", "words": rule}]} if rule else {}
     return {"messages": [row.number], "quote": row.words, "title": work, "owner": owner, "confidence": 0.9} | due
 
 
@@ -222,7 +252,7 @@ def _within(seconds, predicate, pause):
 
 
 @contextmanager
-def drill(folder, seed, db=None, without=None, kind=Drill, drafts=False):
+def drill(folder, seed, db=None, without=None, kind=Drill, drafts=False, trackers=()):
     db = db or str(folder / "weekloop.db")
     with ExitStack() as stack:
         enter = stack.enter_context
@@ -234,7 +264,11 @@ def drill(folder, seed, db=None, without=None, kind=Drill, drafts=False):
             Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov"),
         }
         teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs, drafts) for on, names in casts.items()]
+        tokens = {}
+        for team, name in zip(teams, trackers, strict=False):
+            team.tracker = Tracker(enter(server_class(name)()), team, random.Random(f"{seed}{name}"))
+            tokens |= team.tracker.server.variables
         (folder / "weekloop.toml").write_text("".join(map(kind.config_of, teams)), encoding="utf-8")
         interval = {"WEEKLOOP_MODEL_INTERVAL": "0"} if drafts else {}
-        bot = Bot(folder, db, slack.env | telegram.env | model.env | interval, without)
+        bot = Bot(folder, db, slack.env | telegram.env | model.env | tokens | interval, without)
         yield kind(seed, teams, model, bot, enter(closing(Database(db))), clock)

@@ -1,7 +1,7 @@
 """One life of the real `weekloop serve`, forked from a process that has done the imports already.
 
-Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, shorter waits before a reading
-and an early card, a fuse that kills it at a commit, and a safeguard left out.
+Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, shorter waits before a reading,
+an early card and a request to a tracker, a fuse that kills it at a commit, and a safeguard left out.
 """
 
 import multiprocessing
@@ -19,7 +19,9 @@ from sqlalchemy.engine.default import DefaultDialect
 
 from bot.cli.main import main
 from bot.service import serving
+from bot.trackers.github import api as github_api
 from pipelines.digest import early_card
+from pipelines.tracker import sync_pass, unconfirmed
 from tests.drill.safeguards import SAFEGUARDS
 
 
@@ -34,6 +36,8 @@ def serve(arguments, env, log, seconds_ahead, fuse, without):
     time.time()  # it ticks from the first look
     if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
         serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()  # a life lasts a few seconds
+    sync_pass.FIRST_WAIT, github_api.SECONDS_BETWEEN_WRITES = timedelta(seconds=0.2), 0
+    unconfirmed.SHORTEST_WAIT = timedelta(seconds=0.5)
     if fuse:
         _lay_fuse(*fuse)
     if without:

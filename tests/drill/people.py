@@ -11,6 +11,7 @@ from domain.actions import Action
 VERBS = ("send", "review", "update", "print", "sign", "translate", "check", "draft")
 THINGS = ("invoice", "contract", "brochure", "budget", "manual", "quote", "roster", "survey", "permit", "report")
 TODO = re.compile(r"\bT-\d+")
+ITEM = re.compile(r"^T-\d+", re.MULTILINE)  # a dispatch also names the successor of a todo that is done
 FAR_OFF, PRESSING = timedelta(days=300), timedelta(days=2)
 
 
@@ -44,6 +45,8 @@ class People:
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
         self.file_requests = []
+        self.tracker, self.tracker_accounts = None, {}
+        self._special = set()  # the work of a group, and that which is due soon
         self.ticks = set()  # each todo with an account that pressed its Done
 
         self.reports = {}  # the message that reported a todo as finished, by todo
@@ -56,15 +59,25 @@ class People:
 
     def config(self):
         people = "".join(
-            f'[[person]]\nid = "{name.split()[0].lower()}"\nname = "{name}"\naccounts = ["{account}"]\n'
+            f'[[person]]\nid = "{name.split()[0].lower()}"\nname = "{name}"\naccounts = {self._accounts(account)}\n'
             for name, account in zip(self._names, (*self.approvers, self.owner), strict=False)
         )
         return (
             f'[[team]]\nname = "{self.name}"\ndigest = "fri 16:00"\nwatch = ["{self.watched}"]\n'
             'working_hours = "mon-sun 00:00-23:59"\n'
             f'review = "{self.review}"\napprovers = {[name.split()[0].lower() for name in self._names[:2]]}\n'
-            f'{people}group = "{self.group}"\n'
+            f'{self.tracker.config() if self.tracker else ""}{people}group = "{self.group}"\n'
         )
+
+    def _accounts(self, account):
+        return [account, *filter(None, [self.tracker_accounts.get(account)])]
+
+    def is_plain_work(self, title):
+        """Whether it may be closed or moved at will, without upsetting what is checked of ticks and reminders."""
+        return title.lower() not in self._special
+
+    def command(self, text):
+        self.server.mention(self.review, self.approvers[0], text)
 
     def dispatches(self):
         posts = [*self.server.posts(self.group), *self.server.posts(self.watched)]
@@ -73,7 +86,7 @@ class People:
     def sent(self):
         """How often each todo was sent to any one chat. A group's todo goes to two."""
         by_chat = (filter(_is_dispatch, self.server.posts(chat)) for chat in (self.group, self.watched))
-        one, other = (Counter(todo for post in posts for todo in TODO.findall(post.text)) for posts in by_chat)
+        one, other = (Counter(todo for post in posts for todo in ITEM.findall(post.text)) for posts in by_chat)
         return one | other
 
     def act(self):
@@ -83,19 +96,19 @@ class People:
         for alert in (post for post in posts if "Send again" in post.buttons):
             self._answer(alert)
         for card in (post for post in self.server.posts(self.watched) if "Confirm" in post.buttons):
-            if self._is_time(self.platform.actions(card)[0]):
+            if self.is_time(self.platform.actions(card)[0]):
                 self._confirm(card)
-        if self._is_time("ticking", 3):
+        if self.is_time("ticking", 3):
             self._tick()
-        if self._is_time("dictation", 40):
+        if self.is_time("dictation", 40):
             self.dictate()
         last = next((post for post in reversed(posts[-6:]) if "Approve all" in post.buttons), None)
-        if last and self._is_time(self.platform.actions(last)[-1]):
+        if last and self.is_time(self.platform.actions(last)[-1]):
             self._decide(last)
-        elif self._is_time(("digest", len(posts)), 30):
+        elif self.is_time(("digest", len(posts)), 30):
             self.promise()
             self.promise(self._chance.choice((FAR_OFF, PRESSING)) if self.uses_drafts else FAR_OFF)
-            if self._is_time("everyone", 60):
+            if self.is_time("everyone", 60):
                 self.ask_everyone()
             # A late request finds a draft.
             self._digest_at = self._beat + (self._chance.choice((0, 0, 12)) if self.uses_drafts else 0)
@@ -103,13 +116,18 @@ class People:
             self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
         if self._digest_at == self._beat:
             self.ask_for_digest()
+        if self.tracker:
+            self.tracker.act()
 
     def promise(self, within=FAR_OFF):
         chance, due = self._chance, datetime.now(UTC) + within
         work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
         owner = chance.choice((self.owner, self.meddler))
-        self.promises.append(self._say(owner, f"I'll {work} by {due:%F}"))
-        self._pressing += [(work, owner)] * (within == PRESSING)
+        rule = ", every week" if within == FAR_OFF and chance.random() < 0.2 else ""
+        self.promises.append(self._say(owner, f"I'll {work} by {due:%F}{rule}"))
+        if within == PRESSING:
+            self._pressing.append((work, owner))
+            self._special.add(work)
 
     def report(self):
         """While the bot is off, say that some pressing work is finished. Its reminder must then not come."""
@@ -122,6 +140,7 @@ class People:
 
     def ask_everyone(self):
         work, due = f"sign {self._chance.choice(THINGS)} {next(self._numbers)}", datetime.now(UTC) + FAR_OFF
+        self._special.add(work)
         self.promises.append(self._say(self.approvers[0], f"Everyone please {work} by {due:%F}"))
 
     def dictate(self):
@@ -132,13 +151,13 @@ class People:
         self.said.append(self.server.mention(self.watched, chance.choice(self.approvers), text))
 
     def ask_for_digest(self):
-        self.server.mention(self.review, self.approvers[0], "digest")
+        self.command("digest")
 
     def ask_for_file(self):
         kind = self._chance.choice(("report", "spreadsheet"))
         self.file_requests.append(self.server.mention(self.review, self.approvers[0], kind))
 
-    def _is_time(self, what, beats=6):
+    def is_time(self, what, beats=6):
         if self._patience.get(what, 0) > self._beat:
             return False
         self._patience[what] = self._beat + beats
@@ -157,7 +176,7 @@ class People:
     def _finish(self):
         if unfinished := [post for post in self.server.posts(self.group)[-3:] if "Done" in post.buttons]:
             self.ticks |= {(todo, self.owner) for todo in TODO.findall(unfinished[0].text)}
-            self._press(unfinished[0], ("Done", self.owner))
+            self.press(unfinished[0], ("Done", self.owner))
 
     def _tick(self):
         """Members race each other to tick a group's todo, and some press twice."""
@@ -182,7 +201,7 @@ class People:
         if "Drop" in card.buttons and self._chance.random() < 0.2:  # a typed drop races the press
             self.server.say(self.review, other, f"drop {TODO.findall(card.text)[0].removeprefix('T-')}", card.id)
             self.tally["typed corrections"] += 1
-        self._press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
+        self.press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
 
     def _confirm(self, card):
         one, other = self._chance.sample(self.approvers, 2)
@@ -192,24 +211,24 @@ class People:
             (("Confirm", one), ("Cancel", other)): 1,
             (("Confirm", self.meddler),): 2,
         }
-        self._press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
+        self.press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
 
     def _answer(self, alert):
         """They look before they answer, so a second copy in an owner's group is never their doing."""
         action = self.platform.actions(alert)[-1]
-        if action.subject % 4 == 0 or not self._is_time(action):  # some are never answered
+        if action.subject % 4 == 0 or not self.is_time(action):  # some are never answered
             return
         listed = TODO.findall(alert.text)
         label = "It arrived" if listed and listed[0] in self.sent() else "Send again"
         if not listed and "It arrived" in alert.buttons:
             self.resent.add((action.subject, action.revision))
-        self._press(alert, *((label, approver) for approver in self.approvers))
+        self.press(alert, *((label, approver) for approver in self.approvers))
 
-    def _press(self, post, *presses):
+    def press(self, post, *presses):
         self.tally["racing presses"] += len(presses) > 1
         for label, account in presses:
             if label in ("Approve all", "Confirm") and account in self.approvers:
-                [action] = [action for action in self.platform.actions(post) if action.verb in ("approve", "confirm")]
+                action = next(each for each in self.platform.actions(post) if each.verb in ("approve", "confirm"))
                 self.approvals.append(Approval(account, action, post.text, frozenset(self.sent())))
         for label, account in presses:
             self._thumbs.submit(self.platform.press, post, label, account)

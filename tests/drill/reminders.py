@@ -62,7 +62,7 @@ class ReminderDrill(Drill):
             team.ask_for_digest()
         self._rest()
         for team in self._teams:
-            team._press(team.server.posts(team.review)[-1], ("Approve all", team.approvers[0]))
+            team.press(team.server.posts(team.review)[-1], ("Approve all", team.approvers[0]))
         _within(PATIENCE, lambda: all(team.sent().total() == 3 * mornings for team in self._teams), 0.05)
         self._rest()
         self._kill()

@@ -44,7 +44,25 @@ def _remind_without_reading():
     reminding.not_to_chase = lambda _: set()
 
 
+def _create_again_without_looking():
+    from pipelines.tracker import creating, unconfirmed
+
+    unconfirmed.find = lambda *_: False
+    unconfirmed.look_for = lambda run, link, *_: creating._create(run, link)
+
+
+def _forget_what_is_to_be_synced():
+    from dataclasses import replace
+
+    from storage import issue_links
+
+    save = issue_links.save
+    issue_links.save = lambda session, team, link: save(session, team, replace(link, pending=False))
+
+
 SAFEGUARDS = {
+    "finding-first": _create_again_without_looking,
+    "noting-changes": _forget_what_is_to_be_synced,
     "absences": _ignore_absences,
     "looking-first": _send_again_without_looking,
     "approver-check": _let_anyone_approve,

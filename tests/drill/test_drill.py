@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 
@@ -14,17 +15,18 @@ def drill(options):
 
 
 def test_the_promises_hold_through_kills_at_the_worst_moments():
-    moments = "dispatch-accepted card-on-its-way after-storing"
-    status, result = drill(f"--kills 6 --weeks 3 --seed 1 --aim {moments}")
+    moments = "dispatch-accepted dispatch-accepted card-on-its-way after-storing issue-accepted"
+    status, result = drill(f"--kills 5 --weeks 3 --seed 1 --trackers jira --aim {moments}")
 
     assert (status, result["breaches"]) == (0, [])
-    assert result["moments"] == dict.fromkeys(moments.split(), 2)
+    assert result["moments"] == Counter(moments.split())
     assert result["tally"]["todos dispatched"]
     assert result["tally"]["requests to confirm"]
+    assert result["tally"]["issues in jira"]
 
 
 def test_a_file_arrives_once_though_the_bot_dies_while_sending_it():
-    status, result = drill("--kills 2 --weeks 0 --seed 1 --aim file-accepted")
+    status, result = drill("--kills 2 --weeks 0 --seed 1 --trackers --aim file-accepted")
 
     assert (status, result["breaches"]) == (0, [])
     assert result["moments"] == {"file-accepted": 2}
@@ -32,7 +34,7 @@ def test_a_file_arrives_once_though_the_bot_dies_while_sending_it():
 
 
 def test_a_bot_that_sends_again_without_looking_is_caught():
-    status, result = drill("--kills 1 --weeks 0 --seed 1 --aim card-accepted --without looking-first")
+    status, result = drill("--kills 1 --weeks 0 --seed 1 --trackers --aim card-accepted --without looking-first")
 
     assert status == 1
     assert any(breach.startswith("duplicate") for breach in result["breaches"])

@@ -172,7 +172,7 @@ class Verdict:
                 yield f"{delivery.key} is {delivery.state}, and no approver was shown that"
         explained = {held.todo for d in shown for held in deliveries.assignments_of(self._session, d.id)}
         for todo in self._ledger:
-            if todo.id not in self._sent and todo.id not in explained:
+            if todo.id not in self._sent and todo.id not in explained and not todo.continues:
                 yield f"{todo.id} was approved, but neither sent nor reported"
 
     def _is_for_approvers(self, delivery):
