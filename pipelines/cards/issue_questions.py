@@ -21,5 +21,5 @@ def uncertain_issue_card(view: View, tracker: TrackerSettings, todo: Todo, deliv
 
 def public_project_card(view: View, tracker: TrackerSettings, held: Sequence[str], delivery: int) -> Card:
     listed = shortened(view.say("list_gap").join(held), MAX_LISTED)
-    question = view.say("public_question", project=tracker.project, todos=listed, n=len(held))
+    question = view.say("public_question", project=tracker.project, todos=listed)
     return notice(question, *(view.button(Action(verb, delivery)) for verb in ("public_send", "public_leave_out")))

@@ -17,6 +17,7 @@ class Backlog:
     tracker: TrackerSettings
     todos: tuple[Todo, ...]
     is_public: bool
+    renamed: tuple[Todo, ...] = ()  # whose new titles are held back from a public project
 
 
 def backlog(tx: TeamTransaction, tracker: TrackerSettings, *, creates_once: bool) -> Backlog:
@@ -29,7 +30,9 @@ def backlog(tx: TeamTransaction, tracker: TrackerSettings, *, creates_once: bool
     still_open = todos.still_open(tx.session, tx.team.name)
     links = issue_links.by_todo(tx.session, tx.team.name, (todo.id for todo in still_open))
     offered = sorted((todo for todo in still_open if is_offered(todo, links.get(todo.id))), key=lambda t: t.number)
-    return Backlog(tracker, tuple(offered), state_of(tx, tracker).is_public)
+    state = state_of(tx, tracker)
+    renamed = public_projects.renamed(tx) if state.awaits_consent else ()
+    return Backlog(tracker, tuple(offered), state.is_public, tuple(renamed))
 
 
 def approve(tx: TeamTransaction, shown: Backlog) -> None:

@@ -60,6 +60,8 @@ def _merge_issue(run: SyncPass, link: IssueLink) -> None:
     issue, to_write = read_issue(run, link)
     if issue is None:
         return
+    if "title" in to_write and run.state().awaits_consent:  # public_projects asks the approvers
+        to_write.remove("title")
     if issue.fields.status is not Status.OPEN:  # a closed issue may be locked, so it is reopened first and closed last
         to_write.sort(key=lambda field: field != "status")
     refusals = []

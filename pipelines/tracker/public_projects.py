@@ -1,8 +1,9 @@
-"""Holds back new issues from a public project until an approver, told that it is public, has agreed."""
+"""Holds back new issues and new titles from a public project until an approver, told that it is public, has agreed."""
 
 from functools import partial
 
 from domain.issue_links import LinkState
+from domain.todos import Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.issue_questions import public_project_card
 from pipelines.core import alert_posts
@@ -21,6 +22,8 @@ def read_project(run: SyncPass) -> None:
 
 def may_send(run: SyncPass, *, is_about_to: bool) -> bool:
     """Whether issues may be created now. While some are held back, the review chat is asked about them."""
+    with run.transaction(write=False) as tx:
+        is_about_to = is_about_to or bool(renamed(tx))
     if is_about_to:
         read_project(run)
     state = run.state()
@@ -52,7 +55,14 @@ def answer(tx: TeamTransaction, settings: TrackerSettings, actor: str, *, sends:
             issue_operations.unlink(tx, settings, todo, actor)
 
 
+def renamed(tx: TeamTransaction) -> list[Todo]:
+    """The linked todos whose title has not been sent to their issue."""
+    links = [link for link in issue_links.pending(tx.session, tx.team.name) if link.state is LinkState.LINKED]
+    ledger = todos.by_id(tx.session, tx.team.name, (link.todo for link in links))
+    return [ledger[link.todo] for link in links if ledger[link.todo].title != link.base.ours.title]
+
+
 def _waiting(tx: TeamTransaction) -> list[str]:
     ids = [link.todo for link in issue_links.in_state(tx.session, tx.team.name, LinkState.TO_CREATE)]
     ledger = todos.by_id(tx.session, tx.team.name, ids)
-    return [todo for todo in ids if ledger[todo].is_open]
+    return [todo for todo in ids if ledger[todo].is_open] + [todo.id for todo in renamed(tx)]

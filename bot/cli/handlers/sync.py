@@ -94,7 +94,7 @@ def _ask_to_create(app: App, screen: Screen, team: Team, tracker: TrackerSetting
     with app.transaction(team.name, write=False) as tx:
         offered = backlog.backlog(tx, tracker, creates_once=bool(adapter and adapter.creates_once))
         preview, say = sync_prompt.preview(tx, offered), tx.say
-    if not offered.todos:
+    if not (offered.todos or offered.renamed):
         return False
     screen.blocks(preview)
     if not (yes or sync_prompt.confirm(screen, say, len(offered.todos))):

@@ -30,11 +30,17 @@ def preview(tx: TeamTransaction, offered: Backlog) -> list[Block]:
 
     where = {"project": tracker.project, "tracker": tracker.title}
     warning = [paragraph(f"⚠ {tx.say('sync_public', project=tracker.project)}")] * offered.is_public
-    return [paragraph(tx.say("sync_preview", n=len(offered.todos), **where)), *map(item, offered.todos), *warning]
+    blocks = []
+    if offered.todos:
+        blocks += [paragraph(tx.say("sync_preview", n=len(offered.todos), **where)), *map(item, offered.todos)]
+    if offered.renamed:
+        blocks += [paragraph(tx.say("sync_preview_titles")), *(Block((todo_title(todo),)) for todo in offered.renamed)]
+    return blocks + warning
 
 
 def confirm(screen: Screen, say: Catalogue, count: int) -> bool:
-    if screen.interactive and _typed(screen, say("sync_confirm", n=count)) in YES:
+    question = say("sync_confirm", n=count) if count else say("sync_confirm_titles")
+    if screen.interactive and _typed(screen, question) in YES:
         return True
     screen.say(say("sync_declined" if screen.interactive else "sync_only_preview"), "yellow")
     return False

@@ -8,7 +8,8 @@ from domain.events import Chat
 from domain.recurrence import Recurrence
 from domain.todos import Change, Status, Todo
 from pipelines.core.jobs import Job
-from pipelines.todos import issue_operations, proposing
+from pipelines.privacy import erasure
+from pipelines.todos import issue_operations, ledger, proposing
 from pipelines.tracker import syncing
 from storage import chats
 from tests.support.sample_team import ANA, DESIGN, PRIYA, REVIEW, TOM, march
@@ -28,6 +29,13 @@ def approve(team, title, **fields):
         proposing.propose_changes(tx, [Change(None, todo)], ANA)
     team.run_jobs()
     team.press(team.posts_in(REVIEW)[-1], "Approve all", ANA)
+
+
+def approve_as_it_goes_public(team, tracker):
+    card = team.propose(VENUE)
+    tracker.repository.private = False
+    team.press(card, "Approve all", ANA)
+    return team.posts_in(REVIEW)[-1]
 
 
 def test_an_issue_comes_after_the_press_with_its_owner_its_date_and_a_link_but_no_quotation(team, tracker):
@@ -87,6 +95,19 @@ def test_quotations_are_sent_only_on_request_and_never_from_a_private_chat(team,
     assert (budget.assignee, tracker.side_effects) == (None, [])
 
 
+@on_github
+def test_words_that_are_erased_after_the_press_are_not_sent(team, tracker):
+    team.configure(tracker=replace(tracker.settings, quotations=True))
+    team.say(TOM, "I'll book the venue by Friday.")
+    with team.jobs.held(Job.SYNC):
+        team.press(team.digest(), "Approve all", ANA)
+        erasure.erase(team.app, [TOM], ANA)
+    sync(team)
+
+    [issue] = tracker.issues()
+    assert "Friday" not in issue.description
+
+
 def test_a_todo_that_changes_before_its_turn_is_sent_as_it_then_is(team, tracker):
     with team.jobs.held(Job.SYNC):
         team.dispatch(VENUE, ("Order the badges", TOM, None))
@@ -110,10 +131,7 @@ def test_a_card_that_named_the_repository_as_public_needs_no_second_press(team, 
 
 @on_github
 def test_a_repository_that_has_become_public_gets_nothing_until_an_approver_agrees(team, tracker):
-    card = team.propose(VENUE)
-    tracker.repository.private = False
-    team.press(card, "Approve all", ANA)
-    question = team.posts_in(REVIEW)[-1]
+    question = approve_as_it_goes_public(team, tracker)
     assert "acme/launch is public" in question.text
     assert "T-1" in question.text
 
@@ -128,13 +146,24 @@ def test_a_repository_that_has_become_public_gets_nothing_until_an_approver_agre
 
 @on_github
 def test_todos_that_are_kept_from_a_public_repository_stay_out(team, tracker):
-    card = team.propose(VENUE)
-    tracker.repository.private = False
-    team.press(card, "Approve all", ANA)
-    question = team.posts_in(REVIEW)[-1]
+    question = approve_as_it_goes_public(team, tracker)
     stale = question.snapshot()
     team.press(question, "Do not send", ANA)
     assert "settled" in team.press(stale, "Send anyway", ANA)
 
     team.dispatch(("Order the badges", TOM, None))
     assert titles(tracker) == ["Order the badges"]
+
+
+@on_github
+def test_a_new_title_waits_too_but_a_closure_does_not(team, tracker):
+    team.dispatch(VENUE)
+    tracker.repository.private = False
+    with team.transaction() as tx:
+        todo = team.todo("T-1")
+        ledger.commit(tx, [Change(todo, replace(todo, title="Book the secret venue", status=Status.DONE))], ANA)
+    sync(team)
+    assert [(issue.title, issue.status) for issue in tracker.issues()] == [("Book the venue", "done")]
+
+    team.press(team.posts_in(REVIEW)[-1], "Send anyway", ANA)
+    assert titles(tracker) == ["Book the secret venue"]
