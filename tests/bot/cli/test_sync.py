@@ -1,6 +1,6 @@
 """`weekloop sync`, for a team that is known only from exports and beside a served one."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -129,7 +129,7 @@ def test_beside_the_bot_it_sends_older_todos_but_none_kept_out(weekloop, team, t
     team.dispatch(("Sent by the bot", TOM, None))
     Engine(team.db).prepare()
     with team.db.write() as session:
-        workers.record_heartbeat(session, "serve-1", workers.Role.SERVE, team.now + timedelta(days=36_500))
+        workers.record_heartbeat(session, "serve-1", workers.Role.SERVE, datetime.now(UTC))
 
     other = weekloop("sync", "--yes", "--config", write_config(tmp_path, tracker.settings, "quotations = true\n"))
     assert (other.status, "Restart it" in other.err) == (2, True)
