@@ -109,8 +109,8 @@ class Inbox(Protocol):
     def home(self, account: str) -> Card:
         """A person's home page, which may be longer than a message."""
 
-    def not_saved(self, chat: str) -> Outcome:
-        """The notice for somebody in this chat whose press failed with a StorageError. It never raises one."""
+    def not_saved(self, chat: str, *, restarted: bool = False) -> Outcome:
+        """The notice for a press in this chat that met a StorageError, or waited through a restart. It never raises."""
 
     def meet(self, chat: Chat, members: Sequence[Person]) -> None:
         """Store a chat's name and some of its members, including those who have left."""

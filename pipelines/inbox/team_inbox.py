@@ -63,12 +63,12 @@ class TeamInbox:
     def press(self, press: Press) -> Outcome:
         return route.handle_press(self._app, press)
 
-    def not_saved(self, chat: str) -> Outcome:
+    def not_saved(self, chat: str, *, restarted: bool = False) -> Outcome:
         say, directory = Catalogue("en"), self._app.directory
         with suppress(StorageError):
             if teams := directory.taking_commands(chat):
                 say = Catalogue(directory.teams[teams[0]].language)
-        return Outcome(say("press_not_saved"))
+        return Outcome(say("press_before_restart" if restarted else "press_not_saved"))
 
     def ticked(self, tick: Tick) -> None:
         closing.handle_tick(self._app, tick)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
 import structlog
@@ -70,7 +71,7 @@ class InteractionHandler:
         chat = self._directory.chat(channel) or Chat(f"slack:{channel}", channel, private=True)
         if incoming := parse_incoming(message, channel, chat, self._directory, lambda _: {}):
             incoming = replace(incoming, people=(*incoming.people, *self._directory.people([user])))
-        outcome = self._inbox.track(f"slack:{user}", chat.id, incoming)
+        outcome = self._saved(chat.id, lambda: self._inbox.track(f"slack:{user}", chat.id, incoming))
         try:
             self._show(outcome, _origin("", channel, as_name(message.get("ts")), message), user, "")
         except SlackRefusedError:  # the shortcut is offered everywhere, also where the bot is not
@@ -80,17 +81,21 @@ class InteractionHandler:
         user = as_name(as_fields(body.get("user")).get("id"))
         chat = user if origin.channel.startswith("D") else origin.channel or user
         press = Press(origin.data, f"slack:{user}", f"slack:{chat}", origin.message or None, values, opens_forms=True)
-        try:
-            outcome = self._inbox.press(press)
-        except StorageError as error:  # Slack does not send a press again
-            log.warning("a press was not saved", chat=press.chat, error=str(error))
-            outcome = self._inbox.not_saved(press.chat)
+        outcome = self._saved(press.chat, lambda: self._inbox.press(press))
         try:
             self._show(outcome, origin, user, as_name(body.get("trigger_id")))
         except PlatformError as error:  # the press has taken effect all the same
             log.warning("the presser could not be answered", chat=press.chat, error=str(error))
         if not origin.channel and not outcome.form:  # pressed on the home page
             publish_home(self._api, self._inbox, user)
+
+    def _saved(self, chat: str, report: Callable[[], Outcome]) -> Outcome:
+        """The outcome of a press or a shortcut, or the notice that it was not saved. Slack sends neither again."""
+        try:
+            return report()
+        except StorageError as error:
+            log.warning("a press was not saved", chat=chat, error=str(error))
+            return self._inbox.not_saved(chat)
 
     def _show(self, outcome: Outcome, origin: ButtonOrigin, user: str, trigger: str) -> None:
         if outcome.form:  # first, because the trigger lasts three seconds

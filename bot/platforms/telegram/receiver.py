@@ -13,6 +13,7 @@ from bot.platforms.fields import Fields, as_integer, as_rows, as_time
 from bot.platforms.telegram.api import BotApi
 from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.platform import TelegramPlatform
+from bot.platforms.telegram.presses import PressHandler
 from bot.platforms.telegram.updates import UPDATE_KINDS, UpdateHandler
 from config.catalogue import Catalogue
 from domain.errors import StorageError, ThrottledError, UnreachableError, WeekloopError
@@ -46,6 +47,7 @@ class TelegramReceiver:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="telegram-receiver", daemon=True)
         self._call: Future[object] | None = None
+        self._presses: PressHandler | None = None
         self._updates: UpdateHandler | None = None
         self._offset: int | None = None
         self._last_poll: datetime | None = None
@@ -72,17 +74,23 @@ class TelegramReceiver:
             try:
                 self._poll_once()
             except CancelledError:
-                return
+                break
             except Exception as error:
                 self._platform.backlog_read.set()  # no more is to be had for now
                 self._stopping.wait(self._handle_failure(error))
+        if self._presses:
+            with suppress(StorageError):  # the next start takes this for a crash
+                self._presses.close()
 
     def _poll_once(self) -> None:
+        presses = self._presses = self._presses or PressHandler(self._platform.api, self._inbox)
         # A poll that confirms a batch, or tests the connection after a failure, must return at once.
         waits = self._healthy and self._offset is None
         batch = self._fetch(_POLL_SECONDS if waits else 0)
+        presses.note_batch(batch)
         if batch:
-            self._updates = self._updates or UpdateHandler(self._platform, self._inbox, self._platform.api.identity())
+            if self._updates is None:
+                self._updates = UpdateHandler(self._platform, self._inbox, self._platform.api.identity(), presses)
             self._updates.commit(batch)
             self._offset = (as_integer(batch[-1].get("update_id")) or 0) + 1
         self._record_poll()

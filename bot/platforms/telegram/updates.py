@@ -6,43 +6,38 @@ from dataclasses import replace
 
 import structlog
 
-from bot.platforms.fields import Fields, as_fields, as_integer, as_rows, as_text
+from bot.platforms.fields import Fields, as_fields, as_integer, as_rows
 from bot.platforms.hearing import hear_or_skip
 from bot.platforms.telegram.api import TelegramIdentity
 from bot.platforms.telegram.chat_access import has_left, may_be_member
 from bot.platforms.telegram.live_reactions import live_update
 from bot.platforms.telegram.messages import chat_of, parse_incoming, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
-from bot.platforms.telegram.rendering import sendable_text
+from bot.platforms.telegram.presses import PressHandler, is_press
 from domain.errors import StorageError
 from domain.events import Chat
 from domain.people import Person
-from domain.platforms import Heard, Inbox, Outcome, Press
+from domain.platforms import Heard, Inbox
 
 MESSAGE_KINDS = ("message", "edited_message", "channel_post", "edited_channel_post")
 UPDATE_KINDS = (*MESSAGE_KINDS, "callback_query", "message_reaction", "my_chat_member", "chat_member")
-
-_PRESSES_CURSOR = "telegram:pressed"
-_MAX_NOTICE = 200
-_MAX_TOAST = 60  # a longer notice would fade before it is read, so it comes as an alert
 
 log = structlog.get_logger()
 
 
 class UpdateHandler:
-    def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: TelegramIdentity) -> None:
+    def __init__(self, platform: TelegramPlatform, inbox: Inbox, me: TelegramIdentity, presses: PressHandler) -> None:
         self._platform = platform
         self._inbox = inbox
         self._me = me
-        self._answered: set[str] = set()  # presses of this batch, for when the database cannot record them
+        self._presses = presses
 
     def commit(self, updates: Sequence[Fields]) -> None:
         """Store a batch, skipping an update that cannot be handled. After a StorageError it may be given again."""
-        self._answered &= set(map(_press_id, updates))
         try:
             self._commit(updates)
         except StorageError:
-            self._answer_not_saved(updates)
+            self._presses.turn_down(updates)
             raise
 
     def _commit(self, updates: Sequence[Fields]) -> None:
@@ -55,8 +50,8 @@ class UpdateHandler:
                     continue
                 hear_or_skip(self._inbox, messages)
                 messages = []
-                if "callback_query" in update:
-                    self._handle_press(update, updates)
+                if is_press(update):
+                    self._presses.handle(update)
                 elif "message_reaction" in update:
                     self._handle_reaction(as_fields(update["message_reaction"]), update.get("update_id"))
                 elif message:
@@ -71,39 +66,6 @@ class UpdateHandler:
         except Exception:
             self._inbox.skipped(chat_of(message.get("chat")).id, str(as_integer(message.get("message_id"))))
             raise
-
-    def _handle_press(self, update: Fields, batch: Sequence[Fields]) -> None:
-        """Handle a press once, even if its batch comes again. Only messages are harmless to handle twice."""
-        handled = (self._inbox.cursor(_PRESSES_CURSOR) or "").split()
-        if _press_id(update) in {*handled, *self._answered}:
-            return
-        query, outcome = as_fields(update["callback_query"]), Outcome()
-        with _skip_on_error(update.get("update_id")):
-            outcome = self._inbox.press(_press_of(query))
-        self._answer(update, outcome)
-        unconfirmed = [press for press in map(_press_id, batch) if press in handled]
-        self._inbox.advance(_PRESSES_CURSOR, " ".join([*unconfirmed, _press_id(update)]))
-
-    def _answer_not_saved(self, batch: Sequence[Fields]) -> None:
-        """Tell pressers that the database is down. Messages can wait for it, but they are watching a button spin."""
-        for update in batch:
-            if "callback_query" in update and _press_id(update) not in self._answered:
-                with _skip_on_error(update.get("update_id")):
-                    self._answer(update, self._inbox.not_saved(_press_of(as_fields(update["callback_query"])).chat))
-
-    def _answer(self, update: Fields, outcome: Outcome) -> None:
-        """Answer a press in the background, so that a slow answer holds up no later update."""
-        self._answered.add(_press_id(update))
-        query, notice = as_fields(update["callback_query"]).get("id"), sendable_text(outcome.notice, _MAX_NOTICE)
-        if query is None:
-            return
-        self._platform.api.call_in_background(
-            "answerCallbackQuery",
-            on_failure="A press stands, but its answer was not shown",
-            callback_query_id=query,
-            text=notice or None,
-            show_alert=len(notice) > _MAX_TOAST or None,
-        )
 
     def _handle_reaction(self, change: Fields, update: object) -> None:
         if reacted := live_update(change):
@@ -139,21 +101,6 @@ class UpdateHandler:
 
 def message_in(update: Fields) -> Fields:
     return next((as_fields(update[kind]) for kind in MESSAGE_KINDS if kind in update), {})
-
-
-def _press_of(query: Fields) -> Press:
-    person, message = person_of(query.get("from")), as_fields(query.get("message"))
-    number = as_integer(message.get("message_id"))
-    return Press(
-        data=as_text(query.get("data")),
-        account=person.id if person else None,
-        chat=chat_of(message.get("chat") or query.get("from")).id,
-        message=str(number) if number else None,
-    )
-
-
-def _press_id(update: Fields) -> str:
-    return f"{update.get('update_id')}:{as_fields(update.get('callback_query')).get('id')}"
 
 
 @contextmanager

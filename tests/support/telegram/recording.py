@@ -44,6 +44,9 @@ class RecordingInbox:
         self.reports.append(press)
         return Outcome(self.notice)
 
+    def not_saved(self, chat, *, restarted=False):
+        return Outcome("Restarted." if restarted else "Not saved.")
+
     def meet(self, chat, members):
         self.met.append((chat, list(members)))
 

@@ -106,6 +106,14 @@ def test_an_event_is_acknowledged_only_once_it_is_stored(live, inbox, launch, an
     assert set(inbox.texts) == {"I'll do it"}
 
 
+def test_a_shortcut_that_cannot_be_saved_is_answered(live, inbox, launch, ana):
+    def locked(*_):
+        raise StorageError("locked")
+
+    inbox.track, inbox.not_saved = locked, lambda _: Outcome("Not saved.")
+    assert live.shortcut("Track as todo", launch, live.say(launch, ana, "Book the venue"), ana) == "Not saved."
+
+
 def test_a_mention_in_a_thread_is_a_request_that_knows_its_parent(live, inbox, launch, ana, ben):
     parent = live.say(launch, ben, "The lease runs out in May")
     live.mention(launch, ana, f"track this for {live.at(ben)}", parent)

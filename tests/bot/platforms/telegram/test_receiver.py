@@ -63,6 +63,46 @@ def test_nothing_is_confirmed_until_it_is_stored(server, inbox, listen, chat, an
     assert (inbox.texts, len(inbox.presses)) == (["I'll send it"], 1)
 
 
+@pytest.mark.parametrize("said_before", [[], ["I'll send it"]])
+def test_a_press_that_was_turned_down_does_not_count_after_a_restart(
+    server, inbox, listen, chat, ana, post, said_before
+):
+    def database_down(_):
+        raise StorageError("The database is out of reach.")
+
+    inbox.before = database_down
+    for text in said_before:
+        server.say(chat, ana, text)
+    press = server.press(post, "Approve all", ana, wait=False)
+    receiver = listen()
+    assert server.told(press) == "Not saved."
+    receiver.stop()
+
+    inbox.before = lambda _: None
+    listen()
+    server.wait_for(lambda: not server.unconfirmed)
+    assert (inbox.texts, inbox.presses) == (said_before, [])
+    assert server.press(post, "Approve all", ana) == "Noted."
+
+
+@pytest.mark.parametrize(("crashed", "second_notice"), [(False, "Noted."), (True, "Restarted.")])
+def test_presses_made_while_it_was_off_count_unless_they_may_have_been_turned_down(
+    server, inbox, listen, chat, ana, post, crashed, second_notice
+):
+    receiver = listen()
+    idle(server)
+    while_running = dict(inbox.cursors)
+    receiver.stop()
+    if crashed:
+        inbox.cursors = while_running
+    first = server.press(post, "Approve all", ana, wait=False)
+    server.say(chat, ana, "I'll send it")
+    second = server.press(post, "Approve all", ana, wait=False)
+    listen()
+    assert (server.told(first), server.told(second)) == ("Noted.", second_notice)
+    assert len(inbox.presses) == 2 - crashed
+
+
 def test_a_poisonous_update_does_not_block_the_rest(server, inbox, listen, chat, ana, post):
     def choke(report):
         if isinstance(report, Press) or any(heard.event.text == "poison" for heard in report):
