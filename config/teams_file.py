@@ -15,6 +15,7 @@ from config.values import (
     read_account,
     read_country,
     read_language,
+    read_place,
     read_platform_id,
     read_project,
     read_slot,
@@ -24,6 +25,7 @@ from config.values import (
 )
 from domain.errors import InputError
 from domain.people import Person
+from domain.platforms import Address
 from domain.teams import DateOrder, Team
 from domain.trackers import TrackerKind, TrackerSettings, is_tracker_account
 from domain.working_hours import WorkingHours
@@ -32,6 +34,7 @@ DEFAULT_PATH = Path("weekloop.toml")
 MAX_BYTES = 5_000_000
 
 PlatformId = Annotated[str, AfterValidator(read_platform_id)]
+Place = Annotated[str, AfterValidator(read_place)]
 Account = Annotated[str, AfterValidator(read_account)]
 Country = Annotated[str, AfterValidator(read_country)]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -86,8 +89,10 @@ class TeamTable(ConfigTable):
         description="The digest's days and hour; also `tue,fri 16:00`, `mon-fri 17:00` or `daily 17:00`",
     )
     watch: Annotated[tuple[PlatformId, ...], OneOrMore] = Field(default=(), description="The chats to read")
-    review: PlatformId | None = Field(
-        default=None, description="Where the digest goes; by default the only watched chat"
+    review: Place | None = Field(
+        default=None,
+        description="Where the digest goes: a chat, or a forum topic such as `telegram:-1001/42`; by default the only "
+        "watched chat",
     )
     approvers: Annotated[tuple[str, ...], OneOrMore] = Field(
         default=(), description="Ids of `[[person]]` tables, or accounts"
@@ -120,7 +125,9 @@ class PersonTable(ConfigTable):
     accounts: Annotated[tuple[Account, ...], OneOrMore] = Field(
         default=(), description="Their accounts, on either platform and in a tracker, such as `github:ana-r`"
     )
-    group: PlatformId | None = Field(default=None, description="Where their todos go; by default where each was raised")
+    group: Place | None = Field(
+        default=None, description="The chat or forum topic where their todos go; by default where each was raised"
+    )
     teams: Annotated[tuple[str, ...], OneOrMore] = Field(
         default=(), description="The names of their teams; by default those that meet them"
     )
@@ -136,7 +143,10 @@ class PersonTable(ConfigTable):
         in_trackers = tuple(filter(is_tracker_account, self.accounts))
         accounts = tuple(account for account in self.accounts if account not in in_trackers) or (f"person:{self.id}",)
         hours = None if self.working_hours is None else read_working_hours(self.working_hours)
-        person = Person(accounts, self.name or "", self.aliases, self.group, self.timezone)
+        group = Address.of_place(self.group or "")
+        person = Person(
+            accounts, self.name or "", self.aliases, group.chat or None, self.timezone, group_topic=group.topic
+        )
         return replace(person, working_hours=hours, country=self.country, tracker_accounts=in_trackers)
 
 
@@ -205,7 +215,8 @@ def _teams_of(person: PersonTable, teams: list[Team]) -> set[str]:
     for unknown in set(person.teams).difference(names):
         raise InputError(f'the person "{person.id}" names the team "{unknown}". The teams are: {", ".join(names)}.')
     approving = (team.name for team in teams if set(person.accounts) & set(team.approvers))
-    hosting = (team.name for team in teams if person.group and person.group in (*team.watch, team.review))
+    group = Address.of_place(person.group or "").chat
+    hosting = (team.name for team in teams if group in (*team.watch, team.review))
     return {*(person.teams or hosting), *approving}
 
 
@@ -220,6 +231,7 @@ def _team(table: TeamTable, people: dict[str, Person]) -> Team:
     weekdays, hour = read_slot(table.digest)
     working_hours = read_working_hours(table.working_hours)
     weekday = _end_of_week(weekdays, working_hours.days or WorkingHours().days)
+    review = Address.of_place(table.review or "")
     return Team(
         name=table.name,
         timezone=table.timezone,
@@ -229,7 +241,8 @@ def _team(table: TeamTable, people: dict[str, Person]) -> Team:
         other_digest_weekdays=tuple(day for day in weekdays if day != weekday),
         digest_time=hour,
         watch=table.watch,
-        review=table.review or (table.watch[0] if len(table.watch) == 1 else None),
+        review=review.chat or (table.watch[0] if len(table.watch) == 1 else None),
+        review_topic=review.topic,
         approvers=tuple(account for name in table.approvers for account in _accounts(name, people)),
         people=tuple(people.values()),
         backfill_days=table.backfill_days,

@@ -7,7 +7,8 @@ from zoneinfo import available_timezones
 
 from config.settings import is_sent_in_clear
 from domain.errors import InputError
-from domain.platform_traits import PLATFORM_TRAITS
+from domain.platform_traits import PLATFORM_TRAITS, may_have_topics
+from domain.platforms import Address
 from domain.public_holidays import NO_COUNTRY, regions_by_country
 from domain.teams import Language
 from domain.trackers import TrackerKind, is_tracker_account
@@ -25,6 +26,7 @@ LANGUAGES: dict[str, Language] = {
 }
 
 _DAYS = r"((?:[a-z]{3,}(?:-[a-z]{3,})? )*)"
+_WITH_TOPIC = r"([^/]*)/([1-9][0-9]{0,8})\s*"
 _CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)"
 
 
@@ -143,7 +145,21 @@ def read_tracker_url(text: str) -> str:
     return address
 
 
+def read_place(text: str) -> str:
+    """A chat, or one topic of a forum, as in "telegram:-1001/42"."""
+    if not (match := re.fullmatch(_WITH_TOPIC, text)):
+        return read_platform_id(text)
+    if not may_have_topics(chat := read_platform_id(match[1])):
+        raise InputError(f'"{text}" names a topic, which only a Telegram forum has. Write it as {chat}.')
+    return Address(chat, topic=match[2]).place
+
+
 def read_platform_id(text: str) -> str:
+    if match := re.fullmatch(_WITH_TOPIC, text):
+        raise InputError(
+            f'"{text}" names a topic, which only review and group in the config file can. '
+            f"Write it as {read_platform_id(match[1])}."
+        )
     platform, _, native = text.strip().partition(":")
     platform, native = platform.lower(), native.strip().upper()
     if platform not in PLATFORM_TRAITS or not re.fullmatch(PLATFORM_TRAITS[platform].id_pattern, native):

@@ -23,6 +23,7 @@ class Person:
     country: str | None = None  # as a Team's
     tracker_accounts: tuple[str, ...] = ()  # such as "github:ana-r"; apart from `accounts`, since they are in no chat
     email_hash: str = ""  # to recognise them in a tracker; the address itself is not stored
+    group_topic: str | None = None  # if their group is a forum
 
     @property
     def id(self) -> str:

@@ -20,6 +20,16 @@ class Address:
     reply_to: str | None = None  # on Slack, the thread's parent
     topic: str | None = None
 
+    @classmethod
+    def of_place(cls, place: str) -> "Address":
+        chat, _, topic = place.partition("/")
+        return cls(chat, topic=topic or None)
+
+    @property
+    def place(self) -> str:
+        """The chat with its forum topic, if any, as the config names them: "telegram:-1001/42"."""
+        return f"{self.chat}/{self.topic}" if self.topic else self.chat
+
 
 @dataclass(frozen=True, slots=True)
 class Heard:

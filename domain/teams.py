@@ -38,6 +38,7 @@ class Team:
     country: str | None = None  # for public holidays: "DE", "DE-BY" or "none"; by default the time zone's
     direct_reminders: bool = False  # for those who have not chosen for themselves
     tracker: TrackerSettings | None = None
+    review_topic: str | None = None  # if the review chat is a forum
 
     @property
     def zone(self) -> ZoneInfo:

@@ -80,6 +80,7 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
         accounts=first.accounts + second.accounts,
         tracker_accounts=first.tracker_accounts + second.tracker_accounts,
         group=first.group or second.group,
+        group_topic=first.group_topic if first.group else second.group_topic,
         working_hours=first.working_hours or second.working_hours,
         country=first.country or second.country,
     )

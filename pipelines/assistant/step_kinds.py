@@ -133,8 +133,9 @@ def _propose_edit(plan: PlanContext, step: PlanStep) -> list[Change]:
 
 
 def _ask_about_notice(plan: PlanContext, step: PlanStep) -> None:
-    for chat in step.chats:
-        group_notices.ask_approvers(plan.tx, plan.request, step.text, plan.tx.resolve_chat(chat))
+    for chat in map(plan.tx.resolve_chat, step.chats):
+        for address in group_notices.addresses_in(plan.tx, chat, step.people):
+            group_notices.ask_approvers(plan.tx, plan.request, step.text, address)
 
 
 def _remember(plan: PlanContext, step: PlanStep) -> None:

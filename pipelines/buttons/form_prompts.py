@@ -28,7 +28,9 @@ def ask(tx: TeamTransaction, context: ButtonContext, form: Form) -> None:
     if prompt := _prompt_under(tx, context) or outbox.posted(tx, key):
         outbox.redraw(tx, prompt, card)
     else:
-        outbox.post(tx, key, Purpose.PROMPT, Address(press.chat, press.message), card)
+        pressed = deliveries.by_message(tx.session, press.chat, press.message or "")
+        topic = pressed.address.topic if pressed else None
+        outbox.post(tx, key, Purpose.PROMPT, Address(press.chat, press.message, topic), card)
 
 
 def show_answer(tx: TeamTransaction, context: ButtonContext, outcome: Outcome) -> None:

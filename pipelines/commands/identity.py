@@ -10,5 +10,6 @@ def asks_for_ids(text: str) -> bool:
 
 
 def ids_card(say: Catalogue, request: Request) -> Card:
-    ids = {"this_chat": request.chat.id, "you_are": request.sender}
+    topic = request.thread.place if request.thread.topic else None
+    ids = {"this_chat": request.chat.id, "this_topic": topic, "you_are": request.sender}
     return Card((Block(tuple((Span(say(key)), Span(name, "code")) for key, name in ids.items() if name)),))

@@ -6,7 +6,6 @@ from datetime import timedelta
 from domain.cards import Card
 from domain.clock import is_recent
 from domain.deliveries import Delivery, DeliveryState, Purpose
-from domain.platforms import Address
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
@@ -37,7 +36,7 @@ def keep_asking(tx: TeamTransaction, key: str, draw: Callable[[int], Card]) -> N
     for alert in posted(tx, key):
         outbox.redraw(tx, alert, draw(alert.id))
     if tx.team.review and tx.row.first_served:
-        outbox.post(tx, repeat_key(tx, key) or key, Purpose.ALERT, Address(tx.team.review), draw)
+        outbox.post(tx, repeat_key(tx, key) or key, Purpose.ALERT, tx.review_address, draw)
 
 
 def settle(tx: TeamTransaction, key: str, text: str) -> None:

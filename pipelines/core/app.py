@@ -19,7 +19,7 @@ from domain.files import File, FileKind
 from domain.memories import Rule
 from domain.models import Model
 from domain.people import Roster
-from domain.platforms import Platform
+from domain.platforms import Address, Platform
 from domain.teams import Team
 from domain.todos import todo_id
 from domain.trackers import Tracker
@@ -110,6 +110,18 @@ class TeamTransaction:
     def resolve_chat(self, chat: str) -> str:
         """A chat's current id. A Telegram group gets a new one on becoming a supergroup."""
         return self.moves.get(chat, chat)
+
+    @property
+    def review_address(self) -> Address:
+        """Where digests and all else for the approvers go. Only for a team that has a review chat."""
+        return Address(self.team.review or "", topic=self.team.review_topic)
+
+    def owner_address(self, owner: str, chat: str) -> Address:
+        """Where in a chat to write to an owner: in their group's topic, if the chat is their group."""
+        person = self.roster.get(owner)
+        if person and person.group and self.resolve_chat(person.group) == self.resolve_chat(chat):
+            return Address(chat, topic=person.group_topic)
+        return Address(chat)
 
     def next_todo_id(self) -> str:
         self.row.last_todo += 1

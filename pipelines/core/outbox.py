@@ -62,7 +62,7 @@ def request_key_of(delivery: Delivery) -> str:
 def tell_approvers(tx: TeamTransaction, key: str, card: Card, purpose: Purpose = Purpose.NOTICE) -> None:
     """A team that is known only from exports has no bot to send this, so it is only previewed."""
     if tx.team.review:
-        post(tx, key, purpose, Address(tx.team.review), card, live=tx.row.first_served is not None)
+        post(tx, key, purpose, tx.review_address, card, live=tx.row.first_served is not None)
 
 
 def redraw(tx: TeamTransaction, delivery: Delivery, card: Card, page: int = 0) -> None:

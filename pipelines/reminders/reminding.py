@@ -40,7 +40,7 @@ LONGEST_SNOOZE = timedelta(days=2 * 365)  # an end that is further off was set b
 @dataclass(frozen=True, slots=True)
 class Recipient:
     owners: tuple[str, ...]  # those who share a todo are reminded in one message
-    chat: str
+    address: Address
 
 
 def remind_owners(app: App) -> None:
@@ -77,9 +77,11 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
     assignments = [Assignment(todo.id, owner, Reason.REMINDED) for todo in todos for owner in to.owners]
     for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
         key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
-        key += ":direct" if tx.roster.among(to.chat, to.owners) else ""  # if it is refused, the group's follows at once
+        key += (
+            ":direct" if tx.roster.among(to.address.chat, to.owners) else ""
+        )  # if it is refused, the group's follows at once
         key += f":{some[0].owner}" if ledger[some[0].todo].co_owners else ""
-        sent = dispatch.post(tx, key, Purpose.REMINDER, Address(to.chat), some)
+        sent = dispatch.post(tx, key, Purpose.REMINDER, to.address, some)
         for each in some:
             today = Workday.of(tx, each.owner).today
             others = (other for other in ledger[each.todo].owners if not tx.roster.same(other, each.owner))
@@ -100,9 +102,9 @@ def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
     owners, due = defaultdict(list), defaultdict(list)
     for todo, owner, chat in found:
         if todo.id not in settled and (todo.id, owner.id) not in excused:
-            owners[todo, chat].append(owner.id)
-    for (todo, chat), together in owners.items():
-        due[Recipient(tuple(together), chat)].append(todo)
+            owners[todo, tx.owner_address(owner.id, chat)].append(owner.id)
+    for (todo, address), together in owners.items():
+        due[Recipient(tuple(together), address)].append(todo)
     return due
 
 

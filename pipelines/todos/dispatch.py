@@ -23,7 +23,7 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, list[str]]:
     session, team = tx.session, tx.team.name
     ledger = todos.by_id(session, team, released.routes)
     ledger |= {todo.id: todo for todo in series.successors(tx, ledger.values())}
-    by_chat = defaultdict(list)
+    by_address = defaultdict(list)
     sent_to = defaultdict(list)
     for seen in _shown(released):
         todo = ledger.get(seen.id)
@@ -37,15 +37,15 @@ def send(tx: TeamTransaction, released: Proposal) -> dict[str, list[str]]:
             if _reason(seen) is Reason.OVERDUE and is_away(tx, owner):
                 continue
             if chat := tx.resolve_chat(approved.pop(tx.roster.id_of(owner), "")):
-                by_chat[chat].append(Assignment(todo.id, owner, _reason(seen, owner)))
+                by_address[tx.owner_address(owner, chat)].append(Assignment(todo.id, owner, _reason(seen, owner)))
                 sent_to[todo.id].append(chat)
 
     view = tx.view.at(tx.now if released.live else released.as_of)
-    for chat, assignments in by_chat.items():
+    for address, assignments in by_address.items():
         for number, some in enumerate(split_into_messages(view, assignments, ledger, dispatch_card)):
-            key = f"dispatch:{released.id}:{chat}:{number}"
+            key = f"dispatch:{released.id}:{address.place}:{number}"
             draw = partial(dispatch_card, view, assignments=some, ledger=ledger)
-            sent = outbox.post(tx, key, Purpose.DISPATCH, Address(chat), draw, proposal=released.id, live=released.live)
+            sent = outbox.post(tx, key, Purpose.DISPATCH, address, draw, proposal=released.id, live=released.live)
             deliveries.set_assignments(session, team, sent.id, some)
     return sent_to
 

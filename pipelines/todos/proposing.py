@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from domain.actions import Action
 from domain.deliveries import Delivery, Purpose
-from domain.platforms import Address
 from domain.proposals import Proposal, ProposalState
 from domain.requests import Request
 from domain.todos import Change
@@ -36,14 +35,14 @@ def _prepared(tx: TeamTransaction, proposal: Proposal) -> Proposal:
 def _post_for_review(tx: TeamTransaction, proposal: Proposal) -> None:
     if proposal.live and tx.team.review:
         card = digest_page(tx.view, proposal, 0)
-        outbox.post(tx, f"digest:{proposal.id}", Purpose.DIGEST, Address(tx.team.review), card, proposal=proposal.id)
+        outbox.post(tx, f"digest:{proposal.id}", Purpose.DIGEST, tx.review_address, card, proposal=proposal.id)
 
 
 def post_show_button(tx: TeamTransaction, waiting: Proposal, key: str, text: str) -> None:
     """Post one line in the review chat, with a button that expands it into the waiting proposal."""
     if waiting.live and tx.team.review:
         card = notice(text, tx.view.button(Action("page", waiting.id, waiting.revision, value="0"), "show"))
-        outbox.post(tx, key, Purpose.DIGEST, Address(tx.team.review), card, proposal=waiting.id, page=COLLAPSED)
+        outbox.post(tx, key, Purpose.DIGEST, tx.review_address, card, proposal=waiting.id, page=COLLAPSED)
 
 
 def propose_changes(tx: TeamTransaction, changes: Sequence[Change], asked_by: str) -> Proposal:

@@ -15,6 +15,7 @@ class Post:
     card: Card
     key: str = ""
     file: File | None = None
+    topic: str | None = None
 
     @property
     def text(self):
@@ -46,7 +47,7 @@ class FakePlatform:
 
     def post(self, address, card, key):
         assert card.fits
-        self.posts.append(Post(address.chat, f"bot-{len(self.posts) + 1}", card, key))
+        self.posts.append(Post(address.chat, f"bot-{len(self.posts) + 1}", card, key, topic=address.topic))
         return self.posts[-1].id
 
     def upload(self, address, caption, key, file):
