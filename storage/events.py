@@ -21,6 +21,8 @@ from storage.rows import TableRow
 class EventState(StrEnum):
     NEW = "new"
     DIGESTED = "digested"
+    NEW_UNWATCHED = "new_unwatched"  # its chat is no longer watched; nothing reads it unless it is again
+    DIGESTED_UNWATCHED = "digested_unwatched"  # likewise
     DELETED = "deleted"  # in the chat; the row stays, so that an older export does not bring it back
     PURGED = "purged"  # by retention; the row stays for the same reason, without its words
     ERASED = "erased"  # at its speaker's wish; nor does the row say whose it was
@@ -48,6 +50,7 @@ class EventRow(TableRow, table=True):
 
 _COPIED = ("chat", "message", "part", "speaker", "time")  # the fields of an Event that have a column too
 PRESENT_STATES = (EventState.NEW, EventState.DIGESTED)  # still in the chat, and stored with their text
+UNWATCHED_STATES = (EventState.NEW_UNWATCHED, EventState.DIGESTED_UNWATCHED)  # in the order of PRESENT_STATES
 IS_REACTION = col(EventRow.part).startswith(REACTION_PART)  # storage/reactions.py reads those
 PRESENT = col(EventRow.state).in_(PRESENT_STATES) & ~IS_REACTION
 
@@ -179,6 +182,20 @@ def mark_deleted(session: Session, team: str, chat: str, message: str, part: str
     for row in rows:
         row.state, row.version = EventState.DELETED, row.version + 1
     return rows
+
+
+def set_watched(session: Session, team: str, chat: str, *, watched: bool) -> None:
+    """Take a chat's events out of all reading and searching, or bring them back."""
+    states = (UNWATCHED_STATES, PRESENT_STATES) if watched else (PRESENT_STATES, UNWATCHED_STATES)
+    statement = update(EventRow).where(col(EventRow.team) == team, col(EventRow.chat) == chat)
+    for old, new in zip(*states, strict=True):
+        session.exec(statement.where(col(EventRow.state) == old).values(state=new))
+
+
+def chats_in(session: Session, team: str, states: Sequence[EventState]) -> list[str]:
+    """The chats that have events in any of these states."""
+    query = select(EventRow.chat).where(EventRow.team == team, col(EventRow.state).in_(states))
+    return list(session.exec(query.distinct()))
 
 
 def _within(team: str, since: datetime | None, until: datetime | None) -> list[sa.ColumnElement[bool]]:

@@ -1,6 +1,6 @@
 """Stores proposals, and the changes that were set aside from them: rejected, or held for the next digest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
@@ -100,6 +100,12 @@ def changes_set_aside(session: Session, team: str, why: SetAside, proposal: int 
 
 def clear_set_aside(session: Session, team: str, why: SetAside, proposal: int | None = None) -> None:
     session.exec(delete(SetAsideRow).where(*_conditions(team, why, proposal)))
+
+
+def drop_held(session: Session, team: str, is_dropped: Callable[[Change], bool]) -> None:
+    for row in session.exec(select(SetAsideRow).where(*_conditions(team, SetAside.HELD, None))).all():
+        if is_dropped(row.change):
+            session.delete(row)
 
 
 def last_with_rejections(session: Session, team: str) -> int | None:

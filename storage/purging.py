@@ -19,7 +19,7 @@ from storage.assistant_runs import AssistantRunRow
 from storage.attachments import AttachmentRow, ReadingRow
 from storage.columns import json_contains
 from storage.deliveries import OUTDATED, UNSENT, DeliveryRow
-from storage.events import EventRow, EventState
+from storage.events import PRESENT_STATES, UNWATCHED_STATES, EventRow, EventState
 from storage.model_cache import ModelReplyRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow
 from storage.requests import RequestRow
@@ -29,7 +29,7 @@ from storage.traces import TraceRow
 Row = TypeVar("Row", bound=SQLModel)
 
 CLEARED = "cleared"  # the tag of a card's first block, once the card has lost its words
-WITH_TEXT = (EventState.NEW, EventState.DIGESTED, EventState.DELETED)
+WITH_TEXT = (*PRESENT_STATES, *UNWATCHED_STATES, EventState.DELETED)
 UNDECIDED = (ProposalState.WAITING, ProposalState.APPROVED)
 
 # The tables whose old rows simply go, each with the column that says how old.

@@ -13,7 +13,7 @@ from sqlmodel import Session, col, select
 
 from domain.events import Event
 from storage.batches import batched, is_sqlite
-from storage.events import PRESENT, EventRow, message_batches
+from storage.events import IS_REACTION, PRESENT, PRESENT_STATES, UNWATCHED_STATES, EventRow, message_batches
 from storage.requests import RequestRow
 
 Tokenizer = Callable[[str], Iterable[str]]
@@ -48,7 +48,8 @@ def optimize(session: Session) -> None:
 def rebuild(session: Session, tokenize: Tokenizer) -> None:
     """Index every team's events anew."""
     session.connection().execute(sa.delete(_INDEX))
-    query = select(EventRow.id, EventRow.team, col(EventRow.event)).where(PRESENT).order_by(col(EventRow.id))
+    is_kept = col(EventRow.state).in_((*PRESENT_STATES, *UNWATCHED_STATES)) & ~IS_REACTION
+    query = select(EventRow.id, EventRow.team, col(EventRow.event)).where(is_kept).order_by(col(EventRow.id))
     last = 0
     while rows := session.exec(query.where(col(EventRow.id) > last).limit(2000)).all():
         _insert(session, [(number or 0, team, event) for number, team, event in rows], tokenize)

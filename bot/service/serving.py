@@ -91,6 +91,8 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         engine.start_misdated: 60,
     }
     with _connected(app, pulls) as receivers, ExitStack() as running:
+        with app.db.translate_errors():
+            engine.prepare()  # a change of the config may queue jobs
         schedule.register_teams(app, teams)
         for team in teams:
             if fix := missing_tracker_token(team, app.settings):

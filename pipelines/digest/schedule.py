@@ -17,6 +17,7 @@ from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
 from pipelines.delivery import alerts
+from pipelines.ingest import watching
 from pipelines.todos import proposing
 from storage import clock_record, deliveries, events, pauses, proposals, runs, teams
 
@@ -41,6 +42,9 @@ def register_teams(app: App, configured: Sequence[Team]) -> None:
             if was_up_to_date:  # a new day, hour or zone may put a slot in the past, which was not missed either
                 row.last_slot = _due_slot(row, app.clock()) or row.last_slot
             row.first_served = row.first_served or app.clock()
+    for team in configured:
+        with app.transaction(team.name) as tx:
+            watching.follow_watch_list(tx)
     app.directory.refresh()
 
 
