@@ -49,6 +49,11 @@ def claim(session: Session, key: str) -> bool:
     return bool(session.exec(statement.values(answered=True)).rowcount)
 
 
+def reopen_for(session: Session, team: str, key: str) -> None:
+    """Give a request to the team that its sender has picked, as one that is still to be answered."""
+    session.exec(update(RequestRow).where(col(RequestRow.key) == key).values(team=team, answered=False))
+
+
 def latest_before(session: Session, team: str, request: Request, since: datetime) -> Request | None:
     """What the same person last asked in the same chat, before this request and not before `since`."""
     theirs = (RequestRow.sender == request.sender, RequestRow.heard >= since, RequestRow.team == team)

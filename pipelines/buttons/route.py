@@ -17,6 +17,7 @@ from pipelines.buttons import (
     reminder_buttons,
     review_buttons,
     team_buttons,
+    team_choice_buttons,
     todo_buttons,
 )
 from pipelines.buttons.context import ButtonContext
@@ -33,6 +34,7 @@ GROUPS = (
     act_buttons.BUTTONS,
     consent_buttons.BUTTONS,
     team_buttons.BUTTONS,
+    team_choice_buttons.BUTTONS,
     memory_buttons.BUTTONS,
     offer_buttons.BUTTONS,
     issue_question_buttons.BUTTONS,

@@ -1,6 +1,6 @@
 """Decides whether a message is for the bot, and for which team, and queues its answer."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import timedelta
 
 from agent.perception.masking import masked_request
@@ -12,8 +12,10 @@ from pipelines.assistant import limits
 from pipelines.commands.identity import asks_for_ids, ids_card
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
+from pipelines.inbox import team_choice
+from pipelines.inbox.team_choice import Candidate
 from pipelines.privacy import consent
-from storage import chats, deliveries, people, requests
+from storage import chats, deliveries, events, people, requests
 
 RECENT = timedelta(hours=6)  # a mention found in history is answered this late, and no later
 
@@ -28,7 +30,9 @@ def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
     teams = teams_of_sender(app, heard.sender) if heard.chat.direct else app.directory.taking_commands(heard.chat.id)
     request = _request(app, heard) if teams or heard.request is not None else None
     if request and teams:
-        _queue(app, *_choose_team(app, teams, request), heard)
+        candidates, request = team_choice.candidates_for(app, teams, request)
+        _hide_from_other_teams(app, candidates, request)
+        _queue(app, candidates, request, heard)
     elif request and asks_for_ids(request.text):
         _tell_ids(app, request)
 
@@ -53,29 +57,34 @@ def teams_of_sender(app: App, sender: str | None) -> list[str]:
     return sorted(met) or [team.name for team in served.values() if any(sender in p.accounts for p in team.people)]
 
 
-def _choose_team(app: App, teams: list[str], request: Request) -> tuple[str, Request]:
-    """Pick among several teams: "launch: my todos" names one, and a reply stays with its message's team."""
-    if len(teams) == 1:
-        return teams[0], request
-    prefix, _, rest = request.text.replace("：", ":", 1).partition(":")
-    for team in teams:
-        if prefix.strip().casefold() == team.casefold():
-            return team, replace(request, text=rest.strip())
-    with app.db.read() as session:
-        answered = deliveries.replied_to(session, request.event)
-    return answered.team if answered and answered.team and answered.team in teams else teams[0], request
-
-
-def _queue(app: App, team: str, asked: Request, heard: Heard) -> None:
+def _queue(app: App, candidates: Sequence[Candidate], asked: Request, heard: Heard) -> None:
+    """Store a request, and queue its answer or ask which team it is for."""
+    team = candidates[0].team
     with app.transaction(team) as tx:
-        if (request := consent.filter_request(tx, asked)) and requests.add(tx.session, team, request, tx.now):
-            people.save(tx.session, team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender])
+        if not ((request := consent.filter_request(tx, asked)) and requests.add(tx.session, team, request, tx.now)):
+            return
+        for each in candidates:
+            people.save(
+                tx.session, each.team, [p for p in heard.people if not heard.chat.direct or p.id == heard.sender]
+            )
             if not heard.chat.direct:
-                chats.save(tx.session, team, heard.chat)
-            if limits.allow_mention(tx, app.settings, request):
-                tx.enqueue(Job.ANSWER, request.key, lane=request.chat.id)
-            else:
-                requests.claim(tx.session, request.key)
+                chats.save(tx.session, each.team, heard.chat)
+        is_allowed = limits.allow_mention(tx, app.settings, request)
+        if is_allowed and len(candidates) == 1:
+            tx.enqueue(Job.ANSWER, request.key, lane=request.chat.id)
+            return
+        requests.claim(tx.session, request.key)
+        if is_allowed and request.addressed:
+            team_choice.ask_which_team(tx, request, candidates)
+
+
+def _hide_from_other_teams(app: App, candidates: Sequence[Candidate], request: Request) -> None:
+    """Keep a request about one team's todo out of the others' digests, where "T-1 is done" would mean their T-1."""
+    if request.addressed and (candidates[0].is_sure or len(candidates) > 1):
+        for team in app.directory.watching(request.chat.id):
+            if len(candidates) > 1 or team != candidates[0].team:
+                with app.transaction(team) as tx:
+                    events.skip_in_digest(tx.session, team, request.event)
 
 
 def _tell_ids(app: App, request: Request) -> None:
