@@ -79,7 +79,7 @@ class TrackerTable(ConfigTable):
 
 
 class TeamTable(ConfigTable):
-    name: str = Field(min_length=1, description="The team's name. Its data is stored under it, so keep it")
+    name: str = Field(min_length=1, description="The team's name. To change it, run `weekloop db rename-team`")
     timezone: Annotated[str, AfterValidator(read_zone)] = Field(
         default="UTC", description="For deadlines and the digest"
     )

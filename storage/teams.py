@@ -6,9 +6,12 @@ from typing import Any
 from sqlmodel import Field, Session, col, select
 
 from domain.teams import Team
+from storage import chats
 from storage.batches import insert_new
 from storage.columns import json_column
 from storage.rows import TableRow
+
+EXPORTS_TEAM = "exports"  # where exports go when no config names a team
 
 
 class TeamRow(TableRow, table=True):
@@ -44,3 +47,8 @@ def of_row(session: Session, table: Any, number: int) -> str | None:
 
 def every(session: Session) -> list[TeamRow]:
     return list(session.exec(select(TeamRow).order_by(col(TeamRow.name))))
+
+
+def in_use(session: Session) -> list[TeamRow]:
+    """The teams that hold anything. A command run on an empty database leaves an empty one behind."""
+    return [row for row in every(session) if row.first_served or row.last_todo or chats.of_team(session, row.name)]

@@ -6,23 +6,23 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from sqlmodel import Session
-
+from bot.service.renamed_teams import refuse_renamed
 from bot.wiring import existing_database, wired
 from config.teams_file import load_teams
 from domain.errors import InputError
 from domain.people import Person
 from domain.teams import Team
 from pipelines.core.app import App
-from storage import chats, teams
-
-EXPORTS_TEAM = "exports"  # where exports go when no config names a team
+from storage import teams
+from storage.teams import EXPORTS_TEAM
 
 
 def choose_team(app: App, configured: Sequence[Team], name: str | None, exported: Collection[str] = ()) -> Team:
     """The team named, or the one that watches the exported chats, or the only one. The config outranks the database."""
     with app.db.read() as session:
-        stored = teams_in_use(session)
+        stored = teams.in_use(session)
+    if name is None or name in (team.name for team in configured):  # the old team can still be looked at by name
+        refuse_renamed(app.db, configured)
     known = {row.name: row.settings for row in stored} | {team.name: team for team in configured}
     if name is not None:
         if name in known or exported or name == EXPORTS_TEAM:
@@ -33,13 +33,6 @@ def choose_team(app: App, configured: Sequence[Team], name: str | None, exported
     if len(candidates) > 1:
         raise InputError(f"There are several teams. Add --team with one of: {', '.join(t.name for t in candidates)}.")
     return candidates[0] if candidates else Team(EXPORTS_TEAM)
-
-
-def teams_in_use(session: Session) -> list[teams.TeamRow]:
-    """The stored teams that hold anything. A command run on an empty database leaves an empty one behind."""
-    return [
-        row for row in teams.every(session) if row.first_served or row.last_todo or chats.of_team(session, row.name)
-    ]
 
 
 @contextmanager
@@ -55,7 +48,7 @@ def open_team(
             row = teams.get(session, team.name)
             if team.tracker and not row.first_served:  # no `serve` will store it for a team of exports
                 row.settings = replace(row.settings, tracker=team.tracker)
-            if not may_be_empty and not teams_in_use(session):
+            if not may_be_empty and not teams.in_use(session):
                 print(f"weekloop: Nothing has been read into {app.db.name} yet. Is --db right?", file=sys.stderr)
         yield app, team.name
 

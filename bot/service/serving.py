@@ -12,6 +12,7 @@ import structlog
 
 from bot.platforms.registry import PLATFORMS
 from bot.service.logs import start_logging
+from bot.service.renamed_teams import refuse_renamed
 from bot.service.requirements import missing_team_settings, missing_tokens, missing_tracker_token
 from bot.service.timers import PeriodicTask, timers
 from bot.wiring import wired
@@ -76,6 +77,7 @@ def work(db: str | None) -> None:
 
 @contextmanager
 def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Queue] = QUEUES) -> Iterator[None]:
+    refuse_renamed(app.db, teams)
     monitor, pulls = WorkerMonitor(app, engine, Role.SERVE), PullSchedule(app)
     tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,

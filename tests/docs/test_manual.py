@@ -8,11 +8,11 @@ import pytest
 import typer
 
 from bot.cli.main import cli
-from bot.cli.team_selection import EXPORTS_TEAM
 from bot.wiring import wired
 from pipelines.core.app import TERMINAL
 from pipelines.digest import review
 from storage import proposals
+from storage.teams import EXPORTS_TEAM
 from tests.docs import command_line, configuration
 from tests.support import chats
 

@@ -7,7 +7,9 @@ import typer
 
 from bot.cli import options
 
-db = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Back up the database, or move it.")
+db = typer.Typer(
+    rich_markup_mode=None, no_args_is_help=True, help="Back up the database, move it, or rename a team in it."
+)
 
 
 def serve(
@@ -65,3 +67,28 @@ def copy(
     from bot.cli.handlers.backups import copy_database
 
     copy_database(db, target)
+
+
+@db.command()
+def rename_team(
+    old: Annotated[str, typer.Argument(help="The name that its data is stored under.")],
+    new: Annotated[str, typer.Argument(help="Its name in the config from now on.")],
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Carry a team's data over to a new name. Stop the bot first."""
+    from bot.cli.handlers import team_names
+
+    team_names.rename_team(db, old, new)
+
+
+@db.command()
+def retire_team(
+    name: Annotated[str, typer.Argument(help="A team that has left the config.")],
+    db: options.Db = None,
+    config: options.Config = None,
+) -> None:
+    """Let a new team start afresh in this one's chats. Nothing is deleted."""
+    from bot.cli.handlers import team_names
+
+    team_names.retire_team(db, name)

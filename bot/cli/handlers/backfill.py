@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bot.cli.handlers.export_loading import check_exports, store_exports
 from bot.cli.terminal.screen import Screen
+from bot.service.renamed_teams import refuse_renamed
 from bot.wiring import wired
 from config.teams_file import load_teams
 from domain.errors import InputError
@@ -21,6 +22,7 @@ def run_import(paths: Sequence[Path], name: str | None, db: str | None, config: 
     screen = Screen(wrap=False)
     configured = load_teams(config)
     with wired(db) as (app, _):
+        refuse_renamed(app.db, configured)
         wanted = _watching_teams(configured or tuple(app.directory.teams.values()), name)
         with app.db.read() as session:
             moves = chats.moves(session)

@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from bot.cli.handlers.export_loading import check_exports, store_exports
-from bot.cli.team_selection import EXPORTS_TEAM, choose_team
+from bot.cli.team_selection import choose_team
 from bot.cli.terminal.review_prompt import review_digest
 from bot.cli.terminal.screen import Screen
 from bot.output.formats.ledger_json import print_json, print_ledger
@@ -31,6 +31,7 @@ from pipelines.ingest.importing import ExportSummary
 from pipelines.runtime.worker_monitor import running
 from pipelines.runtime.workflows import run_inline
 from storage import chats, runs, teams
+from storage.teams import EXPORTS_TEAM
 
 
 @dataclass(frozen=True, slots=True)

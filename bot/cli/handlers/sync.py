@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.cli.terminal import sync_prompt, sync_report
 from bot.cli.terminal.screen import Screen
+from bot.service.renamed_teams import refuse_renamed
 from bot.wiring import wired
 from config.teams_file import load_teams
 from domain.clock import is_recent
@@ -28,8 +29,10 @@ IN_FLIGHT = timedelta(seconds=10)
 
 
 def run_sync(name: str | None, db: str | None, config: Path | None, *, yes: bool) -> None:
-    screen, chosen = Screen(wrap=False), _teams_with_tracker(load_teams(config), name)
+    screen, configured = Screen(wrap=False), load_teams(config)
+    chosen = _teams_with_tracker(configured, name)
     with wired(db) as (app, _):
+        refuse_renamed(app.db, configured)
         for team in chosen:
             _prepare(app, screen, team)
         unfinished = [

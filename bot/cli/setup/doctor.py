@@ -1,7 +1,7 @@
 """The checks of `weekloop doctor`. To add one, write a function like these and list it in CHECKS."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.platforms.registry import PLATFORMS
 from bot.platforms.spec import PlatformSpec
+from bot.service.renamed_teams import rename_fixes
 from bot.service.requirements import missing_team_settings, missing_tokens
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH, load_teams
@@ -117,6 +118,11 @@ def clock(setup: Setup) -> Iterator[Check]:
         yield Check(subject, fix, essential=False)
 
 
+def team_names(setup: Setup) -> Iterator[Check]:
+    with suppress(WeekloopError), closing(Database(setup.db)) as opened:  # `database` reports a failure to open it
+        yield from (Check("Team names", fix) for fix in rename_fixes(opened, setup.teams))
+
+
 def model(setup: Setup) -> Iterator[Check]:
     if setup.settings.weekloop_model:
         from agent.model.service import ModelService
@@ -136,6 +142,7 @@ CHECKS: dict[str, Callable[[Setup], Iterable[Check]]] = {
     "Trackers": trackers,
     "Media": media,
     "Model": model,
+    "Team names": team_names,
     "Database": database,
     "Clock": clock,
 }

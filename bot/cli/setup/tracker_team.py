@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.cli.setup.prompts import Prompts
-from bot.cli.team_selection import EXPORTS_TEAM, teams_in_use
 from bot.platforms.registry import PLATFORMS
 from bot.wiring import existing_database
 from config.settings import Settings
@@ -16,7 +15,9 @@ from domain.events import platform_of
 from domain.people import Person
 from domain.teams import Team
 from storage import people as stored_people
+from storage import teams
 from storage.database import Database
+from storage.teams import EXPORTS_TEAM
 
 
 def find_team(
@@ -33,7 +34,7 @@ def find_team(
         return team, stored_people.joined(team.people, _listed(ask, team, settings) if seen is None else seen)
     with closing(Database(location)) as database:
         with database.read() as session:
-            stored = teams_in_use(session)
+            stored = teams.in_use(session)
         if not configured and any(row.first_served or row.settings.people for row in stored):
             raise InputError(f"This database is used with a config, but {path} names no team. Give --config its path.")
         team = _choose(ask, configured or [row.settings for row in stored] or [Team(EXPORTS_TEAM)])
