@@ -1,7 +1,6 @@
 """Starts the bot, lets two teams work with it, and kills it: again and again, over some weeks."""
 
 import random
-import re
 import threading
 import time
 from collections import Counter
@@ -9,20 +8,25 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import takewhile
 
 import sqlalchemy as sa
 import time_machine
 
 from domain.proposals import ProposalState
 from storage import deliveries, proposals, requests
-from storage.database import Database
-from tests.drill.bot import Bot
+from storage.database import BUSY_TIMEOUT_SECONDS, Database
+from tests.drill import model as script
+from tests.drill.assistant import Asker
+from tests.drill.bot import SERVE, Bot
+from tests.drill.moments import CALLS, CLOCK_ERRORS, COMMITS, OUTAGES, REQUESTS
+from tests.drill.outages import OutagePress, locked
 from tests.drill.people import People
 from tests.drill.platforms import Slack, Telegram
 from tests.drill.trackers import Tracker
 from tests.drill.verdict import Verdict
-from tests.support.model.perfect import listed_in, rows_in
-from tests.support.model.server import Fail, ModelServer, Say
+from tests.support.model.server import Fail, ModelServer
+from tests.support.postgres import Postgres
 from tests.support.slack.server import SlackServer
 from tests.support.telegram.server import TelegramServer
 from tests.support.trackers.fixtures import server_class
@@ -30,120 +34,184 @@ from tests.support.trackers.fixtures import server_class
 FIRST_DAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 BEAT_SECONDS = 0.2
 PATIENCE = 120
+FEW_QUEUED = 6  # jobs, beyond which people start nothing new, so that what leads to the moment gets through
 MOST_QUEUED = 20  # jobs, beyond which people wait for the bot, or a slow machine would never catch up
-PROMISE = re.compile(r"(?:I'll|Everyone please) (.*) (by [^,]*)(?:, (.*))?")
-
-CALLS = {  # a call to a platform, and whether it takes effect before the kill
-    "dispatch-accepted": ("post", "group", True),
-    "dispatch-on-its-way": ("post", "group", False),
-    "card-accepted": ("post", "review", True),
-    "card-on-its-way": ("post", "review", False),
-    "answer-accepted": ("post", "watched", True),  # such as the card with Confirm
-    "edit-accepted": ("edit", "review", True),
-    "file-accepted": ("file", "review", True),
-    "file-on-its-way": ("file", "review", False),
-    "fetching": ("fetch", None, False),
-}
-COMMITS = {  # a table, and the side of a commit to it
-    "before-storing": ("events", "before"),
-    "after-storing": ("events", "after"),
-    "before-drafting": ("drafts", "before"),
-    "after-drafting": ("drafts", "after"),
-    "before-deciding": ("proposals", "before"),
-    "after-deciding": ("proposals", "after"),
-    "before-release": ("todos", "before"),
-    "after-release": ("todos", "after"),
-    "before-outbox": ("deliveries", "before"),
-    "after-outbox": ("deliveries", "after"),
-    "before-linking": ("issue_links", "before"),
-    "after-linking": ("issue_links", "after"),
-    "before-checkpoint": ("operation_outputs", "before"),
-}
-REQUESTS = {  # a request to a tracker, and whether it takes effect before the kill
-    "issue-accepted": ("create", True),
-    "issue-on-its-way": ("create", False),
-    "update-accepted": ("update", True),
-    "update-on-its-way": ("update", False),
-}
-MOMENTS = (*CALLS, *COMMITS, *REQUESTS, "model-reading", "starting", "random")
-TRACKER_MOMENTS = (*REQUESTS, "before-linking", "after-linking")
+ANSWER_SECONDS = 6  # that a press in an outage is watched for
+WORKERS = 2
 
 
 class Drill:
-    def __init__(self, seed, teams, model, bot, database, clock):
+    def __init__(self, seed, teams, model, bot, database, clock, outage):
         self._chance, self._teams, self._bot, self._database = random.Random(seed), teams, bot, database
-        self._model, self._clock = model, clock
+        self._model, self._clock, self._outage = model, clock, outage
         self._trackers = [team.tracker for team in teams if team.tracker]
+        self._askers = [team.asker for team in teams if team.asker]
         model.script = self._read
-        self._model_hangs, self._model_reached = False, threading.Event()
+        self._model_hangs, self._model_reached, self._killed = False, threading.Event(), threading.Event()
         self._struck = []  # (a fault's name, whether it has struck)
         self.kills, self.tally = Counter(), Counter()
+        self._first_turn = (seed + 1) % 2
 
     @staticmethod
     def config_of(team):
         return team.config()
 
-    def run(self, kills, weeks, moments, beats, seconds):
-        """Return the promises that were broken. After `seconds`, no further life begins."""
-        deadline, order = time.monotonic() + seconds, []
-        for life in range(kills):
-            if time.monotonic() > deadline:
-                break
+    def run(self, kills, weeks, moments, beats, goes_on):
+        """Return the promises that were broken. `goes_on` is asked before each life."""
+        order = []
+        for life in takewhile(lambda _: goes_on(), range(kills)):
             order = order or self._chance.sample(moments, len(moments))
             self.kills[self._live(order.pop(), beats)] += 1
+            if not self._bot.started:
+                self._report_work()
             # Every other restart is at once, while a post may still be in flight.
-            for team in self._teams:
-                team.report()
             self._pass(timedelta(weeks=weeks) * 2 / kills * (life % 2))
             for team in self._teams:
                 if self._chance.random() < 0.3:
                     team.promise()
+        goes_on()
         restless = self._settle()
         self.tally.update(name for name, has_struck in self._struck if has_struck())
         self.tally["model requests"] = len(self._model.requests)
         with self._database.read() as session:
             verdicts = [Verdict(session, team) for team in self._teams]
             self.tally += sum((verdict.tally() for verdict in verdicts), Counter())
-            self.tally += sum((tracker.count(session) for tracker in self._trackers), Counter())
-            about_issues = [breach for tracker in self._trackers for breach in tracker.breaches(session)]
-            return restless + [breach for verdict in verdicts for breach in verdict.breaches()] + about_issues
+            others = (*self._trackers, *self._askers)
+            self.tally += sum((each.count(session) for each in others), Counter())
+            breaches = restless + [breach for verdict in verdicts for breach in verdict.breaches()]
+            return breaches + [breach for each in others for breach in each.breaches(session)]
 
     def _live(self, moment, beats):
-        """Return the moment at which the bot died: a random one, unless it has come within so many beats."""
-        chance = self._chance
+        """Return the moment at which a process died: a random one, unless it has come within so many beats."""
+        chance, bot = self._chance, self._bot
         most_spared = 6 if moment.endswith(("outbox", "linking")) else 2
         fuse = (*COMMITS[moment], chance.randrange(most_spared)) if moment in COMMITS else None
-        has_come = self._trap(moment)
+        has_come, was_wrong = self._trap(moment), bool(bot.clock_error)
         for team in self._teams:
             self._misbehave(team)
         for tracker in self._trackers:
             tracker.misbehave(spared=REQUESTS.get(moment, [None])[0])
-        self._bot.start(fuse)
+        bot.start(fuse, light=len(bot.names) > 1 and chance.random() < 0.5)
         if moment == "starting":
             time.sleep(chance.uniform(0.05, 1))
         else:
-            self._await_start(has_come)
-            for _ in range(chance.randint(1, 10) if moment == "random" else beats):
-                if has_come():
-                    break
-                self._beat(has_come)
-            moment = moment if has_come() else "random"
-        self._kill()
+            self._await_start((lambda: not bot.is_alive) if moment in OUTAGES else has_come)
+            self._provoke(moment)
+            self._work(chance.randint(1, 10) if moment == "random" or moment in CLOCK_ERRORS else beats, has_come)
+        if was_wrong:
+            bot.set_clock(timedelta())
+        if moment in OUTAGES and bot.is_alive and has_come():
+            return self._lose_database(moment)
+        if moment in CLOCK_ERRORS:
+            self._jump_clock(moment)
+        elif moment != "starting" and not has_come():
+            moment = "random"
+        self._kill(self._victims(moment))
         return moment
+
+    def _provoke(self, moment):
+        """Have people do at once what leads to the moment, since a life that waits for it costs processor time."""
+        team = self._aimed_at(moment)
+        for each in self._teams:
+            each.press_again_soon()
+        if self._count_jobs("ENQUEUED") > MOST_QUEUED:
+            return
+        if moment.endswith("planning"):
+            team.asker.ask("plan")
+        elif moment.startswith("update"):
+            team.tracker.move_in_chat()
+        elif moment.endswith(("storing", "drafting", "reading")):
+            team.promise()
+        elif moment.startswith("card"):
+            team.promise()
+            team.ask_for_digest()
+        elif moment.startswith(("dispatch", "answer", "issue", "database")) or moment in COMMITS:
+            team.dictate()
+
+    def _work(self, beats, is_over=lambda: False):
+        for _ in takewhile(lambda _: not is_over(), range(beats)):
+            self._beat(is_over)
+
+    def _jump_clock(self, moment):
+        """It is corrected while the bot runs, or else at the end of the next life."""
+        self._bot.set_clock(CLOCK_ERRORS[moment])
+        self._work(self._chance.randint(3, 15))
+        if self._chance.random() < 0.5:
+            self._bot.set_clock(timedelta())
+            self._work(self._chance.randint(0, 5))
+
+    def _lose_database(self, moment):
+        chance, is_restarted = self._chance, not self._database.is_sqlite
+        cards = [(team, card) for team in self._teams if (card := team.card_for_deputy())]
+        self._bot.wait_for_locks(1)
+        with self._outage():
+            presses = [OutagePress(team, card, behind_a_message=chance.random() < 0.5) for team, card in cards]
+            _within(ANSWER_SECONDS, lambda: self._bot.dead or all(press.answer() for press in presses), 0.05)
+            if moment == "database-down":
+                self._kill([SERVE], may_have_exited=is_restarted)
+        if moment == "database-back":
+            self._bot.wait_for_locks(BUSY_TIMEOUT_SECONDS)
+            if is_restarted:  # serve has lost its lock, and exits for its supervisor to start it again
+                if not _within(PATIENCE, lambda: SERVE in self._bot.dead, 0.05):
+                    raise RuntimeError(f"serve runs on without its lock. See {self._bot.log}.")
+                self._kill([SERVE], may_have_exited=True, is_counted=False)
+                self._bot.start()
+                self._await_start(lambda: not self._bot.is_alive)
+            self._work(chance.randint(3, 10))
+            self._kill(self._victims(moment))
+        for press in presses:
+            press.record()
+        return moment
+
+    def _victims(self, moment):
+        """The process that is at the moment, or else any. Now and then all die together."""
+        bot = self._bot
+        if len(bot.names) == 1 or self._chance.random() < 0.1:
+            return bot.started
+        if bot.dead or moment == "starting":
+            return bot.dead or [bot.newest]
+        with self._database.read() as session:
+            jobs = self._jobs().c
+            query = sa.select(jobs.queue_name, jobs.queue_partition_key, jobs.executor_id)
+            running = session.connection().execute(query.where(jobs.status == "PENDING")).all()
+        trapped = (executor for queue, lane, executor in running if self._is_trapped(moment, queue, lane))
+        busy = list(filter(None, map(bot.name_of, trapped)))
+        return [self._chance.choice(busy or ([SERVE] if moment == "fetching" else bot.names))]
+
+    def _is_trapped(self, moment, queue, lane):
+        if moment in REQUESTS:
+            return (queue, lane) == ("trackers", self._aimed_at(moment).name)
+        if moment in CALLS and (chat := CALLS[moment][1]):
+            return (queue, lane) == ("outbox", getattr(self._aimed_at(moment), chat))
+        return moment == "model-reading" and queue in ("digests", "thoughts")
+
+    def _aimed_at(self, moment):
+        """The platforms take turns."""
+        teams = [team for team in self._teams if team.tracker or moment not in REQUESTS]
+        return teams[(self.kills[moment] + self._first_turn) % len(teams)]
+
+    def _report_work(self):
+        with self._database.read() as session:
+            latest = session.connection().scalar(sa.select(sa.func.max(deliveries.DeliveryRow.id)))
+        for team in self._teams:
+            team.report(latest)
 
     def _trap(self, moment):
         """Return a function that says whether the moment has come."""
         traps = [lambda: not self._bot.is_alive]
         if moment in CALLS:
             call, chat, accepted = CALLS[moment]
-            team = self._teams[self.kills[moment] % 2]  # the platforms take turns
+            team = self._aimed_at(moment)
             traps.append(team.platform.hang(call, chat and getattr(team, chat), accepted=accepted))
             if call == "file":
                 team.ask_for_file()
         elif moment in REQUESTS:
             operation, accepted = REQUESTS[moment]
-            traps.append(self._trackers[self.kills[moment] % len(self._trackers)].hang(operation, accepted=accepted))
+            traps.append(self._aimed_at(moment).tracker.hang(operation, accepted=accepted))
+        elif moment in OUTAGES:
+            traps.append(self._aimed_at(moment).card_for_deputy)
         elif moment == "model-reading":
+            self._killed.clear()
             self._model_hangs = True
             traps.append(self._model_reached.is_set)
         return lambda: any(trap() for trap in traps)
@@ -161,22 +229,34 @@ class Drill:
             self._model.queue(Fail(429, retry_after=0.2))
 
     def _beat(self, is_over):
-        for team in self._teams if self._count_jobs("ENQUEUED") <= MOST_QUEUED else ():
-            team.act()
+        queued = self._count_jobs("ENQUEUED")
+        for team in self._teams if queued <= MOST_QUEUED else ():
+            team.respond()
+            if queued <= FEW_QUEUED:
+                team.act()
             if self._chance.random() < 0.08:
                 self.tally["bursts of repeated events"] += team.platform.repeat_events(team.watched)
-        _within(BEAT_SECONDS * self._chance.uniform(0.5, 1.5), is_over, 0.01)
+        _within(BEAT_SECONDS * self._chance.uniform(0.5, 1.5), is_over, 0.025)
 
     def _await_start(self, is_over):
-        if not _within(PATIENCE, lambda: is_over() or all(team.platform.is_heard() for team in self._teams), 0.02):
+        def has_started():
+            return self._bot.is_ready and all(team.platform.is_heard() for team in self._teams)
+
+        if not _within(PATIENCE, lambda: is_over() or has_started(), 0.02):
             raise RuntimeError(f"The bot did not start. See {self._bot.log}.")
 
-    def _kill(self):
-        self._bot.kill()
+    def _kill(self, names=None, *, may_have_exited=False, is_counted=True):
+        names = self._bot.started if names is None else names
+        self._bot.kill(names, may_have_exited=may_have_exited)
+        if len(self._bot.names) > 1 and is_counted:
+            self.tally.update(f"kills of {name.rstrip('0123456789')}" for name in names)
         self._model_hangs = False
         self._model_reached.clear()
+        self._killed.set()
         for team in self._teams:
             team.platform.calm()
+            if SERVE in names:
+                team.platform.await_new_connection()
         for tracker in self._trackers:
             tracker.calm()
 
@@ -185,9 +265,12 @@ class Drill:
         for team in self._teams:
             move = partial(team.platform.passing_time, move)
         move()
+        self._bot.set_clock(self._bot.clock_error)
 
     def _settle(self):
         """Two quiet lives: one for what the last kill left undone, and one, a day on, for what is asked again."""
+        self._bot.set_clock(timedelta())
+        self._kill(is_counted=False)
         for tracker in self._trackers:
             tracker.server.search_lags = False
         for pause in (timedelta(minutes=2), timedelta(days=1)):
@@ -197,7 +280,7 @@ class Drill:
             for team in self._teams:
                 team.ask_for_digest()
             came_to_rest = _within(PATIENCE, lambda: all(self._is_at_rest() for _ in range(3)), 0)
-            self._kill()
+            self._kill(is_counted=False)
             if not came_to_rest:
                 return [f"stranded work: the bot was still not done after {PATIENCE} s"]
         return []
@@ -213,33 +296,20 @@ class Drill:
                 or requests.unanswered(session, ever)
             )
 
+    def _jobs(self):
+        columns = map(sa.column, ("status", "queue_name", "queue_partition_key", "executor_id"))
+        return sa.table("workflow_status", *columns, schema=None if self._database.is_sqlite else "dbos")
+
     def _count_jobs(self, *states):
-        schema = None if self._database.is_sqlite else "dbos"
-        jobs = sa.table("workflow_status", sa.column("status"), schema=schema)
         with self._database.read() as session:
-            return session.connection().scalar(sa.select(sa.func.count()).where(jobs.c.status.in_(states)))
+            return session.connection().scalar(sa.select(sa.func.count()).where(self._jobs().c.status.in_(states)))
 
     def _read(self, request):
-        """The scripted model: each "I'll ... by ..." is a todo of whoever said it, and "finished ..." closes it."""
-        if self._model_hangs:
+        if self._model_hangs and not self._model_reached.is_set():
             self._model_reached.set()
-            return Say(delay=PATIENCE)
-        rows = [(row, PROMISE.match(row.words)) for row in rows_in(request) if not row.is_context]
-        promised = [_entry(row, *promise.groups()) for row, promise in rows if promise]
-        listed = {f"finished {title.lower()}": (todo, title) for todo, title in listed_in(request)}
-        return {"todos": promised + [_closure(row, *listed[row.words]) for row, _ in rows if row.words in listed]}
-
-
-def _entry(row, work, deadline, rule):
-    owner = "everyone" if row.words.startswith("Everyone") else row.place[3]
-    due = {"due_words": deadline, "due_message": row.number}
-    due |= {"details": [{"kind": "repeats", "words": rule}]} if rule else {}
-    return {"messages": [row.number], "quote": row.words, "title": work, "owner": owner, "confidence": 0.9} | due
-
-
-def _closure(row, todo, title):
-    done = {"id": todo, "title": title, "status": "done", "confidence": 0.9}
-    return {"messages": [row.number], "quote": row.words} | done
+            self._killed.wait(PATIENCE)
+            return Fail(503)
+        return script.reply_to(request)
 
 
 def _within(seconds, predicate, pause):
@@ -252,23 +322,30 @@ def _within(seconds, predicate, pause):
 
 
 @contextmanager
-def drill(folder, seed, db=None, without=None, kind=Drill, drafts=False, trackers=()):
-    db = db or str(folder / "weekloop.db")
+def drill(folder, seed, kind, asked):
+    """A drill with its servers, set up as the command line has asked."""
+    drafts = asked.drafts or asked.all
     with ExitStack() as stack:
         enter = stack.enter_context
+        postgres = enter(Postgres()) if asked.postgres else None
+        db = postgres.new_database() if postgres else asked.db or str(folder / "weekloop.db")
         clock = enter(time_machine.travel(FIRST_DAY))  # the loopback servers go by it too
         slack, telegram, model = enter(SlackServer()), enter(TelegramServer()), enter(ModelServer())
         thumbs = enter(ThreadPoolExecutor(32))
         casts = {
-            Slack(slack): ("Ana Ruiz", "Ben Okafor", "Priya Nair", "Tom Becker"),
-            Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov"),
+            Slack(slack): ("Ana Ruiz", "Ben Okafor", "Priya Nair", "Tom Becker", "Ivo Lang"),
+            Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov", "Uma Rao"),
         }
         teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs, drafts) for on, names in casts.items()]
         tokens = {}
-        for team, name in zip(teams, trackers, strict=False):
+        for team, name in zip(teams, asked.trackers, strict=False):
             team.tracker = Tracker(enter(server_class(name)()), team, random.Random(f"{seed}{name}"))
             tokens |= team.tracker.server.variables
+        for team in teams if asked.all else ():
+            team.asker = Asker(team, random.Random(f"{seed}{team.name} asker"))
         (folder / "weekloop.toml").write_text("".join(map(kind.config_of, teams)), encoding="utf-8")
-        interval = {"WEEKLOOP_MODEL_INTERVAL": "0"} if drafts else {}
-        bot = Bot(folder, db, slack.env | telegram.env | model.env | tokens | interval, without)
-        yield kind(seed, teams, model, bot, enter(closing(Database(db))), clock)
+        env = slack.env | telegram.env | model.env | tokens | {"WEEKLOOP_QUESTION_RATE": "120"}
+        env |= {"WEEKLOOP_MODEL_INTERVAL": "0"} if drafts else {}
+        database = enter(closing(Database(db)))
+        bot = enter(closing(Bot(folder, db, env, asked.without, WORKERS if postgres else 0)))
+        yield kind(seed, teams, model, bot, database, clock, postgres.stopped if postgres else partial(locked, db))

@@ -1,16 +1,18 @@
-"""One life of the real `weekloop serve`, forked from a process that has done the imports already.
+"""One life of the real `weekloop serve` or `weekloop worker`, forked from a process that has done the imports already.
 
-Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, shorter waits before a reading,
-an early card and a request to a tracker, a fuse that kills it at a commit, and a safeguard left out.
+Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, the machine's name, shorter waits,
+a fuse that kills it at a commit, and a safeguard left out.
 """
 
-import multiprocessing
 import os
 import re
 import signal
+import socket
+import sqlite3
 import sys
 import threading
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 import sqlalchemy as sa
@@ -21,55 +23,111 @@ from bot.cli.main import main
 from bot.service import serving
 from bot.trackers.github import api as github_api
 from pipelines.digest import early_card
+from pipelines.runtime import queues, worker_monitor
 from pipelines.tracker import sync_pass, unconfirmed
 from tests.drill.safeguards import SAFEGUARDS
 
 
-def serve(arguments, env, log, seconds_ahead, fuse, without):
-    threading.Thread(target=_die_with_the_drill, daemon=True).start()
+def launch(arguments, env, log, orders, settings):
+    os.setpgid(0, 0)  # Ctrl-C is for the drill, which then goes on to its verdict
     with open(log, "a") as output:  # noqa: PTH123
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     os.chdir(log.parent)
     os.environ.update(env)
-    time_machine.travel(time.time() + seconds_ahead).start()
-    time.time()  # it ticks from the first look
-    if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
-        serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()  # a life lasts a few seconds
-    sync_pass.FIRST_WAIT, github_api.SECONDS_BETWEEN_WRITES = timedelta(seconds=0.2), 0
-    unconfirmed.SHORTEST_WAIT = timedelta(seconds=0.5)
-    if fuse:
-        _lay_fuse(*fuse)
-    if without:
-        SAFEGUARDS[without]()
-    sys.argv = ["weekloop", "serve", *arguments]
+    socket.gethostname = lambda: str(os.getpid())  # so that a job's row tells which process runs it
+    parts = {"clock": _Clock(), "fuse": _Fuse()}
+    for part in parts:
+        parts[part].set(settings[part])
+    _report_when_started(orders)
+    threading.Thread(target=_obey, args=(orders, parts | {"lock wait": _LockWait()}), daemon=True).start()
+    _shorten_waits(env, settings)
+    # The bot's own millisecond has every waiting thread wake a thousand times a second, which swamps a busy machine.
+    sys.setswitchinterval(0.05)
+    sys.setswitchinterval = lambda _: None
+    if settings["without"]:
+        SAFEGUARDS[settings["without"]]()
+    sys.argv = ["weekloop", *arguments]
     main()
 
 
-def _die_with_the_drill():
-    multiprocessing.parent_process().join()
+def _shorten_waits(env, settings):
+    """A life lasts a few seconds."""
+    if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
+        serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()
+    sync_pass.FIRST_WAIT, github_api.SECONDS_BETWEEN_WRITES = timedelta(seconds=0.2), 0
+    unconfirmed.SHORTEST_WAIT = timedelta(seconds=0.5)
+    if settings["has_workers"]:
+        serving.BEAT_SECONDS, worker_monitor.DEAD_AFTER_SECONDS = 1, 4
+    for unused in (queues.SPEECH, queues.PICTURES):
+        object.__setattr__(unused, "poll_seconds", 60)
+
+
+def _report_when_started(orders):
+    timers = serving.timers  # the last thing that either command starts
+
+    def reporting(tasks):
+        orders.send("started")
+        return timers(tasks)
+
+    serving.timers = reporting
+
+
+def _obey(orders, parts):
+    """Take the drill's orders, and die with it."""
+    with suppress(EOFError, ConnectionError):
+        while True:
+            part, value = orders.recv()
+            parts[part].set(value)
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def _lay_fuse(table, side, spared):
-    """SIGKILL just before or after the commit of a write to `table`, once `spared` of them have gone through."""
-    write = re.compile(rf"(INSERT INTO|UPDATE) (dbos\.)?{table}\b")
-    here, commit, left = threading.local(), DefaultDialect.do_commit, iter(range(spared))
+class _Clock:
+    def __init__(self):
+        self._ahead, self._traveller = 0, time_machine.travel(time.time()).start()
+        time.time()  # it ticks from the first look
 
-    @sa.event.listens_for(sa.Engine, "before_cursor_execute")
-    def watch(_connection, _cursor, statement, *_):
-        if write.match(statement):
-            here.wrote = True
+    def set(self, seconds_ahead):
+        self._traveller.shift(seconds_ahead - self._ahead)
+        self._ahead = seconds_ahead
 
-    @sa.event.listens_for(sa.Engine, "rollback")
-    def forget(_connection):
-        here.wrote = False
 
-    def do_commit(dialect, connection):
-        blows = vars(here).pop("wrote", False) and next(left, None) is None
-        if not blows or side == "after":
-            commit(dialect, connection)
+class _LockWait:
+    def __init__(self):
+        self._seconds = None
+        sa.event.listen(sa.Pool, "checkout", self._apply)
+
+    def set(self, seconds):
+        self._seconds = seconds
+
+    def _apply(self, connection, *_):
+        if self._seconds and isinstance(connection, sqlite3.Connection):
+            connection.execute(f"PRAGMA busy_timeout={self._seconds * 1000}")
+
+
+class _Fuse:
+    """SIGKILL just before or after the commit of a write to a table, once so many of them have gone through."""
+
+    def __init__(self):
+        self._laid, self._here, commit = None, threading.local(), DefaultDialect.do_commit
+        sa.event.listen(sa.Engine, "before_cursor_execute", self._watch)
+        sa.event.listen(sa.Engine, "rollback", lambda _: vars(self._here).clear())
+        DefaultDialect.do_commit = lambda dialect, connection: self._commit(lambda: commit(dialect, connection))
+
+    def set(self, fuse):
+        self._laid = None
+        if fuse:
+            table, side, spared = fuse
+            self._laid = re.compile(rf"(INSERT INTO|UPDATE) (\w+\.)?{table}\b"), side, iter(range(spared))
+
+    def _watch(self, _connection, _cursor, statement, *_):
+        if (laid := self._laid) and laid[0].match(statement):
+            self._here.laid = laid
+
+    def _commit(self, commit):
+        laid = vars(self._here).pop("laid", None)
+        blows = laid and laid is self._laid and next(laid[2], None) is None
+        if not blows or laid[1] == "after":
+            commit()
         if blows:
             os.kill(os.getpid(), signal.SIGKILL)
-
-    DefaultDialect.do_commit = do_commit

@@ -1,10 +1,11 @@
 """An invented team that promises, reviews and answers alerts, going only by what its chats show."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from math import inf
 
 from domain.actions import Action
 
@@ -13,6 +14,8 @@ THINGS = ("invoice", "contract", "brochure", "budget", "manual", "quote", "roste
 TODO = re.compile(r"\bT-\d+")
 ITEM = re.compile(r"^T-\d+", re.MULTILINE)  # a dispatch also names the successor of a todo that is done
 FAR_OFF, PRESSING = timedelta(days=300), timedelta(days=2)
+APPROVING = ("Approve all", "Confirm")
+ON_SCREEN = 15  # posts; nobody scrolls further back
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,7 @@ class Approval:
     account: str
     action: Action
     card: str
-    sent_before: frozenset
-
-    def covers(self, todo):
-        lines = [line for line in self.card.splitlines() if line.startswith(f"{todo} ")]
-        is_on_it = not lines[0].endswith("dropped") if lines else "Page 1" in self.card
-        return is_on_it and todo not in self.sent_before
+    number: int  # presses are counted, to tell which came before a todo was sent
 
 
 def _is_dispatch(post):
@@ -35,37 +33,46 @@ def _is_dispatch(post):
 
 
 class People:
-    """Two approvers, an owner with a group of her own, and an owner who likes to press what he may not."""
+    """Two approvers, an owner with a group of her own, and an owner who likes to press what he may not.
+
+    A third approver, the deputy, presses only while the database is down.
+    """
 
     def __init__(self, platform, names, chance, thumbs, uses_drafts):
         self.uses_drafts = uses_drafts
         self.platform, self.server, self._chance, self._thumbs = platform, platform.server, chance, thumbs
-        self.name, self._names = platform.name, names
-        *self.approvers, self.owner, self.meddler = map(self.server.add_user, names)
+        self.name, self._names = platform.name, {self.server.add_user(name): name for name in names}
+        *self.approvers, self.owner, self.meddler, self.deputy = self._names
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
+        self.turned_down, self.deputy_pressed = [], set()  # approvals that were not saved, and the deputy's buttons
         self.file_requests = []
-        self.tracker, self.tracker_accounts = None, {}
+        self.asker, self.tracker, self.tracker_accounts = None, None, {}
+        self._screens, self._seen = {}, set()  # each chat's latest posts in this beat, and all that were ever there
+        self._lines, self._first_sent = {}, {}  # by todo: its line in a dispatch, and how many approvals came before
+        self._approval_numbers = 0
         self._special = set()  # the work of a group, and that which is due soon
         self.ticks = set()  # each todo with an account that pressed its Done
 
-        self.reports = {}  # the message that reported a todo as finished, by todo
+        self.reports = {}  # by todo: the message that reported it as finished, and the latest delivery by then
         self._pressing = []  # the work that was promised for soon, and has not been reported
-        self.resent = set()  # (delivery, attempt) of messages other than dispatches
+        self.resent = defaultdict(set)  # by delivery, the attempts that were sent again; not of dispatches
         self.tally = Counter()
         self._numbers = count(101)
         self._patience = {}  # by what was pressed or asked for: the beat until which it is waited for
         self._beat, self._digest_at = 0, None
 
     def config(self):
+        ids = {account: name.split()[0].lower() for account, name in self._names.items()}
         people = "".join(
-            f'[[person]]\nid = "{name.split()[0].lower()}"\nname = "{name}"\naccounts = {self._accounts(account)}\n'
-            for name, account in zip(self._names, (*self.approvers, self.owner), strict=False)
+            f'[[person]]\nid = "{ids[each]}"\nname = "{self._names[each]}"\naccounts = {self._accounts(each)}\n'
+            for each in (*self.approvers, self.deputy, self.owner)
         )
+        approvers = [ids[each] for each in (*self.approvers, self.deputy)]
         return (
             f'[[team]]\nname = "{self.name}"\ndigest = "fri 16:00"\nwatch = ["{self.watched}"]\n'
             'working_hours = "mon-sun 00:00-23:59"\n'
-            f'review = "{self.review}"\napprovers = {[name.split()[0].lower() for name in self._names[:2]]}\n'
+            f'review = "{self.review}"\napprovers = {approvers}\n'
             f'{self.tracker.config() if self.tracker else ""}{people}group = "{self.group}"\n'
         )
 
@@ -79,9 +86,58 @@ class People:
     def command(self, text):
         self.server.mention(self.review, self.approvers[0], text)
 
-    def dispatches(self):
-        posts = [*self.server.posts(self.group), *self.server.posts(self.watched)]
-        return list(filter(_is_dispatch, posts))
+    def latest(self, chat):
+        if chat not in self._screens:
+            self._screens[chat] = self.server.posts(chat, ON_SCREEN)
+        return self._screens[chat]
+
+    def latest_dispatches(self):
+        return list(filter(_is_dispatch, (*self.latest(self.group), *self.latest(self.watched))))
+
+    def _read_dispatches(self):
+        """Note the todos that were sent since the last look."""
+        for chat in (self.group, self.watched):
+            last = 1
+            while len(posts := self.server.posts(chat, last)) == last and (chat, posts[0].id) not in self._seen:
+                last *= 4
+            self._seen.update((chat, post.id) for post in posts)
+            for line in (line for post in filter(_is_dispatch, posts) for line in post.text.splitlines()):
+                if item := ITEM.match(line):
+                    self._lines.setdefault(item[0], line.lower())
+                    self._first_sent.setdefault(item[0], self._approval_numbers)
+
+    def approval_of(self, card, account):
+        self._read_dispatches()
+        self._approval_numbers += 1
+        action = next(each for each in self.platform.actions(card) if each.verb in ("approve", "confirm"))
+        return Approval(account, action, card.text, self._approval_numbers)
+
+    def approved(self, naming=""):
+        """The todos that were on a card with these words when an approver pressed it, and had not been sent by then."""
+        firsts, paged = defaultdict(lambda: inf), []
+        for press in (press for press in self.approvals if naming in press.card):
+            lines = {item[0]: line for line in reversed(press.card.splitlines()) if (item := ITEM.match(line))}
+            paged += [(press.number, lines)] * ("Page 1" in press.card)
+            for todo in (todo for todo, line in lines.items() if not line.endswith("dropped")):
+                firsts[todo] = min(firsts[todo], press.number)
+
+        def is_approved(todo):
+            sent = self._first_sent.get(todo, self._approval_numbers)
+            return firsts[todo] <= sent or any(number <= sent and todo not in lines for number, lines in paged)
+
+        return is_approved
+
+    def card_for_deputy(self):
+        """A card that waits for an approver."""
+        cards = [*self.server.posts(self.watched, 3), *self.server.posts(self.review, 3)]
+        for card in reversed(cards):
+            actions = [each for each in self.platform.actions(card) if each.verb in ("approve", "confirm")]
+            if actions and self.deputy_pressed.isdisjoint(actions) and set(APPROVING) & set(card.buttons):
+                return card
+        return None
+
+    def resent_times(self, delivery):
+        return len(self.resent.get(delivery.id, ()))
 
     def sent(self):
         """How often each todo was sent to any one chat. A group's todo goes to two."""
@@ -89,23 +145,30 @@ class People:
         one, other = (Counter(todo for post in posts for todo in ITEM.findall(post.text)) for posts in by_chat)
         return one | other
 
-    def act(self):
-        """One beat of the working day."""
+    def respond(self):
+        """The first part of a beat: press the buttons that wait."""
         self._beat += 1
-        posts = self.server.posts(self.review)
+        self._screens.clear()
+        posts = self.latest(self.review)
         for alert in (post for post in posts if "Send again" in post.buttons):
             self._answer(alert)
-        for card in (post for post in self.server.posts(self.watched) if "Confirm" in post.buttons):
-            if self.is_time(self.platform.actions(card)[0]):
+        for card in (post for post in self.latest(self.watched) if "Confirm" in post.buttons):
+            actions = self.platform.actions(card)
+            if any(each.verb == "confirm" for each in actions) and self.is_time(actions[0]):
                 self._confirm(card)
+        last = next((post for post in reversed(posts[-6:]) if "Approve all" in post.buttons), None)
+        if last and self.is_time(self.platform.actions(last)[-1]):
+            self._decide(last)
+        if self.asker:
+            self.asker.respond()
+
+    def act(self):
+        """The rest of a beat: start something new."""
         if self.is_time("ticking", 3):
             self._tick()
         if self.is_time("dictation", 40):
             self.dictate()
-        last = next((post for post in reversed(posts[-6:]) if "Approve all" in post.buttons), None)
-        if last and self.is_time(self.platform.actions(last)[-1]):
-            self._decide(last)
-        elif self.is_time(("digest", len(posts)), 30):
+        if self.is_time("digest", 15):
             self.promise()
             self.promise(self._chance.choice((FAR_OFF, PRESSING)) if self.uses_drafts else FAR_OFF)
             if self.is_time("everyone", 60):
@@ -114,10 +177,11 @@ class People:
             self._digest_at = self._beat + (self._chance.choice((0, 0, 12)) if self.uses_drafts else 0)
         elif self._chance.random() < 0.2:
             self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
-        if self._digest_at == self._beat:
+        if self._digest_at is not None and self._digest_at <= self._beat:
+            self._digest_at = None
             self.ask_for_digest()
-        if self.tracker:
-            self.tracker.act()
+        for other in filter(None, (self.tracker, self.asker)):
+            other.act()
 
     def promise(self, within=FAR_OFF):
         chance, due = self._chance, datetime.now(UTC) + within
@@ -129,14 +193,14 @@ class People:
             self._pressing.append((work, owner))
             self._special.add(work)
 
-    def report(self):
+    def report(self, latest_delivery):
         """While the bot is off, say that some pressing work is finished. Its reminder must then not come."""
-        lines = [line for post in self.dispatches() for line in post.text.lower().splitlines()]
-        for work, owner in list(self._pressing):
-            if sent := next((line for line in lines if line.endswith(work)), None):
-                self._pressing.remove((work, owner))
-                if self._chance.random() < 0.7:
-                    self.reports[TODO.findall(sent.upper())[0]] = self._say(owner, f"finished {work}")
+        self._read_dispatches()
+        sent = {line.partition(" ")[2]: todo for todo, line in self._lines.items()} if self._pressing else {}
+        for work, owner in [each for each in self._pressing if each[0] in sent]:
+            self._pressing.remove((work, owner))
+            if self._chance.random() < 0.7:
+                self.reports[sent[work]] = self._say(owner, f"finished {work}"), latest_delivery
 
     def ask_everyone(self):
         work, due = f"sign {self._chance.choice(THINGS)} {next(self._numbers)}", datetime.now(UTC) + FAR_OFF
@@ -147,7 +211,7 @@ class People:
         """An approver adds a todo in the watched chat, to be confirmed there."""
         chance, due = self._chance, datetime.now(UTC) + FAR_OFF
         work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
-        text = f"add todo: {self._names[2]} to {work} by {due:%F}"
+        text = f"add todo: {self._names[self.owner]} to {work} by {due:%F}"
         self.said.append(self.server.mention(self.watched, chance.choice(self.approvers), text))
 
     def ask_for_digest(self):
@@ -163,6 +227,10 @@ class People:
         self._patience[what] = self._beat + beats
         return True
 
+    def press_again_soon(self):
+        """For after a restart: whoever finds a button still there does not wait long."""
+        self._patience = {what: beat for what, beat in self._patience.items() if not isinstance(what, Action)}
+
     def _say(self, account, text):
         self.said.append(self.server.say(self.watched, account, text))
         return self.said[-1]
@@ -174,13 +242,13 @@ class People:
         self.said.append(self.server.mention(self.watched, self.owner, self._chance.choice(("id", "team", "recap"))))
 
     def _finish(self):
-        if unfinished := [post for post in self.server.posts(self.group)[-3:] if "Done" in post.buttons]:
+        if unfinished := [post for post in self.latest(self.group)[-3:] if "Done" in post.buttons]:
             self.ticks |= {(todo, self.owner) for todo in TODO.findall(unfinished[0].text)}
             self.press(unfinished[0], ("Done", self.owner))
 
     def _tick(self):
         """Members race each other to tick a group's todo, and some press twice."""
-        cards = [(post, each) for post in self.dispatches() for each in self.platform.actions(post)]
+        cards = [(post, each) for post in self.latest_dispatches() for each in self.platform.actions(post)]
         if shared := [(post, f"T-{action.todo}") for post, action in cards if action.verb == "close_all"]:
             post, todo = self._chance.choice(shared)
             for account in self._chance.choices((self.owner, self.meddler), k=2):
@@ -219,16 +287,17 @@ class People:
         if action.subject % 4 == 0 or not self.is_time(action):  # some are never answered
             return
         listed = TODO.findall(alert.text)
-        label = "It arrived" if listed and listed[0] in self.sent() else "Send again"
+        self._read_dispatches()
+        label = "It arrived" if listed and listed[0] in self._first_sent else "Send again"
         if not listed and "It arrived" in alert.buttons:
-            self.resent.add((action.subject, action.revision))
+            self.resent[action.subject].add(action.revision)
         self.press(alert, *((label, approver) for approver in self.approvers))
 
     def press(self, post, *presses):
         self.tally["racing presses"] += len(presses) > 1
         for label, account in presses:
-            if label in ("Approve all", "Confirm") and account in self.approvers:
-                action = next(each for each in self.platform.actions(post) if each.verb in ("approve", "confirm"))
-                self.approvals.append(Approval(account, action, post.text, frozenset(self.sent())))
+            is_proposal = any(each.verb in ("approve", "confirm") for each in self.platform.actions(post))
+            if is_proposal and label in APPROVING and account in self.approvers:
+                self.approvals.append(self.approval_of(post, account))
         for label, account in presses:
             self._thumbs.submit(self.platform.press, post, label, account)

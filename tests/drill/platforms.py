@@ -34,11 +34,25 @@ class Slack:
         with suppress(AssertionError, TimeoutError):  # the bot is dead, and the press with it
             self.server.press(post, label, account, tag, wait=0)
 
+    def press_for_answer(self, post, label, account):
+        """Return a function that gives what the presser has been told so far."""
+        before = len(self.server.told(account))
+        self.press(post, label, account)
+        return lambda: "".join(self.server.told(account)[before:])
+
+    def await_new_connection(self):
+        self._connections = self.server.sockets.connections
+
     def is_heard(self):
         return self.server.sockets.connections > self._connections and self.server.connected
 
     def is_drained(self):
         return True  # a digest pulls the history first
+
+    def heard_live(self, _chat, messages):
+        """Those whose event the bot acknowledged. A mention that it finds in history hours later gets no answer."""
+        acknowledged = (each.payload for each in self.server.envelopes if each.ack_seconds is not None)
+        return set(messages) & {payload.get("event", {}).get("ts") for payload in acknowledged}
 
     def passing_time(self, move_clock):
         move_clock()
@@ -56,14 +70,13 @@ class Slack:
         return self._keep(self.server.fail("chat.postMessage", "not_in_channel", chat=chat, times=1)).reached.is_set
 
     def repeat_events(self, _chat):
-        events = [envelope for envelope in self.server.envelopes if envelope.type == "events_api"]
+        events = [envelope for envelope in self.server.envelopes[-10 * REPEATED :] if envelope.type == "events_api"]
         return any([self.server.sockets.send(old.type, old.payload, attempt=1) for old in events[-REPEATED:]])  # noqa: C419
 
     def calm(self):
         """For after a kill."""
         while self._faults:
             self._faults.pop().clear()
-        self._connections = self.server.sockets.connections
 
     def _keep(self, fault):
         self._faults.append(fault)
@@ -76,7 +89,7 @@ class Telegram:
     def __init__(self, server):
         self.server = server
         self.expired = set()  # messages that Telegram gave up on before the bot had confirmed them
-        self._faults, self._polls = [], 0
+        self._faults, self._poll = [], None
 
     def ids_of(self, post):
         return {post.id}
@@ -87,11 +100,21 @@ class Telegram:
     def press(self, post, label, account, tag=None):
         self.server.press(post, label, account, tag, wait=False)
 
+    def press_for_answer(self, post, label, account):
+        press = self.server.press(post, label, account, wait=False)
+        return lambda: self.server.world.answers.get(press) or ""
+
+    def await_new_connection(self):
+        self._poll = self.server.latest_call("getUpdates")
+
     def is_heard(self):
-        return len(self.server.calls("getUpdates")) > self._polls
+        return self.server.latest_call("getUpdates") is not self._poll
 
     def is_drained(self):
         return not self.server.unconfirmed
+
+    def heard_live(self, chat, messages):
+        return {message for message in messages if (chat, message) not in self.expired}
 
     def passing_time(self, move_clock):
         before = self._unconfirmed()
@@ -120,7 +143,6 @@ class Telegram:
     def calm(self):
         while self._faults:
             self._faults.pop().release()
-        self._polls = len(self.server.calls("getUpdates"))
 
     def _keep(self, fault):
         self._faults.append(fault)

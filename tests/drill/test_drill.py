@@ -6,6 +6,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from tests.drill.summary import Report, Summary
+
 
 def drill(options):
     call = [sys.executable, "-m", "tests.drill", "--beats=300", *options.split()]
@@ -38,6 +40,18 @@ def test_a_bot_that_sends_again_without_looking_is_caught():
 
     assert status == 1
     assert any(breach.startswith("duplicate") for breach in result["breaches"])
+
+
+def test_the_summary_on_disk_adds_up_drills_and_tells_judged_kills_from_the_rest(tmp_path):
+    summary = Summary(7, tmp_path / "summary.json")
+    summary.add(Report(7000, {"random": 1}))
+    summary.add(Report(7001, {"random": 2}))
+    summary.add(Report(7000, {"random": 1, "fetching": 2}, {"reminders": 4}, ["duplicate"], is_judged=True))
+
+    written = json.loads((tmp_path / "summary.json").read_text(encoding="utf-8"))
+    assert (written["drills"], written["kills"], written["kills judged"]) == (2, 5, 3)
+    assert (written["moments"], written["tally"]) == ({"random": 3, "fetching": 2}, {"reminders": 4})
+    assert written["breaches"] == ["duplicate (seed 7000)"]
 
 
 def test_a_direct_reminder_comes_once_and_an_absence_holds_though_the_bot_dies():

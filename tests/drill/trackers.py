@@ -73,14 +73,21 @@ class Tracker:
     def act(self):
         """One beat of the working day. Nobody reopens anything, so whatever is closed has to stay so."""
         people, chance = self._people, self._chance
-        for question in (post for post in people.server.posts(people.review) if QUESTION_LABEL in post.buttons):
+        for question in (post for post in people.latest(people.review) if QUESTION_LABEL in post.buttons):
             self._answer(question)
         if chance.random() > 0.3:
             return
-        recent = [issue for issue in self.server.issues()[-12:] if issue.status is Status.OPEN]
-        if choices := [issue for issue in recent if people.is_plain_work(issue.title)]:
+        if choices := self._open_issues():
             there = () if self.server.search_lags else (self._close_there, self._rename_there, self._move_there)
             chance.choice((self._close_in_chat, self._move_in_chat, *there))(chance.choice(choices))
+
+    def move_in_chat(self):
+        for issue in self._open_issues()[-1:]:
+            self._move_in_chat(issue)
+
+    def _open_issues(self):
+        recent = [issue for issue in self.server.issues()[-12:] if issue.status is Status.OPEN]
+        return [issue for issue in recent if self._people.is_plain_work(issue.title)]
 
     def _close_there(self, issue):
         self.server.edit(issue.key, status=self._chance.choice((Status.DONE, Status.DONE, Status.CANCELLED)))
@@ -154,12 +161,12 @@ class Tracker:
     def _unapproved(self, issues, ledger):
         """An approver pressed a card that showed the todo, or the first of its series, and that named the project."""
         earlier = {todo.successor: todo.id for todo in ledger.values() if todo.successor}
-        told = [press for press in self._people.approvals if self.server.settings.project in press.card]
+        is_approved = self._people.approved(naming=self.server.settings.project)
         for todo, issue in issues:
             first = todo
             while first in earlier:
                 first = earlier[first]
-            if todo not in ledger or not any(press.covers(first) for press in told):
+            if todo not in ledger or not is_approved(first):
                 yield f"{issue.key} was created for {todo}, which was on no approved card that said so"
 
     def _lost_closures(self, session, issues, ledger):
@@ -179,9 +186,9 @@ class Tracker:
         people = self._people
         questions = (post for post in people.server.posts(people.review) if QUESTION_LABEL in post.buttons)
         asked = {f"T-{people.platform.actions(post)[0].todo}" for post in questions}
-        left_out = set(self._left_out)
+        left_out, explained = set(self._left_out), {*dict(issues), *asked}
         for todo in sorted(ledger.values(), key=lambda todo: todo.number):
             left_out |= {todo.successor} if todo.id in left_out else set()
-            if todo.is_open and todo.id not in {*dict(issues), *asked, *left_out}:
+            if todo.is_open and todo.id not in explained and todo.id not in left_out:
                 yield f"{todo.id} has no issue, and no approver was asked about it"
         yield from (f"{todo} has its issue, and is still asked about" for todo in asked & dict(issues).keys())

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
@@ -39,13 +40,21 @@ class Postgres:
             shutil.chown(self._folder, self._user)
         self._port = free_port()
         self._run(initdb, "--username=weekloop", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C")
-        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync=off"
-        self._run(program("pg_ctl"), "start", "--wait", "-l", f"{self._folder}/log", "-o", options)
+        self._start()
         return self
 
     def __exit__(self, *_):
         self._run(program("pg_ctl"), "stop", "--mode=immediate")
         shutil.rmtree(self._folder)
+
+    @contextmanager
+    def stopped(self):
+        """Stop it as a crash would, and start it again afterwards."""
+        self._run(program("pg_ctl"), "stop", "--mode=immediate")
+        try:
+            yield
+        finally:
+            self._start()
 
     def new_database(self, *, migrated=False):
         template = self._migrated if migrated else "template1"
@@ -59,6 +68,10 @@ class Postgres:
         url = self.new_database()
         Database(url).close()
         return url.rpartition("/")[2]
+
+    def _start(self):
+        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync=off"
+        self._run(program("pg_ctl"), "start", "--wait", "-l", f"{self._folder}/log", "-o", options)
 
     def _run(self, *call):
         data = ["-D", f"{self._folder}/data"]

@@ -271,7 +271,10 @@ class _Http(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        length = int(self.headers["Content-Length"])
+        if len(sent := self.rfile.read(length)) < length:  # the client was killed
+            return
+        body = json.loads(sent)
         if self.path == "/v1/chat/completions":
             self._send(self.server.model.respond(Request(body, self._key)))
         else:

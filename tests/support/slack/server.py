@@ -16,6 +16,7 @@ An account in a chat's place is that person's direct messages with the bot. The 
 import copy
 import re
 import time
+from itertools import islice
 
 from tests.support.slack.block_kit import read
 from tests.support.slack.transport import Transport
@@ -207,10 +208,11 @@ class SlackServer(Transport):
 
     # What the bot said
 
-    def posts(self, chat):
-        """The bot's messages as they now stand, oldest first, thread replies included."""
+    def posts(self, chat, last=None):
+        """The bot's messages as they now stand, oldest first, thread replies included. Or only the `last` few."""
         with self.lock:
-            own = [m for m in self.workspace.channel(chat).messages.values() if m.get("user") == BOT_USER]
+            newest_first = reversed(self.workspace.channel(chat).messages.values())
+            own = list(islice((m for m in newest_first if m.get("user") == BOT_USER), last))
         return [read(chat, m, self.workspace.name_of) for m in sorted(own, key=lambda m: micros(m["ts"]))]
 
     def files_in(self, chat):

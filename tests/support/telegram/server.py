@@ -217,9 +217,9 @@ class TelegramServer:
         self.wait_for(lambda: press in self.world.answers)
         return self.world.answers[press]
 
-    def posts(self, chat):
+    def posts(self, chat, last=None):
         with self._changed:
-            return self.world.posts(self._room(chat))
+            return self.world.posts(self._room(chat), last)
 
     def files_in(self, chat):
         """The name and content of each file that the bot has sent, oldest first."""
@@ -229,6 +229,9 @@ class TelegramServer:
 
     def calls(self, method):
         return [call for call in self._transport.calls if call.method == method]
+
+    def latest_call(self, method):
+        return next((call for call in reversed(self._transport.calls) if call.method == method), None)
 
     @property
     def unconfirmed(self):

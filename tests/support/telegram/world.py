@@ -117,8 +117,9 @@ class World:
         self.updates = [(update, end) for update, end in self.updates if update["update_id"] >= offset and end > now]
         return [update for update, _ in self.updates]
 
-    def posts(self, room):
-        return [self._post(room, message) for message in room.messages.values() if message["from"] == BOT]
+    def posts(self, room, last=None):
+        own = (message for message in reversed(room.messages.values()) if message["from"] == BOT)
+        return [self._post(room, message) for message in itertools.islice(own, last)][::-1]
 
     def _post(self, room, message):
         text = message.get("text") or message["caption"]
