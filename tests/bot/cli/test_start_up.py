@@ -11,7 +11,8 @@ from tests.support.paths import ROOT
 NOT_FOR_ASK = (
     "alembic dbos structlog openai httpx jinja2 telegram slack_sdk holidays opencc rjieba rich.progress "
     "sqlalchemy.dialects.postgresql agent.extractors.builtin agent.model.service agent.assistant agent.weekly_run "
-    "bot.platforms bot.service bot.trackers.registry pipelines.runtime.workflows pipelines.privacy.erasure"
+    "bot.platforms bot.service.serving bot.service.health bot.service.logs bot.trackers.registry "
+    "pipelines.runtime.workflows pipelines.privacy.erasure"
 )
 NOT_FOR_LISTS = f"{NOT_FOR_ASK} rapidfuzz agent.perception agent.language.deadlines pipelines.commands"
 NOT_FOR_HELP = f"{NOT_FOR_LISTS} sqlalchemy pydantic rich pipelines agent storage config domain.todos"
