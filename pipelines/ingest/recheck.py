@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from agent.weekly_run import extract_and_check
 from domain.extraction import Week
 from domain.proposals import Proposal
 from domain.reactions import Reaction
@@ -69,6 +68,8 @@ def _cited_input(tx: TeamTransaction, change: Change) -> Week:
 
 
 def _rechecked(app: App, old: Change, week: Week) -> Change:
+    from agent.weekly_run import extract_and_check  # slow to import, and short commands load this module
+
     extraction = extract_and_check(week, app.extractor(week.team.name))
     # What a person took in or corrected is wanted, however weak the extractor finds it.
     extracted = (*extraction.changes, *(extraction.suggestions if old.corrected else ()))
