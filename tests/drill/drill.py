@@ -14,8 +14,9 @@ import sqlalchemy as sa
 import time_machine
 
 from domain.proposals import ProposalState
-from storage import deliveries, proposals, requests
+from storage import deliveries, proposals, requests, workers
 from storage.database import BUSY_TIMEOUT_SECONDS, Database
+from storage.workers import Role, WorkerRow
 from tests.drill import model as script
 from tests.drill.assistant import Asker
 from tests.drill.bot import SERVE, Bot
@@ -107,7 +108,15 @@ class Drill:
         elif moment != "starting" and not has_come():
             moment = "random"
         self._kill(self._victims(moment))
+        if len(bot.names) > 1 and chance.random() < 0.8:
+            self._announce_deaths()
         return moment
+
+    def _announce_deaths(self):
+        """Spare the others the wait for a dead process's silence, during which its chats and teams stand still."""
+        with self._database.write() as session:
+            dead = [row.id for row in workers.every(session) if not self._bot.name_of(row.id)]
+            session.exec(sa.update(WorkerRow).where(WorkerRow.id.in_(dead)).values(role=Role.STOPPED))
 
     def _provoke(self, moment):
         """Have people do at once what leads to the moment, since a life that waits for it costs processor time."""

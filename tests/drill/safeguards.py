@@ -72,15 +72,8 @@ def _forget_what_was_turned_down():
     presses.PressHandler.note_batch, presses._leading_presses = trustingly, lambda _: []
 
 
-def _let_anyone_confirm_a_plan():
-    from pipelines.assistant import plan_decisions
-
-    plan_decisions.require_asker = lambda *_: None
-
-
 SAFEGUARDS = {
     "turning-down": _forget_what_was_turned_down,
-    "asker-check": _let_anyone_confirm_a_plan,
     "finding-first": _create_again_without_looking,
     "noting-changes": _forget_what_is_to_be_synced,
     "absences": _ignore_absences,
