@@ -1,7 +1,7 @@
 """Looks for an issue whose creation was not confirmed, and asks the approvers when it does not turn up."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from domain.issue_links import UNCONFIRMED, IssueLink, LinkState
@@ -24,10 +24,18 @@ def find(run: SyncPass, link: IssueLink) -> bool:
     """Link a todo to the issue that an earlier attempt has made, if the tracker shows one."""
     if link.first_attempted is None:
         return False
-    issue = run.tracker.find_created(link.marker, link.first_attempted - CLOCK_SKEW)
+    issue = run.tracker.find_created(link.marker, _earliest_creation(run, link.todo, link.first_attempted))
     if issue:
         record(run, link, issue)
     return issue is not None
+
+
+def _earliest_creation(run: SyncPass, todo_id: str, attempted: datetime) -> datetime:
+    """Our clock may have been ahead. So a search that goes on reaches back to the todo's messages, dated by another."""
+    with run.transaction(write=False) as tx:
+        todo = todos.get(tx.session, run.team, todo_id) if abs(tx.now - attempted) >= SEARCH_LAG else None
+        said = [todo.raised, *(cited.time for cited in todo.evidence)] if todo else []
+        return min(attempted, tx.now, *said) - CLOCK_SKEW
 
 
 def look_for_all(run: SyncPass) -> None:

@@ -1,5 +1,7 @@
 """No lost reply, kill or lagging search makes a second issue."""
 
+from datetime import timedelta
+
 import pytest
 
 from domain.errors import UnconfirmedError
@@ -88,6 +90,20 @@ def test_a_request_is_repeated_where_that_can_make_no_second_issue(team, tracker
     sync(team)
 
     assert [issue.key for issue in tracker.issues()] == [team.todo("T-1").issue.key]
+
+
+@where_repeats_are_unsafe
+def test_an_issue_is_found_though_the_bots_clock_was_ahead_at_its_creation(team, tracker):
+    tracker.fail_next("create", "throttled")
+    team.dispatch(VENUE)
+    tracker.clock = lambda: team.app.clock() - timedelta(hours=30)
+    tracker.fail_next("create", "lost_reply")
+    sync(team, minutes=31 * 60)
+    sync(team, minutes=11)
+
+    [issue] = tracker.issues()
+    assert team.todo("T-1").issue.key == issue.key
+    assert questions(team) == []
 
 
 @where_repeats_are_unsafe
