@@ -100,6 +100,13 @@ class Engine:
             queued = Counter(session.scalars(sa.select(jobs.c.queue_name).where(jobs.c.status.in_(UNDER_WAY))))
         return {queue.name: queued[queue.name] for queue in QUEUES}
 
+    def busy_executors(self) -> set[str]:
+        """The processes that have begun a job and not ended it."""
+        from dbos import DBOS
+
+        pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        return {job.executor_id for job in pending if job.executor_id}
+
     def resume_jobs_of(self, executors: list[str]) -> None:
         from dbos import DBOS
 

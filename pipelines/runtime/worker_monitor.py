@@ -32,7 +32,7 @@ class WorkerMonitor:
         self.id = f"{role}-{socket.gethostname()}-{uuid4().hex[:8]}"
         self._last_beat = time.monotonic()
         # Each process's last heartbeat, and when we first saw it by our own clock: machines' clocks need not agree.
-        self._heartbeats: dict[str, tuple[datetime, float]] = {}
+        self._heartbeats: dict[str, tuple[datetime | None, float]] = {}
 
     @contextmanager
     def working(self, queues: Sequence[Queue]) -> Iterator[None]:
@@ -52,7 +52,11 @@ class WorkerMonitor:
         if now - self._last_beat > DEAD_AFTER_SECONDS / 2:
             self._heartbeats.clear()  # the database was out of reach, perhaps for everyone
         self._last_beat = now
-        if dead := [row.id for row in others if self._is_dead(row, now)]:
+        # A process that was once taken for dead has no row until its next beat, and may really die before that.
+        unlisted = self._engine.busy_executors() - {self.id, *(row.id for row in others)}
+        dead = [row.id for row in others if self._is_dead(row, now)]
+        dead += [executor for executor in unlisted if self._is_silent(executor, None, now)]
+        if dead:
             from structlog import get_logger  # `status` imports this module, and logs nothing
 
             get_logger().info("taking_over", workers=dead)
@@ -70,6 +74,9 @@ class WorkerMonitor:
         # Only one serve holds the lock, so to that one any other is a predecessor.
         if row.role == Role.STOPPED or row.role == self._role == Role.SERVE:
             return True
-        if row.id not in self._heartbeats or self._heartbeats[row.id][0] != row.seen:
-            self._heartbeats[row.id] = row.seen, now
-        return now - self._heartbeats[row.id][1] > DEAD_AFTER_SECONDS
+        return self._is_silent(row.id, row.seen, now)
+
+    def _is_silent(self, worker: str, seen: datetime | None, now: float) -> bool:
+        if worker not in self._heartbeats or self._heartbeats[worker][0] != seen:
+            self._heartbeats[worker] = seen, now
+        return now - self._heartbeats[worker][1] > DEAD_AFTER_SECONDS
