@@ -14,6 +14,7 @@ import sqlalchemy as sa
 import time_machine
 
 from domain.proposals import ProposalState
+from pipelines.runtime.engine import UNDER_WAY
 from storage import deliveries, proposals, requests, workers
 from storage.database import BUSY_TIMEOUT_SECONDS, Database
 from storage.workers import Role, WorkerRow
@@ -289,17 +290,24 @@ class Drill:
             for team in self._teams:
                 team.ask_for_digest()
             came_to_rest = _within(PATIENCE, lambda: all(self._is_at_rest() for _ in range(3)), 0)
+            stranded = [] if came_to_rest else [f"stranded work after {PATIENCE} s: {self._unfinished_jobs()}"]
             self._kill(is_counted=False)
-            if not came_to_rest:
-                return [f"stranded work: the bot was still not done after {PATIENCE} s"]
+            if stranded:
+                return stranded
         return []
+
+    def _unfinished_jobs(self):
+        jobs = self._jobs()
+        with self._database.read() as session:
+            rows = session.connection().execute(sa.select(jobs).where(jobs.c.status.in_(UNDER_WAY)))
+            return f"{dict(Counter(map(tuple, rows)))}, with the processes {[row.id for row in workers.every(session)]}"
 
     def _is_at_rest(self):
         time.sleep(0.25)
         ever = datetime.now(UTC) + timedelta(days=1)
         with self._database.read() as session:
             return all(team.platform.is_drained() for team in self._teams) and not (
-                self._count_jobs("ENQUEUED", "PENDING", "DELAYED")
+                self._count_jobs(*UNDER_WAY)
                 or deliveries.chats_with_work(session, ever)
                 or proposals.across_teams(session, ProposalState.APPROVED, ever)
                 or requests.unanswered(session, ever)

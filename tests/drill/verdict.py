@@ -1,6 +1,7 @@
 """The promises, checked once the bot has stopped: what people did and saw, against the chats and the database."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from sqlmodel import select
 
@@ -116,8 +117,10 @@ class Verdict:
         dispatched = (held for _, held in self._assignments(Purpose.DISPATCH))
         again = Counter(held.todo for held in dispatched if held.reason is Reason.OVERDUE)
         yield from (f"{todo} was sent {times} times" for todo, times in self._sent.items() if times > 1 + again[todo])
-        early = Counter(each.made.date() for each in self._proposals if each.early)
-        yield from (f"{day} had {cards} early cards" for day, cards in early.items() if cards > 1)
+        early = [each.made for each in sorted(self._proposals, key=lambda each: each.id) if each.early]
+        for one, later in pairwise(early):
+            if one.date() == later.date() and one <= later:  # or else the clock was corrected between them
+                yield f"{one.date()} had two early cards"
         files = Counter(post.reply_to for post in self._posts[people.review] if post.reply_to in people.file_requests)
         for delivery in (each for each in self._deliveries if each.purpose is Purpose.FILE):
             asked_for = 1 + people.resent_times(delivery)
