@@ -53,6 +53,7 @@ def test_an_issue_comes_after_the_press_with_its_owner_its_date_and_a_link_but_n
     assert (todo.issue.key, todo.issue.url) == (issue.key, issue.url)
 
 
+@on_github
 def test_nothing_is_created_without_a_card_that_said_so(team, tracker):
     team.configure(tracker=None)
     older_card = team.propose(VENUE)
@@ -108,6 +109,7 @@ def test_words_that_are_erased_after_the_press_are_not_sent(team, tracker):
     assert "Friday" not in issue.description
 
 
+@on_github
 def test_a_todo_that_changes_before_its_turn_is_sent_as_it_then_is(team, tracker):
     with team.jobs.held(Job.SYNC):
         team.dispatch(VENUE, ("Order the badges", TOM, None))

@@ -14,6 +14,7 @@ from tests.support.trackers.fixtures import sync
 
 VENUE = ("Book the venue", TOM, march(20))
 where_repeats_are_unsafe = pytest.mark.parametrize("tracker", ["github", "jira"], indirect=True)
+whatever_the_tracker = pytest.mark.parametrize("tracker", ["jira"], indirect=True)  # for rules that no adapter touches
 
 
 class Killed(BaseException):
@@ -118,7 +119,7 @@ def test_the_question_is_withdrawn_when_the_issue_turns_up(team, tracker):
     assert (issue.key in question.text, question.labels) == (True, [])
 
 
-@where_repeats_are_unsafe
+@whatever_the_tracker
 def test_only_an_approver_can_have_it_created_anyway_and_only_once(team, tracker):
     question = leave_in_doubt(team, tracker, "dropped_request")
     stale = question.snapshot()
@@ -143,7 +144,7 @@ def test_an_issue_that_shows_by_the_time_of_the_answer_is_linked(team, tracker, 
     assert [issue.key for issue in tracker.issues()] == [team.todo("T-1").issue.key]
 
 
-@where_repeats_are_unsafe
+@whatever_the_tracker
 def test_a_todo_that_is_left_out_gets_no_issue(team, tracker):
     team.press(leave_in_doubt(team, tracker, "outage"), "Leave it out", ANA)
     sync(team, minutes=120)
@@ -163,7 +164,7 @@ def test_closing_a_todo_in_doubt_withdraws_the_question_and_closes_the_issue_if_
     assert [issue.status for issue in tracker.issues()] == ["done"]
 
 
-@where_repeats_are_unsafe
+@whatever_the_tracker
 def test_linking_a_todo_in_doubt_withdraws_the_question(team, tracker):
     leave_in_doubt(team, tracker, "dropped_request")
     key = tracker.add_issue("Book the venue").key
@@ -174,7 +175,7 @@ def test_linking_a_todo_in_doubt_withdraws_the_question(team, tracker):
     assert (questions(team), team.todo("T-1").issue.key, len(tracker.issues())) == ([], key, 1)
 
 
-@where_repeats_are_unsafe
+@whatever_the_tracker
 def test_sending_a_todo_again_after_it_was_unlinked_in_doubt_makes_no_second_issue(team, tracker):
     leave_in_doubt(team, tracker, "lost_reply")
     unlink(team, tracker)
@@ -185,6 +186,7 @@ def test_sending_a_todo_again_after_it_was_unlinked_in_doubt_makes_no_second_iss
     assert (len(tracker.issues()), len(questions(team))) == (1, 1)
 
 
+@whatever_the_tracker
 def test_an_issue_whose_todo_is_unlinked_during_the_request_is_reported(team, tracker, monkeypatch):
     during_creation(team, monkeypatch, lambda: unlink(team, tracker))
     team.dispatch(VENUE)
@@ -201,7 +203,7 @@ def test_a_second_pass_during_the_request_creates_nothing(team, tracker, monkeyp
     assert [issue.key for issue in tracker.issues()] == [todo.issue.key for todo in team.ledger().values()]
 
 
-@where_repeats_are_unsafe
+@whatever_the_tracker
 def test_a_failing_tracker_leaves_only_a_few_issues_in_doubt(team, tracker):
     tracker.fail_next("create", "outage", times=creating.MOST_IN_DOUBT)
     with team.jobs.held(Job.SYNC):
@@ -213,7 +215,7 @@ def test_a_failing_tracker_leaves_only_a_few_issues_in_doubt(team, tracker):
     assert (len(tracker.issues()), len(questions(team))) == (2, creating.MOST_IN_DOUBT)
 
 
-@pytest.mark.parametrize("tracker", ["jira"], indirect=True)
+@whatever_the_tracker
 def test_a_question_that_may_not_have_arrived_is_asked_again(team, tracker, monkeypatch):
     def lost(*_):
         raise UnconfirmedError
