@@ -60,7 +60,8 @@ def tick(app: App) -> None:
 
 def sync(app: App, team: str) -> None:
     """The job. A failure is stored and not raised, since the next tick tries again."""
-    run_pass(app, team)
+    if team not in app.jobs.waiting(Job.SYNC):  # each change queues a pass, and the last one serves them all
+        run_pass(app, team)
 
 
 def run_pass(app: App, team: str, *, is_asked_for: bool = False, may_create: bool = True) -> bool:
