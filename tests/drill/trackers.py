@@ -5,8 +5,9 @@ import threading
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
+from domain.deliveries import DeliveryState
 from domain.todos import Status
-from storage import audit, todos
+from storage import audit, deliveries, todos
 from tests.drill.people import FAR_OFF
 
 ORIGIN = re.compile(r"from todo (T-\d+)")
@@ -133,6 +134,7 @@ class Tracker:
             "lost closure": self._lost_closures(session, issues, ledger),
             "lost edit": self._lost_edits(issues, ledger),
             "silently missing issue": self._missing(issues, ledger),
+            "needless question": self._needless_questions(session, issues),
             "misuse of the tracker": (*self.server.violations, *self.server.side_effects),
         }
         found = [f"{name} on {self.kind}: {what}" for name, check in checks.items() for what in check]
@@ -183,12 +185,21 @@ class Tracker:
 
     def _missing(self, issues, ledger):
         """Every open todo has its issue, unless a question about it is in the review chat or was answered so."""
-        people = self._people
-        questions = (post for post in people.server.posts(people.review) if QUESTION_LABEL in post.buttons)
-        asked = {f"T-{people.platform.actions(post)[0].todo}" for post in questions}
-        left_out, explained = set(self._left_out), {*dict(issues), *asked}
+        left_out, explained = set(self._left_out), {*dict(issues), *dict(self._questions())}
         for todo in sorted(ledger.values(), key=lambda todo: todo.number):
             left_out |= {todo.successor} if todo.id in left_out else set()
             if todo.is_open and todo.id not in explained and todo.id not in left_out:
                 yield f"{todo.id} has no issue, and no approver was asked about it"
-        yield from (f"{todo} has its issue, and is still asked about" for todo in asked & dict(issues).keys())
+
+    def _needless_questions(self, session, issues):
+        """The bot cannot withdraw a post whose id Telegram never told it."""
+        sent = deliveries.in_state(session, self._people.name, DeliveryState.SENT)
+        editable = {delivery.message for delivery in sent if delivery.address.chat == self._people.review}
+        for todo, post in self._questions():
+            if todo in dict(issues) and post.id in editable:
+                yield f"{todo} has its issue, and is still asked about"
+
+    def _questions(self):
+        people = self._people
+        posts = (post for post in people.server.posts(people.review) if QUESTION_LABEL in post.buttons)
+        return [(f"T-{people.platform.actions(post)[0].todo}", post) for post in posts]
