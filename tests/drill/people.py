@@ -288,7 +288,8 @@ class People:
             return
         listed = TODO.findall(alert.text)
         self._read_dispatches()
-        label = "It arrived" if listed and listed[0] in self._first_sent else "Send again"
+        # Each is looked for, since a group's todo may have reached its other chat.
+        label = "It arrived" if listed and all(todo in self._first_sent for todo in listed) else "Send again"
         if not listed and "It arrived" in alert.buttons:
             self.resent[action.subject].add(action.revision)
         self.press(alert, *((label, approver) for approver in self.approvers))

@@ -72,7 +72,14 @@ def _forget_what_was_turned_down():
     presses.PressHandler.note_batch, presses._leading_presses = trustingly, lambda _: []
 
 
+def _say_nothing_of_issues_on_cards():
+    from pipelines.cards import confirmation, digest
+
+    confirmation.what_is_sent = digest.what_is_sent = lambda *_: ()
+
+
 SAFEGUARDS = {
+    "telling-first": _say_nothing_of_issues_on_cards,
     "turning-down": _forget_what_was_turned_down,
     "finding-first": _create_again_without_looking,
     "noting-changes": _forget_what_is_to_be_synced,
