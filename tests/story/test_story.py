@@ -1,10 +1,13 @@
 """Three weeks with the running bot. They take long, so Telegram is left to `python -m tests.benchmarks.story`."""
 
+import pytest
+
 from tests.live.phone import ledger
 from tests.story.playing import Story
 from tests.story.script import MEI_IS_AWAY
 
 
+@pytest.mark.slow
 def test_three_weeks_pass_without_a_needless_doubled_or_unapproved_message(slack_stage):
     story = Story(slack_stage).play()
     reminders, works, todos = story.reminders, story.truth.works, ledger(slack_stage)

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+import pytest
+
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, UNREAD, cases_in, read_case
 from pipelines.evaluation.drills import drills
-from pipelines.evaluation.replay import as_it_happens, replay
+from pipelines.evaluation.replay import as_it_happens, replay, whole
 from pipelines.evaluation.report import by_group
 from pipelines.evaluation.scoring import Score, score
 from tests.extraction.calibration import Calibration
@@ -50,8 +52,7 @@ def test_the_tuned_cases_keep_their_floors():
     assert shortfalls(results, [group for group in FLOORS if "unread" not in group]) == {}
 
 
-def test_the_unread_cases_keep_their_floors_their_calibration_and_their_score_in_pieces():
-    """One test, because all three compare with the same slow replay."""
+def test_the_unread_cases_keep_their_floors_and_their_calibration():
     cases, calibration = cases_in(UNREAD), Calibration()
     results = [(case, score(case, calibration.replay(case))) for case in cases]
     assert shortfalls(results, [group for group in FLOORS if "unread" in group]) == {}
@@ -60,8 +61,14 @@ def test_the_unread_cases_keep_their_floors_their_calibration_and_their_score_in
     assert shares["sure"][0] >= 0.77
     assert shares["sure"][0] > shares["doubtful"][0] + 0.2
 
-    at_once = sum((each for _, each in results), Score()).measures
-    in_pieces = sum((score(case, replay(case, EXTRACT, as_it_happens)) for case in cases), Score()).measures
+
+@pytest.mark.slow
+def test_pieces_score_within_two_hundredths_of_the_whole():
+    """On all the unread cases: in a handful of teams, three todos are two hundredths."""
+    at_once, in_pieces = (
+        sum((score(case, replay(case, EXTRACT, cutter)) for case in cases_in(UNREAD)), Score()).measures
+        for cutter in (whole, as_it_happens)
+    )
     assert {name: in_pieces[name] for name in ("found", "exact") if in_pieces[name] < at_once[name] - 0.02} == {}
 
 

@@ -75,6 +75,7 @@ def _bounded(schema, name=""):
     return schema | {"maxLength": 30} if "string" in schema["type"] else schema
 
 
+@pytest.mark.slow
 def test_a_real_server_is_understood_and_its_nonsense_never_passes_unchecked(llama, start):
     app = start(llama, weekloop_model_timeout=300)
     shape = {"type": "object", "properties": {"city": {"type": "string", "maxLength": 20}}, "required": ["city"]}
