@@ -16,9 +16,9 @@ from agent.reflection.edits import keep_what_edits_added
 from agent.reflection.suggestions import still_applicable
 from agent.reflection.twins import without_rejected, without_twins
 from agent.reflection.validators import Validator
+from domain.changes import Change
 from domain.extraction import Caveat, Extraction, Extractor, Week
 from domain.proposals import projected
-from domain.todos import Change
 from domain.traces import Step
 
 MAX_TRACED = 300  # changes; the doubtful and the invalid come first

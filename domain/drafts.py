@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from zlib import crc32
 
+from domain.changes import Change
 from domain.extraction import Caveat, Extraction, NoteKind
 from domain.proposals import combine_changes
-from domain.todos import Change
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
+from domain.changes import Change
 from domain.events import Chat, Event
 from domain.memories import Memory
 from domain.people import Roster
 from domain.teams import Team
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Evidence, Todo
 from domain.traces import Step, Usage
 
 

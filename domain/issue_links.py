@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from domain.changes import Change
 from domain.clock import is_future
 from domain.issue_merge import Sides
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from domain.trackers import IssueFields, Member, Project, TrackerSettings
 
 LONGEST_PAUSE = timedelta(days=1)  # that a tracker may ask for

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
+from domain.changes import Change
 from domain.extraction import Note
-from domain.todos import Change, Status, Todo
+from domain.todos import Status, Todo
 
 SOON = timedelta(days=7)
 SLIPS_AT_RISK = 2  # one new date is ordinary planning

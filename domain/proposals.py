@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
+from domain.changes import Change
 from domain.extraction import Caveat, Note
 from domain.issue_links import IssueDestination, creates_issue
-from domain.todos import Change, Evidence, Status, Todo
+from domain.todos import Evidence, Status, Todo
 from domain.traces import Usage
 
 OLD_AFTER = timedelta(days=30)

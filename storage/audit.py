@@ -5,7 +5,8 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlmodel import Field, Session, col, select
 
-from domain.todos import Differences, todo_number
+from domain.changes import Differences
+from domain.todos import todo_number
 from storage.columns import json_column
 from storage.rows import TableRow
 

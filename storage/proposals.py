@@ -8,8 +8,8 @@ from enum import StrEnum
 import sqlalchemy as sa
 from sqlmodel import Field, Session, col, delete, select, update
 
+from domain.changes import Change
 from domain.proposals import PROPOSAL_TRANSITIONS, Proposal, ProposalState
-from domain.todos import Change
 from storage.columns import json_column, json_contains, lies_since
 from storage.rows import TableRow
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlmodel import Field, Session, col, func, select
 
+from domain.changes import Change
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change
 from storage.batches import insert_new
 from storage.columns import json_contains
 from storage.deliveries import DeliveryRow

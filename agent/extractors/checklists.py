@@ -13,12 +13,13 @@ from functools import lru_cache
 from agent.language.names import Names
 from agent.language.terms import terms_of
 from agent.perception.checklist_text import parse_task
+from domain.changes import Change, Finding
 from domain.checklists import TaskAction, heading_and_words, task_named_in
 from domain.events import Event
 from domain.excerpts import shortened
 from domain.extraction import Extraction, Extractor, Week
 from domain.people import EVERYONE
-from domain.todos import MAX_TITLE, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
+from domain.todos import MAX_TITLE, NOT_BLOCKED, Evidence, Status, Todo
 
 Task = tuple[str, str | None]  # its chat and its name
 

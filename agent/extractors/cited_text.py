@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from agent.language.links import find_links, is_web_address
 from agent.language.terms import terms_of
+from domain.changes import Change
 from domain.events import Event
 from domain.extraction import Extraction, Week
-from domain.todos import Change, Evidence
+from domain.todos import Evidence
 
 SHORT_MESSAGE = 600  # characters; in a longer one, only the quoted line is about the todo
 SHORT_LINES = 4

@@ -8,9 +8,10 @@ from agent.language.deadlines import find_deadlines
 from agent.language.schedules import find_schedules, time_beside
 from agent.language.script import normalised
 from agent.language.times_of_day import TimePhrase, find_times
+from domain.changes import Change
 from domain.extraction import Extraction, Week
 from domain.teams import Team
-from domain.todos import MAX_LINKS, Change, Status, Todo
+from domain.todos import MAX_LINKS, Status, Todo
 
 
 def with_times_and_links(extraction: Extraction, week: Week) -> Extraction:

@@ -1,9 +1,9 @@
 """Tells either extractor who is meant by "everyone"."""
 
+from domain.changes import Finding
 from domain.events import Event
 from domain.extraction import Week
 from domain.people import MAX_GROUP
-from domain.todos import Finding
 
 
 def group_asked_in(event: Event, week: Week) -> tuple[tuple[str, ...], Finding | None]:

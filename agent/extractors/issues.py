@@ -6,9 +6,9 @@ from dataclasses import replace
 from agent.extractors.cited_text import SHORT_MESSAGE, CitedText, CitedTexts, with_each_change
 from agent.extractors.issue_mentions import issues_of
 from agent.language.issue_keys import issue_named
+from domain.changes import SEVERAL_ISSUES, Change, Finding
 from domain.events import Event, event_key
 from domain.extraction import Extraction, Week
-from domain.todos import SEVERAL_ISSUES, Change, Finding
 from domain.trackers import TrackerSettings
 
 MAX_NAMED = 4

@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from domain.changes import OWNER_BY_REACTION, UNCLEAR_REACTION, Change
 from domain.events import Event, event_key
 from domain.extraction import Week
 from domain.frames import Frame, Intent
 from domain.people import EVERYONE
 from domain.reactions import CHECK_MARK_STAND_INS, Answer
-from domain.todos import NOT_BLOCKED, OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status, Todo
+from domain.todos import NOT_BLOCKED, Evidence, Status, Todo
 
 POSSIBLE = 0.3  # the confidence in a closure that is only suggested
 

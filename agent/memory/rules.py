@@ -6,9 +6,10 @@ from dataclasses import replace
 from agent.language.tokens import folded
 from agent.memory.gate import precedence
 from agent.memory.subjects import TextTerms
+from domain.changes import Change, Finding
 from domain.memories import Layer, Memory, Rule
 from domain.people import Roster
-from domain.todos import Change, Finding, Todo
+from domain.todos import Todo
 
 
 def apply_rules(changes: Iterable[Change], rules: Sequence[Memory], roster: Roster) -> list[Change]:

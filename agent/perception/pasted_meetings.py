@@ -15,11 +15,12 @@ from agent.perception.documents.minutes import read_minutes
 from agent.perception.documents.notes import read_notes
 from agent.perception.documents.transcripts import Transcript, find_transcript
 from agent.perception.passages import as_event, person_shown_as
+from domain.changes import Change
 from domain.events import Event, Modality
 from domain.extraction import Extraction
 from domain.media import Passage
 from domain.people import Roster
-from domain.todos import Change, Evidence
+from domain.todos import Evidence
 
 _FENCE = re.compile(r"```|^> ?", re.MULTILINE)
 _IN_A_WORD = re.compile(r"[A-Za-z0-9'’]{2}")

@@ -8,8 +8,9 @@ from agent.language.deadlines import find_deadlines
 from agent.language.recurrences import find_recurrences
 from agent.language.times_of_day import find_times
 from agent.language.urgency import find_urgency
+from domain.changes import Change
 from domain.extraction import Week
-from domain.todos import DETAILS, Change, Evidence, Todo
+from domain.todos import DETAILS, Evidence, Todo
 
 
 def keep_what_edits_added(changes: Iterable[Change], week: Week) -> list[Change]:

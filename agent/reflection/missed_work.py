@@ -14,9 +14,10 @@ from agent.language.references import share_a_reference
 from agent.language.script import has_han, simplified
 from agent.language.terms import approx_word_count, terms_of, vague_terms
 from agent.language.tokens import folded
+from domain.changes import Change, Finding
 from domain.events import Event, Modality
 from domain.people import Roster
-from domain.todos import Change, Evidence, Finding, Status, Todo
+from domain.todos import Evidence, Status, Todo
 
 CONFIDENCE = 0.3  # among the other suggestions, which range from 0.2 to 0.4
 MAX_MESSAGE = 300  # characters; a longer one is a report or a paste, and not a word between colleagues

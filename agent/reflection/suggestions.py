@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from agent.reflection.twins import ListedWork
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 
 MAX_SUGGESTIONS = 5
 PLACES_FOR_CLOSURES = 3  # weak new todos are far commoner, and would otherwise take every place

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from domain.todos import DETAILS, Change, Evidence, Todo
+from domain.changes import Change
+from domain.todos import DETAILS, Evidence, Todo
 
 ALIKE = 80
 

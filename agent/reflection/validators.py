@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.changes import Change, Finding
 from domain.excerpts import shortened
 from domain.extraction import Week
-from domain.todos import MAX_TITLE, Change, Finding
+from domain.todos import MAX_TITLE
 
 LATEST_DEADLINE = timedelta(days=3 * 366)
 EARLIEST_DEADLINE = timedelta(days=-7)  # "that was due yesterday" is possible

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from domain.changes import Change
 from domain.plans import PlanStep, Progress, StepKind, StepOutput
 from domain.requests import Request
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations, proposing

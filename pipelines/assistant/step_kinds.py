@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from domain.changes import Change
 from domain.commands import Command, Verb
 from domain.plans import PlanStep, StepKind, StepOutput, Target
 from domain.requests import Request
-from domain.todos import OWNERSHIP, RETELLING, Change, Status, Todo
+from domain.todos import OWNERSHIP, RETELLING, Status, Todo
 from pipelines.assistant import group_notices
 from pipelines.assistant.reply_message import show
 from pipelines.commands import remembering

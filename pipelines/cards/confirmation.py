@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Line
+from domain.changes import Change
 from domain.corrections import CorrectionKind
 from domain.deliveries import Delivery, DeliveryState
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change
 from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.issues import issue_fact, tracker_of, what_is_sent
 from pipelines.cards.owners import owner_change

@@ -3,9 +3,10 @@
 from urllib.parse import urlsplit
 
 from domain.cards import Line, Span
+from domain.changes import Change
 from domain.excerpts import shortened
 from domain.recurrence import LAST, WORKING_WEEK, Recurrence
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.issues import issue_line
 from pipelines.cards.view import View
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from domain.cards import Block, Span
+from domain.changes import Change, ChangeKind
 from domain.excerpts import shortened
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
-from domain.todos import Change, ChangeKind
 from domain.trackers import TRACKER_TITLES
 from pipelines.cards.digest_items import (
     carried_block,

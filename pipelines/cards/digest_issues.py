@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from domain.actions import Action
 from domain.cards import Block
+from domain.changes import Change
 from domain.corrections import CorrectionKind
 from domain.issue_links import creates_issue
 from domain.proposals import Proposal
-from domain.todos import Change
 from domain.trackers import TrackerSettings
 from pipelines.cards.digest import Section
 from pipelines.cards.issues import example_values, is_choosable, issue_fact, issue_line, tracker_of

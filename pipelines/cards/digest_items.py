@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block, Button, Span
+from domain.changes import Change, ChangeKind, Finding
 from domain.excerpts import shortened
 from domain.proposals import DirectChange, Proposal, ProposalState, Remark, Suggestion
-from domain.todos import Change, ChangeKind, Evidence, Finding, Status, Todo
+from domain.todos import Evidence, Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines, lifted_details
 from pipelines.cards.issues import issue_fact, issue_suffix
 from pipelines.cards.owners import new_ticks, owner_change, progress

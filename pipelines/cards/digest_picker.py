@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from domain.actions import MAX_ENCODED_BYTES, Action
 from domain.cards import Block, Button, Card, Choice
+from domain.changes import Change
 from domain.proposals import Proposal
-from domain.todos import Change
 from pipelines.cards.digest import title
 from pipelines.cards.digest_items import change_block
 from pipelines.cards.forms import people_choices

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from domain.actions import Action
 from domain.cards import Block
+from domain.changes import Change
 from domain.deliveries import Assignment, Reason
 from domain.proposals import Proposal
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.dispatch import todo_block
 from pipelines.cards.view import View, and_more, heading, paragraph, plain
 

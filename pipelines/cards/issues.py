@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from domain.cards import Line, Span
+from domain.changes import Change
 from domain.excerpts import shortened
 from domain.issue_links import creates_issue
 from domain.proposals import Proposal, ProposalState
-from domain.todos import Change, IssueRef, Todo
+from domain.todos import IssueRef, Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.view import MAX_NAME, View, dotted
 

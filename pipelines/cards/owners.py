@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from domain.cards import Line, Span
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.cards.view import View
 
 

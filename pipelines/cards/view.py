@@ -7,12 +7,13 @@ from datetime import date, datetime
 from config.catalogue import Catalogue
 from domain.actions import Action
 from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
+from domain.changes import Change
 from domain.events import Chat
 from domain.excerpts import shortened
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Evidence, Todo
 from domain.trackers import TRACKER_TITLES
 
 MAX_NAME = 40

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.cards import Card
+from domain.changes import Change
 from domain.commands import Command
 from domain.requests import Request
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction

@@ -1,8 +1,9 @@
 """The commands that set a todo's title and details, such as its time, urgency, note, or that it is blocked."""
 
 from domain.cards import Card
+from domain.changes import Change
 from domain.commands import Verb
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations, proposing

@@ -6,7 +6,8 @@ A todo's owner or an approver may use them. Whatever would write to the tracker 
 from dataclasses import replace
 
 from domain.cards import Card
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.issues import example_values
 from pipelines.commands.context import CommandContext

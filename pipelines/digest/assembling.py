@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from domain.changes import Change
 from domain.clock import is_future
 from domain.extraction import Extraction
 from domain.proposals import Coverage, Proposal, ProposalState, combine_changes
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.digest import coverage_line
 from pipelines.core.app import TeamTransaction
 from pipelines.core.digest_request import DigestRequest

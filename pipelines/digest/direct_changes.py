@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 
+from domain.changes import ChangeKind
 from domain.proposals import DirectChange, Proposal
-from domain.todos import ChangeKind, todo_id
+from domain.todos import todo_id
 from pipelines.core.app import TeamTransaction
 from storage import audit, reviews, todos
 from storage.audit import AuditRow

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
+from domain.changes import Change
 from domain.drafts import Draft
 from domain.proposals import Proposal
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from domain.work_calendar import WorkCalendar
 from pipelines.core.app import App, TeamTransaction
 from pipelines.digest import schedule

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from domain.changes import ISSUE_TAKEN, SEVERAL_ISSUES, Change
 from domain.corrections import CorrectionKind
 from domain.proposals import Proposal
-from domain.todos import ISSUE_TAKEN, SEVERAL_ISSUES, Change
 from domain.trackers import TrackerSettings
 from pipelines.cards.issues import is_choosable
 from pipelines.core.app import TeamTransaction

@@ -7,13 +7,14 @@ from functools import partial
 
 from agent.memory.rules import apply_rules
 from agent.reflection.missed_work import missed_work
+from domain.changes import Change, ChangeKind
 from domain.events import Event
 from domain.extraction import Extraction
 from domain.memories import Rule
 from domain.people import Roster
 from domain.proposals import OLD_AFTER, Proposal, ProposalState, Remark, RemarkKind
 from domain.teams import Team
-from domain.todos import Change, ChangeKind, Status, Todo, todo_id
+from domain.todos import Status, Todo, todo_id
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos import proposing

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from agent.weekly_run import extract_and_check
+from domain.changes import Change
 from domain.proposals import HeldChange, Proposal, ProposalState, combine_changes
-from domain.todos import NOT_BLOCKED, Change
+from domain.todos import NOT_BLOCKED
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import learning

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from domain.changes import Change
 from domain.proposals import Proposal, ProposalState
-from domain.todos import EDITABLE, Change, Todo, todo_number
+from domain.todos import EDITABLE, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import looking_back, suggesting

@@ -6,8 +6,8 @@ from itertools import count
 
 from agent.reflection.suggestions import likeliest, still_applicable
 from agent.reflection.twins import without_rejected
+from domain.changes import Change
 from domain.proposals import OLD_AFTER, Suggestion, projected
-from domain.todos import Change
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.pending import pending_changes
 from storage import reviews, todos

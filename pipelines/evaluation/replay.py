@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.changes import Change
 from domain.events import Chat, Event, native_id
 from domain.extraction import Extraction, Week
 from domain.proposals import combine_changes, projected
-from domain.todos import Change, Todo, todo_id
+from domain.todos import Todo, todo_id
 from pipelines.digest.pieces import count_to_settle
 from pipelines.evaluation.case_files import Case
 from pipelines.todos.extractor_input import CONTEXT_EVENTS, CONTEXT_TIME

@@ -10,11 +10,12 @@ from datetime import timedelta
 
 from agent.language.terms import approx_word_count, terms_of, verb_terms
 from agent.language.tokens import HAN
+from domain.changes import Change
 from domain.errors import InputError
 from domain.events import Event
 from domain.extraction import Extraction, Week
 from domain.proposals import Coverage, Proposal, ProposalState, projected
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.digest import period
 from pipelines.core.app import App, TeamTransaction
 from pipelines.evaluation.case_files import Case, Label, LabelledState

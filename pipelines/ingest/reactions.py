@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from domain.changes import OWNER_BY_REACTION, UNCLEAR_REACTION, Change
 from domain.events import Event, event_key
 from domain.people import Roster
 from domain.platforms import ReactionUpdate
 from domain.reactions import Answer, Reaction
-from domain.todos import OWNER_BY_REACTION, UNCLEAR_REACTION, Change, Evidence, Status
+from domain.todos import Evidence, Status
 from pipelines.core.app import TeamTransaction
 from pipelines.ingest.admission import Admission
 from pipelines.todos import proposing

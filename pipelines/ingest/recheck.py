@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from domain.changes import Change, Finding
 from domain.extraction import Week
 from domain.proposals import Proposal
 from domain.reactions import Reaction
-from domain.todos import Change, Finding
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.todos import proposing

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.todos import Differences, todo_id
+from domain.changes import Differences
+from domain.todos import todo_id
 from pipelines.core.app import TeamTransaction
 from storage import audit
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import Any
 
+from domain.changes import Change
 from domain.extraction import Note
 from domain.proposals import Proposal, ProposalState, Suggestion
-from domain.todos import QUOTING, Change, Evidence, Todo
+from domain.todos import QUOTING, Evidence, Todo
 
 
 @dataclass

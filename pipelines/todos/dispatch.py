@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from domain.cards import Card
+from domain.changes import Change
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
 from domain.platforms import Address
 from domain.proposals import Proposal
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.reminders import closing_card, reminder_card
 from pipelines.core import outbox

@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from agent.reflection.twins import ListedWork
+from domain.changes import Change
 from domain.drafts import Draft, Reading
 from domain.events import event_key, message_key
 from domain.proposals import projected
-from domain.todos import Change, Evidence, Todo, todo_id, todo_number
+from domain.todos import Evidence, Todo, todo_id, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.pending import pending_changes
 from storage import drafts, events, todos

@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from agent.memory.recall import for_week
+from domain.changes import Change
 from domain.events import Event
 from domain.extraction import Week
 from domain.proposals import projected
 from domain.reactions import Reaction
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos.groups import members_of

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from functools import cache, partial
 
+from domain.changes import ChangeKind
 from domain.progress import Slip
 from domain.proposals import Proposal
-from domain.todos import ChangeKind, Todo, todo_id
+from domain.todos import Todo, todo_id
 from pipelines.core.app import TeamTransaction
 from storage import audit, proposals
 from storage.audit import AuditRow

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from agent.language.issue_keys import issue_cue, issue_named, read_issue
 from agent.language.script import normalised
+from domain.changes import ISSUE_TAKEN, Change, Finding
 from domain.excerpts import shortened
 from domain.issue_links import LinkState
 from domain.proposals import Proposal
-from domain.todos import ISSUE_TAKEN, Change, Finding, IssueRef, Todo
+from domain.todos import IssueRef, Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.issues import example_values
 from pipelines.core.app import TeamTransaction

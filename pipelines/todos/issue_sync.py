@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from uuid import uuid4
 
+from domain.changes import Change
 from domain.issue_links import IssueLink, LinkState
 from domain.proposals import Proposal
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from domain.trackers import IssueFields, TrackerSettings
 from pipelines.core import alert_posts
 from pipelines.core.app import TeamTransaction

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from domain.todos import Change, IssueRef, Status, Todo
+from domain.changes import Change
+from domain.todos import IssueRef, Status, Todo
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import dispatch, issue_sync, series
 from storage import todos

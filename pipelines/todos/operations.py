@@ -10,10 +10,11 @@ from datetime import date, datetime
 
 from agent.extractors.cited_text import CitedText
 from agent.extractors.issues import with_issue
+from domain.changes import Change, Finding
 from domain.events import Event
 from domain.people import EVERYONE, UNMATCHED
 from domain.requests import Request
-from domain.todos import NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
+from domain.todos import NOT_BLOCKED, Evidence, Status, Todo
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction

@@ -1,7 +1,7 @@
 """Finds the changes that approvers have been asked about, and that the ledger does not hold yet."""
 
+from domain.changes import Change
 from domain.proposals import ProposalState, combine_changes
-from domain.todos import Change
 from pipelines.core.app import TeamTransaction
 from storage import proposals
 from storage.proposals import SetAside

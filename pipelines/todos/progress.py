@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from domain.changes import Change
 from domain.clock import is_recent
 from domain.extraction import Note, NoteKind
 from domain.progress import Recap, Stage, Standing, stage_of
 from domain.proposals import Proposal, ProposalState
 from domain.todo_filter import Period
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.cards.team import TeamPages, team_pages
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import history

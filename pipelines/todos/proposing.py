@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.actions import Action
+from domain.changes import Change
 from domain.deliveries import Delivery, Purpose
 from domain.proposals import Proposal, ProposalState
 from domain.requests import Request
-from domain.todos import Change
 from pipelines.cards.confirmation import confirmation_card, fits_one_card
 from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.view import notice

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from domain.changes import Change
 from domain.issue_links import IssueDestination
 from domain.proposals import Proposal
 from domain.requests import Request
-from domain.todos import NOT_BLOCKED, Change, Status, Todo
+from domain.todos import NOT_BLOCKED, Status, Todo
 from pipelines.core.app import TERMINAL, TeamTransaction
 from storage import issue_links, todos
 

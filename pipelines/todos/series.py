@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from domain.changes import Change
 from domain.recurrence import Recurrence
-from domain.todos import Change, Evidence, Status, Todo
+from domain.todos import Evidence, Status, Todo
 from pipelines.core.app import TeamTransaction
 from storage import todos
 

@@ -10,9 +10,10 @@ from datetime import date
 from agent.language.name_lists import split_names
 from agent.language.names import Names
 from agent.language.script import simplified
+from domain.changes import Change
 from domain.excerpts import shortened
 from domain.people import MAX_GROUP, UNMATCHED
-from domain.todos import Change, Status, Todo, todo_id
+from domain.todos import Status, Todo, todo_id
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
 from pipelines.todos.history import ledger_changes

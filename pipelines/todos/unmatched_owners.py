@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from agent.language.names import Names
 from agent.language.script import simplified
+from domain.changes import Change
 from domain.people import UNMATCHED, Person
-from domain.todos import Change
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import ledger
 from storage import people, todos

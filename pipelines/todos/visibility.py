@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from agent.language.search_words import Query
+from domain.changes import Change
 from domain.events import Chat, Event
 from domain.memories import Memory
 from domain.requests import Request
-from domain.todos import Change, Evidence, Status, Todo, todo_number
+from domain.todos import Evidence, Status, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.pending import pending_changes
 from pipelines.todos.waiting import waiting_changes

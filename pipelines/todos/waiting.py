@@ -1,7 +1,7 @@
 """Tells which change waits for each of a team's todos: read in chat or asked for, and not yet approved."""
 
+from domain.changes import Change
 from domain.proposals import combine_changes
-from domain.todos import Change
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.draft import current_draft
 from pipelines.todos.pending import pending_changes

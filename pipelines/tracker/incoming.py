@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from domain.changes import Change
 from domain.excerpts import shortened
 from domain.issue_merge import Outcome, Sides
-from domain.todos import MAX_TITLE, NOT_BLOCKED, Change, Todo
+from domain.todos import MAX_TITLE, NOT_BLOCKED, Todo
 from domain.trackers import Issue, SyncedField, TrackerSettings
 from pipelines.cards.view import MAX_NAME, View
 from pipelines.core.app import TeamTransaction

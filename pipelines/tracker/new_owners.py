@@ -3,9 +3,10 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.changes import ASSIGNED_IN_TRACKER, Change, Finding
 from domain.clock import is_recent
 from domain.proposals import Proposal, ProposalState
-from domain.todos import ASSIGNED_IN_TRACKER, Change, Finding, Todo
+from domain.todos import Todo
 from domain.trackers import TrackerSettings
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import proposing

@@ -10,10 +10,11 @@ from bot.output.formats.ledger_json import todo_json
 from bot.output.formats.spreadsheet import as_csv
 from config.catalogue import Catalogue
 from domain.actions import Action
+from domain.changes import Change
 from domain.people import Person, Roster
 from domain.recurrence import Recurrence
 from domain.teams import Team
-from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Change, Evidence, IssueRef, Status, Todo
+from domain.todos import CHANGEABLE, EDITABLE, QUOTING, RETELLING, TODO_FIELDS, Evidence, IssueRef, Status, Todo
 from pipelines.cards.forms import todo_form
 from pipelines.cards.view import View
 from pipelines.privacy.redaction import Redaction

@@ -2,7 +2,7 @@
 
 from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.weekly_run import extract_and_check
-from domain.todos import SURE
+from domain.changes import SURE
 from pipelines.evaluation.case_files import UNREAD, cases_in
 from pipelines.evaluation.replay import replay
 from pipelines.evaluation.scoring import match

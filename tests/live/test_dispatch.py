@@ -3,7 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.todos import proposing
 from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE

@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.digest import schedule
 from pipelines.runtime import recovery
 from pipelines.todos import proposing

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.todos import ledger
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from domain.changes import Change
 from domain.extraction import Extraction
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Evidence, Todo
 
 
 def new_todo(event, title, **fields):

@@ -33,12 +33,13 @@ import pytest
 
 from bot.wiring import wired
 from config.settings import Settings
+from domain.changes import Change
 from domain.deliveries import Purpose
 from domain.events import Attachment, Chat, Event, Modality, platform_of
 from domain.people import Person
 from domain.platforms import Heard, Press, ReactionUpdate
 from domain.reactions import Reaction
-from domain.todos import Change, Todo, todo_id
+from domain.todos import Todo, todo_id
 from pipelines.cards.digest import sections
 from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL

@@ -17,10 +17,11 @@ from agent.language.terms import terms_of
 from agent.language.times_of_day import find_times
 from agent.language.urgency import find_urgency
 from agent.language.word_classes import WordClass, words_of
+from domain.changes import Change
 from domain.events import Event
 from domain.excerpts import closed, shortened
 from domain.extraction import Extraction, Week
-from domain.todos import MAX_NOTE, Change, Evidence, Todo
+from domain.todos import MAX_NOTE, Evidence, Todo
 
 AFTERTHOUGHT = timedelta(minutes=15)
 MAX_AFTERTHOUGHT = 600  # characters

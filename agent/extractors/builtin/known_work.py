@@ -9,11 +9,12 @@ from itertools import chain
 
 from agent.extractors.groups import group_asked_in
 from agent.language.terms import terms_of
+from domain.changes import Finding
 from domain.events import Event
 from domain.extraction import Week
 from domain.frames import Frame, WorkMention
 from domain.people import EVERYONE
-from domain.todos import Evidence, Finding, Status, Todo
+from domain.todos import Evidence, Status, Todo
 
 # Only the latest items under each word and owner are looked at, so a long ledger costs no more than a short one.
 PER_TERM, PER_OWNER = 16, 10

@@ -6,9 +6,10 @@ from dataclasses import replace
 from agent.extractors.builtin.closures import CLOSES
 from agent.extractors.builtin.known_work import Closure, WorkItem
 from agent.extractors.builtin.requesters import Requesters
+from domain.changes import Change
 from domain.extraction import Extraction, Note, NoteKind
 from domain.frames import Frame, Intent
-from domain.todos import NOT_BLOCKED, Change, Evidence, Todo
+from domain.todos import NOT_BLOCKED, Evidence, Todo
 
 LISTED = 0.4  # new work between this and SURE is left to a person's decision
 SUGGESTED = 0.2

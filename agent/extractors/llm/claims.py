@@ -6,8 +6,9 @@ from datetime import date
 from typing import Any
 
 from agent.extractors.llm.logs import without_long_logs
+from domain.changes import Finding
 from domain.events import Event
-from domain.todos import Evidence, Finding, Todo
+from domain.todos import Evidence, Todo
 
 
 @dataclass(frozen=True, slots=True)

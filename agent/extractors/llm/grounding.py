@@ -15,10 +15,11 @@ from agent.language.deadlines import find_deadlines, read_date
 from agent.language.names import Names
 from agent.language.terms import terms_of
 from agent.reflection.validators import Validator
+from domain.changes import Change, Finding
 from domain.excerpts import closed, shortened
 from domain.extraction import Note, NoteKind, Week
 from domain.reactions import Answer
-from domain.todos import MAX_BLOCKER, NOT_BLOCKED, Change, Evidence, Finding, Status, Todo
+from domain.todos import MAX_BLOCKER, NOT_BLOCKED, Evidence, Status, Todo
 
 MAX_NOTE = 300
 _STATES: Mapping[str, Mapping[str, Any]] = {

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz
 
 from agent.extractors.llm.claims import Update
-from domain.todos import NOT_BLOCKED, Change, Evidence, Todo
+from domain.changes import Change
+from domain.todos import NOT_BLOCKED, Evidence, Todo
 
 MIN_SIMILARITY = 75
 MOST_EVIDENCE = 8

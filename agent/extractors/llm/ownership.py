@@ -9,9 +9,10 @@ from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.tokens import folded
 from agent.perception.grammar.group_requests import audiences_in
+from domain.changes import Finding
 from domain.extraction import Week
 from domain.people import EVERYONE
-from domain.todos import NOT_BLOCKED, Finding, Status, Todo
+from domain.todos import NOT_BLOCKED, Status, Todo
 
 
 class Ownership:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from agent.extractors.llm.claims import Claim, RequestScope, Update
 from agent.extractors.llm.quotations import as_written
 from agent.language.terms import terms_of
+from domain.changes import Finding
 from domain.events import Modality
-from domain.todos import Finding
 
 MAX_REPAIRS = 2
 LIKELY_LINES = 3

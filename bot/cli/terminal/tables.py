@@ -9,7 +9,8 @@ from rich.text import Text
 from bot.cli.terminal.screen import Screen
 from bot.output.text import without_controls
 from domain.cards import Block
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.issues import issue_line
 from pipelines.cards.view import View, dotted, plain, todo_title

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from domain.changes import Change, ChangeKind
 from domain.people import Roster
 from domain.proposals import Coverage, Proposal, ProposalState, projected
-from domain.todos import Change, ChangeKind, Evidence, Todo
+from domain.todos import Evidence, Todo
 from pipelines.core.app import App, TeamTransaction
 from pipelines.todos.waiting import waiting_changes
 from storage import proposals, todos

@@ -8,10 +8,11 @@ import pytest
 
 from agent.extractors.issues import with_issues
 from agent.language.issue_keys import find_issues, issue_named, read_issue
+from domain.changes import Change
 from domain.events import Event
 from domain.extraction import Extraction, Week
 from domain.people import Roster
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Evidence, Todo
 from domain.trackers import TrackerSettings
 from tests.support.sample_team import LAUNCH, MONDAY, TEAM, TOM
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
+from domain.changes import Change
 from domain.people import UNMATCHED, Person
 from domain.teams import Team
-from domain.todos import Change, Evidence, Status, Todo, todo_id
+from domain.todos import Evidence, Status, Todo, todo_id
 from pipelines.todos import ledger
 from storage import events
 from tests.support.harness import Harness

@@ -2,7 +2,8 @@ import json
 from pathlib import Path
 
 from bot.wiring import wired
-from domain.todos import Change, Todo
+from domain.changes import Change
+from domain.todos import Todo
 from pipelines.core.app import TERMINAL
 from pipelines.todos import proposing
 from tests.support.chats import BUDGET, FIRST_WEEK, SECOND_WEEK, export, ts

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 
 from config.catalogue import Catalogue
 from domain.actions import MAX_ENCODED_BYTES
+from domain.changes import Change, Finding
 from domain.deliveries import Assignment, Reason
 from domain.events import Chat
 from domain.extraction import Caveat, Note, NoteKind
 from domain.people import Person, Roster
 from domain.proposals import Coverage, HeldChange, Proposal, ProposalState, Suggestion
 from domain.teams import Language
-from domain.todos import MAX_QUOTE, MAX_TITLE, Change, Evidence, Finding, Status, Todo
+from domain.todos import MAX_QUOTE, MAX_TITLE, Evidence, Status, Todo
 from pipelines.cards.digest_pages import digest_page
 from pipelines.cards.dispatch import dispatch_card, split_into_messages
 from pipelines.cards.view import View

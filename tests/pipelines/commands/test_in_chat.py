@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from domain.todos import Change, Evidence, Todo
+from domain.changes import Change
+from domain.todos import Evidence, Todo
 from pipelines.todos import ledger
 from storage import todos
 from tests.live.phone import Phone

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from bot.cli.terminal.review_prompt import review_proposal, review_waiting
 from bot.cli.terminal.screen import Screen
+from domain.changes import Change
 from domain.deliveries import DeliveryState
 from domain.errors import DeclinedError
 from domain.proposals import ProposalState
-from domain.todos import Change
 from pipelines.digest import review
 from pipelines.todos import ledger
 from tests.support.changes import new_todo, news_of

@@ -13,12 +13,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from hypothesis.stateful import run_state_machine_as_test as run_machine
 
 from bot.wiring import wired
+from domain.changes import Change
 from domain.deliveries import DeliveryState
 from domain.errors import RefusedError, ThrottledError, UnconfirmedError
 from domain.people import Person
 from domain.platforms import Press
 from domain.teams import Team
-from domain.todos import Change, Todo
+from domain.todos import Todo
 from pipelines.buttons import route
 from pipelines.core import alert_posts
 from pipelines.delivery import alerts, sending

@@ -3,10 +3,11 @@ from datetime import date, timedelta
 import pytest
 
 from bot.cli.demo.script import DemoWeek
+from domain.changes import ChangeKind
 from domain.errors import DeclinedError
 from domain.events import Chat, Event
 from domain.proposals import ProposalState
-from domain.todos import ChangeKind, Status
+from domain.todos import Status
 from pipelines.core.app import TERMINAL
 from pipelines.digest import review
 from pipelines.ingest.importing import MAX_KEPT, import_chats, summarise_exports

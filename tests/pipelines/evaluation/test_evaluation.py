@@ -7,9 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import cli
+from domain.changes import Change
 from domain.errors import InputError
 from domain.extraction import Extraction
-from domain.todos import Change, Evidence, Todo
+from domain.todos import Evidence, Todo
 from pipelines.evaluation.case_files import case_paths, read_case
 from pipelines.evaluation.regression import Example, Prior, fit_choice, fit_yes_or_no
 from pipelines.evaluation.replay import replay

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from domain.changes import Change
 from domain.deliveries import Purpose
 from domain.events import Chat
 from domain.people import Person
-from domain.todos import Change, Status, Todo
+from domain.todos import Status, Todo
 from pipelines.privacy.person_export import export_person
 from pipelines.todos import proposing
 from storage import chats, deliveries, opt_outs

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from domain.changes import Change
 from domain.events import Chat
 from domain.recurrence import Recurrence
-from domain.todos import Change, Status, Todo
+from domain.todos import Status, Todo
 from pipelines.core.jobs import Job
 from pipelines.privacy import erasure
 from pipelines.todos import issue_operations, ledger, proposing

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from domain.changes import Change
 from domain.issue_links import IssueLink, LinkState
-from domain.todos import Change, IssueRef
+from domain.todos import IssueRef
 from pipelines.reminders.reminding import remind_owners
 from pipelines.todos import issue_operations, ledger
 from pipelines.tracker.looking_up import look_up_issues

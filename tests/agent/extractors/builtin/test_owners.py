@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from agent.language.name_lists import split_names
 from agent.perception.documents.initials import with_names
+from domain.changes import SURE
 from domain.events import Modality
 from domain.people import EVERYONE
-from domain.todos import SURE, Status
+from domain.todos import Status
 from tests.agent.extractors.builtin.chat import PEOPLE, events, extract
 
 MEMBERS = {"slack:C1": [person.id for person in PEOPLE.values()]}

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from domain.changes import SURE
 from domain.events import Mention, Modality
 from domain.extraction import NoteKind
-from domain.todos import SURE
 from tests.agent.extractors.builtin.chat import brief, events, extract, found, ledger
 
 

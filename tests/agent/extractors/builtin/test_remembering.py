@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from domain.todos import ChangeKind, Status
+from domain.changes import ChangeKind
+from domain.todos import Status
 from tests.agent.extractors.builtin.chat import brief, events, extract, ledger
 
 ENGLISH = ("ana: I'll send the budget to finance by Thursday", "...", "bo: I'll repaint the loading dock")

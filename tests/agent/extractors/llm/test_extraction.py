@@ -12,10 +12,11 @@ from agent.extractors.llm.merging import UpdateMerger
 from agent.extractors.llm.quotations import as_written
 from agent.extractors.llm.reply_format import read_answer
 from agent.weekly_run import extract_and_check
+from domain.changes import ChangeKind, Finding
 from domain.events import Modality
 from domain.extraction import Caveat, NoteKind
 from domain.memories import Layer, Memory
-from domain.todos import ChangeKind, Evidence, Finding, Status, Todo
+from domain.todos import Evidence, Status, Todo
 from tests.support.model.perfect import listed_in, rows_in
 from tests.support.model.server import VENDORS, Fail, Say
 from tests.support.model.weeks import MONDAY, answer, chatter, entry, events_of, line_with, week_of

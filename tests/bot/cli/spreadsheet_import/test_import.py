@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import text
 
 from domain.actions import Action
-from domain.todos import Change
+from domain.changes import Change
 from pipelines.cards.forms import todo_form
 from pipelines.core.app import TERMINAL
 from pipelines.todos.field_input import apply_fields
