@@ -25,7 +25,8 @@ from sqlmodel import func, select
 from storage.events import EventRow
 from tests.benchmarks.digest import messages
 from tests.live.fixtures import staged
-from tests.live.phone import Phone, at_rest, drafted
+from tests.live.phone import Phone
+from tests.live.steps import digest_of, wait_until_idle
 from tests.pipelines.ingest.test_attachments import attach
 from tests.support import voices
 
@@ -82,7 +83,7 @@ def time_a_round(stage, dispatch, waits):
     card = stage.now(dispatch)
     label = "Undo" if "Undo" in card.buttons else "Done"
     answer = "chat.postEphemeral" if on_slack else "answerCallbackQuery"
-    waits.carried_out.append(until(answer, lambda: Phone(stage, stage.priya).fire(card, label, "T-1")))
+    waits.carried_out.append(until(answer, lambda: Phone(stage, stage.priya).press_without_waiting(card, label, "T-1")))
     if on_slack:
         waits.acknowledged.append(next(e for e in reversed(server.envelopes) if e.type == "interactive").ack_seconds)
     else:
@@ -149,13 +150,13 @@ def measure(stage, size):
     chats = [stage.server.add_chat(f"project-{number}") for number in range(CHATS)]
     stage.team["watch"] += chats
     process = stage.spawn(installed=True)
-    Phone(stage, stage.ana).tap(drafted(stage, (stage.priya, "I'll send the budget by Thursday")), "Approve all")
+    Phone(stage, stage.ana).tap(digest_of(stage, (stage.priya, "I'll send the budget by Thursday")), "Approve all")
     [dispatch] = stage.posts(stage.finance)
 
     idle, busy = Waits(), Waits()
     for _ in range(IDLE_ROUNDS):
         time_a_round(stage, dispatch, idle)
-    at_rest(stage)
+    wait_until_idle(stage)
     figures = idle_cost(process) | idle.figures("Idle")
     figures |= while_transcribing(stage, dispatch).figures("During transcription")
     figures["Messages stored a second"] = say_a_week(stage, chats, people, size)
@@ -168,9 +169,9 @@ def measure(stage, size):
     digest = stage.posts(stage.review)[-1]
     assert f"Read {size:,} messages" in digest.text, digest.text
 
-    at_rest(stage)
+    wait_until_idle(stage)
     start = time.monotonic()
-    Phone(stage, stage.ana).fire(digest, "Drop")
+    Phone(stage, stage.ana).press_without_waiting(digest, "Drop")
     stage.changed(digest)
     figures["Drop on that digest, until redrawn, ms"] = 1000 * (time.monotonic() - start)
     return figures | {"Memory after the digest, MB": megabytes(process)}

@@ -7,8 +7,9 @@ import pytest
 
 from domain.actions import Action
 from pipelines.digest import schedule
-from tests.live.phone import Phone, at_rest, drafted, ledger
+from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
+from tests.live.steps import digest_of, ledger, wait_until_idle
 
 
 def second_approver(stage):
@@ -20,7 +21,7 @@ def second_approver(stage):
 def test_a_draft_outlives_a_kill_and_its_approval_outlives_a_restart(stage):
     ana = Phone(stage, stage.ana)
     bot = stage.spawn()
-    card = drafted(stage, (stage.priya, BUDGET))
+    card = digest_of(stage, (stage.priya, BUDGET))
     bot.kill()
     bot.wait()
     stage.wait_for(lambda: not getattr(stage.server, "connected", False))
@@ -30,8 +31,8 @@ def test_a_draft_outlives_a_kill_and_its_approval_outlives_a_restart(stage):
     stage.stop()
     stage.wait_for(lambda: not getattr(stage.server, "connected", False))
     stage.start()
-    assert ana.told(card, "Approve all") == "Already approved by Ana Ruiz."
-    at_rest(stage)
+    assert ana.press(card, "Approve all") == "Already approved by Ana Ruiz."
+    wait_until_idle(stage)
     assert len(stage.posts(stage.finance)) == 1
 
 
@@ -41,12 +42,12 @@ def test_of_racing_presses_one_decides_and_the_others_are_told(stage):
     stage.start()
     rounds = {BUDGET: "Approve all", INSURANCE: "Reject all"}
     for promise, toms_button in rounds.items():
-        card = drafted(stage, (stage.priya, promise))
+        card = digest_of(stage, (stage.priya, promise))
         before = len(stage.posts(stage.finance))
         with ThreadPoolExecutor() as thumbs:
-            answers = list(thumbs.map(Phone.told, (tom, ana), (card, card), (toms_button, "Approve all")))
-        answers.append(ana.told(card, "Approve all"))
-        at_rest(stage)
+            answers = list(thumbs.map(Phone.press, (tom, ana), (card, card), (toms_button, "Approve all")))
+        answers.append(ana.press(card, "Approve all"))
+        wait_until_idle(stage)
 
         [won] = [answer for answer in answers if not answer.startswith("Already")]
         winner = ("Tom Becker", "Ana Ruiz")[answers.index(won)]
@@ -59,7 +60,7 @@ def test_of_racing_presses_one_decides_and_the_others_are_told(stage):
 def test_a_decision_stands_though_neither_the_card_nor_the_presser_can_be_told(stage):
     stage.start()
     ana = Phone(stage, stage.ana)
-    card = drafted(stage, (stage.priya, BUDGET))
+    card = digest_of(stage, (stage.priya, BUDGET))
     if stage.platform == "slack":
         stage.server.fail("chat.update", "cant_update_message")
         stage.server.fail("chat.postEphemeral", "user_not_in_channel", times=1)
@@ -67,13 +68,13 @@ def test_a_decision_stands_though_neither_the_card_nor_the_presser_can_be_told(s
         stage.server.fail("editMessageText", 400, "Bad Request: message can't be edited", times=None)
         stage.server.fail("answerCallbackQuery", 400, "Bad Request: query is too old and response timeout expired")
 
-    ana.fire(card, "Approve all")
+    ana.press_without_waiting(card, "Approve all")
     stage.post(stage.finance, "T-1")
-    at_rest(stage)
+    wait_until_idle(stage)
 
     assert stage.now(card).text == card.text
-    assert ana.told(card, "Reject all") == "Already approved by Ana Ruiz."
-    assert CONTRACT in drafted(stage, (stage.tom, CONTRACT)).text
+    assert ana.press(card, "Reject all") == "Already approved by Ana Ruiz."
+    assert CONTRACT in digest_of(stage, (stage.tom, CONTRACT)).text
     assert len(stage.posts(stage.finance)) == 1
 
 
@@ -83,14 +84,14 @@ def test_a_press_by_the_wrong_person_in_the_wrong_place_or_on_an_old_revision_is
     stage.other_teams = [{"name": "sales", "digest": stage.team["digest"], "watch": [theirs], "approvers": ["tom"]}]
     stage.start()
     ana, tom = Phone(stage, stage.ana), Phone(stage, stage.tom)
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
     stage.server.say(theirs, stage.tom, "I'll call the supplier tomorrow")
     stage.server.mention(theirs, stage.tom, "digest")
     their_card = stage.post(theirs, "supplier")
     ours, not_ours = Action("approve", 1, 1).encode(), Action("approve", 2, 1).encode()
 
     for label, tag in (("Approve all", None), ("Reject all", None), ("Drop", "T-1"), ("Edit", "T-1")):
-        assert tom.told(card, label, tag) == "Only an approver can do that."
+        assert tom.press(card, label, tag) == "Only an approver can do that."
     if stage.platform == "telegram":
         assert "Remain anonymous" in stage.server.press(card, "Approve all", None)
     for phone, post, data in ((ana, their_card, ours), (tom, their_card, ours), (ana, card, not_ours)):
@@ -98,9 +99,9 @@ def test_a_press_by_the_wrong_person_in_the_wrong_place_or_on_an_old_revision_is
     for data in ("approve|99|1|0", "approve|x", "launch|1|1|0"):
         assert "does not belong" in ana.forge(card, data)
     ana.tap(card, "Drop", "T-2")
-    assert "older revision" in ana.told(card, "Approve all")
+    assert "older revision" in ana.press(card, "Approve all")
 
-    at_rest(stage)
+    wait_until_idle(stage)
     assert not ledger(stage)
     assert not [post for chat in (stage.finance, stage.launch, theirs) for post in stage.posts(chat, "Your todos")]
 
@@ -109,7 +110,7 @@ def test_what_was_finished_after_the_draft_is_held_back_and_the_rest_goes(stage)
     stage.start()
     ana = Phone(stage, stage.ana)
     promise = stage.say(stage.priya, BUDGET)
-    card = drafted(stage, (stage.tom, CONTRACT))
+    card = digest_of(stage, (stage.tom, CONTRACT))
     stage.say(stage.priya, "shipped", reply_to=promise)
     stage.skew = timedelta(days=2)
 
@@ -119,7 +120,7 @@ def test_what_was_finished_after_the_draft_is_held_back_and_the_rest_goes(stage)
     assert not card.buttons
     assert not stage.posts(stage.finance)
     assert len(stage.posts(stage.launch, "T-2")) == 1
-    ana.tap(drafted(stage), "Approve all")
+    ana.tap(digest_of(stage), "Approve all")
     assert ledger(stage)["T-1"].status == "done"
     assert not stage.posts(stage.finance)
 
@@ -127,11 +128,11 @@ def test_what_was_finished_after_the_draft_is_held_back_and_the_rest_goes(stage)
 def test_a_draft_left_waiting_gets_one_reminder_and_then_joins_the_next(stage):
     stage.start()
     ana = Phone(stage, stage.ana)
-    first = drafted(stage, (stage.priya, BUDGET))
+    first = digest_of(stage, (stage.priya, BUDGET))
     for days, reminders in ((2, 0), (3.5, 1), (6, 1)):
         stage.skew = timedelta(days)
         schedule.remind_approvers(stage.app)
-        at_rest(stage)
+        wait_until_idle(stage)
         assert len(stage.posts(stage.review, "Reminder")) == reminders
     [reminder] = stage.posts(stage.review, "Reminder")
     assert BUDGET in ana.tap(reminder, "Show the draft").text
@@ -141,12 +142,12 @@ def test_a_draft_left_waiting_gets_one_reminder_and_then_joins_the_next(stage):
     stage.skew = timedelta(days=14)
     schedule.tick(stage.app)
     second = stage.post(stage.review, CONTRACT)
-    at_rest(stage)
+    wait_until_idle(stage)
 
     assert [post.id for post in stage.posts(stage.review) if "Approve all" in post.buttons] == [second.id]
     assert "takes 2 changes" in second.text
     assert "merged into a newer digest" in stage.now(first).text
-    assert "merged into a newer digest" in ana.told(first, "Approve all")
+    assert "merged into a newer digest" in ana.press(first, "Approve all")
     assert not stage.posts(stage.finance)
     ana.tap(second, "Approve all")
     assert len(stage.posts(stage.finance, "T-1")) == 1

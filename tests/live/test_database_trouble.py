@@ -11,8 +11,9 @@ import pytest
 
 from storage import events, todos
 from storage.database import Database
-from tests.live.phone import Phone, at_rest, drafted, ledger
+from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT
+from tests.live.steps import digest_of, ledger, wait_until_idle
 from tests.support import chats
 from tests.support.model.server import ModelServer
 from tests.support.model.weeks import answer, entry, line_with
@@ -126,15 +127,15 @@ def serving(stage):
 )
 def test_a_press_is_told_that_it_did_not_count_and_what_is_said_meanwhile_is_kept(stage, trouble):
     bot, log = serving(stage)
-    ana, card = Phone(stage, stage.ana), drafted(stage, (stage.priya, BUDGET))
+    ana, card = Phone(stage, stage.ana), digest_of(stage, (stage.priya, BUDGET))
 
     with trouble(bot, stage.db):
         stage.server.say(stage.launch, stage.tom, CONTRACT)
-        told = ana.told(card, "Approve all")
+        told = ana.press(card, "Approve all")
         stage.wait_for(lambda: any(FIXES[trouble] in line for line in log))
 
     assert "press again" in told
-    assert CONTRACT in drafted(stage).text
+    assert CONTRACT in digest_of(stage).text
     assert not ledger(stage), "a press that was turned down must not count later"
     ana.tap(stage.posts(stage.review)[-1], "Approve all")
     assert len(stage.posts(stage.finance)) == len(stage.posts(stage.launch, "T-2")) == 1
@@ -144,9 +145,9 @@ def test_jobs_that_a_full_disk_cut_short_go_on_without_a_restart(slack_stage, mo
     stage = slack_stage
     stage.env |= model.env
     bot, log = serving(stage)
-    card = drafted(stage, (stage.priya, BUDGET))
+    card = digest_of(stage, (stage.priya, BUDGET))
     posting = stage.server.hang(accepted=True, chat=stage.finance)
-    Phone(stage, stage.ana).fire(card, "Approve all")
+    Phone(stage, stage.ana).press_without_waiting(card, "Approve all")
     stage.wait_for(posting.reached.is_set)
     stage.say(stage.priya, CONTRACT)
     model.hold()
@@ -161,7 +162,7 @@ def test_jobs_that_a_full_disk_cut_short_go_on_without_a_restart(slack_stage, mo
         time.sleep(1)  # nor can the jobs' ends be recorded
 
     stage.post(stage.review, CONTRACT)
-    at_rest(stage)
+    wait_until_idle(stage)
     assert "finance: sent" in stage.now(card).text
     assert len(stage.posts(stage.finance)) == len(stage.posts(stage.review, CONTRACT)) == 1
     assert bot.poll() is None

@@ -6,22 +6,23 @@ from datetime import UTC, datetime, timedelta
 from domain.changes import Change
 from domain.todos import Todo
 from pipelines.todos import proposing
-from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
+from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
+from tests.live.steps import digest_of, in_days, ledger, wait_until_idle
 from tests.support.telegram.server import TelegramServer
 
 
 def test_an_owner_finishes_postpones_blocks_and_hands_back(stage):
     stage.start()
     ana, priya, tom = (Phone(stage, account) for account in (stage.ana, stage.priya, stage.tom))
-    ana.tap(drafted(stage, (stage.priya, BUDGET), (stage.priya, INSURANCE)), "Approve all")
+    ana.tap(digest_of(stage, (stage.priya, BUDGET), (stage.priya, INSURANCE)), "Approve all")
     [card] = stage.posts(stage.finance)
     assert card.pings == [stage.priya]
     for label in ("Done", "Not mine", "Blocked", "Later"):
-        assert tom.told(card, label, "T-1") == "Only the owner of T-1 or an approver can do that."
+        assert tom.press(card, label, "T-1") == "Only the owner of T-1 or an approver can do that."
 
     assert "finance · done" in priya.tap(card, "Done", "T-1").text
-    assert priya.told(card, "Done", "T-1") == "T-1 is already done."
+    assert priya.press(card, "Done", "T-1") == "T-1 is already done."
     assert ana.tap(card, "Undo", "T-1").text == card.text
 
     for days in (20, 21):  # the second within the same minute
@@ -31,7 +32,7 @@ def test_an_owner_finishes_postpones_blocks_and_hands_back(stage):
     assert ledger(stage)["T-1"].due.isoformat() == typed
 
     assert "blocked" in priya.tap(card, "Blocked", "T-1").text
-    priya.told(card, "Blocked", "T-1")
+    priya.press(card, "Blocked", "T-1")
     assert "blocked" not in priya.tap(card, "Unblocked", "T-1").text
     assert len(stage.posts(stage.review, "Priya Nair is blocked on T-1")) == 1
 
@@ -48,10 +49,10 @@ def test_an_owner_finishes_postpones_blocks_and_hands_back(stage):
 def test_a_former_owner_hears_no_more_and_a_leavers_work_returns_to_the_approver(stage):
     stage.start()
     ana, priya = Phone(stage, stage.ana), Phone(stage, stage.priya)
-    ana.tap(drafted(stage, (stage.priya, INSURANCE), (stage.tom, CONTRACT)), "Approve all")
+    ana.tap(digest_of(stage, (stage.priya, INSURANCE), (stage.tom, CONTRACT)), "Approve all")
     [priyas] = stage.posts(stage.finance)
     stage.skew = timedelta(days=2)
-    card = drafted(stage, (stage.ana, BUDGET))
+    card = digest_of(stage, (stage.ana, BUDGET))
     assert "Overdue (2)" in card.text
     ana.fill(card, "Edit", "T-3", {"Owner": "Tom Becker"})
     card = ana.fill(card, "Edit", "T-1", {"Owner": "Ana Ruiz"})
@@ -62,12 +63,12 @@ def test_a_former_owner_hears_no_more_and_a_leavers_work_returns_to_the_approver
 
     assert "insurance" not in stage.now(priyas).text
     assert not stage.now(priyas).pings
-    assert "Only the owner" in priya.told(priyas, "Done", "T-1")
+    assert "Only the owner" in priya.press(priyas, "Done", "T-1")
     latest = stage.posts(stage.launch, "Your todos")[-1]
     assert (re.findall(r"T-\d+", latest.text), latest.pings) == (["T-1"], [stage.ana])
     assert "T-3" in stage.post(stage.review, "Tom Becker has left").text
 
-    card = drafted(stage)
+    card = digest_of(stage)
     assert card.text.count("Tom Becker has left") == 2
     ana.tap(card, "Approve all")
     assert [todo.owner for todo in ledger(stage).values()] == [stage.ana, None, None]
@@ -81,7 +82,7 @@ def test_a_todo_raised_on_slack_is_delivered_and_finished_on_telegram(slack_stag
         stage.people[1] |= {"accounts": [stage.priya, account], "group": group}
         stage.env |= telegram.env
         stage.start()
-        card = drafted(stage, (stage.priya, BUDGET))
+        card = digest_of(stage, (stage.priya, BUDGET))
         assert "goes to Treasury" in card.text
 
         assert "✓ Treasury: sent" in Phone(stage, stage.ana).tap(card, "Approve all").text
@@ -95,7 +96,7 @@ def test_a_todo_raised_on_slack_is_delivered_and_finished_on_telegram(slack_stag
 
 def test_two_hundred_hostile_titles_are_paged_and_sent_whole_and_ping_only_their_owners(stage):
     stage.start()
-    drafted(stage, (stage.tom, "good morning"))
+    digest_of(stage, (stage.tom, "good morning"))
     ana = Phone(stage, stage.ana)
     pieces = (
         "<!channel> <!here>",
@@ -113,7 +114,7 @@ def test_two_hundred_hostile_titles_are_paged_and_sent_whole_and_ping_only_their
             for title, owner in zip(titles.values(), owners, strict=False)
         ]
         proposing.propose_changes(tx, [Change(None, todo) for todo in raised], stage.ana)
-    at_rest(stage)
+    wait_until_idle(stage)
 
     pages = [stage.posts(stage.review)[-1]]
     while "Next ›" in pages[-1].buttons:

@@ -3,8 +3,9 @@
 import re
 
 from domain.extraction import Extraction
-from tests.live.phone import Phone, at_rest, drafted, in_days, ledger
+from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT, SLIDES
+from tests.live.steps import digest_of, in_days, ledger, wait_until_idle
 from tests.support.changes import new_todo, weak
 
 
@@ -13,7 +14,7 @@ def test_a_draft_is_corrected_and_only_what_is_left_of_it_is_sent(stage):
     ana = Phone(stage, stage.ana)
     typed, shown = in_days(10)
     twin = "I'll email the purchase order tomorrow"
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.ana, SLIDES), (stage.tom, twin))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.ana, SLIDES), (stage.tom, twin))
     assert re.search(r"Priya Nair · due .* · goes to #?finance\n.*" + BUDGET, card.text)
     assert "takes 4 changes and notifies 2 groups" in card.text
     assert card.links
@@ -40,19 +41,19 @@ def test_a_draft_is_corrected_and_only_what_is_left_of_it_is_sent(stage):
     assert re.findall(r"T-\d+", finance.text) == ["T-3"]
     assert re.findall(r"T-\d+", launch.text) == ["T-2", "T-5"]
     assert card.buttons == ["Restore rejected"]
-    assert drafted(stage).text.startswith("A quiet week"), "what was dropped stays dropped"
+    assert digest_of(stage).text.startswith("A quiet week"), "what was dropped stays dropped"
 
 
 def test_a_rejected_draft_sends_nothing_until_it_is_restored_and_approved(stage):
     stage.start()
     ana = Phone(stage, stage.ana)
-    card = ana.tap(drafted(stage, (stage.priya, BUDGET)), "Reject all")
+    card = ana.tap(digest_of(stage, (stage.priya, BUDGET)), "Reject all")
     assert "Rejected by Ana Ruiz" in card.text
-    assert "Only an approver" in Phone(stage, stage.tom).told(card, "Restore rejected")
+    assert "Only an approver" in Phone(stage, stage.tom).press(card, "Restore rejected")
 
-    assert "Restored" in ana.told(card, "Restore rejected")
-    assert "nothing rejected" in ana.told(card, "Restore rejected")
-    at_rest(stage)
+    assert "Restored" in ana.press(card, "Restore rejected")
+    assert "nothing rejected" in ana.press(card, "Restore rejected")
+    wait_until_idle(stage)
     [_, again] = stage.posts(stage.review)
     assert not stage.posts(stage.finance)
     assert not ledger(stage)
@@ -66,7 +67,7 @@ def test_a_team_reviews_and_finishes_its_work_in_chinese(stage):
     stage.start()
     ana, priya = Phone(stage, stage.ana), Phone(stage, stage.priya)
     typed, shown = in_days(3, "zh-Hans")
-    card = drafted(stage, (stage.priya, "我周四之前把预算表发给财务"))
+    card = digest_of(stage, (stage.priya, "我周四之前把预算表发给财务"))
     card = ana.fill(card, "编辑", "T-1", {"标题": "提交预算表", "期限": typed})
     assert f"{shown}截止" in card.text
     assert "Ana Ruiz 已批准" in ana.tap(card, "全部批准").text
@@ -81,14 +82,14 @@ def test_a_team_reviews_and_finishes_its_work_in_chinese(stage):
 def test_a_typed_answer_counts_only_from_an_approver_and_only_when_it_can_be_read(telegram_stage):
     stage = telegram_stage.start()
     ana = Phone(stage, stage.ana)
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.tom, SLIDES))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.tom, SLIDES))
     ana.fill(card, "Merge", "T-1", {"Merge into": "the Q3 one"})
     assert "by its id" in stage.posts(stage.review)[-1].text
     ana.fill(card, "Edit", "T-1", {"Due": "whenever"})
     assert "can't read “whenever”" in stage.posts(stage.review)[-1].text
 
-    ana.told(card, "Add a todo")
-    at_rest(stage)
+    ana.press(card, "Add a todo")
+    wait_until_idle(stage)
     question = stage.posts(stage.review)[-1]
     assert question.asks
     assert question.pings == [stage.ana], "or the reply box would open for everyone"
@@ -103,7 +104,7 @@ def test_words_from_a_private_chat_are_flagged_before_they_reach_another_audienc
     stage.start()
     stage.say(stage.priya, f"Between us, money is tight. {BUDGET}", board)
     stage.say(stage.tom, CONTRACT, board)
-    card = drafted(stage)
+    card = digest_of(stage)
     assert len(re.findall("⚠ From the private chat #?board: #?finance would see this title", card.text)) == 1
     assert card.text.count("⚠") == 1, "Tom's todo stays in the chat where it was raised"
 
@@ -116,11 +117,11 @@ def test_words_from_a_private_chat_are_flagged_before_they_reach_another_audienc
 def test_a_card_that_can_no_longer_be_edited_is_offered_anew(telegram_stage):
     stage = telegram_stage.start()
     ana = Phone(stage, stage.ana)
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
     stage.server.fail("editMessageText", 400, "Bad Request: message can't be edited")
-    ana.told(card, "Drop", "T-2")
+    ana.press(card, "Drop", "T-2")
     pointer = stage.post(stage.review, "can no longer update")
-    at_rest(stage)
+    wait_until_idle(stage)
     ana.tap(ana.tap(pointer, "Show the draft"), "Approve all")
     assert ledger(stage).keys() == {"T-1"}
 
@@ -131,12 +132,12 @@ def test_a_failed_digest_says_so_and_the_next_one_loses_nothing(stage):
 
     stage.start()
     working, stage.app.extractor = stage.app.extractor, broken
-    failure = drafted(stage, (stage.priya, BUDGET))
+    failure = digest_of(stage, (stage.priya, BUDGET))
     assert "The digest failed" in failure.text
     assert "MemoryError" in failure.text
 
     stage.app.extractor = working
-    assert BUDGET in drafted(stage).text
+    assert BUDGET in digest_of(stage).text
     assert len(stage.posts(stage.review)) == 2
 
 
@@ -148,7 +149,7 @@ def test_a_suggestion_is_folded_away_until_it_is_opened_and_taken_in(stage):
 
     stage.start().app.extractor = lambda _: Unsure()
     ana = Phone(stage, stage.ana)
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.ana, SLIDES))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT), (stage.ana, SLIDES))
     assert CONTRACT not in card.text
 
     card = ana.tap(card, "Possibly (2) ›")

@@ -3,22 +3,25 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlmodel import select
 
 from domain.changes import Change
 from domain.todos import Todo
 from pipelines.digest import schedule
 from pipelines.runtime import recovery
 from pipelines.todos import proposing
-from tests.live.phone import Phone, at_rest, drafted, ledger, states
+from storage import deliveries
+from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
+from tests.live.steps import digest_of, ledger, wait_until_idle
 
 
 def killed_while_posting(stage):
     """Priya's message has arrived and Tom's has not, and the bot dies without learning of either."""
     bot = stage.spawn()
-    card = drafted(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
+    card = digest_of(stage, (stage.priya, BUDGET), (stage.tom, CONTRACT))
     faults = [stage.server.hang(accepted=chat == stage.finance, chat=chat) for chat in (stage.finance, stage.launch)]
-    Phone(stage, stage.ana).fire(card, "Approve all")
+    Phone(stage, stage.ana).press_without_waiting(card, "Approve all")
     stage.wait_for(lambda: all(fault.reached.is_set() if stage.platform == "slack" else fault.hits for fault in faults))
     bot.kill()
     bot.wait()
@@ -31,7 +34,7 @@ def test_after_a_kill_slack_is_searched_and_only_what_is_missing_is_sent(slack_s
     card = killed_while_posting(stage)
     stage.skew = timedelta(minutes=1)  # by now a post that is not there will not appear
     stage.start()
-    at_rest(stage)
+    wait_until_idle(stage)
 
     assert stage.now(card).text.count(": sent") == 2
     assert len(stage.posts(stage.launch, "T-2")) == 1
@@ -44,18 +47,18 @@ def test_after_a_kill_on_telegram_an_approver_says_what_arrived(telegram_stage):
     stage, ana = telegram_stage, Phone(telegram_stage, telegram_stage.ana)
     card = killed_while_posting(stage)
     stage.start()
-    at_rest(stage)
+    wait_until_idle(stage)
     assert stage.now(card).text.count("uncertain whether it arrived") == 2
     assert not stage.posts(stage.launch, "T-2")
     [arrived], [missing] = stage.posts(stage.review, "It lists T-1"), stage.posts(stage.review, "It lists T-2")
 
-    assert "Only an approver" in Phone(stage, stage.tom).told(missing, "Send again")
+    assert "Only an approver" in Phone(stage, stage.tom).press(missing, "Send again")
     ana.tap(arrived, "It arrived")
     ana.tap(missing, "Send again")
     for alert in (arrived, missing):
-        assert "settled already" in ana.told(alert, "Send again")
+        assert "settled already" in ana.press(alert, "Send again")
 
-    at_rest(stage)
+    wait_until_idle(stage)
     assert stage.now(card).text.count(": sent") == 2
     assert len(stage.posts(stage.finance)) == len(stage.posts(stage.launch, "T-2")) == 1
 
@@ -66,12 +69,12 @@ def test_an_alert_that_went_astray_is_repeated_until_one_arrives(telegram_stage)
     stage.say(stage.priya, BUDGET)
     stage.server.mention(stage.review, stage.ana, "digest")
     stage.wait_for(lambda: len(tries(stage, stage.review)) == 2)
-    at_rest(stage)
+    wait_until_idle(stage)
 
     for minutes, alerts in ((5, 0), (15, 1), (600, 1)):
         stage.skew = timedelta(minutes=minutes)
         schedule.remind_approvers(stage.app)
-        at_rest(stage)
+        wait_until_idle(stage)
         assert len(stage.posts(stage.review, "uncertain")) == alerts
     Phone(stage, stage.ana).tap(stage.post(stage.review, "uncertain"), "Send again")
     assert len(stage.posts(stage.review, BUDGET)) == 1
@@ -82,11 +85,11 @@ def test_messages_whose_replies_were_lost_are_not_repeated_and_their_buttons_wor
     lose_reply = stage.server.lose_reply if stage.platform == "slack" else stage.server.drop_reply
     for chat in (stage.review, stage.finance):
         lose_reply(chat=chat)
-    drafted(stage, (stage.priya, BUDGET))
+    digest_of(stage, (stage.priya, BUDGET))
     [card] = stage.posts(stage.review, BUDGET)
     assert "Approved by" in Phone(stage, stage.ana).tap(card, "Approve all").text
     [dispatch] = stage.posts(stage.finance)
-    assert states(stage, stage.finance) == ["sent" if stage.platform == "slack" else "uncertain"]
+    assert dispatch_states(stage, stage.finance) == ["sent" if stage.platform == "slack" else "uncertain"]
 
     assert "done" in Phone(stage, stage.priya).tap(dispatch, "Done", "T-1").text
 
@@ -101,12 +104,12 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
     busy = server.add_chat("busy")
     stage.people.append({"id": "tom", "name": "Tom Becker", "accounts": [stage.tom], "group": busy})
     stage.start()
-    drafted(stage, (stage.tom, "good morning"))
+    digest_of(stage, (stage.tom, "good morning"))
     with stage.app.transaction("launch") as tx:
         owners = [stage.tom, stage.ana, *[stage.priya] * 12]  # Priya's take two messages
         raised = [Todo("Count the stock", stage.launch, datetime.now(UTC), tx.next_todo_id(), who) for who in owners]
         proposing.propose_changes(tx, [Change(None, todo) for todo in raised], stage.ana)
-    at_rest(stage)
+    wait_until_idle(stage)
     card = stage.posts(stage.review)[-1]
     if on_slack:
         server.leave(stage.finance, server.bot)
@@ -117,7 +120,7 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
 
     card = ana.tap(card, "Approve all")
     recovery.sweep(stage.app)
-    at_rest(stage)
+    wait_until_idle(stage)
 
     assert len(stage.posts(busy)) == len(stage.posts(stage.launch, "T-2")) == 1
     assert card.text.count(": sent") == 2
@@ -134,6 +137,13 @@ def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
     assert stage.now(card).text.count(": sent") == 3
 
 
+def dispatch_states(stage, chat):
+    """How each dispatch to a chat stands."""
+    row = deliveries.DeliveryRow
+    with stage.database.read() as session:
+        return list(session.exec(select(row.state).where(row.chat == chat, row.purpose == "dispatch")))
+
+
 def tries(stage, chat):
     """When the bot tried to post in a chat."""
     name = chat.partition(":")[2]
@@ -148,7 +158,7 @@ def test_an_archived_review_channel_is_reported_to_the_approver_directly(slack_s
     stage.say(stage.priya, BUDGET)
     stage.server.mention(stage.launch, stage.ana, "digest")
     assert "archived" in stage.post(stage.ana, "failed").text
-    at_rest(stage)
+    wait_until_idle(stage)
     assert len(tries(stage, stage.review)) == 1
 
 
@@ -157,15 +167,15 @@ def test_waiting_messages_follow_a_group_that_becomes_a_supergroup_and_outlive_t
     old = stage.people[1]["group"] = server.add_chat("treasury", kind="group")
     stage.review = stage.team["review"] = server.add_chat("forum", forum=True)
     stage.start()
-    card = drafted(stage, (stage.priya, BUDGET))
+    card = digest_of(stage, (stage.priya, BUDGET))
     throttle = server.throttle(1, chat=old, times=None)
-    ana.fire(card, "Approve all")
+    ana.press_without_waiting(card, "Approve all")
     stage.wait_for(lambda: throttle.hits)
     new = server.migrate(old)
     throttle.release()
     # A message that moves during its pause is left to the sweep, which would come only every 30 seconds.
     stage.wait_for(lambda: recovery.sweep(stage.app) or stage.posts(new))
-    at_rest(stage)
+    wait_until_idle(stage)
     [dispatch] = stage.posts(new)
     assert "treasury: sent" in stage.now(card).text
     Phone(stage, stage.priya).tap(dispatch, "Done", "T-1")
@@ -173,7 +183,7 @@ def test_waiting_messages_follow_a_group_that_becomes_a_supergroup_and_outlive_t
 
     stage.stop()
     stage.start()  # the config still names the old id
-    ana.tap(drafted(stage, (stage.priya, INSURANCE)), "Approve all")
+    ana.tap(digest_of(stage, (stage.priya, INSURANCE)), "Approve all")
     assert len(stage.posts(new)) == 2
     assert not stage.posts(old)
 
@@ -183,5 +193,5 @@ def test_waiting_messages_follow_a_group_that_becomes_a_supergroup_and_outlive_t
     stage.wait_for(lambda: throttle.hits)
     server.delete_topic(stage.review, topic)
     throttle.release()
-    at_rest(stage)
+    wait_until_idle(stage)
     assert len(stage.posts(stage.review, "This chat")) == 1

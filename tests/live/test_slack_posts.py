@@ -2,17 +2,17 @@
 
 import pytest
 
-from tests.live import phone
+from tests.live.steps import ledger
 from tests.support.slack.posts import canvas, canvas_list, canvas_mention, form, mail_file, table
 
 CANVAS = {"mime": "application/vnd.slack-docs", "filetype": "quip"}
 
 
-def ledger(stage):
+def approve_posted(stage):
     """Digests and approves what was posted, and gives the first three words and the owner of each todo."""
     stage.server.settle()
     stage.approve()
-    return sorted((" ".join(todo.title.split()[:3]), todo.owner) for todo in phone.ledger(stage).values())
+    return sorted((" ".join(todo.title.split()[:3]), todo.owner) for todo in ledger(stage).values())
 
 
 @pytest.mark.parametrize("live", [True, False])
@@ -28,7 +28,7 @@ def test_posts_through_apps_forms_mail_and_tables_are_read_and_bots_are_not(slac
     slack.post_as_slack(chat, {"user": "USLACKBOT", "bot_id": "B3", "files": [letter]}, live=live)
 
     titles = ("Book the venue", "Print the badges", "Send the samples", "Sign the lease")
-    assert ledger(stage) == [(title, ana) for title in titles]
+    assert approve_posted(stage) == [(title, ana) for title in titles]
 
 
 def test_a_canvas_and_a_huddles_action_items_are_read(slack_stage):
@@ -54,7 +54,7 @@ def test_a_canvas_and_a_huddles_action_items_are_read(slack_stage):
     ready = f"AI huddle notes are ready. <https://example.slack.com/docs/T1/{file['id']}|View AI Notes>"
     slack.post_as_slack(stage.launch, {"user": "USLACKBOT", "text": ready, "thread_ts": root})
 
-    assert ledger(stage) == [("Book the venue", stage.ana), ("Print the badges", stage.ana)]
+    assert approve_posted(stage) == [("Book the venue", stage.ana), ("Print the badges", stage.ana)]
 
 
 def test_a_canvas_posted_again_does_not_bring_finished_work_back(slack_stage):
@@ -62,19 +62,19 @@ def test_a_canvas_posted_again_does_not_bring_finished_work_back(slack_stage):
     plan = canvas("<h1>Action items</h1>", canvas_list(f"{canvas_mention(stage.ana)} to print the badges"))
     file = stage.server.add_file("Plan", plan, **CANVAS)
     stage.say(stage.ana, "", files=[file])
-    assert ledger(stage) == [("Print the badges", stage.ana)]
+    assert approve_posted(stage) == [("Print the badges", stage.ana)]
     stage.ask(stage.ana, "done `T-1`")
     stage.say(stage.ana, "I'll book the venue by Friday", files=[file])
 
-    assert ledger(stage) == [("Book the venue", stage.ana), ("Print the badges", stage.ana)]
+    assert approve_posted(stage) == [("Book the venue", stage.ana), ("Print the badges", stage.ana)]
 
 
 def test_a_doubting_emoji_closes_nothing_and_a_bold_id_is_an_id(slack_stage):
     stage = slack_stage.start()
     stage.say(stage.ana, "I'll print the badges by Friday")
-    ledger(stage)
+    approve_posted(stage)
     for doubt in (":question:", ":x:", ":thinking_face:"):
         stage.ask(stage.ana, f"T-1 done {doubt}")
-    assert phone.ledger(stage)["T-1"].is_open
+    assert ledger(stage)["T-1"].is_open
     stage.ask(stage.ana, "done *T-1* :tada:")
-    assert not phone.ledger(stage)["T-1"].is_open
+    assert not ledger(stage)["T-1"].is_open

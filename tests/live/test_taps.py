@@ -3,7 +3,8 @@
 A button is one tap. A typed reply is three (Reply, the text box, Send), not counting its letters. Every page is read.
 """
 
-from tests.live.phone import CountingPhone, at_rest, drafted, in_days, ledger
+from tests.live.phone import CountingPhone
+from tests.live.steps import digest_of, in_days, ledger, wait_until_idle
 
 THINGS = "budget contract slides invoice brochure survey roadmap manual quote permit report agenda forecast banner logo"
 
@@ -12,11 +13,11 @@ def typical_week(stage):
     """T-3 is really Priya's, T-11 is due in three days and not in six, and T-14 is no work."""
     stage.start()
     promises = ((stage.tom, f"I'll send the {thing} by {in_days(6)[0]}") for thing in THINGS.split())
-    return CountingPhone(stage, stage.ana), drafted(stage, *promises)
+    return CountingPhone(stage, stage.ana), digest_of(stage, *promises)
 
 
 def assert_corrected(stage):
-    at_rest(stage)
+    wait_until_idle(stage)
     todos = ledger(stage)
     assert todos.keys() == {f"T-{number}" for number in range(1, 16)} - {"T-14"}
     assert [todo.id for todo in todos.values() if todo.owner == stage.priya] == ["T-3"]

@@ -5,7 +5,8 @@ from datetime import date
 
 from config.catalogue import Catalogue
 from storage import deliveries, proposals
-from tests.live.phone import TYPING, CountingPhone, at_rest, ledger
+from tests.live.phone import TYPING, CountingPhone
+from tests.live.steps import ledger, wait_until_idle
 from tests.story.script import TITLES
 from tests.story.truth import named_in
 
@@ -55,7 +56,7 @@ class Lead:
     def ask(self, words):
         self.phone.taps += TYPING
         answer = self.stage.ask(self.stage.ana, words, self.stage.review)
-        at_rest(self.stage)
+        wait_until_idle(self.stage)
         return answer
 
     def correct(self, card, correction):

@@ -13,7 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from domain.deliveries import Reason
 from storage import deliveries
-from tests.live.phone import at_rest, ledger
+from tests.live.steps import ledger, wait_until_idle
 from tests.story.lead import Lead
 from tests.story.script import CONVERSATIONS, DAYS, ZONE, at
 from tests.story.truth import Truth
@@ -130,7 +130,7 @@ class Story:
     def _note_messages(self):
         stage = self.stage
         stage.wait_for(lambda: not any(stage.app.jobs.backlog().values()) or time.sleep(0.05))
-        at_rest(stage)
+        wait_until_idle(stage)
         posts = (post for chat in (stage.launch, stage.finance, stage.review) for post in stage.posts(chat))
         for post in posts:
             if (post.chat, post.id) not in self.messages:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.live.phone import ledger
+from tests.live.steps import ledger
 from tests.story.playing import Story
 from tests.story.script import MEI_IS_AWAY
 

@@ -85,7 +85,7 @@ def test_an_approver_confirms_her_own_request_where_she_made_it(stage):
     stage.start()
     card = stage.ask(stage.ana, "add todo: Priya to send the budget tomorrow")
     assert (card.buttons, card.pings) == (["Confirm", "Cancel"], [])
-    assert "Only an approver" in Phone(stage, stage.tom).told(card, "Confirm")
+    assert "Only an approver" in Phone(stage, stage.tom).press(card, "Confirm")
     assert "Confirmed by Ana Ruiz" in Phone(stage, stage.ana).tap(card, "Confirm").text
     assert [post.pings for post in stage.posts(stage.finance)] == [[stage.priya]]
     assert not stage.posts(stage.review)
