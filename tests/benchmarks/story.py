@@ -30,7 +30,7 @@ def print_figures(story):
     print(f"\n{story.stage.platform:32}week 1  week 2  week 3")
     for name, by_week in rows.items():
         print(f"{name:30}" + "".join(f"{by_week[week]:8}" for week in (1, 2, 3)))
-    print("The lead put right:", *story.lead.mended, sep="\n  ")
+    print("The lead put right:", *story.lead.corrected, sep="\n  ")
     print("\n".join(story.faults()) or "No reported work was chased, and nothing was doubled or sent unapproved.")
 
 

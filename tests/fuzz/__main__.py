@@ -45,9 +45,9 @@ def _slow_patterns():
             for sample in samples:
                 target.read(sample)
     uses.add_from_source()
-    pumped = {pattern: place for pattern, place in uses.places.items() if place not in SHORT_TEXTS}
-    print(f"{len(uses.places):,} patterns, of which {len(uses.places) - len(pumped)} meet only short texts")
-    for pattern, place in pumped.items():
+    searched = {pattern: place for pattern, place in uses.places.items() if place not in SHORT_TEXTS}
+    print(f"{len(uses.places):,} patterns, of which {len(uses.places) - len(searched)} meet only short texts")
+    for pattern, place in searched.items():
         if slow := slow_repetition(pattern, uses.methods[pattern]):
             yield f"{place}: {slow[1]}: {slow[0]}"
 

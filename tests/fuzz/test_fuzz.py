@@ -25,7 +25,7 @@ def test_a_crash_is_found_and_a_refusal_is_none():
     assert crashes(Target(int, ["12"], refusals=(ValueError,)), seed=1, count=40) == []
 
 
-def test_a_pattern_is_pumped_with_its_own_words_and_classes():
+def test_a_patterns_long_inputs_are_built_from_its_own_words_and_classes():
     texts = {each.text(8) for each in repetitions_for(re.compile(r"due (?:by|on)[-=]+$"), searched=True)}
     assert {"due by--------x", "due by========x", "due by-\0"} <= texts
 

@@ -44,8 +44,8 @@ def test_of_racing_presses_one_decides_and_the_others_are_told(stage):
     for promise, toms_button in rounds.items():
         card = digest_of(stage, (stage.priya, promise))
         before = len(stage.posts(stage.finance))
-        with ThreadPoolExecutor() as thumbs:
-            answers = list(thumbs.map(Phone.press, (tom, ana), (card, card), (toms_button, "Approve all")))
+        with ThreadPoolExecutor() as pool:
+            answers = list(pool.map(Phone.press, (tom, ana), (card, card), (toms_button, "Approve all")))
         answers.append(ana.press(card, "Approve all"))
         wait_until_idle(stage)
 
@@ -151,3 +151,16 @@ def test_a_draft_left_waiting_gets_one_reminder_and_then_joins_the_next(stage):
     assert not stage.posts(stage.finance)
     ana.tap(second, "Approve all")
     assert len(stage.posts(stage.finance, "T-1")) == 1
+
+
+def test_one_press_approves_a_digest_whose_posting_is_not_yet_recorded(telegram_stage):
+    """A card can be pressed as soon as it shows, which may be before the platform has told the bot its id."""
+    stage, server = telegram_stage.start(), telegram_stage.server
+    stage.say(stage.priya, BUDGET)
+    posting = server.hang(accepted=True, chat=stage.review)
+
+    server.press(stage.digest(), "Approve all", stage.ana)
+    posting.release()
+
+    assert "Priya Nair" in stage.post(stage.finance, "budget").text
+    assert len(stage.posts(stage.finance)) == 1

@@ -2,7 +2,7 @@
 
 import signal
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
@@ -10,16 +10,10 @@ from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
 from domain.events import native_id
 from pipelines.inbox.team_inbox import TeamInbox
 from storage import todos
-from tests.live.neighbours import other_platform, outage
+from tests.live.promises import BUDGET, PRINTER, VENUE
+from tests.live.second_platform import other_platform, outage
 from tests.support.exports import telegram_export, telegram_message, write
-
-BUDGET = "I'll send the budget to finance by Thursday"
-VENUE = "I'll book the venue by Friday"
-PRINTER = "I'll call the printer tomorrow"
-
-
-def ago(**span):
-    return datetime.now(UTC) - timedelta(**span)
+from tests.support.slack.inbox import ago
 
 
 def kill(process):
@@ -70,23 +64,23 @@ def test_a_pull_recovers_what_slack_said_after_a_kill_and_while_the_socket_was_d
     assert stage.stored(stage.launch, acknowledged)
     stage.wait_for(lambda: not server.connected)
     server.say(stage.launch, stage.tom, VENUE)
-    while_dead = server.mention(stage.launch, stage.tom, "id")
+    while_stopped = server.mention(stage.launch, stage.tom, "id")
 
     stage.start()
-    stage.wait_for(lambda: answers_to(stage, while_dead))
+    stage.wait_for(lambda: answers_to(stage, while_stopped))
     server.socket_down()
     server.say(stage.launch, stage.ana, PRINTER)
-    while_deaf = server.mention(stage.launch, stage.tom, "id")
+    while_disconnected = server.mention(stage.launch, stage.tom, "id")
     stage.skew = timedelta(hours=1)
     server.socket_up()
-    stage.wait_for(lambda: answers_to(stage, while_deaf) and server.connected)
+    stage.wait_for(lambda: answers_to(stage, while_disconnected) and server.connected)
 
     digest = stage.digest()
     assert [digest.text.count(promise) for promise in (BUDGET, VENUE, PRINTER)] == [1, 1, 1]
-    assert [len(answers_to(stage, mention)) for mention in (long_ago, while_dead, while_deaf)] == [0, 1, 1]
+    assert [len(answers_to(stage, mention)) for mention in (long_ago, while_stopped, while_disconnected)] == [0, 1, 1]
 
 
-def test_a_slack_message_that_comes_by_every_door_is_one_todo_and_one_reply(slack_stage):
+def test_a_slack_message_that_comes_live_again_and_in_an_export_is_one_todo_and_one_reply(slack_stage):
     stage, server = slack_stage, slack_stage.server
     stage.start()
     promise = stage.say(stage.priya, BUDGET)

@@ -13,17 +13,15 @@ from domain.teams import Team
 from pipelines.digest import schedule
 from pipelines.runtime import recovery
 from storage import deliveries, teams
-
-BUDGET = "I'll send the budget to finance by Thursday"
-VENUE = "I'll book the venue by Friday"
+from tests.live.promises import BUDGET, VENUE
 
 
 def set_clock(stage, moment):
     stage.skew = moment - datetime.now(UTC)
 
 
-def knock(stage, moment):
-    """Do what the clock does each minute, at that moment, and return the last slot that has been queued."""
+def tick_at(stage, moment):
+    """Run the schedule's timer at that moment, and return the last slot that has been queued."""
     set_clock(stage, moment)
     schedule.tick(stage.app)
     with stage.app.db.read() as session:
@@ -59,7 +57,7 @@ def test_a_slot_missed_while_off_gives_one_late_digest_of_all_that_was_said(stag
 
     stage.stop()
     stage.start()
-    assert knock(stage, datetime.now(UTC)) == slot
+    assert tick_at(stage, datetime.now(UTC)) == slot
     assert "Nothing new" in stage.digest().text
     assert len(stage.posts(stage.review)) == 2
 
@@ -72,19 +70,19 @@ def test_each_slot_runs_once_on_the_local_day_and_hour(telegram_stage):
 
     set_clock(stage, before_change - timedelta(hours=4))  # 23:55 in UTC
     stage.start()
-    assert knock(stage, before_change - timedelta(minutes=1)) is None
-    assert knock(stage, before_change) == before_change
+    assert tick_at(stage, before_change - timedelta(minutes=1)) is None
+    assert tick_at(stage, before_change) == before_change
     stage.post(stage.review, "A quiet week")
-    assert knock(stage, before_change + timedelta(minutes=10)) == before_change  # past midnight
-    assert knock(stage, after_change - timedelta(minutes=30)) == before_change  # over 168 hours on
-    assert knock(stage, after_change) == after_change
+    assert tick_at(stage, before_change + timedelta(minutes=10)) == before_change  # past midnight
+    assert tick_at(stage, after_change - timedelta(minutes=30)) == before_change  # over 168 hours on
+    assert tick_at(stage, after_change) == after_change
     stage.wait_for(lambda: len(stage.posts(stage.review)) == 2)
     stage.stop()
 
     stage.team["timezone"] = "America/Los_Angeles"  # its slot passed while the team was not yet there
     set_clock(stage, after_change + timedelta(days=1))
     stage.start()
-    knock(stage, after_change + timedelta(days=1, minutes=1))
+    tick_at(stage, after_change + timedelta(days=1, minutes=1))
     stage.say(stage.priya, BUDGET)
     stage.server.mention(stage.review, stage.ana, "digest")
     stage.post(stage.review, BUDGET)
@@ -146,7 +144,7 @@ def test_sweeping_adds_no_job_to_a_lane_that_is_behind(database_url):
         assert engine.backlog()["outbox"] == 1
 
 
-def test_a_409_from_telegram_is_explained_and_ridden_out(telegram_stage):
+def test_a_409_from_telegram_is_explained_and_polling_goes_on(telegram_stage):
     stage = telegram_stage
     rival = stage.server.fail("getUpdates", 409, "Conflict: terminated by other getUpdates request", times=None)
     bot = stage.spawn()
@@ -162,8 +160,8 @@ def test_the_first_tick_of_a_cold_start_finds_what_a_run_by_hand_would(stage):
     stage.server.say(stage.launch, stage.priya, BUDGET)
     stage.server.say(stage.launch, stage.tom, VENUE)
     stage.start()
-    assert knock(stage, slot - timedelta(minutes=1)) is None  # last week's slot was not missed
-    knock(stage, slot)
+    assert tick_at(stage, slot - timedelta(minutes=1)) is None  # last week's slot was not missed
+    tick_at(stage, slot)
     by_clock = stage.post(stage.review, "digest")
 
     assert "Read 2 messages" in by_clock.text

@@ -63,7 +63,7 @@ def test_after_a_kill_on_telegram_an_approver_says_what_arrived(telegram_stage):
     assert len(stage.posts(stage.finance)) == len(stage.posts(stage.launch, "T-2")) == 1
 
 
-def test_an_alert_that_went_astray_is_repeated_until_one_arrives(telegram_stage):
+def test_a_lost_alert_is_repeated_until_one_arrives(telegram_stage):
     stage = telegram_stage.start()
     stage.server.fail("sendMessage", chat=stage.review, times=2)  # the digest, and the alert about it
     stage.say(stage.priya, BUDGET)
@@ -99,7 +99,7 @@ def test_messages_whose_replies_were_lost_are_not_repeated_and_their_buttons_wor
     assert len(stage.posts(stage.finance)) == 1
 
 
-def test_a_shut_group_and_a_throttled_one_hold_up_no_other(stage):
+def test_a_group_without_the_bot_and_a_throttled_one_hold_up_no_other(stage):
     server, ana, on_slack = stage.server, Phone(stage, stage.ana), stage.platform == "slack"
     busy = server.add_chat("busy")
     stage.people.append({"id": "tom", "name": "Tom Becker", "accounts": [stage.tom], "group": busy})

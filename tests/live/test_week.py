@@ -2,7 +2,7 @@
 
 import pytest
 
-BUDGET = "I'll send the budget to finance by Thursday"
+from tests.live.promises import BUDGET
 
 
 @pytest.mark.new_database

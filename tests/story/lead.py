@@ -1,4 +1,4 @@
-"""Ana, who knows how all work really stands, reads every page and mends what is wrong in the fewest taps."""
+"""Ana, who knows how all work really stands, reads every page and corrects what is wrong in the fewest taps."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -39,7 +39,7 @@ class Lead:
         self.stage, self.truth, self.names, self.watch = stage, truth, names, watch
         self.phone = CountingPhone(stage, stage.ana)
         self.approved = set()  # the ids on the cards that she has approved
-        self.mended = []  # what she had to put right, in words
+        self.corrected = []  # what she had to put right, in words
 
     def review(self):
         """Decide every card that waits. With a digest she also puts right what it has missed."""
@@ -47,10 +47,10 @@ class Lead:
             proposal = waiting[0]
             if proposal.coverage:
                 offered = (*proposal.changes, *(suggestion.change for suggestion in proposal.suggestions))
-                self._mend_todos(but={change.id for change in offered})
+                self._report_missed_news(but={change.id for change in offered})
             self._decide(proposal)
             if proposal.coverage:
-                self._mend_todos()
+                self._report_missed_news()
                 self._add_missed()
 
     def ask(self, words):
@@ -61,7 +61,7 @@ class Lead:
 
     def correct(self, card, correction):
         """By the buttons beside the item."""
-        self.mended.append(correction.typed)
+        self.corrected.append(correction.typed)
         day = correction.due and Catalogue("en").day(correction.due, self.stage.app.clock().date())
         for choice in filter(None, [correction.owner, day]):
             self.phone.tap(card, "Who/when", correction.todo)
@@ -84,7 +84,7 @@ class Lead:
             self.phone.tap(card, "Next ›")
         self._take_suggestions(proposal, card)
         if typed := "; ".join(correction.typed for correction in self._corrections(proposal)):
-            self.mended.append(typed)
+            self.corrected.append(typed)
             self.phone.reply(card, typed)
         self.watch()
         self.approved |= {change.id for change in self._changes(proposal)}
@@ -113,12 +113,12 @@ class Lead:
         for suggestion in proposal.suggestions:
             todo, work = suggestion.change.after, self.truth.work_of(suggestion.change.after)
             if work and todo.is_open == work.is_open and work.is_open != bool(work.todo):
-                self.mended.append(f"take in {todo.title}")
+                self.corrected.append(f"take in {todo.title}")
                 if "Take in" not in (buttons := self.phone.now(card).buttons):
                     self.phone.tap(card, next(label for label in buttons if label.startswith("Possibly")))
                 self.phone.tap(card, "Take in", suggestion.label)
 
-    def _mend_todos(self, but=()):
+    def _report_missed_news(self, but=()):
         """Tell the bot of each report that it has missed."""
         for todo in ledger(self.stage).values():
             work = self.truth.work_of(todo)
@@ -130,12 +130,12 @@ class Lead:
             if work.blocked != todo.blocked:
                 self._press_under(todo, "Blocked" if work.blocked else "Unblocked")
             if work.due and work.due != todo.due:
-                self.mended.append(f"move {todo.title}")
+                self.corrected.append(f"move {todo.title}")
                 self.ask(f"due {todo.id} {work.due}")
 
     def _press_under(self, todo, label):
         """One tap opens the owner's group, and one presses. A todo that was not posted takes a command."""
-        self.mended.append(f"{label}: {todo.title}")
+        self.corrected.append(f"{label}: {todo.title}")
         posts = [post for chat in (self.stage.launch, self.stage.finance) for post in self.stage.posts(chat)]
         if shown := [post for post in posts if f"{todo.id} " in post.text and label in post.buttons]:
             self.phone.taps += 1
@@ -146,7 +146,7 @@ class Lead:
     def _add_missed(self):
         for work in self.truth.unlisted():
             owners, title = " and ".join(work.owners), TITLES[work.word].lower()
-            self.mended.append(f"add {title}")
+            self.corrected.append(f"add {title}")
             self.ask(f"add todo: {owners} to {title}" + f" by {work.due}" * bool(work.due))
             for proposal in self._waiting():
                 self._decide(proposal)

@@ -18,8 +18,8 @@ given by id. A chat defaults to the first watched one; an account's own id stand
     Underneath      app, db, transaction, inbox, platform, jobs, run_jobs, model
 
 Whatever is done in chat, and every wait, runs the jobs that are due before it returns, with all the steps that
-WORKFLOWS gives them. To look in between, use `with team.jobs.held(Job.THINK):` and then `team.run_jobs()`. The clock's
-chores, such as `schedule.tick(team.app)`, run only when a test calls them.
+WORKFLOWS gives them. To look in between, use `with team.jobs.held(Job.THINK):` and then `team.run_jobs()`. The periodic
+tasks, such as `schedule.tick(team.app)`, run only when a test calls them.
 
 For the real engine and the real SDKs, use the `stage` fixture of tests/live.
 """
@@ -199,7 +199,7 @@ class Harness:
         self.wait(moment - self.now)
 
     def follow(self, **span):
-        """Let time pass, and run the chore that reads new messages into the draft. Return the new posts."""
+        """Let time pass, and run the periodic task that reads new messages into the draft. Return the new posts."""
         before = len(self.posts)
         self.wait(**span)
         following.tick(self.app)
@@ -207,7 +207,7 @@ class Harness:
         return self.posts[before:]
 
     def reminders_until(self, day):
-        """Run the reminders' chore each hour before that day. Return the new posts by UTC hour, as in "Thu 12 09"."""
+        """Check for reminders each hour before that day. Return the new posts by UTC hour, as in "Thu 12 09"."""
         found = {}
         while (hour := self.now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)).date() < day:
             self.wait(hour - self.now)

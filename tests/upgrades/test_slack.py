@@ -5,9 +5,9 @@ import json
 from tests.upgrades.waiting import query
 
 
-def test_posts_keep_their_mark_and_the_place_in_a_channel_keeps_its_fields(slack_stage):
+def test_posts_keep_their_metadata_and_a_channels_cursors_keep_their_fields(slack_stage):
     stage = slack_stage.start()
-    # By this mark a post whose reply was lost is found, and so not sent again.
+    # By this metadata a post whose reply was lost is found, and so not sent again.
     assert stage.post(stage.launch, "Weekloop").raw["metadata"] == {
         "event_type": "weekloop_delivery",
         "event_payload": {"key": f"launch:introduction:{stage.launch}"},

@@ -44,20 +44,20 @@ def listed_in(request):
 
 
 @dataclass
-class Story:
+class LabelledTodo:
     title: str
     label: object
-    beats: dict = field(default_factory=dict)  # by place, in order of time: what that message changes
+    changes: dict = field(default_factory=dict)  # by place, in order of time: what that message changes
 
 
 class PerfectModel:
     def __init__(self, case):
         self._case = case
-        self._stories = [self._story(label) for label in case.labels]
-        self._telling = defaultdict(list)
-        for story in self._stories:
-            for place in story.beats:
-                self._telling[place].append(story)
+        self._todos = [self._labelled_todo(label) for label in case.labels]
+        self._todos_at = defaultdict(list)
+        for labelled in self._todos:
+            for place in labelled.changes:
+                self._todos_at[place].append(labelled)
         self.read = set()  # the places of all lines shown other than as context
 
     def __call__(self, request):
@@ -68,15 +68,15 @@ class PerfectModel:
         for todo, title in listed:
             ids[title.removesuffix(AGAIN)].append(todo)
         todos, loose = [], []
-        for story in {id(story): story for row in rows for story in self._telling[row.place]}.values():
-            shown = [by_place[place] for place in story.beats if place in by_place]
+        for labelled in {id(labelled): labelled for row in rows for labelled in self._todos_at[row.place]}.values():
+            shown = [by_place[place] for place in labelled.changes if place in by_place]
             news = [row for row in shown if not row.is_context]
-            if news and ids[story.title]:
-                todos.append(self._entry(story, news) | {"id": ids[story.title][0]})
-            elif news and shown[0].place == next(iter(story.beats)):
-                todos.append(self._entry(story, shown))
-            elif news and story.label.is_named_in(news[0].words) and "status" not in story.beats[news[0].place]:
-                todos.append(self._entry(story, news) | {"title": story.title + AGAIN})
+            if news and ids[labelled.title]:
+                todos.append(self._entry(labelled, news) | {"id": ids[labelled.title][0]})
+            elif news and shown[0].place == next(iter(labelled.changes)):
+                todos.append(self._entry(labelled, shown))
+            elif news and labelled.label.is_named_in(news[0].words) and "status" not in labelled.changes[news[0].place]:
+                todos.append(self._entry(labelled, news) | {"title": labelled.title + AGAIN})
             else:
                 loose += [row.number for row in news]
         return {"todos": todos, "notes": [], "loose": loose, "same": [same for same in ids.values() if len(same) > 1]}
@@ -86,34 +86,34 @@ class PerfectModel:
         speaker = self._case.roster.name_of(event.speaker)
         return str(time.date()), native_id(event.chat), f"{time:%H:%M}", speaker, " ".join(event.text.split())
 
-    def _entry(self, story, rows):
-        entry = {"messages": [row.number for row in rows], "quote": rows[0].words[:60], "title": story.title}
+    def _entry(self, labelled, rows):
+        entry = {"messages": [row.number for row in rows], "quote": rows[0].words[:60], "title": labelled.title}
         for row in rows:
-            beat = story.beats[row.place]
-            entry |= beat | ({"due_message": row.number} if "due_words" in beat else {})
+            change = labelled.changes[row.place]
+            entry |= change | ({"due_message": row.number} if "due_words" in change else {})
         return entry | {"confidence": 0.9}
 
-    def _story(self, label):
-        beats, known = defaultdict(dict), (None, None, Status.OPEN)
+    def _labelled_todo(self, label):
+        changes, known = defaultdict(dict), (None, None, Status.OPEN)
         for events, state in zip(self._case.weeks, label.weeks, strict=True):
             if state is None:
                 continue
             cited = [event for event in events if event.message in label.evidence]
             for event in cited:
-                beats[event] = {}
+                changes[event] = {}
             later = [event for event in events if not cited or event.time >= cited[-1].time]
             likely = [event for event in later if label.is_named_in(event.text)] or later
             last = ([event for event in likely if event.speaker == state.owner] or likely)[-1]
             if state.owner != known[0]:
-                beats[cited[-1] if cited else last]["owner"] = self._case.roster.name_of(state.owner) or "nobody"
+                changes[cited[-1] if cited else last]["owner"] = self._case.roster.name_of(state.owner) or "nobody"
             if state.due != known[1]:
                 event, words = self._deadline(state.due, cited or [last])
-                beats[event] |= {"due_words": words, "date": state.due and str(state.due)}
+                changes[event] |= {"due_words": words, "date": state.due and str(state.due)}
             if state.status is not known[2]:
-                beats[last]["status"] = state.status.value
+                changes[last]["status"] = state.status.value
             known = (state.owner, state.due, state.status)
-        in_time = sorted(beats, key=lambda event: (event.time, int(event.message)))
-        return Story(label.title, label, {self.place(event): beats[event] for event in in_time})
+        in_time = sorted(changes, key=lambda event: (event.time, int(event.message)))
+        return LabelledTodo(label.title, label, {self.place(event): changes[event] for event in in_time})
 
     def _deadline(self, due, events):
         """The words that name the day. Where the grammar finds none, a whole message stands in for them."""

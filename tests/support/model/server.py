@@ -14,20 +14,14 @@ import re
 import threading
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.model.self_description import describe
 
 VENDORS = ("openai", "openai-reasoning", "deepseek", "qwen", "ollama", "vllm", "anthropic", "llama.cpp", "bare")
-OTHER_VENDORS = (
-    "openrouter",
-    "groq",
-    "mistral",
-    "lm-studio",
-    "gemini",
-    "gpt-5.6",
-)  # their plain completions are like OpenAI's
+# Their plain completions are like OpenAI's.
+OTHER_VENDORS = ("openrouter", "groq", "mistral", "lm-studio", "gemini", "gpt-5.6")
 THOUGHT = 'Perhaps {"this": "one"}? No.'
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 
@@ -66,7 +60,7 @@ def calls(name, /, **arguments):
 class Request:
     body: dict
     key: str
-    refused: Fail | None = field(default=None)
+    refused: Fail | None = None
 
     @property
     def messages(self):
@@ -184,7 +178,11 @@ class ModelServer:
         text = f"{say.thinking}\n</think>\n{text}" if say.thinking else text
         while text and request.limit and count_tokens(text) + say.hidden_tokens > request.limit:
             text, finish = text[: len(text) * 9 // 10], "length"
-        message = {"role": "assistant", "content": text and self._dressed(text, request), "refusal": say.refusal}
+        message = {
+            "role": "assistant",
+            "content": text and self._with_vendor_wrapping(text, request),
+            "refusal": say.refusal,
+        }
         if self.vendor == "ollama":
             message["reasoning"] = THOUGHT
         if say.calls:
@@ -201,7 +199,7 @@ class ModelServer:
         choice = {"index": 0, "message": message, "finish_reason": finish}
         return {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
 
-    def _dressed(self, text, request):
+    def _with_vendor_wrapping(self, text, request):
         if self.vendor == "vllm":  # without a reasoning parser; the template has opened the tag
             return f"{THOUGHT}\n</think>\n\n{text}"
         if self.vendor == "bare":

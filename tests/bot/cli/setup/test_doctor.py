@@ -1,6 +1,6 @@
 """`weekloop doctor` against the loopback platforms."""
 
-from tests.live.neighbours import other_platform
+from tests.live.second_platform import other_platform
 
 
 def fix_for(result, subject):

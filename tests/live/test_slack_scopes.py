@@ -1,4 +1,4 @@
-"""What still works on a Slack that offers less."""
+"""What still works when the Slack app lacks a scope."""
 
 
 def test_a_direct_message_is_answered_where_conversations_cannot_be_opened(slack_stage):
