@@ -21,6 +21,7 @@ from pipelines.evaluation.replay import replay
 from pipelines.evaluation.scoring import Score, score
 from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import ModelServer, count_tokens
+from tests.support.settings import as_settings
 
 LATENCY = 2.0
 LARGE, SMALL = 128_000, 4096
@@ -34,7 +35,7 @@ PROMPT_SIZES = (  # messages, the kind of server, and its window
 
 @contextmanager
 def extractor_on(server, **settings):
-    values = {name.lower(): value for name, value in server.env.items()} | settings
+    values = as_settings(server.env) | settings
     with tempfile.TemporaryDirectory() as folder:
         chosen = Settings(_env_file=None, openai_api_key=None, weekloop_model_rate=100_000, **values)
         with wired(str(Path(folder, "benchmark.db")), chosen) as (app, _):

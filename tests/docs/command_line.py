@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperArgument
 
 from bot.cli.main import cli
-from tests.docs.configuration import ROOT
+from tests.support.paths import ROOT
 
 PAGE = ROOT / "docs" / "reference" / "command-line.md"
 SHARED = ("--team", "--db", "--config")

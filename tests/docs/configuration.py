@@ -1,11 +1,9 @@
 """Writes docs/reference/configuration.md from the settings themselves: python -m tests.docs.configuration"""
 
-from pathlib import Path
-
 from config.settings import Settings
 from config.teams_file import PersonTable, TeamTable, TrackerTable
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "reference" / "configuration.md"
 TEXT = """\
 # Configuration

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from tests.docs.configuration import ROOT
+from tests.support.paths import ROOT
 from tests.support.processes import WEEKLOOP
 
 WIDTH = 88

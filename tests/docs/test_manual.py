@@ -15,8 +15,8 @@ from storage import proposals
 from storage.teams import EXPORTS_TEAM
 from tests.docs import command_line, configuration
 from tests.support import chats
+from tests.support.paths import ROOT
 
-ROOT = configuration.ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a platform, a person or minutes, and are run by their own tests. Here their options are checked.
 RUN_ELSEWHERE = {"serve", "worker", "init", "doctor", "import", "chat", "demo", "eval"}

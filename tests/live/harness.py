@@ -16,6 +16,7 @@ from storage import events
 from storage.database import Database
 from tests.support import processes
 from tests.support.processes import WEEKLOOP
+from tests.support.settings import as_settings
 
 
 class Stage:
@@ -48,7 +49,7 @@ class Stage:
 
     def start(self):
         """In this process: quick, and `skew` moves its clock."""
-        settings = Settings(**{name.lower(): value for name, value in self.env.items()})
+        settings = Settings(**as_settings(self.env))
         self.app, engine = self._running.enter_context(wired(self.db, settings))
         self.app.clock = lambda: datetime.now(UTC) + self.skew
         self._running.enter_context(serving(self.app, engine, load_teams(self.config())))

@@ -56,6 +56,7 @@ from tests.support.fake_platform import FakePlatform
 from tests.support.job_queue import JobQueue
 from tests.support.model.server import ModelServer
 from tests.support.sample_team import CHAT_NAMES, MONDAY, TEAM
+from tests.support.settings import as_settings
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ class Harness:
 
     def restart(self, **settings):
         """Start the bot again with these settings. The database, the queue and the chats stay as they are."""
-        model = {name.lower(): value for name, value in self.model.env.items()} if self.model else {}
+        model = as_settings(self.model.env) if self.model else {}
         self.app, _ = self._resources.enter_context(wired(self._url, Settings(**model | self.variables | settings)))
         self.app.jobs, self.app.clock = self.jobs, lambda: self.now
         self.app.platforms = {"slack": self.platform, "telegram": self.platform}

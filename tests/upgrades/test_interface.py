@@ -15,6 +15,7 @@ from config.settings import Settings
 from config.teams_file import load_teams
 from domain import cards, errors, platforms
 from tests.commands.reading import meaning
+from tests.support.paths import ROOT
 from tests.upgrades.pins import FOLDER, paths, pinned
 from tests.upgrades.waiting import RESTARTED, unpack
 
@@ -22,7 +23,7 @@ INTERFACE = pinned("interface")
 
 
 def test_the_entry_point_stays():
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert project["scripts"]["weekloop"] == "bot.cli.main:main"
 
 

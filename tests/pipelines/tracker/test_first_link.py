@@ -7,6 +7,7 @@ import pytest
 from domain.todos import Status
 from pipelines.core.jobs import Job
 from tests.support.sample_team import ANA, TOM, march
+from tests.support.settings import as_settings
 from tests.support.trackers.fixtures import connect, only_on, server_class, sync
 from tests.support.trackers.linked import TITLE, change, issue, link, linked, told, writes
 
@@ -70,7 +71,7 @@ def test_links_rest_while_the_config_names_another_tracker(team, tracker, kind):
         sync(team)
         assert (writes(other), team.todo("T-1").title) == ([], TITLE)
         assert told(team).count("1 todo is no longer synced") == 1
-    team.variables = {name.lower(): value for name, value in tracker.variables.items()}
+    team.variables = as_settings(tracker.variables)
     team.restart()
     team.serve(first)
     sync(team)

@@ -5,6 +5,7 @@ import pytest
 from bot.wiring import wired
 from config.settings import Settings
 from tests.support.model.server import ModelServer
+from tests.support.settings import as_settings
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def start(closing, database_url):
     """Starts Weekloop against a server. Started twice, it has the same database, as after a restart."""
 
     def started(server, **settings):
-        values = {name.lower(): value for name, value in server.env.items()} | settings
+        values = as_settings(server.env) | settings
         return closing(wired(database_url, Settings(**values)))[0]
 
     return started

@@ -26,6 +26,7 @@ from pipelines.inbox.team_inbox import TeamInbox
 from storage.events import EventRow
 from storage.runs import RunRow
 from tests.support.job_queue import JobQueue
+from tests.support.settings import as_settings
 from tests.support.slack.server import SlackServer
 
 START = datetime(2026, 3, 12, 8, tzinfo=UTC)  # a Thursday
@@ -60,7 +61,7 @@ class ManyTeams(ExitStack):
         self.slack.enforce_limits(clock.monotonic)
         self.ana = self.slack.add_user("Ana Ruiz")
         self.channels = [self.slack.add_chat(f"channel-{number}") for number in range(teams * channels_each)]
-        settings = Settings(**{name.lower(): value for name, value in self.slack.env.items()})
+        settings = Settings(**as_settings(self.slack.env))
         self.app, _ = self.enter_context(wired(database_url, settings))
         self.jobs, platform = _CountingQueue(lambda: self.now), SlackPlatform(settings)
         self.app.jobs, self.app.clock, self.app.platforms = self.jobs, lambda: self.now, {"slack": platform}

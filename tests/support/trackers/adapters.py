@@ -8,6 +8,7 @@ from uuid import uuid4
 from bot.trackers.registry import TRACKERS
 from config.settings import Settings
 from domain.trackers import IssueFields, NewIssue
+from tests.support.settings import as_settings
 
 START = datetime(2026, 3, 9, 9, tzinfo=UTC)
 SOURCE = "https://acme.slack.com/archives/C0123/p1773046800000012"
@@ -26,7 +27,7 @@ class Clock:
 
 def connect(server, variables=None, **settings):
     """The real adapter, for a `with` block. `settings` replace those of the server's main project."""
-    tokens = {name.lower(): value for name, value in (variables or server.variables).items()}
+    tokens = as_settings(variables or server.variables)
     return closing(TRACKERS[server.settings.kind].connect(replace(server.settings, **settings), Settings(**tokens)))
 
 

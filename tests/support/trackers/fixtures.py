@@ -15,6 +15,7 @@ import pytest
 
 from pipelines.tracker import syncing
 from tests.support.sample_team import ANA, TOM
+from tests.support.settings import as_settings
 from tests.support.trackers.server import TrackerServer
 
 KINDS = ["linear", "github", "jira"]
@@ -42,7 +43,7 @@ def connect(team, server: TrackerServer):
         ANA: server.add_member("Ana Ruiz", "ana-r", "ana@example.com"),
         TOM: server.add_member("Tom Becker", "tom-b", "tom@example.com"),
     }
-    team.variables = {name.lower(): value for name, value in server.variables.items()}
+    team.variables = as_settings(server.variables)
     team.restart()
     theirs = {person: (account,) for person, account in server.accounts.items()}
     people = (replace(person, tracker_accounts=theirs.get(person.id, ())) for person in team.config.people)

@@ -4,6 +4,7 @@ import pytest
 
 from bot.platforms.slack.platform import SlackPlatform
 from config.settings import Settings
+from tests.support.settings import as_settings
 from tests.support.slack import posts
 from tests.support.slack.inbox import RecordingInbox, ago
 from tests.support.slack.server import SlackServer
@@ -18,7 +19,7 @@ def slack():
 
 @pytest.fixture
 def platform(slack):
-    return SlackPlatform(Settings(**{name.lower(): value for name, value in slack.env.items()}))
+    return SlackPlatform(Settings(**as_settings(slack.env)))
 
 
 @pytest.fixture

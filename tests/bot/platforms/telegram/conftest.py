@@ -6,6 +6,7 @@ from bot.platforms.telegram.platform import TelegramPlatform
 from bot.platforms.telegram.receiver import TelegramReceiver
 from config.settings import Settings
 from domain.platforms import Address
+from tests.support.settings import as_settings
 from tests.support.telegram.recording import RecordingInbox
 from tests.support.telegram.server import TelegramServer
 
@@ -19,7 +20,7 @@ def server():
 
 @pytest.fixture
 def platform(server):
-    settings = Settings(**{name.lower(): value for name, value in server.env.items()})
+    settings = Settings(**as_settings(server.env))
     with closing(TelegramPlatform(settings)) as platform:
         yield platform
 
