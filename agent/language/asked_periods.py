@@ -11,6 +11,7 @@ from datetime import date, datetime, timedelta
 
 from agent.language.deadlines import find_deadlines
 from agent.language.periods import COUNTS
+from agent.language.regexes import leftmost_longest, one_of
 from domain.teams import Team
 from domain.todo_filter import Period
 
@@ -20,22 +21,12 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  #
 _DAY = timedelta(days=1)
 _START, _END = "(?<![a-z0-9])", "s?(?![a-z0-9])"
 _COUNTS = COUNTS | {"few": 3, "a few": 3, "couple": 2, "couple of": 2, "十一": 11, "十二": 12}
-_COUNT = rf"\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))}"
+_COUNT = rf"\d{{1,3}}|{one_of(_COUNTS)}"
 _SHIFT = {"last": -1, "previous": -1, "上": -1, "上上": -2, "next": 1, "coming": 1, "下": 1, "下下": 2}
 _NEAR_DAYS = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "this morning": 0, "this afternoon": 0}
 _NEAR_DAYS |= {"tomorrow": 1, "day after tomorrow": 2, "day before yesterday": -2}
-_NEAR_DAYS |= {
-    "前天": -2,
-    "昨天": -1,
-    "昨日": -1,
-    "昨晚": -1,
-    "今天": 0,
-    "今日": 0,
-    "今晚": 0,
-    "明天": 1,
-    "明日": 1,
-    "后天": 2,
-}
+_NEAR_DAYS |= {"前天": -2, "昨天": -1, "昨日": -1, "昨晚": -1}
+_NEAR_DAYS |= {"今天": 0, "今日": 0, "今晚": 0, "明天": 1, "明日": 1, "后天": 2}
 _MONTH_NAME = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
 _WEEK = "(?:周|星期|礼拜)"
 _WHICH = r"(?:(?:rest of (?:the |this )?)|(?P<shift>last|previous|next|coming|this|current|the) |(?<=my ))"
@@ -93,20 +84,14 @@ def find_period(text: str, said: datetime, team: Team) -> AskedPeriod | None:
     """The first period in normalised text. Two that stand side by side, as in "today or tomorrow", are one."""
     today = team.day_of(said)
     relative = list(_relative(text, today))
-    candidates = [*relative, *_dates(text, said, team, relative)]
-    found: list[AskedPeriod] = []
-    for each in sorted(candidates, key=lambda each: (each.start, -each.end)):
-        if not found or each.start >= found[-1].end:
-            found.append(each)
-    if not found:
+    if not (found := leftmost_longest([*relative, *_dates(text, said, team, relative)])):
         return None
     first, *others = found
     for second in others:
         if not _RANGE.fullmatch(text, first.end, second.start):
             break
-        is_within = (
-            not text[first.end : second.start].strip() and first.ahead.first in second.ahead
-        )  # "Monday next week"
+        # "Monday next week"
+        is_within = not text[first.end : second.start].strip() and first.ahead.first in second.ahead
         added = first if is_within else second
         first = AskedPeriod(first.start, second.end, _both(first.ahead, added.ahead), _both(first.back, added.back))
     return _bounded(text, first, today)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from agent.language.lexicon import lexicon
+from agent.language.regexes import one_of
 from agent.language.script import in_script, simplified
 from agent.language.tokens import HAN, is_han
 from agent.language.word_classes import Word, WordClass, opens_with_a_dictionary_noun, words_of
@@ -98,7 +99,7 @@ def with_object(action: str, thing: str) -> str | None:
         if simplified(verb) in lists["verb_object"]:
             return joined(lead, in_script_of("给", action + thing), thing, verb)
         return joined(lead, full_verb(verb, action + thing), rest * (key in ("清楚", "齐")), thing)
-    measures = "|".join(sorted(lists["measure"], key=lambda word: (-len(word), word)))
+    measures = one_of(lists["measure"])
     if count := re.match(rf"{_NUMERAL}* ?(?:{measures}|间|位|名|版)(?:新的)?(?=$|给|送|换上|过来|回来|备)", key):
         return joined(lead, verb + rest[: count.end()], thing, without(re.compile("[过回]来$"), rest[count.end() :]))
     if _DESTINATION.match(key) or simplified(verb) in lists["moving"] or verb[1:] == "去":

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import takewhile
 
 from agent.language.lexicon import lexicon
+from agent.language.regexes import one_of
 from agent.language.script import has_han
 from agent.language.terms import terms_of, vague_terms
 from agent.language.tokens import HAN, folded, is_han
@@ -70,18 +71,14 @@ def _chinese_breaks() -> re.Pattern[str]:
     lists = lexicon().words
     words = [word for word in lists["stop"] | lists["function"] if is_han(word) and len(word) > 1]
     verbs = "".join(sorted(verb for verb in lists["verb"] if len(verb) == 1))
-    compounds = _any_of(lists["compound"])
-    return re.compile(rf"^(?!{compounds})[{verbs}]|{_any_of(words)}|[把给跟和我你他她了在也就还已去新]|\W")
+    compounds = one_of(lists["compound"])
+    return re.compile(rf"^(?!{compounds})[{verbs}]|{one_of(words)}|[把给跟和我你他她了在也就还已去新]|\W")
 
 
 @cache
 def _chinese_verb() -> re.Pattern[str]:
     """A verb of several characters that opens a title. In a report, the same 测试 may name an environment."""
-    return re.compile(f"^(?:{_any_of(lexicon().words['compound'])})")
-
-
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(sorted(words, key=lambda word: (-len(word), word)))
+    return re.compile(f"^{one_of(lexicon().words['compound'])}")
 
 
 def lacks_a_name(text: str, title: str) -> bool:

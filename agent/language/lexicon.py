@@ -1,12 +1,12 @@
 """The cue files, read once. Both languages are always in play, because teams mix them within a sentence."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from agent.language.data_files import load_toml
 
 LANGUAGES = ("en", "zh")
 
@@ -31,7 +31,7 @@ def lexicon() -> Lexicon:
     base_forms: dict[str, str] = {}
     full_verbs: dict[str, str] = {}
     for language in LANGUAGES:
-        data = tomllib.loads((files(__package__) / "cues" / f"{language}.toml").read_text(encoding="utf-8"))
+        data = load_toml(__package__, f"cues/{language}")
         for standard, variants in data["spellings"].items():
             spellings |= dict.fromkeys(variants.split(), tuple(standard.split()))
         for name, members in data["words"].items():

@@ -15,9 +15,8 @@ from agent.language.word_classes import Word, WordClass, as_written, is_verb_for
 MAX_WORDS = 5  # of one run of nouns
 MAX_PHRASES = 40  # of one message
 _NOMINAL = (WordClass.NOUN, WordClass.ADJECTIVE, WordClass.NUMBER)
-_PREDICATE = re.compile(
-    "^[不没要先去来有是在太很别]|.[到好完够了掉来去成是要给着得]$"
-)  # Chinese words that say something of a thing
+# Chinese words that say something of a thing.
+_PREDICATE = re.compile("^[不没要先去来有是在太很别]|.[到好完够了掉来去成是要给着得]$")
 _NO_NOUN = re.compile(r"...(?:[^fpsg]ic|ous|ful|less|ed)$|^\d+$")
 _TICKET_NUMBER = re.compile(r"(?!20[0-3]\d$)\d{3,6}")  # not a year
 _LINKING = ("of", "for", "in", "on", "的")

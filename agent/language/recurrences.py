@@ -8,7 +8,7 @@ from functools import cache
 from agent.language.deadlines import chinese_words as zh
 from agent.language.deadlines import english_words as en
 from agent.language.deadlines.chinese import read_number
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Match, one_of
+from agent.language.regexes import WORD_END, WORD_START, Match, leftmost_longest, one_of
 from agent.language.script import normalised
 from domain.recurrence import LAST, MAX_INTERVAL, WORKING_WEEK, Frequency, Recurrence
 
@@ -23,13 +23,7 @@ class RecurrencePhrase:
 def find_recurrences(text: str) -> list[RecurrencePhrase]:
     """The phrases in order, never overlapping. A word that describes a thing ("the weekly report") is none."""
     plain = normalised(text)
-    if not _HINT.search(plain):
-        return []
-    kept: list[RecurrencePhrase] = []
-    for phrase in sorted(_phrases(plain), key=lambda phrase: (phrase.start, -phrase.end)):
-        if not kept or phrase.start >= kept[-1].end:
-            kept.append(phrase)
-    return kept
+    return leftmost_longest(_phrases(plain)) if _HINT.search(plain) else []
 
 
 def read_recurrence(text: str) -> Recurrence | None:

@@ -9,12 +9,11 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from agent.language.tokens import HAN, folded, is_han
+from agent.language.tokens import LETTER_RUN, folded, is_han
 
 MAX_WORD = 40  # letters that count; PostgreSQL refuses very long ones
 MAX_QUERY_WORDS = 12
 
-_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _ASCII_WORDS = bytes(ord(chr(code).lower() if code < 128 and chr(code).isalnum() else " ") for code in range(256))
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ings?|ie[sd]|ed|es|(?<!s)s|e|y)$")
@@ -74,9 +73,9 @@ def _runs(text: str) -> list[str]:
     if text.isascii():
         return text.encode().translate(_ASCII_WORDS).decode().split()
     if unicodedata.is_normalized("NFKD", text) and not _ACCENTS.search(text):
-        return _RUN.findall(folded(text))
+        return LETTER_RUN.findall(folded(text))
     unaccented = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return _RUN.findall(folded(unaccented))
+    return LETTER_RUN.findall(folded(unaccented))
 
 
 @lru_cache(maxsize=50_000)

@@ -5,10 +5,9 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from agent.language.lexicon import lexicon
-from agent.language.tokens import HAN, folded, is_han
+from agent.language.tokens import LETTER_RUN, folded, is_han
 
 _NOT_WORDS = re.compile(r"https?://[^/\s]*|\b\w+n't\b|'\w{1,2}\b")
-_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "er", "ed", "es", "s", "e", "y")
 
 
@@ -16,7 +15,7 @@ _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "er
 def terms_of(text: str) -> frozenset[str]:
     """English stems, and Chinese pairs of characters, which need no dictionary of the team's trade."""
     terms: list[str] = []
-    for run in _RUN.findall(_NOT_WORDS.sub(" ", folded(text))):
+    for run in LETTER_RUN.findall(_NOT_WORDS.sub(" ", folded(text))):
         if is_han(run):
             for piece in _chinese_stop_words().split(run):
                 terms += [piece[at : at + 2] for at in range(len(piece) - 1)]

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from agent.language.deadlines import english_words
 from agent.language.deadlines.chinese import read_number
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Match, one_of
+from agent.language.regexes import WORD_END, WORD_START, Match, leftmost_longest, one_of
 from agent.language.script import normalised
 
 END_OF_DAY = time(23, 59)  # "by midnight on Friday" is still Friday
@@ -83,11 +83,7 @@ class TimePhrase:
 
 def find_times(text: str) -> list[TimePhrase]:
     """The times in order, never overlapping."""
-    kept: list[TimePhrase] = []
-    for phrase in sorted(_phrases(normalised(text)), key=lambda phrase: (phrase.start, -phrase.end)):
-        if not kept or phrase.start >= kept[-1].end:
-            kept.append(phrase)
-    return kept
+    return leftmost_longest(_phrases(normalised(text)))
 
 
 def read_time(text: str) -> TimePhrase | None:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from agent.language.search_words import index_words
 from agent.language.terms import terms_of, verb_terms
-from agent.language.tokens import HAN, folded, is_han
+from agent.language.tokens import LETTER_RUN, folded, is_han
 
 MAX_WORDS = 20
 NEARLY = 0.9  # the worth of a mistyped or shortened word, and of a Chinese character that stands apart
@@ -17,7 +17,6 @@ VERB_WEIGHT = 0.4  # "send" and "book" say little about which work is meant
 
 _SHORT_FORMS = {"db": "database", "mtg": "meeting", "mgmt": "management", "pwd": "password", "ppt": "slides"}
 _NOUN_ENDING = re.compile(r"(?<=[a-z]{4})(?:ation|ion|ment|al|ance|ure)s?$")
-_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 _POINTING = re.compile(
     r"\b(?:to-?dos?|to do|tasks?|action items?|items?|jobs?|'s)\b"
     r"|[那这](?:[一几两]?[个件条项份些块]|边)(?:事情?儿?|活儿?)?|待办(?:事项)?|任务|事项|事情|的事儿?|的活儿?|[那这]事儿?"
@@ -34,7 +33,7 @@ class TitleMatch:
 
 def match_titles(words: str, titles: Sequence[str]) -> list[TitleMatch | None]:
     """For each title, how well the words name it. None when it has none of their nouns, or another number."""
-    runs = _RUN.findall(without_pointing(words))[:MAX_WORDS]
+    runs = LETTER_RUN.findall(without_pointing(words))[:MAX_WORDS]
     runs = [run for run in runs if is_han(run) or terms_of(run)] or [run for run in runs if len(run) > 3]
     parsed = list(map(_parsed, titles))
     # A word that stands in some title is no typo: "contract" never finds "contact" then.
@@ -72,7 +71,7 @@ def has_words(title: str, words: Sequence[str]) -> bool:
 class _Title:
     def __init__(self, title: str) -> None:
         self._text = folded(title)
-        self._words = [run for run in _RUN.findall(self._text) if not is_han(run)]
+        self._words = [run for run in LETTER_RUN.findall(self._text) if not is_han(run)]
         self._stems = terms_of(title) | index_words(title)
         self._joined = {one + other for one, other in zip(self._words, self._words[1:], strict=False)}
 

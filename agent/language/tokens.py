@@ -6,10 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from agent.language.lexicon import lexicon
+from agent.language.regexes import one_of
 from agent.language.script import simplified
 
 WHO, WHEN, LINK, QUOTE = "<who>", "<when>", "<link>", "<quote>"
 HAN = "\u3400-\u9fff"
+LETTER_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")  # a word or a number, or unbroken Chinese
 
 # Other people's words and pasted code promise nothing, so each is one opaque token.
 _OPAQUE = re.compile(
@@ -79,7 +81,7 @@ def _words(plain: str, start: int, end: int) -> Iterator[Token]:
 
 @cache
 def _token_pattern() -> re.Pattern[str]:
-    solid = "|".join(sorted(lexicon().words["solid"], key=lambda word: (-len(word), word)))
+    solid = one_of(lexicon().words["solid"])
     letter = rf"[^\W_{HAN}]"
     return re.compile(
         rf"o/(?!\w)|\+1\b|'s\b|{letter}+(?:(?:['./_-]|(?<=\d)[:,](?=\d)){letter}+)*"

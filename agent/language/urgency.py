@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from agent.language.deadlines.grammar import WORD_END, WORD_START
+from agent.language.regexes import WORD_END, WORD_START
 from agent.language.script import normalised
 
 _PRESSING = r"urgent(?:ly)?|(?:top|high|highest)[- ]pri(?:o|ority)|time[- ](?:critical|sensitive)|p0"

@@ -17,9 +17,8 @@ from agent.language.tokens import BREAKS, LINK, QUOTE, WHO, Token, folded, is_ha
 MAX_QUOTED_NAME = 40  # characters; anything longer in quotation marks is speech or code, not a name
 _REFERENCE = "<reference>"
 _NAME_SHAPE = re.compile(r".*[\d_.]|.[^A-Z]*[A-Z].*[a-z]|[^a-z]*[a-z].*[A-Z]")  # as in v2, GitHub and iOS
-_CHINESE_GRAMMAR = re.compile(
-    "[我你他她这吗呢吧啦啲嘅咗喎嚟唔冇]|真系|^[都还也就没很][都还也就没不是要有在]"
-)  # in no noun
+# No noun holds these.
+_CHINESE_GRAMMAR = re.compile("[我你他她这吗呢吧啦啲嘅咗喎嚟唔冇]|真系|^[都还也就没很][都还也就没不是要有在]")
 _BEFORE_A_VERB = frozenset({
     "i", "we", "you", "they", "he", "she", "to", "will", "would", "can", "could", "should", "must", "may", "might",
     "not", "please", "do", "does", "did",

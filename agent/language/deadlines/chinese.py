@@ -5,7 +5,8 @@ from datetime import date
 
 from agent.language.deadlines import chinese_words as words
 from agent.language.deadlines.days import FRIDAY, SUNDAY, Calendar, nth_weekday
-from agent.language.deadlines.grammar import Grammar, Match, PhraseKind, one_of
+from agent.language.deadlines.grammar import Grammar, PhraseKind
+from agent.language.regexes import Match, one_of
 
 _NUMERALS = "零〇一二两三四五六七八九十廿卅"
 _NUMBER = rf"(?:(?<![\d.])\d{{1,3}}|(?<![{_NUMERALS}])[{_NUMERALS}]{{1,3}})"

@@ -5,7 +5,8 @@ from datetime import date
 
 from agent.language.deadlines import english_words as words
 from agent.language.deadlines.days import FRIDAY, SUNDAY, Calendar, Part, nth_weekday
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Grammar, Match, PhraseKind, one_of
+from agent.language.deadlines.grammar import Grammar, PhraseKind
+from agent.language.regexes import WORD_END, WORD_START, Match, one_of
 
 _WEEKDAY = f"(?P<weekday>{one_of(words.WEEKDAYS)})"
 _MONTH = f"(?P<month>{one_of(words.MONTHS)})"

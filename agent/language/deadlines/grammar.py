@@ -1,20 +1,16 @@
 """The parts of a date grammar: patterns, each with the function that turns its match into a day."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
 from functools import cached_property
 
 from agent.language.deadlines.days import Calendar
+from agent.language.regexes import Match
 
-Match = re.Match[str]
 Reader = Callable[[Match, Calendar], date | None]
-
-# Not \b, because Chinese runs straight into Latin letters: "明天EOD前".
-WORD_START = r"(?<![a-z0-9_])"
-WORD_END = r"(?![a-z0-9_])"
 
 
 class PhraseKind(IntEnum):
@@ -75,7 +71,3 @@ class Grammar:
                 except (ValueError, OverflowError):  # 30 February
                     day = None
                 yield DatePhrase(match.start(), match.end(), rule.kind, day, rule.weak)
-
-
-def one_of(words: Iterable[str]) -> str:
-    return f"(?:{'|'.join(sorted(words, key=len, reverse=True))})"

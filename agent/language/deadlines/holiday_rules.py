@@ -8,7 +8,8 @@ from agent.language.deadlines import holiday_names as names
 from agent.language.deadlines.chinese import DURATION
 from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.english import NO_NOUN
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Grammar, Match, one_of
+from agent.language.deadlines.grammar import Grammar
+from agent.language.regexes import WORD_END, WORD_START, Match, one_of
 from domain.public_holidays import PublicHolidays
 
 _JUST_OVER = timedelta(days=45)  # "before Christmas" in January is a memory

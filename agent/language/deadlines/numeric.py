@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 from agent.language.deadlines.days import Calendar
-from agent.language.deadlines.grammar import Grammar, Match
+from agent.language.deadlines.grammar import Grammar
+from agent.language.regexes import Match
 from domain.public_holidays import country_of
 from domain.teams import Team
 

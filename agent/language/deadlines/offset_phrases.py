@@ -7,8 +7,8 @@ from datetime import date, timedelta
 
 from agent.language.deadlines import chinese, chinese_words, english, english_words
 from agent.language.deadlines.days import Calendar, Unit
-from agent.language.deadlines.grammar import WORD_END, WORD_START, Match, one_of
 from agent.language.lexicon import lexicon
+from agent.language.regexes import WORD_END, WORD_START, Match, one_of, without_overlaps
 from agent.language.word_classes import WordClass, words_of
 
 MAX_CHINESE_NAME = 12  # characters of an event's name
@@ -84,12 +84,7 @@ _CHINESE_NAME = re.compile(rf"(?:(?![我你他她们请就把在于得要再也�
 
 def offsets_in(text: str) -> list[Offset]:
     """The offsets in normalised text, in order. Of two that overlap, the one whose pattern comes first."""
-    kept, taken = [], set[int]()
-    for offset in (*_english_offsets(text), *_chinese_offsets(text)):
-        if taken.isdisjoint(range(offset.start, offset.end)):
-            taken.update(range(offset.start, offset.end))
-            kept.append(offset)
-    return sorted(kept, key=lambda offset: offset.start)
+    return without_overlaps((*_english_offsets(text), *_chinese_offsets(text)))
 
 
 def _matches(patterns: list[re.Pattern[str]], hint: re.Pattern[str], text: str) -> Iterator[Match]:

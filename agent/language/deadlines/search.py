@@ -10,10 +10,11 @@ from agent.language.deadlines import chinese_words, english_words
 from agent.language.deadlines.chinese import CHINESE
 from agent.language.deadlines.days import Calendar
 from agent.language.deadlines.english import ENGLISH
-from agent.language.deadlines.grammar import WORD_END, WORD_START, DatePhrase, PhraseKind, one_of
+from agent.language.deadlines.grammar import DatePhrase, PhraseKind
 from agent.language.deadlines.holiday_rules import CHINESE_HOLIDAYS, ENGLISH_HOLIDAYS
 from agent.language.deadlines.numeric import NUMERIC
 from agent.language.deadlines.offsets import DatedText, with_offsets
+from agent.language.regexes import WORD_END, WORD_START, one_of, without_overlaps
 from agent.language.script import normalised
 from domain.events import Event
 from domain.teams import Team
@@ -106,12 +107,7 @@ def _dated(text: str, calendar: Calendar) -> DatedText | None:
 
 def _longest(phrases: Iterable[DatePhrase]) -> list[DatePhrase]:
     """Drops overlapping phrases: the longest stays, and of equals the one whose rule comes first."""
-    kept, taken = [], set[int]()
-    for phrase in sorted(phrases, key=lambda phrase: (phrase.start - phrase.end, phrase.weak)):
-        if taken.isdisjoint(range(phrase.start, phrase.end)):
-            taken.update(range(phrase.start, phrase.end))
-            kept.append(phrase)
-    return sorted(kept, key=lambda phrase: phrase.start)
+    return without_overlaps(sorted(phrases, key=lambda phrase: (phrase.start - phrase.end, phrase.weak)))
 
 
 def _joined(phrases: list[DatePhrase], text: str) -> list[DatePhrase]:
