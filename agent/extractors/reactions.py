@@ -54,9 +54,8 @@ class _ReactionReader:
 
         self._roster, self._classifier = week.roster, Classifier(week.team, week.roster)
         self._events = {event.key: event for event in (*week.earlier, *week.events)}
-        self._owners_in: dict[tuple[str, str], list[tuple[str, ...]]] = defaultdict(
-            list
-        )  # of each message's open todos
+        # By chat and message: the owners of each open todo that cites it.
+        self._owners_in: dict[tuple[str, str], list[tuple[str, ...]]] = defaultdict(list)
         for todo in todos:
             for message in {(cited.chat, cited.message) for cited in todo.evidence if todo.is_open}:
                 self._owners_in[message].append(todo.owners)

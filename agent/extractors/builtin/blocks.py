@@ -16,7 +16,7 @@ def note_block(context: MessageContext) -> None:
     if (position := end_of_block_in(text)) is not None:
         blocked = [item for item in unique(context.own, context.overlaps) if item.blocked]
         own = [item for item in blocked if item in context.own]
-        for freed in work_named_in(text, blocked)[:1] or own[:1] * (len(own) == 1):
+        for freed in work_named_in(text, blocked)[:1] or (own if len(own) == 1 else []):
             set_block(freed, None, _cite_at(frame, position))
             context.turn.concerns(freed)
     elif (block := block_in(text)) and (item := _held_up(context, block.start, is_outright=block.is_outright)):

@@ -1,7 +1,7 @@
 """Finds the todos that a message may report as done. A wrong closure costs more than a missed one.
 
-Rules first throw out what cannot be a report on a todo: a question, a condition, a part, a neighbour. A scorer weighs
-the rest, and `Report.bounded` keeps its verdict within what the words themselves support.
+Rules first throw out what cannot be a report on a todo: a question, a condition, news of a part or of similar work.
+A scorer weighs the rest, and `Report.bounded` keeps its verdict within what the words themselves support.
 """
 
 import math

@@ -48,19 +48,16 @@ def _bounded(context: MessageContext, move: Move, chance: float) -> float:
     frame, item = context.frame, move.item
     if move.report:
         return move.report.bounded(chance)
-    is_last_spoken_of = list(context.recent)[:1] == [item]
-    plain = {
-        Effect.REFUSE: is_last_spoken_of
-        and frame.has("refuse", "absence")
-        and not frame.has("yes", "promise", "move", "take"),
-        Effect.CANCEL: is_last_spoken_of
-        and context.turn.thread
-        and frame.has("cancel.order", "cancel.word")
-        and not frame.has("done.wan", "done.ding"),
-    }
-    if plain.get(move.effect):
+    is_last_spoken_of = next(iter(context.recent), None) is item
+    if move.effect is Effect.REFUSE:
+        refuses = frame.has("refuse", "absence") and not frame.has("yes", "promise", "move", "take")
+        return max(chance, OUTRIGHT) if is_last_spoken_of and refuses else chance
+    if move.effect is not Effect.CANCEL:
+        return chance
+    cancels = frame.has("cancel.order", "cancel.word") and not frame.has("done.wan", "done.ding")
+    if is_last_spoken_of and context.turn.thread and cancels:
         return max(chance, OUTRIGHT)
-    return min(chance, WEAK) if move.effect is Effect.CANCEL and not _calls_off(context, item) else chance
+    return chance if _calls_off(context, item) else min(chance, WEAK)
 
 
 def _calls_off(context: MessageContext, item: WorkItem) -> bool:

@@ -23,6 +23,7 @@ _SPEAKERS = frozenset({
 })  # fmt: skip
 _AUXILIARIES = frozenset({"is", "are", "was", "were", "be", "been", "has", "had", "will", "would", "should", "could"})
 _ASKS_A_FACT = ("ensure", "confirm", "notify", "check", "verify", "make")
+_IN_A_NOUN_PHRASE = frozenset({WordClass.DETERMINER, WordClass.ADJECTIVE, WordClass.NOUN, WordClass.NUMBER})
 
 
 def title_for(action: str, subject: str) -> str | None:
@@ -46,8 +47,8 @@ def title_for(action: str, subject: str) -> str | None:
 
 def with_ticket(title: str, key: str) -> str:
     """The key stands for "the PR" or "the ticket". Where it fits nowhere in the sentence, it goes in brackets."""
-    for noun in [_THE_PULL_REQUEST] * ("#" in key) + [_THE_TICKET] * (not key.startswith("PR")):
-        if noun.search(title):
+    for noun, fits in ((_THE_PULL_REQUEST, "#" in key), (_THE_TICKET, not key.startswith("PR"))):
+        if fits and noun.search(title):
             return noun.sub(key, title, count=1)
     return (not _names_a_thing(title) and _after_the_object(title, key)) or f"{title} ({key})"
 
@@ -55,9 +56,8 @@ def with_ticket(title: str, key: str) -> str:
 def with_name(title: str, name: str) -> str | None:
     """A short title that could be about anything gets the name of what it is about: "patch the script for Atlas"."""
     words = words_of_action(title)
-    has_a_name = any(word.kind is WordClass.NOUN and not word.text.isalpha() for word in words) or any(
-        word.kind is WordClass.NOUN and not word.text.islower() and word.text not in ("PR", "MR") for word in words
-    )
+    nouns = (word.text for word in words if word.kind is WordClass.NOUN and word.text not in ("PR", "MR"))
+    has_a_name = any(not (noun.isalpha() and noun.islower()) for noun in nouns)
     if has_a_name or len(words) > MAX_WORDS_TO_NAME or title.endswith(")"):
         return None
     is_ticket = any(word.kind is WordClass.REFERENCE for word in words)
@@ -166,17 +166,7 @@ def _after_the_object(action: str, subject: str) -> str | None:
         return f"{action} about {subject}"
     thing = [word for word in words if word.start > len(_verb_and_rest(action)[0])]
     kinds = {word.kind for word in thing}
-    is_short = len(thing) <= 4 and kinds <= {
-        WordClass.DETERMINER,
-        WordClass.ADJECTIVE,
-        WordClass.NOUN,
-        WordClass.NUMBER,
-    }
-    if (
-        not is_short
-        or not thing
-        or thing[-1].kind is not WordClass.NOUN
-        or (len(thing) == 1 and thing[0].text.istitle())
-    ):
+    is_short = 0 < len(thing) <= 4 and kinds <= _IN_A_NOUN_PHRASE
+    if not is_short or thing[-1].kind is not WordClass.NOUN or (len(thing) == 1 and thing[0].text.istitle()):
         return None
     return f"{action} {'of' if keys[-1] in ('summary', 'list', 'copy', 'review', 'draft') else 'for'} {subject}"

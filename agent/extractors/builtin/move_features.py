@@ -70,7 +70,7 @@ class MoveFeatures:
     def _wording(self, item: WorkItem) -> Iterator[str]:
         terms, overlaps = self._frame.terms, self._context.overlaps
         overlap = overlaps.get(item, 0.0)
-        yield from (f"overlap>{step}" for step in (0, 0.5, 0.9, 1.5, 2.5) if overlap > step)
+        yield from steps("overlap", overlap, 0, 0.5, 0.9, 1.5, 2.5)
         rival = max((score for other, score in overlaps.items() if other is not item), default=0.0)
         yield "best" if overlap > rival else "far outdone" if rival - overlap > 0.9 else "level"
         shared = terms & item.terms
@@ -142,11 +142,8 @@ class MoveFeatures:
         if move.draft:
             yield from _mention_features(move.draft, move.item)
         elif frame.mentions:
-            yield (
-                "beside a promise"
-                if any(mention.intent is Intent.PROMISE for mention in frame.mentions)
-                else "beside a mention"
-            )
+            has_promise = any(mention.intent is Intent.PROMISE for mention in frame.mentions)
+            yield "beside a promise" if has_promise else "beside a mention"
         if move.day:
             yield from self._day_features(move)
         if move.effect is Effect.CANCEL:
@@ -220,14 +217,9 @@ class MoveFeatures:
             yield f"owns:{min(2, len(others))} more"
             if any(context.overlaps.get(other, 0) > context.overlaps.get(item, 0) for other in others):
                 yield "names another of theirs"
-        if context.recent.get(item, 9) < 2:
-            yield (
-                "in its thread"
-                if context.turn.thread
-                else "just spoken of"
-                if approx_word_count(frame.terms) > 2
-                else "just spoken of, short"
-            )
+        if context.recent.get(item) in (0, 1):
+            spoken_of = "just spoken of" if approx_word_count(frame.terms) > 2 else "just spoken of, short"
+            yield "in its thread" if context.turn.thread else spoken_of
         hours = (frame.event.time - item.raised).total_seconds() / 3600
         if not item.chat:  # imported work is older than its import
             hours = max(hours, 24)

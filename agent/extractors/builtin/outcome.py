@@ -12,20 +12,23 @@ from domain.frames import Frame, Intent
 from domain.todos import NOT_BLOCKED, Evidence, Todo
 
 LISTED = 0.4  # new work between this and SURE is left to a person's decision
-SUGGESTED = 0.2
+SUGGESTED = 0.2  # from here up to LISTED, it is shown under "Possibly"
 
 
 def extraction_of(items: Iterable[WorkItem], decisions: Sequence[Note], requesters: Requesters) -> Extraction:
     changes, suggestions, notes = [], [], list(decisions)
     for item in (item for item in items if item.likelihood >= SUGGESTED):
-        notes += filter(None, [_unanswered(item)])
+        if note := _unanswered(item):
+            notes.append(note)
         change = _change(item, requesters.of(item))
         if item.closure and item.closure.chance >= CLOSES:
             change = change.then(_closing(change.after, item.closure))
         if item.likelihood < LISTED or _is_too_vague(item) or _was_turned_down(item):
-            suggestions += [change] * change.after.is_open
+            if change.after.is_open:
+                suggestions.append(change)
             continue
-        changes += [change] * bool(change.evidence)
+        if change.evidence:
+            changes.append(change)
         if item.closure and change.after.is_open:
             suggestions.append(_closing(change.after, item.closure))
     suggestions.sort(key=lambda change: -change.confidence)

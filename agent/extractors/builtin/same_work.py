@@ -64,12 +64,10 @@ def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_l
         return True
     if not has_pronoun and swap_a_noun(mention.action, item.title):
         has_own_day = None not in (mention.due, item.due) and mention.due != item.due and not frame.has("move")
-        is_parallel = _verb_of(mention.action) == _verb_of(item.title) not in lexicon().words[
-            "light"
-        ] and not frame.has("restate", "handover")
-        if has_own_day or (
-            not is_lively and (is_parallel or (frame.has("also") and mention.terms.isdisjoint(item.terms)))
-        ):
+        has_same_verb = _verb_of(mention.action) == _verb_of(item.title) not in lexicon().words["light"]
+        is_parallel = has_same_verb and not frame.has("restate", "handover")
+        is_addition = frame.has("also") and mention.terms.isdisjoint(item.terms)
+        if has_own_day or (not is_lively and (is_parallel or is_addition)):
             return True
     named = mention.terms & specific_terms(draft.title)
     if has_pronoun or not named or not named.isdisjoint(item.context):

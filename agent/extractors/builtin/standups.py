@@ -188,11 +188,9 @@ def _evidence(line: Frame) -> Evidence:
 
 def _verb_of(title: str) -> str:
     first = words_of(title)[0].key if words_of(title) else ""
-    return (
-        next((verb for verb in (first, first[:2], first[:1]) if verb in lexicon().verbs), "")
-        if is_han(first)
-        else first
-    )
+    if not is_han(first):
+        return first
+    return next((verb for verb in (first, first[:2], first[:1]) if verb in lexicon().verbs), "")
 
 
 def _chance_of_being_finished(line: Frame, item: WorkItem) -> float:

@@ -52,7 +52,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
     turns = [context.turn, *context.earlier]
     frames = [context.frame, *(turn.frame for turn in context.earlier[:TURNS_FOR_PHRASES])]
     repeats, echoes = _term_counts(*frames), _term_counts(*context.later).keys()
-    own_terms, references = terms_of(action), list[str]()
+    own_terms, references = terms_of(action), set[str]()
     of_other_work = _terms_of_settled_work(context) if need in ("thin", "fair") else frozenset()
     for distance, turn in enumerate(turns):
         frame = turn.frame if distance else context.frame
@@ -76,17 +76,14 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
                 "at other work" in place and need not in ("pointer", "none")
             ):
                 continue
-            features = {*shape, *place, *_relation_features(phrase, mention, own_terms, repeats)}
+            features = {*shape, *place, *_relation_features(phrase, own_terms, repeats)}
             kind = "reference" if phrase.is_reference else "phrase"
             features |= set(_echo_features(phrase, frame, frames, echoes))
             if phrase.is_reference:
                 number = phrase.text.split("#")[-1]
-                features |= (
-                    {"reference repeated"}
-                    if number in references
-                    else {f"references since:{min(3, len(set(references)))}"}
-                )
-                references.append(number)
+                since = f"references since:{min(3, len(references))}"
+                features.add("reference repeated" if number in references else since)
+                references.add(number)
             features |= {f"{kind} for {need}", *(f"{kind}:{each}" for each in place)}
             features |= {f"{need}:{each}" for each in place if each.startswith(("own:", "turns<"))}
             options.append(SubjectOption(phrase, turn if distance else None, frozenset(features)))
@@ -126,7 +123,7 @@ def _overlaps(phrase: NounPhrase, statement: Statement, mention: WorkMention, fr
 
 
 def need_of(action: str) -> str:
-    """How much the action lacks a subject."""
+    """How fully the action names its own subject: from "none", through "pointer" ("fix it"), up to "full"."""
     size = approx_word_count(specific_terms(action))
     if not action:
         return "none"
@@ -199,7 +196,8 @@ def _phrase_features(phrase: NounPhrase) -> Iterator[str]:
     yield from {f"{script}:holds:{word.kind}" for word in phrase.words}
     if len(phrase.words) > 1:
         yield f"first={first.key}"
-        yield from [f"{script}:first may be a verb"] * is_verb_form(first.key)
+        if is_verb_form(first.key):
+            yield f"{script}:first may be a verb"
     if phrase.text.startswith("the "):
         yield "has an article"
     if is_verb_form(head.key):
@@ -259,9 +257,7 @@ def _turn_features(context: MessageContext, turn: DialogueTurn, distance: int) -
     yield from (fact for fact, holds in facts.items() if holds)
 
 
-def _relation_features(
-    phrase: NounPhrase, mention: WorkMention, own_terms: frozenset[str], repeats: Counter[str]
-) -> Iterator[str]:
+def _relation_features(phrase: NounPhrase, own_terms: frozenset[str], repeats: Counter[str]) -> Iterator[str]:
     counts = [repeats[term] for term in phrase.terms]
     yield from steps("often said", max(counts), 1, 2, 3)
     yield from steps("all often said", min(counts), 1)

@@ -95,7 +95,8 @@ class WorkTracker:
         return extraction_of(news, self._decisions, Requesters(self._week.roster))
 
     def _add(self, turn: DialogueTurn) -> list[DialogueTurn]:
-        self._reacted_to += [turn] * bool(turn.frame.event.reactions)
+        if turn.frame.event.reactions:
+            self._reacted_to.append(turn)
         return self._dialogue.add(turn)
 
     def _drafts(self, context: MessageContext, mentions: Iterable[WorkMention]) -> list[Draft]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from agent.extractors.builtin import chinese_titles
 from agent.extractors.builtin.english_titles import QUESTION_WORDS
 from agent.language.lexicon import lexicon
+from agent.language.regexes import one_of
 from agent.language.script import has_han
 from agent.language.word_classes import Word, WordClass, is_verb_form, words_of, words_of_action
 from domain.frames import Intent, WorkMention
@@ -133,8 +134,8 @@ def verb_phrase(mention: WorkMention) -> str:
 
 
 def _without_padding(action: str) -> str:
-    padding = "|".join(sorted(lexicon().words["padding"], reverse=True)).replace("_", " ")
-    return re.sub(rf" (?:{padding})(?= |$)", "", action)
+    padding = one_of(lexicon().words["padding"]).replace("_", " ")
+    return re.sub(rf" {padding}(?= |$)", "", action)
 
 
 def _phrase_end(words: Sequence[Word]) -> int:
@@ -153,11 +154,8 @@ def _starts_an_aside(words: Sequence[Word], at: int) -> bool:
     ahead = [word.key for word in words[at : at + 4]]
     if any("_".join(ahead[:length]) in lists["aside"] for length in range(1, 5)) and (key != "if" or at > 3):
         return at > 1
-    if any(word.key in QUESTION_WORDS for word in words[1 : min(at + 1, 4)]) or words[0].key in (
-        "ensure",
-        "confirm",
-        "notify",
-    ):
+    has_question = any(word.key in QUESTION_WORDS for word in words[1 : min(at + 1, 4)])
+    if has_question or words[0].key in ("ensure", "confirm", "notify"):
         return False  # inside "check whether the export works"
     if key in ("and", "or"):  # a second action is kept only while the title is short
         return (
