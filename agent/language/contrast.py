@@ -51,7 +51,7 @@ def _english_qualifiers(words: list[Word]) -> Iterator[tuple[str, list[str]]]:
             linked = takewhile(_is_nominal, after[1:]) if after and after[0].key in _LINKING else ()
             named = (each for each in after[1:2] if after[0].kind is WordClass.PREPOSITION and not each.text.islower())
             numbers = (each for each in after[:1] if each.kind in (WordClass.NUMBER, WordClass.REFERENCE))
-            yield _key(word), [_key(each) for each in (*before, *numbers, *linked, *named) if _is_telling(each)]
+            yield _key(word), [_key(each) for each in (*before, *numbers, *linked, *named) if _is_distinctive(each)]
 
 
 def _chinese_qualifiers(text: str) -> Iterator[tuple[str, list[str]]]:
@@ -88,7 +88,7 @@ def lacks_a_name(text: str, title: str) -> bool:
         word
         for word in words
         if word.key in lexicon().words["contrasting"]
-        or (_is_telling(word) and not word.text.islower())
+        or (_is_distinctive(word) and not word.text.islower())
         or any(map(str.isdigit, word.text))
     ]
     return _is_new((_key(word) for word in names if not is_han(word.key)), text)
@@ -104,7 +104,7 @@ def swap_a_name(one: str, other: str) -> bool:
 def _names_by_kind(text: str) -> tuple[list[str], list[str]]:
     """Proper names, and words such as "north". Nearly any finished thing is called "new"."""
     words = [word for word in words_of(text) if not is_han(word.key) and word.key != "new"]
-    proper = [_key(word) for word in words if word.start and _is_telling(word) and word.text.istitle()]
+    proper = [_key(word) for word in words if word.start and _is_distinctive(word) and word.text.istitle()]
     return proper, [word.key for word in words if word.key in lexicon().words["contrasting"]]
 
 
@@ -114,7 +114,7 @@ def _nouns(text: str) -> list[str]:
     if has_han(text):
         plain = _chinese_breaks().sub("", _chinese_verb().sub("", _CHINESE_LINKING.sub("", folded(text))))
         return [character for character in plain if character.isalnum() and character not in lexicon().words["verb"]]
-    return [_key(word) for word in _without_verb(text) if _is_telling(word)]
+    return [_key(word) for word in _without_verb(text) if _is_distinctive(word)]
 
 
 def _without_verb(text: str) -> list[Word]:
@@ -128,7 +128,7 @@ def _is_nominal(word: Word) -> bool:
     return word.kind in (WordClass.NOUN, WordClass.ADJECTIVE, WordClass.NUMBER, WordClass.REFERENCE)
 
 
-def _is_telling(word: Word) -> bool:
+def _is_distinctive(word: Word) -> bool:
     if word.kind is WordClass.ADJECTIVE or (is_han(word.key) and word.kind is not WordClass.NOUN):
         return word.key in lexicon().words["contrasting"]
     return _is_nominal(word) and not (terms_of(word.key) and terms_of(word.key) <= vague_terms())

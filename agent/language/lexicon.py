@@ -16,7 +16,7 @@ class Lexicon:
     spellings: Mapping[str, tuple[str, ...]]  # "i'll" is "i", "will"
     words: Mapping[str, frozenset[str]]  # by class; the words of a phrase are joined by "_"
     cues: Mapping[str, Mapping[str, list[str]]]  # patterns by language, then by name: "yes", "promise.will"
-    kin: tuple[tuple[str, ...], ...]
+    related: tuple[tuple[str, ...], ...]
     base_forms: Mapping[str, str]  # "sent" and "sending" are "send"
     verbs: frozenset[str]  # of work and of talk, in their base forms
     full_verbs: Mapping[str, str]  # 验 is 验证
@@ -27,7 +27,7 @@ def lexicon() -> Lexicon:
     spellings: dict[str, tuple[str, ...]] = {}
     words: dict[str, set[str]] = defaultdict(set)
     cues: dict[str, dict[str, list[str]]] = {}
-    kin: list[tuple[str, ...]] = []
+    related: list[tuple[str, ...]] = []
     base_forms: dict[str, str] = {}
     full_verbs: dict[str, str] = {}
     for language in LANGUAGES:
@@ -41,7 +41,7 @@ def lexicon() -> Lexicon:
             base_forms |= dict.fromkeys(forms.split(), base)
             words["past"].update(forms.split())
         full_verbs |= data.get("full_verbs", {})
-        kin += [tuple(line.split()) for line in data["kin"]["groups"].strip().splitlines()]
+        related += [tuple(line.split()) for line in data["related"]["groups"].strip().splitlines()]
     irregular = set(base_forms.values())
     for verb in sorted(filter(str.isascii, words["verb"])):
         for stem in _stems(verb):
@@ -53,7 +53,9 @@ def lexicon() -> Lexicon:
                 base_forms[past] = verb
     words["compound"] = {verb for verb in words["verb"] if len(verb) > 1 and not verb.isascii()}
     classes = {name: frozenset(members) for name, members in words.items()}
-    return Lexicon(spellings, classes, cues, tuple(kin), base_forms, classes["verb"] | classes["talk_verb"], full_verbs)
+    return Lexicon(
+        spellings, classes, cues, tuple(related), base_forms, classes["verb"] | classes["talk_verb"], full_verbs
+    )
 
 
 def _flattened(cues: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:

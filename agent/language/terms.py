@@ -30,9 +30,9 @@ def approx_word_count(terms: frozenset[str]) -> float:
 
 
 @lru_cache(maxsize=4096)
-def kin_of(terms: frozenset[str]) -> frozenset[int]:
+def related_groups(terms: frozenset[str]) -> frozenset[int]:
     """The groups of related words that these terms belong to: "tickets" and "flights" share one."""
-    groups = _kin_groups()
+    groups = _groups_by_term()
     return frozenset(group for term in terms for group in groups.get(term, ()))
 
 
@@ -82,9 +82,9 @@ def _chinese_stop_words() -> re.Pattern[str]:
 
 
 @cache
-def _kin_groups() -> dict[str, list[int]]:
+def _groups_by_term() -> dict[str, list[int]]:
     groups = defaultdict(list)
-    for number, members in enumerate(lexicon().kin):
+    for number, members in enumerate(lexicon().related):
         for term in terms_of(" ".join(members)):
             groups[term].append(number)
     return dict(groups)

@@ -56,7 +56,7 @@ def _held_up(context: MessageContext, position: int, *, is_outright: bool) -> Wo
         return at_hand[0] if len(at_hand) == 1 else None
     if named := work_named_in(text, own):
         return named[0]
-    if is_outright and len(own) == 1 and not context.is_lively and "block" in text.lower():
+    if is_outright and len(own) == 1 and not context.is_fast_paced and "block" in text.lower():
         own[0].confidence = min(own[0].confidence, GUESSED)
         return own[0]
     return None

@@ -12,11 +12,11 @@ from functools import cache, lru_cache
 
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.known_work import WorkItem, unique
-from agent.extractors.builtin.same_work import is_about_a_neighbour, names_a_piece, names_a_share
+from agent.extractors.builtin.same_work import is_about_a_similar_thing, names_a_piece, names_a_share
 from agent.extractors.builtin.titles import specific_terms
 from agent.language.contrast import lacks_a_name, swap_a_name
 from agent.language.lexicon import lexicon
-from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, vague_terms, verb_terms
+from agent.language.terms import approx_word_count, characters_of, related_groups, terms_of, vague_terms, verb_terms
 from agent.language.tokens import HAN, folded, is_han, tokenize
 from agent.language.word_classes import WordClass, words_of
 from domain.frames import Frame, Statement
@@ -45,7 +45,7 @@ class Report:
     item: WorkItem
     clause: Statement
     is_about_it: bool  # it names the item, or stands in its thread
-    is_akin: bool  # it has the title's verb, or a word related to one of the title's
+    is_related: bool  # it has the title's verb, or a word related to one of the title's
     repeats_verb: bool  # "sent", for "Send the budget"
     says_done: bool  # it has a word of being done
     ends_it: bool  # its verb is one that ends this work
@@ -75,7 +75,7 @@ class Report:
             return CHANCE_NEEDED[2] if is_clear else math.inf
         doubts = (
             not self.is_about_it,
-            not (self.is_about_it or self.is_akin),
+            not (self.is_about_it or self.is_related),
             not self.is_owners,
             self.may_be_other,
             self.may_be_a_piece,
@@ -86,9 +86,9 @@ class Report:
 
 def possible_reports(context: MessageContext) -> Iterator[Report]:
     frame = context.frame
-    named = list(filter(context.is_in_mind, context.overlaps))
+    named = list(filter(context.may_refer_to, context.overlaps))
     if frame.has("done", "link"):
-        items = unique(named, filter(context.is_in_mind, context.own), context.recent if context.turn.thread else ())
+        items = unique(named, filter(context.may_refer_to, context.own), context.recent if context.turn.thread else ())
     else:  # "lid shuts lovely" may mean it too
         items = [] if frame.has(*_LOOKING_AHEAD) else [item for item in named if item in context.own]
     return (_report(context, item, clause) for item in items if (clause := _reporting_clause(frame, item)))
@@ -106,7 +106,7 @@ def _reporting_clause(frame: Frame, item: WorkItem) -> Statement | None:
         return None  # somebody is still to do it
     clause = max(plain, key=lambda each: (_naming(each, item), sum(_naming(s, item) for s in frame.sentence_of(each))))
     naming = clause if _naming(clause, item) else max(frame.statements, key=lambda each: _naming(each, item))
-    is_other = is_about_a_neighbour(frame.event.text[naming.start : naming.end], item)
+    is_other = is_about_a_similar_thing(frame.event.text[naming.start : naming.end], item)
     return None if is_other or any(_names_a_part(frame, each, item) for each in (clause, naming)) else clause
 
 
@@ -127,17 +127,18 @@ def _report(context: MessageContext, item: WorkItem, clause: Statement) -> Repor
         item,
         clause,
         is_about_it=is_about_it,
-        is_akin=repeats_verb or not kin_of(clause.terms).isdisjoint(kin_of(item.terms)),
+        is_related=repeats_verb or not related_groups(clause.terms).isdisjoint(related_groups(item.terms)),
         repeats_verb=repeats_verb,
         says_done=_says_done(frame, clause) or bool(frame.event.attachments),
         ends_it=has_final_verb and not is_denied,
         leaves_work=_goes_on(context, clause, item) or (not repeats_verb and _is_first_step(frame, clause, item)),
-        has_other_verb=not all(map(is_han, verbs)) and not (repeats_verb or says_finished or _has_kin(verbs, item)),
+        has_other_verb=not all(map(is_han, verbs))
+        and not (repeats_verb or says_finished or _relate_to_title(verbs, item)),
         may_be_a_piece=names_a_piece(text, item) or (is_reply and not is_named and bool(other_nouns)),
         may_be_other=lacks_its_name,
         is_other=is_private or swap_a_name(text, item.title) or (frame.has("done_with") and not is_about_it),
         is_owners=item in context.own or item.owner in clause.people,
-        is_in_passing=context.is_lively,
+        is_in_passing=context.is_fast_paced,
         is_outright=(says_finished or repeats_verb) and not is_denied and _is_plain(context, clause, item),
     )
 
@@ -158,21 +159,21 @@ def _says_done(frame: Frame, clause: Statement) -> bool:
 
 
 def _may_end(verbs: frozenset[str], item: WorkItem) -> bool:
-    """A verb ends work that is akin to it, and any ends work as vague as "Sort out the boiler"."""
+    """A verb ends work that is related to it, and any ends work as vague as "Sort out the boiler"."""
     takes_any_verb = any(word.key in (*lexicon().words["light"], "fix") for word in words_of(item.title)[:1])
-    return takes_any_verb or _has_kin(verbs, item)
+    return takes_any_verb or _relate_to_title(verbs, item)
 
 
-def _has_kin(verbs: frozenset[str], item: WorkItem) -> bool:
+def _relate_to_title(verbs: frozenset[str], item: WorkItem) -> bool:
     said = terms_of(" ".join(verbs))
-    return bool(said & item.terms or kin_of(said) & kin_of(item.terms))
+    return bool(said & item.terms or related_groups(said) & related_groups(item.terms))
 
 
 def _is_first_step(frame: Frame, clause: Statement, item: WorkItem) -> bool:
     """Whether the verb tells only of a beginning ("looked at") or of getting ready ("bought the paint")."""
     lists, verbs = lexicon().words, _past_verbs(frame.event.text[clause.start : clause.end])
     if verbs and verbs <= lists["preparing"]:
-        return not (_has_kin(verbs, item) or folded(item.title).startswith(tuple(lists["obtaining"])))
+        return not (_relate_to_title(verbs, item) or folded(item.title).startswith(tuple(lists["obtaining"])))
     others = (each for each in frame.statements if each.start > clause.start or _naming(each, item))
     goes_further = "done.wan" in clause.cues or any("done" in each.cues for each in others if each is not clause)
     return bool(verbs) and verbs <= lists["beginning"] and not goes_further
@@ -242,7 +243,7 @@ def _is_all_done(clause: Statement) -> bool:
 
 
 def _names(frame: Frame, item: WorkItem, repeats_verb: bool) -> bool:
-    """Whether the message names the item's subject, or something akin. The same verb alone may be about anything."""
+    """Whether the message names the item's subject, or something related. The same verb alone may be about anything."""
     said, wanted = _nouns(frame), specific_terms(item.title)
     verb = terms_of(words_of(item.title)[0].text) if words_of(item.title) else frozenset()
     if frame.has("done_with"):  # "done with lunch" is about the meal, even for someone who promised to order one
@@ -252,7 +253,7 @@ def _names(frame: Frame, item: WorkItem, repeats_verb: bool) -> bool:
     if repeats_verb:  # with the verb, a vague word will do: "tickets are booked"
         said, wanted = frame.terms - verb, item.terms - verb
     shares_characters = len(characters_of(said) & characters_of(wanted - verb)) > repeats_verb
-    return shares_characters or (repeats_verb and bool(said & wanted or kin_of(said) & kin_of(wanted)))
+    return shares_characters or (repeats_verb and bool(said & wanted or related_groups(said) & related_groups(wanted)))
 
 
 @lru_cache(maxsize=1)  # asked for each item that the message may report on
@@ -288,7 +289,7 @@ def _is_plain(context: MessageContext, clause: Statement, item: WorkItem) -> boo
     """
     if item not in context.own or "done" not in clause.cues or not clause.cues.isdisjoint(("hedge", "move")):
         return False
-    if context.is_lively and not context.turn.thread:
+    if context.is_fast_paced and not context.turn.thread:
         return False
     if any(context.frame.statements[mention.clause] is clause for mention in context.frame.mentions):
         return False

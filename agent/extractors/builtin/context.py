@@ -50,7 +50,7 @@ class MessageContext:
         return None
 
     @cached_property
-    def is_lively(self) -> bool:
+    def is_fast_paced(self) -> bool:
         """Whether messages come seconds apart, as in a meeting."""
         return (
             len(self.earlier) > 3 and (self.frame.event.time - self.earlier[3].frame.event.time).total_seconds() < 300
@@ -60,7 +60,7 @@ class MessageContext:
         """One member's "I'll do mine on Monday" neither moves a group's todo nor takes it over."""
         return not item.by_each or self.frame.speaker == item.asker
 
-    def is_in_mind(self, item: WorkItem) -> bool:
+    def may_refer_to(self, item: WorkItem) -> bool:
         """Whether the message may mean this item. The longer its silence, the more of its words that takes."""
         silence = (self.frame.event.time - item.last_heard).days
         needed = 0 if silence < 14 else 0.7 if silence < 35 else max(1.8, len(item.terms) / 2)

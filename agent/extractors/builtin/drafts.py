@@ -91,7 +91,7 @@ def _wording(context: MessageContext, mention: WorkMention) -> Iterator[str]:
     yield f"object:{min(round(approx_word_count(mention.terms)), 3)}"
     yield from steps("length", approx_word_count(frame.terms), 2, 5, 10, 20)
     yield from steps("clause", mention.clause, 0, 2)
-    if context.is_lively:
+    if context.is_fast_paced:
         yield f"lively {form}"
     action = [word.key for word in words_of(mention.action)]
     yield from (f"verb={' '.join(action[:length])}" for length in (1, 2))
@@ -157,7 +157,7 @@ def _surroundings(context: MessageContext) -> Iterator[str]:
     )
     facts = {
         "after a problem": context.open_problem,
-        "lively talk": context.is_lively,
+        "lively talk": context.is_fast_paced,
         "addressed": frame.addressee,
         "named in a reply": any(frame.speaker in reply.people for reply in others[:2]),
         "was addressed": any(frame.speaker in turn.frame.people for turn in earlier[:2]),

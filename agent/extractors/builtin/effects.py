@@ -65,9 +65,9 @@ def _calls_off(context: MessageContext, item: WorkItem) -> bool:
     frame = context.frame
     is_named = not frame.terms.isdisjoint(item.terms) or context.recent.get(item) == 0
     is_explicit = frame.has("cancel.order", "cancel.word", "cancel.stop") or not (
-        context.is_lively or frame.has("done.i", "done.clipped")
+        context.is_fast_paced or frame.has("done.i", "done.clipped")
     )
-    is_in_passing = frame.has("deferral") or (context.is_lively and len(frame.terms & item.terms) < 2)
+    is_in_passing = frame.has("deferral") or (context.is_fast_paced and len(frame.terms & item.terms) < 2)
     return is_named and is_explicit and not is_in_passing
 
 

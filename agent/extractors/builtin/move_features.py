@@ -12,7 +12,7 @@ from agent.extractors.builtin.moves import Effect, Move
 from agent.extractors.builtin.titles import specific_terms
 from agent.language.references import share_a_reference
 from agent.language.scorer import steps
-from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, verb_terms
+from agent.language.terms import approx_word_count, characters_of, related_groups, terms_of, verb_terms
 from domain.frames import Intent
 from domain.teams import Team
 
@@ -78,8 +78,8 @@ class MoveFeatures:
             yield "same noun" if shared - verb_terms() else "same verb"
             if len(shared) * 2 >= len(item.terms):
                 yield "half the title"
-        kin, characters = kin_of(terms - shared), characters_of(terms - shared)
-        if kin and not kin.isdisjoint(kin_of(item.terms - shared)):
+        related, characters = related_groups(terms - shared), characters_of(terms - shared)
+        if related and not related.isdisjoint(related_groups(item.terms - shared)):
             yield "related words"
         if characters and (common := characters & characters_of(item.terms - shared)):
             yield from ("characters>0", "characters>1")[: len(common)]
@@ -90,7 +90,7 @@ class MoveFeatures:
         yield "unowned" if item.owner is None else "held" if item.accepted else "asked"
         if item.owner in self._frame.people:
             yield "names owner"
-        if self._context.is_lively:
+        if self._context.is_fast_paced:
             yield "lively talk"
         yield from (f"likelihood<{step}" for step in (0.1, 0.4) if item.likelihood < step)
         if approx_word_count(self._frame.terms - item.context) <= 1 and next(iter(self._context.recent), None) is item:
@@ -197,7 +197,7 @@ class MoveFeatures:
             "supported": report.is_about_it and report.says_done and not (report.leaves_work or report.is_other),
             "may be other work": report.may_be_other,
             "other work": report.is_other,
-            "related report": report.is_akin and not report.is_about_it,
+            "related report": report.is_related and not report.is_about_it,
             "names a piece": report.may_be_a_piece,
             "ends it": report.ends_it,
             "leaves work": report.leaves_work,

@@ -8,7 +8,7 @@ from enum import StrEnum
 from agent.extractors.builtin.closures import Report, possible_reports
 from agent.extractors.builtin.context import MessageContext
 from agent.extractors.builtin.known_work import Draft, WorkItem, unique
-from agent.extractors.builtin.same_work import is_about_a_neighbour, is_other_work
+from agent.extractors.builtin.same_work import is_about_a_similar_thing, is_other_work
 from domain.frames import Intent
 
 MAX_DRAFTS = 8  # of one message that may bear on known work
@@ -40,13 +40,13 @@ class Move:
 
 def possible_moves(context: MessageContext, drafts: Sequence[Draft]) -> Iterator[Move]:
     drafts = drafts[:MAX_DRAFTS]
-    own = list(filter(context.is_in_mind, context.own))
-    at_hand = unique(context.recent, filter(context.is_in_mind, context.overlaps))
+    own = list(filter(context.may_refer_to, context.own))
+    at_hand = unique(context.recent, filter(context.may_refer_to, context.overlaps))
     similar = (item for draft in drafts for item in context.known_work.overlaps(draft.terms, SIMILAR_TITLES))
     for item in at_hand:
         yield from _answers(context, item)
     just_promised = [item for item in own if drafts and context.frame.event.time - item.last_heard < SAME_TALK]
-    for item in unique(at_hand, just_promised, filter(context.is_in_mind, similar)):
+    for item in unique(at_hand, just_promised, filter(context.may_refer_to, similar)):
         yield from _owner_changes(context, item, drafts)
     yield from _new_dates(context, unique(at_hand, own if context.frame.has("move", "not", "restate") else ()), drafts)
     yield from _cancellations(context, unique(at_hand, own))
@@ -57,7 +57,7 @@ def _new_dates(context: MessageContext, items: list[WorkItem], drafts: Sequence[
     frame = context.frame
     days = dict.fromkeys(frame.days[-MAX_DRAFTS:])
     for item in filter(context.may_change, items) if days else ():
-        if item in context.overlaps and is_about_a_neighbour(frame.event.text, item):
+        if item in context.overlaps and is_about_a_similar_thing(frame.event.text, item):
             continue
         if frame.has("absence") and item not in context.overlaps and not frame.has("move", "promise"):
             continue  # the days of a holiday are nobody's deadline
@@ -73,7 +73,7 @@ def _cancellations(context: MessageContext, items: list[WorkItem]) -> Iterator[M
         "cancel" in s.cues and s.cues.isdisjoint(("asks", "condition")) for s in frame.statements
     ):
         for item in unique(items, *map(context.known_work.owned_by, frame.people[:2])):
-            if not is_about_a_neighbour(frame.event.text, item):
+            if not is_about_a_similar_thing(frame.event.text, item):
                 yield Move(Effect.CANCEL, item)
 
 
@@ -99,7 +99,7 @@ def _owner_changes(context: MessageContext, item: WorkItem, drafts: Sequence[Dra
     for draft in drafts:
         mention = draft.mention
         considered.add(mention.person)
-        if is_other_work(draft, item, is_recent=is_recent, is_lively=context.is_lively):
+        if is_other_work(draft, item, is_recent=is_recent, is_fast_paced=context.is_fast_paced):
             continue
         if mention.person is None or item.is_owned_by(mention.person):
             yield Move(Effect.RESTATE, item, draft, mention.person)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from agent.extractors.builtin.known_work import WorkItem
-from agent.extractors.builtin.same_work import is_about_a_neighbour
+from agent.extractors.builtin.same_work import is_about_a_similar_thing
 from agent.extractors.builtin.titles import specific_terms
 from agent.language.references import share_a_reference
 from agent.language.script import has_han
@@ -15,7 +15,7 @@ from agent.language.word_classes import WordClass, words_of
 def work_named_in(text: str, items: Iterable[WorkItem]) -> list[WorkItem]:
     """The items that share a ticket or at least half their subject with the text, the closest first."""
     shares = {item: _share(text, item) for item in items}
-    named = (item for item, share in shares.items() if share >= 0.5 and not is_about_a_neighbour(text, item))
+    named = (item for item, share in shares.items() if share >= 0.5 and not is_about_a_similar_thing(text, item))
     return sorted(named, key=lambda item: (-shares[item], -len(terms_of(text) & item.terms)))
 
 

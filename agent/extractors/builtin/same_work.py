@@ -10,7 +10,7 @@ from agent.language.contrast import name_different_things, swap_a_noun
 from agent.language.lexicon import lexicon
 from agent.language.references import share_a_reference
 from agent.language.script import has_han
-from agent.language.terms import approx_word_count, characters_of, kin_of, terms_of, vague_terms
+from agent.language.terms import approx_word_count, characters_of, related_groups, terms_of, vague_terms
 from agent.language.tokens import is_han
 from agent.language.word_classes import Word, WordClass, words_of
 from domain.frames import Frame, Intent, WorkMention
@@ -18,7 +18,7 @@ from domain.frames import Frame, Intent, WorkMention
 _SHARE = re.compile(r"\b(?:\d+|one|two|three|four|five|six|ten|first|second) of ((?:\w+ ?){1,4})", re.IGNORECASE)
 
 
-def is_about_a_neighbour(text: str, item: WorkItem) -> bool:
+def is_about_a_similar_thing(text: str, item: WorkItem) -> bool:
     """Whether the text names another thing of the item's kind: invoice 97 and not invoice 96."""
     return _has_other_ticket(text, item) or name_different_things(text, item.title)
 
@@ -46,11 +46,11 @@ def _has_other_ticket(text: str, item: WorkItem) -> bool:
     return share_a_reference(text, item.title) is False
 
 
-def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_lively: bool = False) -> bool:
+def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_fast_paced: bool = False) -> bool:
     """Whether the mention cannot be about this item, however alike the two are."""
     mention, frame = draft.mention, draft.frame
     has_pronoun = has_pointer(mention.action)
-    if is_about_a_neighbour(draft.title if draft.title_chance > 0.4 and not draft.source else mention.action, item):
+    if is_about_a_similar_thing(draft.title if draft.title_chance > 0.4 and not draft.source else mention.action, item):
         return True
     if (draft.title_chance > 0.4 and _has_other_ticket(draft.title, item)) or leaves_refused(frame, mention, item):
         return True
@@ -67,17 +67,17 @@ def is_other_work(draft: Draft, item: WorkItem, *, is_recent: bool = False, is_l
         has_same_verb = _verb_of(mention.action) == _verb_of(item.title) not in lexicon().words["light"]
         is_parallel = has_same_verb and not frame.has("restate", "handover")
         is_addition = frame.has("also") and mention.terms.isdisjoint(item.terms)
-        if has_own_day or (not is_lively and (is_parallel or is_addition)):
+        if has_own_day or (not is_fast_paced and (is_parallel or is_addition)):
             return True
     named = mention.terms & specific_terms(draft.title)
     if has_pronoun or not named or not named.isdisjoint(item.context):
         return False
-    is_akin = kin_of(named) & kin_of(item.terms) or characters_of(named) & characters_of(item.terms)
+    is_related = related_groups(named) & related_groups(item.terms) or characters_of(named) & characters_of(item.terms)
     changes_owner = bool(mention.person and not item.is_owned_by(mention.person)) and (
         item.owner is not None or bool(item.refusers)
     )
     is_vague = approx_word_count(named) <= 1 or "pointer" in mention.marks
-    return changes_owner or mention.intent is Intent.ASSIGN or not (is_recent or is_akin or is_vague)
+    return changes_owner or mention.intent is Intent.ASSIGN or not (is_recent or is_related or is_vague)
 
 
 def _names_its_own_subject(draft: Draft, item: WorkItem) -> bool:
@@ -95,9 +95,9 @@ def leaves_refused(frame: Frame, mention: WorkMention, item: WorkItem) -> bool:
     nouns = (word.text for word in words if word.kind is WordClass.NOUN and word.start >= sentence[0].start)
     said = terms_of(" ".join(nouns)) - vague_terms() - terms_of(_verb_of(mention.action))
     own = said | terms_of(mention.action)
-    is_akin = own & item.context or kin_of(own) & kin_of(item.terms)
+    is_related = own & item.context or related_groups(own) & related_groups(item.terms)
     names_work = "verb:work" in mention.marks or (has_han(mention.action) and bool(mention.terms))  # 预算表我给你
-    return bool(said) and names_work and not is_akin
+    return bool(said) and names_work and not is_related
 
 
 def _verb_of(action: str) -> str:

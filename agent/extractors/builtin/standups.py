@@ -16,7 +16,7 @@ from agent.extractors.builtin.ticks import tick
 from agent.language.blocks import as_reason, block_in, end_of_block_in, names_no_blocker
 from agent.language.lexicon import lexicon
 from agent.language.routine_work import is_routine
-from agent.language.terms import approx_word_count, kin_of, terms_of, vague_terms
+from agent.language.terms import approx_word_count, related_groups, terms_of, vague_terms
 from agent.language.tokens import folded, is_han
 from agent.language.word_classes import WordClass, words_of
 from domain.excerpts import excerpt
@@ -222,8 +222,8 @@ def _ends_work(verb: str, wanted: str) -> bool:
     """ "Sort out the boiler" does not say how, so any verb may end it."""
     lists = lexicon().words
     takes_any_verb = wanted in (*lists["light"], "fix") and verb not in lists["beginning"]
-    is_akin = not kin_of(terms_of(verb)).isdisjoint(kin_of(terms_of(wanted)))
-    return verb in (*lists["completing"], "wrap") or takes_any_verb or is_akin
+    is_related = not related_groups(terms_of(verb)).isdisjoint(related_groups(terms_of(wanted)))
+    return verb in (*lists["completing"], "wrap") or takes_any_verb or is_related
 
 
 def _has_another_object(text: str, item: WorkItem) -> bool:

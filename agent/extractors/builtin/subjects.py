@@ -16,7 +16,7 @@ from agent.language.noun_phrases import NounPhrase, noun_phrases
 from agent.language.references import references_in
 from agent.language.scorer import steps
 from agent.language.script import has_han
-from agent.language.terms import approx_word_count, kin_of, terms_of, vague_terms
+from agent.language.terms import approx_word_count, related_groups, terms_of, vague_terms
 from agent.language.word_classes import WordClass, is_verb_form, words_of
 from domain.frames import Frame, Statement, WorkMention
 
@@ -66,7 +66,7 @@ def subject_options(context: MessageContext, mention: WorkMention, action: str) 
             if (
                 (only_references and not phrase.is_reference)
                 or phrase.terms <= own_terms
-                or (need == "pointer" and _is_the_doer(phrase, statement, frame))
+                or (need == "pointer" and _is_the_actor(phrase, statement, frame))
                 or (distance and not phrase.is_reference and not phrase.terms.isdisjoint(of_other_work))
                 or _overlaps(phrase, statement, mention, frame)
             ):
@@ -95,7 +95,7 @@ def _term_counts(*frames: Frame) -> Counter[str]:
     return Counter(term for frame in frames for term in frame.terms)
 
 
-def _is_the_doer(phrase: NounPhrase, statement: Statement, frame: Frame) -> bool:
+def _is_the_actor(phrase: NounPhrase, statement: Statement, frame: Frame) -> bool:
     """After "Acme sent the contract", "it" is the contract. What causes a problem may still be the thing to fix."""
     found = _VERB_WITH_OBJECT.match(frame.event.text, phrase.words[-1].end, statement.end)
     return bool(found and found["verb"] in lexicon().words["past"]) and "problem" not in statement.cues
@@ -111,7 +111,7 @@ def _is_about_other_work(context: MessageContext, mention: WorkMention, need: st
     if any(leaves_refused(context.frame, mention, item) for item in turn.items):
         return True
     is_own_thing = need in ("thin", "fair") or (need == "pointer" and not has_pointer(mention.action))  # 订十袋
-    if not is_own_thing or context.is_lively or turn.has_reference:
+    if not is_own_thing or context.is_fast_paced or turn.has_reference:
         return False
     return any(item.owner and item.likelihood > 0.5 for item in turn.items)
 
@@ -263,7 +263,7 @@ def _relation_features(phrase: NounPhrase, own_terms: frozenset[str], repeats: C
     yield from steps("all often said", min(counts), 1)
     if not phrase.terms.isdisjoint(own_terms):
         yield "shares words"
-    if not kin_of(phrase.terms).isdisjoint(kin_of(own_terms)):
+    if not related_groups(phrase.terms).isdisjoint(related_groups(own_terms)):
         yield "related words"
 
 
