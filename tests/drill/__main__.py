@@ -62,7 +62,7 @@ def _options():
     add("--minutes", type=float, default=30, help="of real time, after which there are no more kills")
     add("--aim", nargs="+", choices=MOMENTS + reminders.MOMENTS, help="kill only at these moments")
     add("--drafts", action="store_true", help="read chat every 3 s, and promise some work for soon")
-    add("--beats", type=int, default=25, help="how long a life waits for its moment, in fifths of a second")
+    add("--rounds", "--beats", type=int, default=25, help="how long a run waits for its moment, in fifths of a second")
     add("--trackers", nargs="*", choices=KINDS, default=["github", "jira"], help="of the Slack and the Telegram team")
     add("--without", choices=SAFEGUARDS, help="remove a safeguard, to see the drill fail")
     add("--keep", type=Path, help="a new folder in which to leave each drill's log, and its database if SQLite")
@@ -125,7 +125,7 @@ def _run(asked, folder, seed, kills, is_time_up, report):
 
     try:
         with drill(folder, seed, reminders.ReminderDrill if asked.reminders else Drill, asked) as running:
-            breaches = running.run(kills, asked.weeks, asked.aim, asked.beats, goes_on)
+            breaches = running.run(kills, asked.weeks, asked.aim, asked.rounds, goes_on)
             report(Report(seed, running.kills, running.tally, breaches, is_judged=True))
     except Exception as error:  # the other drills go on
         traceback.print_exc()

@@ -55,8 +55,10 @@ class Asker:
             self._asked[todo] = Asked(kind, people.said[-1], case)
 
     def _confirm(self, card):
-        his, meddlers = ("Confirm", self._account), ("Confirm", self._people.meddler)
-        presses = self._chance.choice(((his,), (his, his), (his, his), (his, ("Cancel", self._account)), (meddlers,)))
+        his, not_allowed = ("Confirm", self._account), ("Confirm", self._people.non_approver)
+        presses = self._chance.choice(
+            ((his,), (his, his), (his, his), (his, ("Cancel", self._account)), (not_allowed,))
+        )
         if his in presses:
             self._confirmed.update(todo for todo, *_ in WORK.findall(card.text))
         self._people.press(card, *presses)
@@ -64,7 +66,7 @@ class Asker:
     def _release(self, card):
         one, other = self._people.approvers
         ways = ((("Send", one), ("Send", other)), (("Send", one), ("Don't send", other)), (("Don't send", one),))
-        presses = self._chance.choice((*ways, ways[0], (("Send", self._people.meddler),)))
+        presses = self._chance.choice((*ways, ways[0], (("Send", self._people.non_approver),)))
         if ("Send", one) in presses:
             self._released.update(CASE.findall(card.text))
         self._people.press(card, *presses)
@@ -97,7 +99,9 @@ class Asker:
             if times > 1:
                 yield f"duplicate act: the {field} of {todo} was altered {times} times"
         replies = self._replies(ours)
-        heard = people.platform.heard_live(people.watched, [asked.message for asked in self._asked.values()])
+        heard = people.platform.heard_run_until_killed(
+            people.watched, [asked.message for asked in self._asked.values()]
+        )
         for todo, asked in self._asked.items():
             if not replies[asked.message] and asked.message in heard:
                 yield f"lost request: message {asked.message} has no reply"

@@ -51,13 +51,13 @@ class Bot:
         """Set how long a write to SQLite waits."""
         self._tell("lock wait", seconds)
 
-    def start(self, fuse=None, *, light=False):
-        """Start whichever processes are not running, and lay the fuse in all."""
-        self._tell("fuse", fuse)
+    def start(self, fatal_commit=None, *, light=False):
+        """Start whichever processes are not running, and tell all of the commit at which to die."""
+        self._tell("fatal_commit", fatal_commit)
         for name in (name for name in self.names if name not in self._processes):
             command = [SERVE, "--config", self._config, *["--light"] * light] if name == SERVE else ["worker"]
             self._pipes[name], orders = FORKS.Pipe()
-            settings = {"clock": self._seconds_ahead(), "fuse": fuse, "without": self._without}
+            settings = {"clock": self._seconds_ahead(), "fatal_commit": fatal_commit, "without": self._without}
             settings["has_workers"] = len(self.names) > 1
             how = ([*command, "--db", self._db], self._env, self.log, orders, settings)
             self._processes[name] = FORKS.Process(target=_launch, args=how, daemon=True)
@@ -79,7 +79,7 @@ class Bot:
             self._pipes.pop(name).close()
             if process.exitcode != -signal.SIGKILL and not (may_have_exited and process.exitcode == 1):
                 raise RuntimeError(f"{name} ended by itself, with status {process.exitcode}. See {self.log}.")
-        self._tell("fuse", None)
+        self._tell("fatal_commit", None)
 
     def close(self):
         for process in self._processes.values():
@@ -92,7 +92,7 @@ class Bot:
 
     def _tell(self, *order):
         for pipe in self._pipes.values():
-            with suppress(ConnectionError):  # its fuse has blown
+            with suppress(ConnectionError):  # it has died at its commit
                 pipe.send(order)
 
     def _seconds_ahead(self):

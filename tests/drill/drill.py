@@ -34,8 +34,8 @@ from tests.support.telegram.server import TelegramServer
 from tests.support.trackers.fixtures import server_class
 
 FIRST_DAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
-BEAT_SECONDS = 0.2
-PATIENCE = 120
+ROUND_SECONDS = 0.2
+TIMEOUT = 120
 FEW_QUEUED = 6  # jobs, beyond which people start nothing new, so that what leads to the moment gets through
 MOST_QUEUED = 20  # jobs, beyond which people wait for the bot, or a slow machine would never catch up
 ANSWER_SECONDS = 6  # that a press in an outage is watched for
@@ -58,21 +58,21 @@ class Drill:
     def config_of(team):
         return team.config()
 
-    def run(self, kills, weeks, moments, beats, goes_on):
-        """Return the promises that were broken. `goes_on` is asked before each life."""
+    def run(self, kills, weeks, moments, rounds, goes_on):
+        """Return the promises that were broken. `goes_on` is asked before each run."""
         order = []
-        for life in takewhile(lambda _: goes_on(), range(kills)):
+        for run in takewhile(lambda _: goes_on(), range(kills)):
             order = order or self._chance.sample(moments, len(moments))
-            self.kills[self._live(order.pop(), beats)] += 1
+            self.kills[self._run_until_killed(order.pop(), rounds)] += 1
             if not self._bot.started:
                 self._report_work()
             # Every other restart is at once, while a post may still be in flight.
-            self._pass(timedelta(weeks=weeks) * 2 / kills * (life % 2))
+            self._pass(timedelta(weeks=weeks) * 2 / kills * (run % 2))
             for team in self._teams:
                 if self._chance.random() < 0.3:
                     team.promise()
         goes_on()
-        restless = self._settle()
+        stranded = self._settle()
         self.tally.update(name for name, has_struck in self._struck if has_struck())
         self.tally["model requests"] = len(self._model.requests)
         with self._database.read() as session:
@@ -80,26 +80,26 @@ class Drill:
             self.tally += sum((verdict.tally() for verdict in verdicts), Counter())
             others = (*self._trackers, *self._askers)
             self.tally += sum((each.count(session) for each in others), Counter())
-            breaches = restless + [breach for verdict in verdicts for breach in verdict.breaches()]
+            breaches = stranded + [breach for verdict in verdicts for breach in verdict.breaches()]
             return breaches + [breach for each in others for breach in each.breaches(session)]
 
-    def _live(self, moment, beats):
-        """Return the moment at which a process died: a random one, unless it has come within so many beats."""
+    def _run_until_killed(self, moment, rounds):
+        """Return the moment at which a process died: a random one, unless it has come within so many rounds."""
         chance, bot = self._chance, self._bot
         most_spared = 6 if moment.endswith(("outbox", "linking")) else 2
-        fuse = (*COMMITS[moment], chance.randrange(most_spared)) if moment in COMMITS else None
+        fatal_commit = (*COMMITS[moment], chance.randrange(most_spared)) if moment in COMMITS else None
         has_come, was_wrong = self._trap(moment), bool(bot.clock_error)
         for team in self._teams:
-            self._misbehave(team)
+            self._inject_faults(team)
         for tracker in self._trackers:
-            tracker.misbehave(spared=REQUESTS.get(moment, [None])[0])
-        bot.start(fuse, light=len(bot.names) > 1 and chance.random() < 0.5)
+            tracker.inject_faults(spared=REQUESTS.get(moment, [None])[0])
+        bot.start(fatal_commit, light=len(bot.names) > 1 and chance.random() < 0.5)
         if moment == "starting":
             time.sleep(chance.uniform(0.05, 1))
         else:
             self._await_start((lambda: not bot.is_alive) if moment in OUTAGES else has_come)
             self._provoke(moment)
-            self._work(chance.randint(1, 10) if moment == "random" or moment in CLOCK_ERRORS else beats, has_come)
+            self._work(chance.randint(1, 10) if moment == "random" or moment in CLOCK_ERRORS else rounds, has_come)
         if was_wrong:
             bot.set_clock(timedelta())
         if moment in OUTAGES and bot.is_alive and has_come():
@@ -120,7 +120,7 @@ class Drill:
             session.exec(sa.update(WorkerRow).where(WorkerRow.id.in_(dead)).values(role=Role.STOPPED))
 
     def _provoke(self, moment):
-        """Have people do at once what leads to the moment, since a life that waits for it costs processor time."""
+        """Have people do at once what leads to the moment, since a run that waits for it costs processor time."""
         team = self._aimed_at(moment)
         for each in self._teams:
             each.press_again_soon()
@@ -138,12 +138,12 @@ class Drill:
         elif moment.startswith(("dispatch", "answer", "issue", "database")) or moment in COMMITS:
             team.dictate()
 
-    def _work(self, beats, is_over=lambda: False):
-        for _ in takewhile(lambda _: not is_over(), range(beats)):
-            self._beat(is_over)
+    def _work(self, rounds, is_over=lambda: False):
+        for _ in takewhile(lambda _: not is_over(), range(rounds)):
+            self._round(is_over)
 
     def _jump_clock(self, moment):
-        """It is corrected while the bot runs, or else at the end of the next life."""
+        """It is corrected while the bot runs, or else at the end of the next run."""
         self._bot.set_clock(CLOCK_ERRORS[moment])
         self._work(self._chance.randint(3, 15))
         if self._chance.random() < 0.5:
@@ -162,7 +162,7 @@ class Drill:
         if moment == "database-back":
             self._bot.wait_for_locks(BUSY_TIMEOUT_SECONDS)
             if is_restarted:  # serve has lost its lock, and exits for its supervisor to start it again
-                if not _within(PATIENCE, lambda: SERVE in self._bot.dead, 0.05):
+                if not _within(TIMEOUT, lambda: SERVE in self._bot.dead, 0.05):
                     raise RuntimeError(f"serve runs on without its lock. See {self._bot.log}.")
                 self._kill([SERVE], may_have_exited=True, is_counted=False)
                 self._bot.start()
@@ -226,7 +226,7 @@ class Drill:
             traps.append(self._model_reached.is_set)
         return lambda: any(trap() for trap in traps)
 
-    def _misbehave(self, team):
+    def _inject_faults(self, team):
         chance, platform = self._chance, team.platform
         chats = (team.group, team.review, team.watched)
         if chance.random() < 0.3:
@@ -238,7 +238,7 @@ class Drill:
         if chance.random() < 0.04:
             self._model.queue(Fail(429, retry_after=0.2))
 
-    def _beat(self, is_over):
+    def _round(self, is_over):
         queued = self._count_jobs("ENQUEUED")
         for team in self._teams if queued <= MOST_QUEUED else ():
             team.respond()
@@ -246,13 +246,13 @@ class Drill:
                 team.act()
             if self._chance.random() < 0.08:
                 self.tally["bursts of repeated events"] += team.platform.repeat_events(team.watched)
-        _within(BEAT_SECONDS * self._chance.uniform(0.5, 1.5), is_over, 0.025)
+        _within(ROUND_SECONDS * self._chance.uniform(0.5, 1.5), is_over, 0.025)
 
     def _await_start(self, is_over):
         def has_started():
             return self._bot.is_ready and all(team.platform.is_heard() for team in self._teams)
 
-        if not _within(PATIENCE, lambda: is_over() or has_started(), 0.02):
+        if not _within(TIMEOUT, lambda: is_over() or has_started(), 0.02):
             raise RuntimeError(f"The bot did not start. See {self._bot.log}.")
 
     def _kill(self, names=None, *, may_have_exited=False, is_counted=True):
@@ -264,11 +264,11 @@ class Drill:
         self._model_reached.clear()
         self._killed.set()
         for team in self._teams:
-            team.platform.calm()
+            team.platform.clear_faults()
             if SERVE in names:
                 team.platform.await_new_connection()
         for tracker in self._trackers:
-            tracker.calm()
+            tracker.clear_faults()
 
     def _pass(self, span):
         move = partial(self._clock.shift, span)
@@ -278,7 +278,7 @@ class Drill:
         self._bot.set_clock(self._bot.clock_error)
 
     def _settle(self):
-        """Two quiet lives: one for what the last kill left undone, and one, a day on, for what is asked again."""
+        """Two quiet runs: one for what the last kill left undone, and one, a day on, for what is asked again."""
         self._bot.set_clock(timedelta())
         self._kill(is_counted=False)
         for tracker in self._trackers:
@@ -289,8 +289,8 @@ class Drill:
             self._await_start(lambda: not self._bot.is_alive)
             for team in self._teams:
                 team.ask_for_digest()
-            came_to_rest = _within(PATIENCE, lambda: all(self._is_at_rest() for _ in range(3)), 0)
-            stranded = [] if came_to_rest else [f"stranded work after {PATIENCE} s: {self._unfinished_jobs()}"]
+            came_to_rest = _within(TIMEOUT, lambda: all(self._is_at_rest() for _ in range(3)), 0)
+            stranded = [] if came_to_rest else [f"stranded work after {TIMEOUT} s: {self._unfinished_jobs()}"]
             self._kill(is_counted=False)
             if stranded:
                 return stranded
@@ -324,7 +324,7 @@ class Drill:
     def _read(self, request):
         if self._model_hangs and not self._model_reached.is_set():
             self._model_reached.set()
-            self._killed.wait(PATIENCE)
+            self._killed.wait(TIMEOUT)
             return Fail(503)
         return script.reply_to(request)
 
@@ -348,12 +348,12 @@ def drill(folder, seed, kind, asked):
         db = postgres.new_database() if postgres else asked.db or str(folder / "weekloop.db")
         clock = enter(time_machine.travel(FIRST_DAY))  # the loopback servers go by it too
         slack, telegram, model = enter(SlackServer()), enter(TelegramServer()), enter(ModelServer())
-        thumbs = enter(ThreadPoolExecutor(32))
-        casts = {
+        pressers = enter(ThreadPoolExecutor(32))
+        people = {
             Slack(slack): ("Ana Ruiz", "Ben Okafor", "Priya Nair", "Tom Becker", "Ivo Lang"),
             Telegram(telegram): ("Carla Diaz", "Dev Shah", "Wei Chen", "Olga Petrov", "Uma Rao"),
         }
-        teams = [People(on, names, random.Random(f"{seed}{on.name}"), thumbs, drafts) for on, names in casts.items()]
+        teams = [People(on, names, random.Random(f"{seed}{on.name}"), pressers, drafts) for on, names in people.items()]
         tokens = {}
         for team, name in zip(teams, asked.trackers, strict=False):
             team.tracker = Tracker(enter(server_class(name)()), team, random.Random(f"{seed}{name}"))

@@ -1,7 +1,7 @@
-"""One life of the real `weekloop serve` or `weekloop worker`, forked from a process that has done the imports already.
+"""One run of the real `weekloop serve` or `weekloop worker`, forked from a process that has done the imports already.
 
 Beside tests/support/speed.py, all that differs from a user's bot is here: the clock, the machine's name, shorter waits,
-a fuse that kills it at a commit, and a safeguard left out.
+a kill at a commit, and a safeguard left out.
 """
 
 import os
@@ -36,11 +36,11 @@ def launch(arguments, env, log, orders, settings):
     os.chdir(log.parent)
     os.environ.update(env)
     socket.gethostname = lambda: str(os.getpid())  # so that a job's row tells which process runs it
-    parts = {"clock": _Clock(), "fuse": _Fuse()}
+    parts = {"clock": _Clock(), "fatal_commit": _KillAtCommit()}
     for part in parts:
         parts[part].set(settings[part])
     _report_when_started(orders)
-    threading.Thread(target=_obey, args=(orders, parts | {"lock wait": _LockWait()}), daemon=True).start()
+    threading.Thread(target=_follow_orders, args=(orders, parts | {"lock wait": _LockWait()}), daemon=True).start()
     _shorten_waits(env, settings)
     # The bot's own millisecond has every waiting thread wake a thousand times a second, which swamps a busy machine.
     sys.setswitchinterval(0.05)
@@ -52,7 +52,7 @@ def launch(arguments, env, log, orders, settings):
 
 
 def _shorten_waits(env, settings):
-    """A life lasts a few seconds."""
+    """A run lasts a few seconds."""
     if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
         serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()
     sync_pass.FIRST_WAIT, github_api.SECONDS_BETWEEN_WRITES = timedelta(seconds=0.2), 0
@@ -73,7 +73,7 @@ def _report_when_started(orders):
     serving.timers = reporting
 
 
-def _obey(orders, parts):
+def _follow_orders(orders, parts):
     """Take the drill's orders, and die with it."""
     with suppress(EOFError, ConnectionError):
         while True:
@@ -105,29 +105,29 @@ class _LockWait:
             connection.execute(f"PRAGMA busy_timeout={self._seconds * 1000}")
 
 
-class _Fuse:
+class _KillAtCommit:
     """SIGKILL just before or after the commit of a write to a table, once so many of them have gone through."""
 
     def __init__(self):
-        self._laid, self._here, commit = None, threading.local(), DefaultDialect.do_commit
+        self._armed, self._here, commit = None, threading.local(), DefaultDialect.do_commit
         sa.event.listen(sa.Engine, "before_cursor_execute", self._watch)
         sa.event.listen(sa.Engine, "rollback", lambda _: vars(self._here).clear())
         DefaultDialect.do_commit = lambda dialect, connection: self._commit(lambda: commit(dialect, connection))
 
-    def set(self, fuse):
-        self._laid = None
-        if fuse:
-            table, side, spared = fuse
-            self._laid = re.compile(rf"(INSERT INTO|UPDATE) (\w+\.)?{table}\b"), side, iter(range(spared))
+    def set(self, fatal_commit):
+        self._armed = None
+        if fatal_commit:
+            table, side, spared = fatal_commit
+            self._armed = re.compile(rf"(INSERT INTO|UPDATE) (\w+\.)?{table}\b"), side, iter(range(spared))
 
     def _watch(self, _connection, _cursor, statement, *_):
-        if (laid := self._laid) and laid[0].match(statement):
-            self._here.laid = laid
+        if (armed := self._armed) and armed[0].match(statement):
+            self._here.armed = armed
 
     def _commit(self, commit):
-        laid = vars(self._here).pop("laid", None)
-        blows = laid and laid is self._laid and next(laid[2], None) is None
-        if not blows or laid[1] == "after":
+        armed = vars(self._here).pop("armed", None)
+        dies = armed and armed is self._armed and next(armed[2], None) is None
+        if not dies or armed[1] == "after":
             commit()
-        if blows:
+        if dies:
             os.kill(os.getpid(), signal.SIGKILL)

@@ -38,17 +38,17 @@ class People:
     A third approver, the deputy, presses only while the database is down.
     """
 
-    def __init__(self, platform, names, chance, thumbs, uses_drafts):
+    def __init__(self, platform, names, chance, pressers, uses_drafts):
         self.uses_drafts = uses_drafts
-        self.platform, self.server, self._chance, self._thumbs = platform, platform.server, chance, thumbs
+        self.platform, self.server, self._chance, self._pressers = platform, platform.server, chance, pressers
         self.name, self._names = platform.name, {self.server.add_user(name): name for name in names}
-        *self.approvers, self.owner, self.meddler, self.deputy = self._names
+        *self.approvers, self.owner, self.non_approver, self.deputy = self._names
         self.watched, self.review, self.group = map(self.server.add_chat, ("launch", "review", "finance"))
         self.said, self.promises, self.approvals = [], [], []
         self.turned_down, self.deputy_pressed = [], set()  # approvals that were not saved, and the deputy's buttons
         self.file_requests = []
         self.asker, self.tracker, self.tracker_accounts = None, None, {}
-        self._screens, self._seen = {}, set()  # each chat's latest posts in this beat, and all that were ever there
+        self._screens, self._seen = {}, set()  # each chat's latest posts in this round, and all that were ever there
         self._lines, self._first_sent = {}, {}  # by todo: its line in a dispatch, and how many approvals came before
         self._approval_numbers = 0
         self._special = set()  # the work of a group, and that which is due soon
@@ -59,8 +59,8 @@ class People:
         self.resent = defaultdict(set)  # by delivery, the attempts that were sent again; not of dispatches
         self.tally = Counter()
         self._numbers = count(101)
-        self._patience = {}  # by what was pressed or asked for: the beat until which it is waited for
-        self._beat, self._digest_at = 0, None
+        self._waiting_until = {}  # by what was pressed or asked for: the round until which it is waited for
+        self._round, self._digest_at = 0, None
 
     def config(self):
         ids = {account: name.split()[0].lower() for account, name in self._names.items()}
@@ -146,8 +146,8 @@ class People:
         return one | other
 
     def respond(self):
-        """The first part of a beat: press the buttons that wait."""
-        self._beat += 1
+        """The first part of a round: press the buttons that wait."""
+        self._round += 1
         self._screens.clear()
         posts = self.latest(self.review)
         for alert in (post for post in posts if "Send again" in post.buttons):
@@ -163,7 +163,7 @@ class People:
             self.asker.respond()
 
     def act(self):
-        """The rest of a beat: start something new."""
+        """The rest of a round: start something new."""
         if self.is_time("ticking", 3):
             self._tick()
         if self.is_time("dictation", 40):
@@ -174,10 +174,10 @@ class People:
             if self.is_time("everyone", 60):
                 self.ask_everyone()
             # A late request finds a draft.
-            self._digest_at = self._beat + (self._chance.choice((0, 0, 12)) if self.uses_drafts else 0)
+            self._digest_at = self._round + (self._chance.choice((0, 0, 12)) if self.uses_drafts else 0)
         elif self._chance.random() < 0.2:
             self._chance.choice((self._chat, self._ask, self._finish, self.ask_for_file))()
-        if self._digest_at is not None and self._digest_at <= self._beat:
+        if self._digest_at is not None and self._digest_at <= self._round:
             self._digest_at = None
             self.ask_for_digest()
         for other in filter(None, (self.tracker, self.asker)):
@@ -186,7 +186,7 @@ class People:
     def promise(self, within=FAR_OFF):
         chance, due = self._chance, datetime.now(UTC) + within
         work = f"{chance.choice(VERBS)} {chance.choice(THINGS)} {next(self._numbers)}"
-        owner = chance.choice((self.owner, self.meddler))
+        owner = chance.choice((self.owner, self.non_approver))
         rule = ", every week" if within == FAR_OFF and chance.random() < 0.2 else ""
         self.promises.append(self._say(owner, f"I'll {work} by {due:%F}{rule}"))
         if within == PRESSING:
@@ -221,22 +221,24 @@ class People:
         kind = self._chance.choice(("report", "spreadsheet"))
         self.file_requests.append(self.server.mention(self.review, self.approvers[0], kind))
 
-    def is_time(self, what, beats=6):
-        if self._patience.get(what, 0) > self._beat:
+    def is_time(self, what, rounds=6):
+        if self._waiting_until.get(what, 0) > self._round:
             return False
-        self._patience[what] = self._beat + beats
+        self._waiting_until[what] = self._round + rounds
         return True
 
     def press_again_soon(self):
         """For after a restart: whoever finds a button still there does not wait long."""
-        self._patience = {what: beat for what, beat in self._patience.items() if not isinstance(what, Action)}
+        self._waiting_until = {
+            what: until for what, until in self._waiting_until.items() if not isinstance(what, Action)
+        }
 
     def _say(self, account, text):
         self.said.append(self.server.say(self.watched, account, text))
         return self.said[-1]
 
     def _chat(self):
-        self._say(self.meddler, f"nice photo {next(self._numbers)}")
+        self._say(self.non_approver, f"nice photo {next(self._numbers)}")
 
     def _ask(self):
         self.said.append(self.server.mention(self.watched, self.owner, self._chance.choice(("id", "team", "recap"))))
@@ -251,9 +253,9 @@ class People:
         cards = [(post, each) for post in self.latest_dispatches() for each in self.platform.actions(post)]
         if shared := [(post, f"T-{action.todo}") for post, action in cards if action.verb == "close_all"]:
             post, todo = self._chance.choice(shared)
-            for account in self._chance.choices((self.owner, self.meddler), k=2):
+            for account in self._chance.choices((self.owner, self.non_approver), k=2):
                 self.ticks.add((todo, account))
-                self._thumbs.submit(self.platform.press, post, "Done", account, todo)
+                self._pressers.submit(self.platform.press, post, "Done", account, todo)
 
     def _decide(self, card):
         one, other = self._chance.sample(self.approvers, 2)
@@ -262,7 +264,7 @@ class People:
             (("Approve all", one), ("Approve all", other), ("Approve all", one)): 3,
             (("Approve all", one), ("Reject all", other)): 1,
             (("Reject all", other), ("Approve all", one)): 1,
-            (("Approve all", self.meddler),): 2,
+            (("Approve all", self.non_approver),): 2,
         }
         if "Drop" in card.buttons:
             ways[("Drop", other), ("Approve all", one)] = 2
@@ -277,7 +279,7 @@ class People:
             (("Confirm", one),): 2,
             (("Confirm", one), ("Confirm", other), ("Confirm", one)): 2,
             (("Confirm", one), ("Cancel", other)): 1,
-            (("Confirm", self.meddler),): 2,
+            (("Confirm", self.non_approver),): 2,
         }
         self.press(card, *self._chance.choices(list(ways), list(ways.values()))[0])
 
@@ -301,4 +303,4 @@ class People:
             if is_proposal and label in APPROVING and account in self.approvers:
                 self.approvals.append(self.approval_of(post, account))
         for label, account in presses:
-            self._thumbs.submit(self.platform.press, post, label, account)
+            self._pressers.submit(self.platform.press, post, label, account)

@@ -49,7 +49,7 @@ class Slack:
     def is_drained(self):
         return True  # a digest pulls the history first
 
-    def heard_live(self, _chat, messages):
+    def heard_run_until_killed(self, _chat, messages):
         """Those whose event the bot acknowledged. A mention that it finds in history hours later gets no answer."""
         acknowledged = (each.payload for each in self.server.envelopes if each.ack_seconds is not None)
         return set(messages) & {payload.get("event", {}).get("ts") for payload in acknowledged}
@@ -73,7 +73,7 @@ class Slack:
         events = [envelope for envelope in self.server.envelopes[-10 * REPEATED :] if envelope.type == "events_api"]
         return any([self.server.sockets.send(old.type, old.payload, attempt=1) for old in events[-REPEATED:]])  # noqa: C419
 
-    def calm(self):
+    def clear_faults(self):
         """For after a kill."""
         while self._faults:
             self._faults.pop().clear()
@@ -113,7 +113,7 @@ class Telegram:
     def is_drained(self):
         return not self.server.unconfirmed
 
-    def heard_live(self, chat, messages):
+    def heard_run_until_killed(self, chat, messages):
         return {message for message in messages if (chat, message) not in self.expired}
 
     def passing_time(self, move_clock):
@@ -140,7 +140,7 @@ class Telegram:
             self.server.push("message", message)
         return bool(peoples)
 
-    def calm(self):
+    def clear_faults(self):
         while self._faults:
             self._faults.pop().release()
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from domain.deliveries import DeliveryState, Purpose
 from storage import deliveries
-from tests.drill.drill import PATIENCE, Drill, _within
+from tests.drill.drill import TIMEOUT, Drill, _within
 from tests.drill.verdict import Verdict
 
 CALLS = {  # the chat of a post, and whether it takes effect before the kill
@@ -63,12 +63,12 @@ class ReminderDrill(Drill):
         self._rest()
         for team in self._teams:
             team.press(team.server.posts(team.review)[-1], ("Approve all", team.approvers[0]))
-        _within(PATIENCE, lambda: all(team.sent().total() == 3 * mornings for team in self._teams), 0.05)
+        _within(TIMEOUT, lambda: all(team.sent().total() == 3 * mornings for team in self._teams), 0.05)
         self._rest()
         self._kill()
 
     def _morning(self, moment, aimed_at):
-        """A life that ends at the moment, one that recovers, and one for what follows a refusal."""
+        """A run that ends at the moment, one that recovers, and one for what follows a refusal."""
         for team in self._teams:
             team.server.say(team.watched, team.approvers[1], "I'm out today and tomorrow")
         traps = [lambda: not self._bot.is_alive]
@@ -77,7 +77,7 @@ class ReminderDrill(Drill):
             traps.append(aimed_at.platform.hang("post", getattr(aimed_at, chat), accepted=accepted))
         self._refuse_direct_messages()
         self._bot.start(COMMITS.get(moment))
-        self.kills[moment if _within(PATIENCE / 4, lambda: any(trap() for trap in traps), 0.01) else "random"] += 1
+        self.kills[moment if _within(TIMEOUT / 4, lambda: any(trap() for trap in traps), 0.01) else "random"] += 1
         self._kill()
         for _ in range(2):
             self._pass(timedelta(minutes=2))
@@ -93,7 +93,7 @@ class ReminderDrill(Drill):
         told = Counter(title for _, text in reminders for title in WORK.findall(text))
         yield from (f"duplicate: {times} reminders of {title}" for title, times in told.items() if times > 1)
         yield from (f"reminded while away: {title}" for title in told if "survey" in title)
-        for account, chat in ((team.owner, team.owner), (team.meddler, team.watched)):
+        for account, chat in ((team.owner, team.owner), (team.non_approver, team.watched)):
             if any(where == chat and work[account] in text for where, text in reminders):
                 self.tally["direct reminders" if chat == account else "reminders in the group after a refusal"] += 1
             elif not self._is_uncertain(team, Purpose.REMINDER, work[account]):
@@ -114,21 +114,21 @@ class ReminderDrill(Drill):
 
     def _refuse_direct_messages(self):
         for team in self._teams:
-            team.platform.refuse(team.meddler)
+            team.platform.refuse(team.non_approver)
 
     def _start(self):
         self._bot.start()
         self._await_start(lambda: not self._bot.is_alive)
 
     def _rest(self):
-        _within(PATIENCE, lambda: all(self._is_at_rest() for _ in range(3)), 0)
+        _within(TIMEOUT, lambda: all(self._is_at_rest() for _ in range(3)), 0)
 
     @staticmethod
     def _work(team, morning):
-        things = {team.owner: "invoice", team.meddler: "budget", team.approvers[1]: "survey"}
+        things = {team.owner: "invoice", team.non_approver: "budget", team.approvers[1]: "survey"}
         return {account: f"send {thing} {101 + morning}" for account, thing in things.items()}
 
     @staticmethod
     def _posts(team):
-        chats = (team.watched, team.review, team.group, team.owner, team.meddler, team.approvers[1])
+        chats = (team.watched, team.review, team.group, team.owner, team.non_approver, team.approvers[1])
         return {(chat, post.id): (chat, post) for chat in chats for post in team.server.posts(chat)}

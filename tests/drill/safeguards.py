@@ -19,11 +19,11 @@ def _confirm_before_storing():
 
     commit = UpdateHandler.commit
 
-    def hastily(updates, batch):
+    def confirming_first(updates, batch):
         updates._platform.api.call("getUpdates", offset=batch[-1]["update_id"] + 1, timeout=0)
         commit(updates, batch)
 
-    UpdateHandler.commit = hastily
+    UpdateHandler.commit = confirming_first
 
 
 def _keep_doubts_quiet():
@@ -65,11 +65,11 @@ def _forget_what_was_turned_down():
 
     note_batch = presses.PressHandler.note_batch
 
-    def trustingly(handler, batch):
+    def as_if_no_crash(handler, batch):
         handler._follows_crash = False
         note_batch(handler, batch)
 
-    presses.PressHandler.note_batch, presses._leading_presses = trustingly, lambda _: []
+    presses.PressHandler.note_batch, presses._leading_presses = as_if_no_crash, lambda _: []
 
 
 def _say_nothing_of_issues_on_cards():

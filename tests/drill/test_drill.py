@@ -10,7 +10,7 @@ from tests.drill.summary import Report, Summary
 
 
 def drill(options):
-    call = [sys.executable, "-m", "tests.drill", "--beats=300", *options.split()]
+    call = [sys.executable, "-m", "tests.drill", "--rounds=300", *options.split()]
     ran = subprocess.run(call, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600, check=False)
     assert ran.stdout, ran.stderr
     return ran.returncode, json.loads(ran.stdout)

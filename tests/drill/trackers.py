@@ -24,7 +24,7 @@ class Tracker:
         self.server, self._people, self._chance = server, people, chance
         self.kind, self.tally = server.settings.kind, Counter()
         self.closed_there, self._left_out = set(), set()  # todos
-        server.pause = timedelta(seconds=1)  # a life lasts a few
+        server.pause = timedelta(seconds=1)  # a run lasts a few
         people.tracker_accounts[people.owner] = server.add_member("Owner", "owner", "owner@example.com")
         self._receive, server.receive = server.receive, self._receive_or_hang
         self._trap, self._killed, self._lags = None, threading.Event(), 0
@@ -40,8 +40,8 @@ class Tracker:
         self._trap = (operation, accepted, reached := threading.Event())
         return reached.is_set
 
-    def misbehave(self, spared):
-        """Set up one life's faults. The operation that the kill is aimed at is spared, or it might never come."""
+    def inject_faults(self, spared):
+        """Set up one run's faults. The operation that the kill is aimed at is spared, or it might never come."""
         chance = self._chance
         for operation, likelihood in (("create", 0.3), ("update", 0.2), ("read", 0.05)):
             if chance.random() < likelihood and operation != spared:
@@ -49,9 +49,9 @@ class Tracker:
         if chance.random() < 0.25:  # a lag may outlast a restart, and the days that pass with it
             self._lags += 1
             self.server.search_lags = not self.server.search_lags and self._lags
-        self.tally["lives with a lagging search"] += bool(self.server.search_lags)
+        self.tally["runs with a lagging search"] += bool(self.server.search_lags)
 
-    def calm(self):
+    def clear_faults(self):
         """For after a kill. The bot may have died before it could note a pause, so that is lifted too."""
         self._killed.set()
         self._trap, self._killed = None, threading.Event()
@@ -72,7 +72,7 @@ class Tracker:
     # People
 
     def act(self):
-        """One beat of the working day. Nobody reopens anything, so whatever is closed has to stay so."""
+        """One round of the working day. Nobody reopens anything, so whatever is closed has to stay so."""
         people, chance = self._people, self._chance
         for question in (post for post in people.latest(people.review) if QUESTION_LABEL in post.buttons):
             self._answer(question)

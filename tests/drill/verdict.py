@@ -20,7 +20,7 @@ class Verdict:
         self._deliveries = deliveries.in_state(session, team, *DeliveryState)
         self._proposals = [each for state in ProposalState for each in proposals.in_state(session, team, state)]
         self._ledger = todos.every(session, team)
-        chats = (people.watched, people.review, people.group, people.owner, people.meddler, *people.approvers)
+        chats = (people.watched, people.review, people.group, people.owner, people.non_approver, *people.approvers)
         self._posts = {chat: people.server.posts(chat) for chat in chats}
         self._sent = people.sent()
         # A digest that is made years ahead finds all work long silent, and says that it will not be sent.

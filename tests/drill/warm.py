@@ -1,4 +1,4 @@
-"""Imported by the drill's fork server: what every life would load and compile anew is done here once."""
+"""Imported by the drill's fork server: what every run would load and compile anew is done here once."""
 
 import gc
 import importlib
