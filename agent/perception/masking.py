@@ -11,9 +11,9 @@ from domain.requests import Request
 
 MASK = "•••••"
 
-# Most messages hold none of these, and are spared the rest.
+# Most messages hold none of these, and are spared the rest. The shortest token of `_BY_SHAPE` has 16 characters.
 _MAY_HOLD_SECRET = re.compile(
-    r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|identified|://| -[pua]| --user|[码碼令钥鑰杖]|\d{4}|[!-~]{20}"
+    r"pass|pw|pin|cv[vc]|otp|code|key|secret|token|identified|://| -[pua]| --user|[码碼令钥鑰杖]|\d{4}|[!-~]{16}"
 )
 
 _BY_SHAPE = re.compile(

@@ -1,5 +1,6 @@
 """All secrets here are invented. Tokens are put together from pieces, so that no scanner takes them for real."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -40,6 +41,8 @@ SECRETS = [
     f"«{'AK'}IAIOSFODNN7EXAMPLE»",
     f"https://api.telegram.org/«bot123456789:{'AA'}{NOISE}»/getMe",
     f"curl -H 'Authorization: Bearer «{NOISE}»'",
+    "Authorization: Basic «YWRtaW46YWRtaW4=»",
+    f"use «{'LT'}AIab12cd34ef56» for now",
     f"«{'ey'}JhbGciOiJIUzI1NiJ9.{NOISE}.{NOISE}»",
     "postgres://app:«p@ss1»@db.example.com/main",
     f"https://example.com/cb?access_token=«{NOISE}»&page=2",
@@ -145,9 +148,7 @@ def test_a_secret_in_the_passage_after_its_label_is_masked():
 
 @given(st.lists(st.sampled_from(["password", "密码", " is ", ":", " ", "\n", '"', "4111 ", "a1", "://", "@", "key"])))
 def test_masking_only_takes_away(pieces):
-    text, position = "".join(pieces), 0
+    text = "".join(pieces)
+    kept = masked(text).split(MASK)
 
-    for kept in masked(text).split(MASK):
-        position = text.index(kept, position) + len(kept)
-
-    assert position <= len(text)
+    assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.DOTALL)
