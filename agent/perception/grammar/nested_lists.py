@@ -30,7 +30,7 @@ def labels_around(line: Line) -> list[Clause]:
 def is_nested_task(message: Message, line: Line, entry: Candidate, *, is_headed: bool) -> bool:
     """Whether a line that takes its owner from another is work to do, and not a topic, a remark or finished."""
     clause, notes = message.clauses[entry.at], list(filter(is_label, line.below))
-    is_struck = clause.text[clause.start - 1] == clause.text[clause.stop : clause.stop + 1] == "~"
+    is_struck = clause.text.endswith("~", 0, clause.start) and clause.text.startswith("~", clause.stop)
     if is_struck or any(map(_is_tick, (each for other in (line, *line.below) for each in other.clauses))):
         return False
     headings = (other.clauses[-1] for other in line.above if other.is_item or other.clauses[-1].closer == ":")
@@ -67,7 +67,7 @@ def _is_tick(clause: Clause) -> bool:
 def is_label(line: Line) -> bool:
     """Whether the line says only who or when: "Ana:", "Owner: Ana", "due Friday", "Ana (design)"."""
     worded = [clause for clause in line.clauses if clause.skip(1, *_BESIDE_A_NAME) < clause.end]
-    return all(line.below and clause.text[clause.start - 1] in "(（" for clause in worded)
+    return all(line.below and clause.text.endswith(("(", "（"), 0, clause.start) for clause in worded)
 
 
 def _name_in(message: Message, line: Line) -> str | None:
