@@ -24,8 +24,10 @@ def split_details(text: str, labelled: Sequence[str], said: datetime, team: Team
     written = find_links(text)
     if links := list(dict.fromkeys(labelled or written)):
         fields["links"] = " ".join(links)
-    for link in written:
-        text = text.replace(link, "") if text.replace(link, "").strip(_EDGES).count(" ") or has_han(text) else text
+    for link in sorted(written, key=len, reverse=True):  # one link may be the start of another
+        rest = text.replace(link, "")
+        if " " in rest.strip(_EDGES) or has_han(rest):  # "read https://…" needs its link to say what to read
+            text = rest
     for phrase in find_urgency(text)[-1:]:
         before, after = clause_around(text, phrase.start, phrase.end)
         if not (before.strip() and after.strip()):  # in the middle, it is part of the title

@@ -95,6 +95,12 @@ def test_a_dictated_todo_has_an_owner_only_when_that_is_clear(text, title, meant
     assert (read(text).words, meaning(text)) == (title, meant)
 
 
+def test_a_link_that_starts_with_another_leaves_nothing_in_the_title():
+    links = "https://example.com/docs https://example.com/docs/setup"
+    command = read(f"add todo: review the docs {links}")
+    assert (command.words, command.fields) == ("Review the docs", (("links", links),))
+
+
 @pytest.mark.parametrize(
     "text", ["done", "help", "T-3", "close #3", "can you close T-3?", "find the invoice", "ok", ""]
 )
