@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
 
 from agent.language.data_files import load_toml
 from agent.perception.command_phrases import expanded
@@ -46,14 +45,19 @@ def act_phrases() -> tuple[ActPhrase, ...]:
         ActPhrase(_command(table), mood, tuple(re.split(r"\{([a-z]+\??)\}", phrase)))
         for mood in Mood
         for table, moods in _definitions().items()
-        if table not in ("words", "manners")
+        if table not in ("words", "patterns", "lists")
         for phrase in moods.get(mood, ())
     )
 
 
-def manner(name: str) -> Any:
-    """An entry under [manners] in acts.toml."""
-    return _definitions()["manners"][name]
+def act_pattern(name: str) -> str:
+    """One of the regular expressions under [patterns] in acts.toml."""
+    return str(_definitions()["patterns"][name])
+
+
+def act_list(name: str) -> list[str]:
+    """One of the lists under [lists] in acts.toml."""
+    return str(_definitions()["lists"][name]).split()
 
 
 def _command(table: str) -> Command:

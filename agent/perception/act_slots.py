@@ -8,8 +8,8 @@ from functools import cache
 from agent.language.lexicon import lexicon
 from agent.language.script import has_han, normalised
 from agent.language.shifts import is_span
-from agent.perception.act_phrases import ActPhrase, manner
-from agent.perception.command_phrases import cue, is_word, todo_ids_in
+from agent.perception.act_phrases import ActPhrase, act_pattern
+from agent.perception.command_phrases import command_pattern, is_word, todo_ids_in
 from agent.perception.command_slots import SlotReader
 from agent.perception.todo_references import read_reference
 from domain.commands import Act, Command, Mood, Reference, Verb
@@ -41,7 +41,9 @@ class ActBuilder:
         if (command := self._command(phrase, slots)) is None:
             return None
         typed = normalised(slots.get("title", ""))
-        is_whole = not re.search(cue("more"), typed) and (command.verb is not Verb.ADD or phrase.mood is Mood.ORDER)
+        is_whole = not re.search(command_pattern("more"), typed) and (
+            command.verb is not Verb.ADD or phrase.mood is Mood.ORDER
+        )
         act = Act(command, phrase.mood, shift=span, is_earlier="earlier" in slots, is_whole=is_whole)
         what = slots.get("what")
         if command.verb is Verb.NUDGE and people:
@@ -98,7 +100,7 @@ def _is_work(title: str) -> bool:
     """Whether a title opens with a verb of work. In Chinese, the object or the recipient may come first."""
     openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
     is_order = not lexicon().words["verb"].isdisjoint(openings) or title.startswith(tuple("把给跟向和去"))
-    return is_order and not re.search(manner("no_work"), title)
+    return is_order and not re.search(act_pattern("no_work"), title)
 
 
 def _narrowed(reference: Reference, people: Mapping[str, str | None], did: str) -> Reference:

@@ -1,4 +1,4 @@
-"""Reads a request in ordinary words, such as "push the venue a week", as a command that still lacks its todo.
+"""Reads a request in ordinary words, such as "push the venue a week", as an act: a command that may lack its todo.
 
 A question, a negation, a condition and a request of several steps have no reading.
 """
@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 
 from agent.language.lexicon import lexicon
 from agent.language.script import has_han, normalised
-from agent.perception.act_phrases import FREE_TEXT, act_phrases, manner
+from agent.perception.act_phrases import FREE_TEXT, act_list, act_pattern, act_phrases
 from agent.perception.act_slots import ActBuilder
-from agent.perception.command_phrases import cue, without_ending
+from agent.perception.command_phrases import PUNCTUATION, PUNCTUATION_OR_EMOJI, command_pattern, without_ending
 from domain.commands import Act, Mood, Reference, Verb
 from domain.people import Roster
 from domain.requests import Request
@@ -32,7 +32,7 @@ def read_acts(request: Request, team: Team, roster: Roster) -> list[Act]:
     """The readings of a request, the likeliest first. Only the team's todos can tell which is meant."""
     if len(request.text) > MAX_LENGTH:
         return []
-    text, is_polite = _without_manners(" ".join(request.text.replace("\n", ", ").split()))
+    text, is_polite = _without_courtesies(" ".join(request.text.replace("\n", ", ").split()))
     if _is_question(normalised(text)):
         return []
     parser = _ActParser(ActBuilder(request, team, roster))
@@ -43,24 +43,23 @@ def read_acts(request: Request, team: Team, roster: Roster) -> list[Act]:
     return [replace(act, is_polite=is_polite) for act in acts if not is_polite or _is_request(act)]
 
 
-def _without_manners(text: str) -> tuple[str, bool]:
+def _without_courtesies(text: str) -> tuple[str, bool]:
     """The request itself, and whether it was put as "can you…?", whose question mark asks nothing."""
-    if inside := re.search(manner("asking_inside"), normalised(text)):
+    if inside := re.search(act_pattern("asking_inside"), normalised(text)):
         text = text[inside.start() : inside.end()] + text[: inside.start()] + text[inside.end() :]
     text, opening = _without_opening(text)
-    is_polite = re.search(f"{cue('asking')}|{manner('asking')}", opening + normalised(text[:1])) is not None
-    if is_polite or re.search(manner("pleading"), opening):
+    asking = f"{command_pattern('asking')}|{act_pattern('asking')}"
+    is_polite = re.search(asking, opening + normalised(text[:1])) is not None
+    if is_polite or re.search(act_pattern("pleading"), opening):
         # After a mere "please", 了吗 still asks what has happened.
-        endings = f"{'' if is_polite else '(?<!了)'}(?:{manner('asking_end')})|{cue('closing')}"
-        text = text[: len(without_ending(normalised(text), endings, r"[ ,.!?。~]"))]
+        endings = f"{'' if is_polite else '(?<!了)'}(?:{act_pattern('asking_end')})|{command_pattern('closing')}"
+        text = text[: len(without_ending(normalised(text), endings, PUNCTUATION))]
     return text, is_polite
 
 
 def _is_question(words: str) -> bool:
-    marks = f"{cue('question')}|{manner('question')}"
-    return (
-        re.search("[?❓❔🤔❌]", words) is not None or re.search(marks, _bare(words, kept="呢|(?<=干)嘛")) is not None
-    )
+    marks = f"{command_pattern('question')}|{act_pattern('question')}"
+    return bool(re.search("[?❓❔🤔❌]", words) or re.search(marks, _bare(words, kept="呢|(?<=干)嘛")))
 
 
 def _is_request(act: Act) -> bool:
@@ -80,8 +79,8 @@ class _ActParser:
 
     def _readings(self, text: str) -> Iterator[Act]:
         whole = normalised(text)
-        bare, with_text = _bare(whole), without_ending(whole, cue("closing"), "[ ,.!。~]")
-        if re.search(manner("further_step"), whole):
+        bare, with_text = _bare(whole), without_ending(whole, command_pattern("closing"), "[ ,.!。~]")
+        if re.search(act_pattern("further_step"), whole):
             return
         for phrase in act_phrases():
             ends_in_text = phrase.parts[-2] in FREE_TEXT
@@ -89,14 +88,14 @@ class _ActParser:
             for places in phrase.fillings(words):
                 before_title = words[: places["title"].start] if "title" in places else words  # it may say anything
                 act = self._builder.build(phrase, {name: text[place].strip() for name, place in places.items()})
-                if act and not re.search(manner("condition"), before_title):
+                if act and not re.search(act_pattern("condition"), before_title):
                     is_broken = "," in words and not ends_in_text and not act.command.todos  # "the budget, close it"
                     yield replace(act, mood=Mood.TERSE) if is_broken else act
 
     def beside_remarks(self, text: str) -> list[Act]:
         """The readings of the one clause that asks for something, where the others only give a reason."""
         clauses = [clause for clause in _CLAUSE_BREAK.split(text) if _bare(normalised(_without_opening(clause)[0]))]
-        guards = f"{manner('condition')}|{manner('further_step')}"
+        guards = f"{act_pattern('condition')}|{act_pattern('further_step')}"
         if not 1 < len(clauses) <= MAX_CLAUSES or re.search(guards, normalised(text)):
             return []
         readings = {clause: self.in_clause(clause) for clause in clauses}
@@ -121,7 +120,7 @@ class _ActParser:
         about_others = any(act.command.todos for act in readings) and not _opening_ids([clause])
         is_order = any(act.mood is Mood.ORDER or len(act.command.todos) > 1 for act in readings) or about_others
         is_order |= words.split(" ")[0] in lexicon().verbs
-        return not (is_short or is_order or re.search(manner("no_remark"), words) or self._builder.is_date(words))
+        return not (is_short or is_order or re.search(act_pattern("no_remark"), words) or self._builder.is_date(words))
 
 
 def _opening_ids(remarks: Sequence[str]) -> list[Reference]:
@@ -131,23 +130,24 @@ def _opening_ids(remarks: Sequence[str]) -> list[Reference]:
 
 
 def _without_opening(text: str) -> tuple[str, str]:
-    """The text from its first word that matters, and the greetings and manners before that."""
-    manners = "|".join(f"(?:{each})" for each in (cue("asking"), manner("asking"), manner("opening"), cue("opening")))
-    found = re.match(rf"(?:[ ,.:!。`*_]|(?:{manners})(?![a-z])|(?:{manners})(?<![a-z]))*", normalised(text))
+    """The text from its first word that matters, and the greetings and courtesies before that."""
+    openings = (command_pattern("asking"), act_pattern("asking"), act_pattern("opening"), command_pattern("opening"))
+    courtesies = "|".join(f"(?:{each})" for each in openings)
+    found = re.match(rf"(?:[ ,.:!。`*_]|(?:{courtesies})(?![a-z])|(?:{courtesies})(?<![a-z]))*", normalised(text))
     opening = found[0] if found else ""
     return text[len(opening) :], opening
 
 
 def _bare(words: str, kept: str = "$^") -> str:
-    """The words without the thanks, particles and emoji at their end."""
-    endings = f"{cue('closing')}|{cue('small_talk')}|{manner('closing')}"
-    return without_ending(words, f"(?!{kept})(?:{endings})", r"\W|_|:[a-z_+1]+:")
+    """The words without the thanks, particles and emoji at their end, except for those that match `kept`."""
+    endings = f"{command_pattern('closing')}|{command_pattern('small_talk')}|{act_pattern('closing')}"
+    return without_ending(words, f"(?!{kept})(?:{endings})", PUNCTUATION_OR_EMOJI)
 
 
 def _with_verb_corrected(text: str) -> str:
     """The text with "clsoe", or the "closing" of "would you mind closing", as "close"."""
     first, gap, rest = text.partition(" ")
-    word, verbs, known = first.lower(), manner("verbs").split(), lexicon()
+    word, verbs, known = first.lower(), act_list("verbs"), lexicon()
     if word.endswith("ing"):
         near = [verb for verb in verbs if word[:-3] in (verb, verb.removesuffix("e"), verb + verb[-1])]
     elif word in known.verbs or word in known.base_forms or word in verbs or word.endswith(("s", "d", "r")):

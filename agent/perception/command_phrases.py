@@ -13,6 +13,9 @@ from domain.todos import TODO_ID, todo_id
 
 _GAP = r"[ ,:]*+(?:(?<![a-z0-9])|(?![a-z0-9]))"
 ISSUE = r"<?https?://[!-~]+|(?:[a-z0-9_./-]{1,140}[-#]|#)?[0-9]{1,9}"  # any project's, so that a wrong one is explained
+# For `without_ending`. Free text keeps its emoji and brackets, and any other request loses them.
+PUNCTUATION = r"[ ,.!?。~]"
+PUNCTUATION_OR_EMOJI = r"\W|_|:[a-z_+1]+:"
 _SLOTS = {
     "todos": rf"(?:todo\s|task\s|任务|待办)?{TODO_ID}(?:(?:[\s,、&和跟与]|and)*+{TODO_ID})*",
     "who": r"[^,:]{1,60}?",
@@ -56,15 +59,15 @@ def phrases() -> tuple[CommandPhrase, ...]:
     return tuple(
         CommandPhrase(Verb(verb), kind, _as_expression(phrase))
         for verb, kinds in _definitions().items()
-        if verb not in ("words", "manners")
+        if verb not in ("words", "patterns")
         for kind, written in kinds.items()
         for phrase in written
     )
 
 
-def cue(name: str) -> str:
-    """One of the patterns under [manners] in commands.toml, such as the words that may open a request."""
-    return str(_definitions()["manners"][name])
+def command_pattern(name: str) -> str:
+    """One of the regular expressions under [patterns] in commands.toml, such as the words that may open a request."""
+    return str(_definitions()["patterns"][name])
 
 
 def is_word(name: str, text: str) -> bool:

@@ -10,7 +10,7 @@ from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
 from agent.language.times_of_day import find_times
-from agent.perception.command_phrases import cue, is_word
+from agent.perception.command_phrases import command_pattern, is_word
 from agent.perception.todo_text import parse_todo
 from agent.perception.typed_details import split_details
 from domain.commands import Command, Verb
@@ -52,7 +52,7 @@ class SlotReader:
                 return replace(command, owner=owners[0], co_owners=owners[1:])
             if owners and command.unmistakable and unknown.isalpha() and "," not in name and not self._dates_in(name):
                 return replace(command, unknown_name=unknown)
-        if re.search(cue("more"), normalised(name)):
+        if re.search(command_pattern("more"), normalised(name)):
             return None
         if person := self.names.resolve(name):
             return replace(command, owner=person.id)
@@ -62,7 +62,7 @@ class SlotReader:
     def person_called(self, name: str) -> str | None:
         if is_word("me", name):
             return self._roster.id_of(self._request.sender)
-        if re.search(cue("more"), normalised(name)):
+        if re.search(command_pattern("more"), normalised(name)):
             return None
         person = self.names.resolve(name)
         return self._mentioned(name) or (person.id if person else None)
@@ -75,7 +75,7 @@ class SlotReader:
     def with_date(self, command: Command, words: str) -> Command | None:
         if is_word("no_date", words):
             return command
-        if re.search(cue("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", normalised(words))):
+        if re.search(command_pattern("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", normalised(words))):
             return None
         if command.verb is Verb.DUE and (times := find_times(words)):
             command = replace(command, fields=(("due_time", str(times[-1])),))
@@ -93,15 +93,15 @@ class SlotReader:
 
     def with_text(self, command: Command, text: str) -> Command | None:
         if command.verb in (Verb.REMEMBER, Verb.FORGET):
-            is_other = re.fullmatch(cue(f"not_to_{command.verb}"), normalised(text))
+            is_other = re.fullmatch(command_pattern(f"not_to_{command.verb}"), normalised(text))
             return None if is_other else replace(command, words=text)
         if command.verb is Verb.LINK:
             platform, native = re.split(r"[ :]+", normalised(text))
             return replace(command, words=f"{platform}:{native.upper()}")
         if command.verb is Verb.SEARCH:
-            asks_more = unquoted(text) == text and re.search(cue("not_to_search"), normalised(text))
+            asks_more = unquoted(text) == text and re.search(command_pattern("not_to_search"), normalised(text))
             return None if asks_more else replace(command, words=unquoted(text))
-        if re.match(f"{TODO_ID}|{cue('no_work')}", normalised(text)):
+        if re.match(f"{TODO_ID}|{command_pattern('no_work')}", normalised(text)):
             return None
         said = replace(self._request.event, speaker=self._request.sender)
         text, fields = split_details(text, said.links, said.time, self._team)

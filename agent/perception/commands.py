@@ -6,7 +6,15 @@ from dataclasses import replace
 from agent.language.issue_keys import read_issue
 from agent.language.script import normalised
 from agent.perception.absences import read_absence
-from agent.perception.command_phrases import CommandPhrase, cue, phrases, todo_ids_in, without_ending
+from agent.perception.command_phrases import (
+    PUNCTUATION,
+    PUNCTUATION_OR_EMOJI,
+    CommandPhrase,
+    command_pattern,
+    phrases,
+    todo_ids_in,
+    without_ending,
+)
 from agent.perception.command_slots import SlotReader
 from domain.commands import Command, Verb
 from domain.people import Roster
@@ -52,22 +60,25 @@ class _CommandParser:
     def __init__(self, request: Request, team: Team, roster: Roster) -> None:
         self._slots, self._tracker = SlotReader(request, team, roster), team.tracker
         text = " ".join(_MARKED_IDS.sub(r"\1", request.text).split())
-        found = re.match(rf"(?:[ ,.!。/`*_]|(?:{cue('opening')}|{cue('asking')})(?![a-z]))*", normalised(text))
+        courtesies = f"{command_pattern('opening')}|{command_pattern('asking')}"
+        found = re.match(rf"(?:[ ,.!。/`*_]|(?:{courtesies})(?![a-z]))*", normalised(text))
         opening = found[0] if found else ""
         self._text = text[len(opening) :]
         self._normalised = normalised(self._text)
-        self._is_polite_request = re.search(cue("asking"), opening) is not None
+        self._is_polite_request = re.search(command_pattern("asking"), opening) is not None
 
     def command(self) -> Command | None:
         for phrase in (phrase for phrase in phrases() if phrase.is_verbatim):
             if slots := phrase.slots(self._normalised):
                 return self._build(phrase, {name: self._text[place] for name, place in slots.items()})
-        if re.search(cue("further_step"), self._normalised):
+        if re.search(command_pattern("further_step"), self._normalised):
             return None
-        closing = f"{cue('closing')}|for me|好?吗" if self._is_polite_request else cue("closing")
-        with_text = without_ending(self._normalised, closing, r"[ ,.!?。~]")
-        without_text = without_ending(self._normalised, f"{closing}|{cue('small_talk')}", r"\W|_|:[a-z_+1]+:")
-        is_question = not self._is_polite_request and re.search(cue("question"), _LINK.sub("", self._normalised))
+        closing = command_pattern("closing") + ("|for me|好?吗" if self._is_polite_request else "")
+        with_text = without_ending(self._normalised, closing, PUNCTUATION)
+        small_talk = f"{closing}|{command_pattern('small_talk')}"
+        without_text = without_ending(self._normalised, small_talk, PUNCTUATION_OR_EMOJI)
+        without_links = _LINK.sub("", self._normalised)
+        is_question = not self._is_polite_request and re.search(command_pattern("question"), without_links)
         is_doubted = re.search("[❓❔🤔❌]", self._normalised)
         for phrase in phrases():
             if (is_question or is_doubted) and not phrase.verb.only_reads:

@@ -12,7 +12,7 @@ from agent.language.schedules import find_schedules
 from agent.language.script import has_han, normalised
 from agent.language.times_of_day import find_times, read_time
 from agent.language.urgency import find_urgency
-from agent.perception.command_phrases import cue, is_word
+from agent.perception.command_phrases import command_pattern, is_word
 from domain.corrections import Misreading
 from domain.events import Event
 from domain.people import Roster
@@ -25,9 +25,9 @@ _NAME_WITH_NOTE = re.compile(r"[?(\[【|,]| [-–—] ")  # Names would ignore t
 _UNREAD = {"owner": "bad_owner", "due": "bad_date"}
 
 
-def word(name: str) -> str:
-    """One of the patterns under [words] in corrections.toml."""
-    return str(load_toml(__package__, "corrections")["words"][name])
+def correction_pattern(name: str) -> str:
+    """One of the regular expressions under [patterns] in corrections.toml."""
+    return str(load_toml(__package__, "corrections")["patterns"][name])
 
 
 class ValueReader:
@@ -99,15 +99,16 @@ def _detail(words: str) -> dict[str, str] | None:
             return {"urgent": "yes" if phrase.urgent else "no"}
     if any((schedule.start, schedule.end) == whole for schedule in find_schedules(words)):
         return {"repeats": words}
-    if re.fullmatch(word("once"), normalised(words)):
+    if re.fullmatch(correction_pattern("once"), normalised(words)):
         return {"repeats": "-"}
     return {"due_time": str(time)} if find_times(words) and (time := read_time(words)) else None
 
 
 def _trimmed(words: str) -> str:
     """The words without the punctuation, courtesies and small words around them."""
-    leading = re.compile(rf"(?:{word('leading')})(?:(?<![a-z])|(?![a-z]))")
-    trailing = re.compile(rf"(?:(?<![a-z])|(?![a-z]))(?:{word('trailing')}|{cue('closing')}|{cue('small_talk')})\Z")
+    leading = re.compile(rf"(?:{correction_pattern('leading')})(?:(?<![a-z])|(?![a-z]))")
+    endings = f"{correction_pattern('trailing')}|{command_pattern('closing')}|{command_pattern('small_talk')}"
+    trailing = re.compile(rf"(?:(?<![a-z])|(?![a-z]))(?:{endings})\Z")
     while True:
         words = words.strip(_EDGES)
         plain = normalised(words)

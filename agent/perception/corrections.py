@@ -1,6 +1,6 @@
 """Parses a reviewer's typed corrections, such as "drop 13 14, 7 to Priya, Friday". The words are in corrections.toml.
 
-A message is a row of clauses. Each opens with a head, which names a kind of correction and its items. For an edit,
+A message is a series of clauses. Each opens with a head, which names a kind of correction and its items. For an edit,
 the value follows, up to the next head.
 """
 
@@ -12,8 +12,8 @@ from functools import cache
 from agent.language.data_files import load_toml
 from agent.language.deadlines.english_words import MONTHS
 from agent.language.script import normalised
-from agent.perception.command_phrases import ISSUE, cue, expanded
-from agent.perception.correction_values import ValueReader, word
+from agent.perception.command_phrases import ISSUE, command_pattern, expanded
+from agent.perception.correction_values import ValueReader, correction_pattern
 from domain.corrections import Correction, CorrectionKind, Misreading, TypedCorrections
 from domain.events import Event
 from domain.people import Roster
@@ -65,7 +65,7 @@ class _Parser:
         self._is_meant = False  # some clause is clearly a correction, whether or not it could be read
 
     def parse(self) -> TypedCorrections | None:
-        if re.fullmatch(rf"(?:{word('incomplete')})[.。!]?", self._plain):
+        if re.fullmatch(rf"(?:{correction_pattern('incomplete')})[.。!]?", self._plain):
             return TypedCorrections((), Misreading("correction_incomplete", self._text))
         position = 0
         while (position := _after_filler(self._plain, position)) < len(self._plain):
@@ -158,7 +158,7 @@ class _Parser:
 
     def _items(self, words: str, series: str) -> Iterator[str]:
         """The ids in a list of numbers and ranges. A range has its two ends, and what the card lists between them."""
-        for one, other in re.findall(rf"({_NUMBER})(?: ?(?:{word('range')}) ?({_NUMBER}))?", words):
+        for one, other in re.findall(rf"({_NUMBER})(?: ?(?:{correction_pattern('range')}) ?({_NUMBER}))?", words):
             series = "P" if one.startswith("p") else "T" if one.startswith("t") else series
             low, high = sorted(int(re.sub("[^0-9]", "", end)) for end in (one, other or one))
             known = (int(item[2:]) for item in self._listed if item.startswith(series))
@@ -172,19 +172,19 @@ def _after_filler(text: str, start: int) -> int:
 
 @cache
 def _filler() -> re.Pattern[str]:
-    manners = "|".join(map(cue, ("opening", "closing", "small_talk")))
+    courtesies = "|".join(map(command_pattern, ("opening", "closing", "small_talk")))
     joiners = "and|then|also|but|然后|另外|还有|再"
-    return re.compile(rf"(?:[ ,;.。!\n]|{_EDGE}(?:{joiners}|{manners}){_EDGE})*+")
+    return re.compile(rf"(?:[ ,;.。!\n]|{_EDGE}(?:{joiners}|{courtesies}){_EDGE})*+")
 
 
 @cache
 def _heads(has_tracker: bool) -> tuple[tuple[str, bool, re.Pattern[str]], ...]:
     """Each head's name, whether it opens with its verb, and its pattern. The first to match counts."""
-    span = rf"{_NUMBER}(?: ?(?:{word('range')}) ?{_NUMBER})?"
+    span = rf"{_NUMBER}(?: ?(?:{correction_pattern('range')}) ?{_NUMBER})?"
     run = rf"{span}(?:(?: ?、 ?| ){span})*+"
     group = rf"{run}(?:{_AND}{run})*+"
     # After "drop 13", ", 14" is part of the list, but ", 7 to Priya" opens the next clause.
-    alone = rf"(?= ?(?:[,;.。!\n]|\Z|(?:and|then|{cue('closing')}){_EDGE}))"
+    alone = rf"(?= ?(?:[,;.。!\n]|\Z|(?:and|then|{command_pattern('closing')}){_EDGE}))"
     open_list = rf"{run}(?:{_AND}{run}(?:{alone}|(?={_AND})))*+(?: ?,(?: and)? ?{group}{alone})*+"
     closed_list = rf"{group}(?: ?, ?{group})*+"
 
@@ -195,7 +195,7 @@ def _heads(has_tracker: bool) -> tuple[tuple[str, bool, re.Pattern[str]], ...]:
             slots = {"items": f"(?P<items>{listed})", "item": f"(?P<items>{_NUMBER})", "issue": f"(?P<issue>{ISSUE})"}
             heads.append((name, True, re.compile(expanded(phrase, {}).format(**slots) + _EDGE)))
     for name, table in tables.items():
-        if name in ("words", "issues"):
+        if name in ("patterns", "issues"):
             continue
         before, after, between = (
             rf"(?:{table.get(key, '').replace(' ', ' *')}){_EDGE}{_GAP}" for key in ("before", "after", "between")

@@ -9,7 +9,7 @@ from agent.language.names import Names
 from agent.language.script import has_han, normalised
 from agent.language.terms import terms_of
 from agent.language.title_match import without_pointing
-from agent.perception.act_phrases import manner
+from agent.perception.act_phrases import act_list, act_pattern
 from domain.commands import Reference
 
 _MINE = re.compile(r"my\b|我的")
@@ -23,7 +23,7 @@ _CHINESE_FILLERS = re.compile("^(?:把|将|关于)|^[的 ]+")
 def read_reference(text: str, names: Names, asker: Callable[[], str | None]) -> Reference | None:
     """None when the text cannot be a todo's name, because it runs over several clauses."""
     words = normalised(text)
-    if not words or re.fullmatch(manner("it"), words):
+    if not words or re.fullmatch(act_pattern("it"), words):
         return Reference(points=True)
     if re.search("[,;:。!?]", words):
         return None
@@ -45,11 +45,11 @@ def read_reference(text: str, names: Names, asker: Callable[[], str | None]) -> 
 def by_words(words: str) -> Reference:
     """A search for titles ignores small words. Here they matter: "the budget will be" is no name of a todo."""
     words = _CHINESE_FILLERS.sub("", words).strip(" \"'“”「」")
-    fillers, plain = manner("filler").split(), without_pointing(words)
+    fillers, plain = act_list("filler"), without_pointing(words)
     small = [word for word in re.findall("[a-z0-9]+", plain) if not terms_of(word) and word not in fillers]
     small += re.findall(r" (about|to|for|with|at|on|in|of|from)$", words)  # "the deck's about"
     small += re.findall(r"\b(?:ones|to-?dos|tasks|items|^stuff)$", words)  # several at once are for the model
-    hedges = [found[0] for found in re.finditer(manner("hedge"), plain)]
+    hedges = [found[0] for found in re.finditer(act_pattern("hedge"), plain)]
     # 预算发给小王 passes on a file, unless 发 is part of the title.
     verbs = [end for end in (plain[2:][-2:], plain[2:][-1:]) if has_han(end) and end in lexicon().words["verb"]]
     return Reference(words, required=(*small, *hedges, *verbs[:1]))
@@ -59,5 +59,5 @@ def _position(words: str) -> int | None:
     if not (found := _POSITION.fullmatch(words)):
         return None
     word = found[1] or found[2] or found[3]
-    places = (at for at, spellings in enumerate(manner("ordinals")) if word in spellings.split("|"))
+    places = (at for at, spellings in enumerate(act_list("ordinals")) if word in spellings.split("|"))
     return -1 if word in ("last", "最后") else next(places, None)
