@@ -10,7 +10,7 @@ from agent.language.script import has_han, normalised
 from agent.language.shifts import is_span
 from agent.perception.act_phrases import ActPhrase, act_pattern
 from agent.perception.command_phrases import command_pattern, is_word, todo_ids_in
-from agent.perception.command_slots import SlotReader
+from agent.perception.command_slots import SlotReader, opens_with_verb
 from agent.perception.todo_references import read_reference
 from domain.commands import Act, Command, Mood, Reference, Verb
 from domain.excerpts import unquoted
@@ -97,9 +97,8 @@ class ActBuilder:
 
 
 def _is_work(title: str) -> bool:
-    """Whether a title opens with a verb of work. In Chinese, the object or the recipient may come first."""
-    openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
-    is_order = not lexicon().words["verb"].isdisjoint(openings) or title.startswith(tuple("把给跟向和去"))
+    """Whether a title reads as an order. In Chinese, the object or the recipient may come first."""
+    is_order = opens_with_verb(title) or title.startswith(tuple("把给跟向和去"))
     return is_order and not re.search(act_pattern("no_work"), title)
 
 

@@ -34,10 +34,9 @@ class SlotReader:
         return Names(self._roster)
 
     def is_work(self, command: Command) -> bool:
-        title = normalised(command.words)
-        openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
-        opens_with_verb = not lexicon().words["verb"].isdisjoint(openings)
-        return opens_with_verb or bool(command.due or command.fields) or self._request.event.text.startswith("/")
+        """Whether a vague "add …" is meant as a todo."""
+        has_details = bool(command.due or command.fields)
+        return opens_with_verb(normalised(command.words)) or has_details or self._request.event.text.startswith("/")
 
     def with_owner(self, command: Command, name: str) -> Command | None:
         if is_word("me", name):
@@ -111,3 +110,9 @@ class SlotReader:
             return None
         owner, due = todo.owner or command.owner, todo.due or command.due
         return replace(command, words=todo.title, owner=owner, co_owners=todo.co_owners, due=due)
+
+
+def opens_with_verb(title: str) -> bool:
+    """Whether a normalised title opens with a verb of work."""
+    openings = (title[:1], title[:2]) if has_han(title[:1]) else title.split()[:1]
+    return not lexicon().words["verb"].isdisjoint(openings)

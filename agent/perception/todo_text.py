@@ -51,14 +51,18 @@ def parse_todo(text: str, event: Event, team: Team, roster: Roster, names: Names
         if _BEFORE_FIRST.fullmatch(words, 0, start) or words[:start].strip() == "给":
             recipient = words[:start].strip() == "给" and words[end : end + 1] not in ("", ":", ",")
             if not recipient and (after := _AFTER_FIRST.match(words, end)):
-                return ParsedTodo(_title(text[after.end() :]), owners[0], due, tuple(filter(None, owners[1:])))
+                return _owned_todo(text[after.end() :], owners, due)
         elif _AFTER_LAST.fullmatch(words, end):
             for sign in _BEFORE_LAST.finditer(words):
                 # One word is a title in "Flyers - Priya", but not in "Call @Priya".
-                is_title = len(text[: sign.start()].split()) + has_han(text) + (sign[0].strip() in _SETS_APART) > 1
-                if sign.end() == start and is_title:
-                    return ParsedTodo(_title(text[: sign.start()]), owners[0], due, tuple(filter(None, owners[1:])))
+                fewest_words = 2 - has_han(text) - (sign[0].strip() in _SETS_APART)
+                if sign.end() == start and len(text[: sign.start()].split()) >= fewest_words:
+                    return _owned_todo(text[: sign.start()], owners, due)
     return ParsedTodo(_title(text), None, due)
+
+
+def _owned_todo(words: str, owners: tuple[str | None, ...], due: date | None) -> ParsedTodo:
+    return ParsedTodo(_title(words), owners[0], due, tuple(filter(None, owners[1:])))
 
 
 def _owners(text: str, event: Event, roster: Roster, names: Names) -> Iterator[tuple[int, int, tuple[str | None, ...]]]:

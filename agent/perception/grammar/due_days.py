@@ -4,7 +4,7 @@ from datetime import date
 
 from agent.language.clauses import Clause
 from agent.language.tokens import WHEN
-from agent.perception.grammar.message import Message
+from agent.perception.grammar.message import POSSESSIVES, Message
 from agent.perception.grammar.stray_days import dates_something_else, tells_own_plans
 
 
@@ -44,7 +44,7 @@ def _wording(clause: Clause, position: int, *, is_own: bool) -> float:
         and clause.after(following, "<word>")
         and not clause.after(following, "<verb>", "<adverb>")
     )
-    if clause.key(following) in ("'s", "的") or (opens_a_name and is_own):
+    if clause.key(following) in POSSESSIVES or (opens_a_name and is_own):
         fit -= 1.75  # Friday's delivery, 月底讲座的海报
     if clause.find("<not>", end=position + 3 if clause.is_chinese and position + 3 < clause.end else position):
         fit -= 3

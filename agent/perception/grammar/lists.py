@@ -5,7 +5,7 @@ from agent.language.tokens import WHEN, WHO
 from agent.perception.grammar.actions import VerbPhrase, action_named
 from agent.perception.grammar.candidates import Candidate
 from agent.perception.grammar.constructions import stated
-from agent.perception.grammar.message import Message
+from agent.perception.grammar.message import POSSESSIVES, Message
 from agent.perception.grammar.nested_lists import (
     OPENERS,
     TIME,
@@ -101,7 +101,7 @@ def _owner(message: Message, clause: Clause) -> str | None:
     first = clause.skip(1, *OPENERS)
     if first < clause.end == clause.skip(first, "<myself>"):
         return message.speaker
-    if clause.key(first) == WHO and clause.key(first + 1) not in ("'s", "的"):
+    if clause.key(first) == WHO and clause.key(first + 1) not in POSSESSIVES:
         is_assigned = any(cue.startswith("assign.") for cue in clause.cues)
         return (
             message.people_in(clause)[0] if is_assigned or not clause.after(first + 1, "<finite>", "<past>") else None

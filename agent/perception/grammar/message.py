@@ -10,6 +10,8 @@ from agent.perception.grammar.parties import YOU, Party
 from domain.people import EVERYONE
 
 MAX_DISTANCE = 12  # clauses; nothing refers further than this, which keeps a long document linear
+POSSESSIVES = ("'s", "的")
+TICKS = ("✅", "✔", "☑")
 
 
 @dataclass(slots=True)
@@ -82,7 +84,7 @@ class Message:
 
 
 def _opens_with_address(clause: Clause, position: int) -> bool:
-    if clause.key(position) != WHO or clause.key(position + 1) in ("'s", "的"):
+    if clause.key(position) != WHO or clause.key(position + 1) in POSSESSIVES:
         return False
     is_subject = clause.after(position + 1, "<finite>") and "request.can" not in clause.cues
     return _is_at_mention(clause, position) or not is_subject

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from agent.language.clauses import Clause
 from agent.language.tokens import WHEN, WHO
 from agent.perception.grammar.candidates import Candidate
-from agent.perception.grammar.message import Message
+from agent.perception.grammar.message import POSSESSIVES, TICKS, Message
 from agent.perception.grammar.outline import Line
 
 OPENERS = ("<bullet>", "<number>", "<role>")
@@ -61,7 +61,7 @@ def is_title(line: Line) -> bool:
 
 def _is_tick(clause: Clause) -> bool:
     first = clause.skip(1, "<bullet>", "已")
-    return bool(clause.find("✅", "✔", "☑")) or clause.words(first).lower() in ("done", "x", "完成")
+    return bool(clause.find(*TICKS)) or clause.words(first).lower() in ("done", "x", "完成")
 
 
 def is_label(line: Line) -> bool:
@@ -82,7 +82,7 @@ def has_own_subject(line: Line) -> bool:
     """Whether the line names its own subject, as in "Ana to call" or "I'll call"."""
     clause = line.clauses[0]
     first = clause.skip(1, *OPENERS)
-    return clause.key(first) in (WHO, "i", "我") and clause.key(first + 1) not in ("'s", "的")
+    return clause.key(first) in (WHO, "i", "我") and clause.key(first + 1) not in POSSESSIVES
 
 
 def _first(people: Iterable[str | None]) -> str | None:

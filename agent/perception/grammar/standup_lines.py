@@ -13,7 +13,7 @@ from agent.perception.grammar.actions import action_named
 from agent.perception.grammar.constructions import stated
 from agent.perception.grammar.due_days import due_day
 from agent.perception.grammar.mentions import mentions_in
-from agent.perception.grammar.message import Message
+from agent.perception.grammar.message import POSSESSIVES, TICKS, Message
 from domain.frames import Intent, Section, WorkMention
 
 _TITLE_WORDS = "stand-up standup daily update status report check-in submitted posted 站会 日报 晨会 周报 提交"
@@ -67,7 +67,7 @@ def _is_only_a_name(part: Message) -> bool:
 
 def _opens_with_name(part: Message) -> bool:
     first = part.clauses[0]
-    return first.key(1) == WHO and first.key(2) not in ("'s", "的") and part.people_in(first)[0] != part.speaker
+    return first.key(1) == WHO and first.key(2) not in POSSESSIVES and part.people_in(first)[0] != part.speaker
 
 
 def _line(part: Message, section: Section | None) -> StandupLine:
@@ -90,7 +90,7 @@ def _is_reported(part: Message) -> bool:
     """Today's lines may tell of this morning: "sent the budget", "budget ✅", 已提交报销单."""
     first, lists = part.clauses[0], lexicon().words
     verb = first.key(first.skip(1, "i", "have", "<adverb>"))
-    is_ticked = any(clause.find("✅", "✔", "☑") or clause.words().lower() == "done" for clause in part.clauses)
+    is_ticked = any(clause.find(*TICKS) or clause.words().lower() == "done" for clause in part.clauses)
     is_past = verb in lists["past"] and verb not in lists["verb"]
     return is_ticked or is_past or not {"done.yi", "done.wan"}.isdisjoint(first.cues) or first.find("了") is not None
 

@@ -24,6 +24,10 @@ class Box:
     def level_with(self, other: "Box") -> bool:
         return min(self.bottom, other.bottom) - max(self.top, other.top) > min(self.height, other.height) / 2
 
+    def overlap(self, other: "Box") -> int:
+        """The width that both cover, which is negative for the gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
     def __or__(self, other: "Box") -> "Box":
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_HAN = "\u3400-\u9fff"
-_WIDE = f"{_HAN}，。、：；！？（）「」《》【】"
+from agent.language.tokens import HAN
+
+_WIDE = f"{HAN}，。、：；！？（）「」《》【】"
 _FULL_WIDTH = str.maketrans(",;:?!", "，；：？！")
 _CORRECTIONS = (
     (r"[‘’]", "'"),
@@ -15,7 +16,7 @@ _CORRECTIONS = (
     (r"(?<=[a-z]')[Il|1]{2}(?![\w|])", "ll"),
     (r"(?<!\S)[|l](?= [a-z])", "I"),
     (r"(?<![^\s,])\| ?(?=[a-z])", " I "),
-    (r"^[«»°¢©®*+e](?= [A-Z\u3400-\u9fff])", "•"),
+    (rf"^[«»°¢©®*+e](?= [A-Z{HAN}])", "•"),
     (rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])", ""),
 )
 
@@ -24,4 +25,4 @@ def correct_words(words: Sequence[str]) -> str:
     text = " ".join(words)
     for mistake, meant in _CORRECTIONS:
         text = " ".join(re.sub(mistake, meant, text).split())
-    return re.sub(rf"(?<=[{_HAN}])[,;:?!]", lambda mark: mark[0].translate(_FULL_WIDTH), text)
+    return re.sub(rf"(?<=[{HAN}])[,;:?!]", lambda mark: mark[0].translate(_FULL_WIDTH), text)

@@ -36,7 +36,7 @@ def _end_of_table(rows: list[list[TextLine]], start: int) -> int:
     """The index of the row after the table: the first single line that follows a wide gap or starts prose."""
     for at in range(start + 1, len(rows)):
         above, line = rows[at - 1][0].box, rows[at][0].box
-        spans_columns = sum(top.box.left < line.right and line.left < top.box.right for top in rows[start]) > 1
+        spans_columns = sum(top.box.overlap(line) > 0 for top in rows[start]) > 1
         is_prose = all(len(row) == 1 for row in rows[at : at + _PROSE_LINES])
         widest_gap = (0 if spans_columns else 1) if is_prose else 3
         if len(rows[at]) == 1 and line.top - above.bottom > widest_gap * above.height:
@@ -70,7 +70,7 @@ def _column(header: list[TextLine], line: TextLine) -> int | None:
     """The heading that the cell overlaps most, or lies nearest to. Row numbers stand left of them all."""
     if line.box.right < header[0].box.left and line.text.isdigit():
         return None
-    overlaps = [min(line.box.right, top.box.right) - max(line.box.left, top.box.left) for top in header]
+    overlaps = [line.box.overlap(top.box) for top in header]
     return overlaps.index(max(overlaps))
 
 
@@ -87,7 +87,4 @@ def _is_level(row: list[TextLine]) -> bool:
 
 
 def _under(above: list[TextLine], line: TextLine) -> int | None:
-    overlapping = (
-        at for at, top in enumerate(above) if top.box.left < line.box.right and line.box.left < top.box.right
-    )
-    return next(overlapping, None)
+    return next((at for at, top in enumerate(above) if top.box.overlap(line.box) > 0), None)
