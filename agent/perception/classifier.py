@@ -123,11 +123,6 @@ class Classifier:
         return person.id if person else None
 
 
-def asks_or_promises(frame: Frame) -> bool:
-    """Whether the message asks for, proposes or promises anything at all, be it too slight for a todo."""
-    return any("unreal" not in mention.marks for mention in frame.mentions) or frame.has("favour", "request.order")
-
-
 def salience_features(frame: Frame) -> set[str]:
     features = {*frame.cues, f"terms:{min(len(frame.terms), 8) // 2}"}
     for mention in frame.mentions:

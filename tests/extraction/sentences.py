@@ -5,10 +5,15 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from agent.perception.classifier import Classifier, asks_or_promises
+from agent.perception.classifier import Classifier
 from domain.events import Event
 from domain.people import Roster
 from domain.teams import Team
+
+
+def asks_or_promises(frame):
+    """Whether the message asks for, proposes or promises anything at all, even if that is too slight for a todo."""
+    return any("unreal" not in mention.marks for mention in frame.mentions) or frame.has("favour", "request.order")
 
 
 def scores_on(path):

@@ -15,7 +15,7 @@ from agent.perception.documents.transcripts import read_transcript
 from config.unreadable import UnreadableFileError
 from domain.media import Hints, Passage
 
-__all__ = ["FORMATS", "MAX_BYTES", "format_of", "read_document"]
+__all__ = ["MAX_BYTES", "format_of", "read_document"]
 
 MAX_BYTES = 2_000_000  # of a text file
 
@@ -69,10 +69,8 @@ def format_of(name: str, mime: str) -> FileFormat:
     raise UnreadableFileError("file_unsupported", suffixes=", ".join(each.suffixes[0] for each in FORMATS))
 
 
-def read_document(
-    path: Path, name: str, hints: Hints, mime: str = "text/plain", ocr: Ocr | None = None
-) -> list[Passage]:
-    """Reads the file at `path`, which was sent under `name`, into passages. A scanned page needs `ocr`."""
+def read_document(path: Path, name: str, hints: Hints, mime: str, ocr: Ocr) -> list[Passage]:
+    """Reads the file at `path`, which was sent under `name`, into passages. `ocr` reads its scanned pages."""
     file_format = format_of(name, mime)
     try:
         if path.stat().st_size > file_format.max_bytes:

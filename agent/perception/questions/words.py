@@ -139,10 +139,10 @@ class Wording:
             else:
                 joined.append(word)
         for at in reversed(range(len(joined) - 1)):
-            one, other = joined[at : at + 2] if at + 1 < len(joined) else (joined[at], joined[at])
+            one, other = joined[at : at + 2]
             both = self._plain[one.start : other.end]
             is_one_word = len(both) == 2 and has_han(both) and not set(both) & set(PARTICLES)
-            if is_one_word and one is not other and SUBJECT in (one.meanings, other.meanings):
+            if is_one_word and SUBJECT in (one.meanings, other.meanings):
                 joined[at : at + 2] = [Word(one.start, other.end, SUBJECT)]
         return joined
 

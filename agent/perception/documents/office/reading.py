@@ -21,7 +21,7 @@ _SAME_WORDS = 80  # of 100; the reader of text may reword a line a little
 
 
 def read_office_file(
-    kind: Kind, path: Path, hints: Hints, read_text: Callable[[str, Hints], list[Passage]], ocr: Ocr | None
+    kind: Kind, path: Path, hints: Hints, read_text: Callable[[str, Hints], list[Passage]], ocr: Ocr
 ) -> list[Passage]:
     with TemporaryDirectory(prefix="weekloop-") as folder:
         parts = convert(kind, path, Path(folder))
@@ -33,9 +33,7 @@ def read_office_file(
     return [_with_confidence(passage, scanned) for passage in read_text(cleaned(text), hints)]
 
 
-def _read_scan(picture: Path, hints: Hints, ocr: Ocr | None) -> list[Passage]:
-    if ocr is None:
-        raise UnreadableFileError("file_scan_unread")
+def _read_scan(picture: Path, hints: Hints, ocr: Ocr) -> list[Passage]:
     try:
         return ocr(picture, hints)
     except UnreadableError as error:

@@ -10,7 +10,7 @@ def read(tmp_path):
     def read(name, content, language="en", names=()):
         path = tmp_path / "download"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_document(path, name, Hints(language, names), ocr=read_screenshot)
+        return read_document(path, name, Hints(language, names), "text/plain", read_screenshot)
 
     return read
 

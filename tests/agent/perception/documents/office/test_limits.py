@@ -81,7 +81,7 @@ def test_only_the_converters_process_loads_a_library_and_only_the_one_it_needs(t
     assert not loaded_by(
         "import agent.perception.attachments, bot.cli.spreadsheet_import.tables; "
         "import agent.perception.documents as d, domain.media as m; "
-        "assert d.read_document(path, path.name, m.Hints()) == [m.Passage('Hello')]"
+        "assert d.read_document(path, path.name, m.Hints(), '', ocr=None) == [m.Passage('Hello')]"
     )
     worker = "import agent.perception.documents.office.worker as w; w.parts_of('word', path, path.parent)"
     assert loaded_by(worker) == {"docx", "lxml"}
