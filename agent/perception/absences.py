@@ -87,7 +87,8 @@ def read_absence(
                 found = AbsenceReport(Presence.STAYING, today)
             elif _BACK.fullmatch(clause) or (to_bot and len(clauses) == 1 and clause == "back"):
                 found = AbsenceReport(Presence.BACK, today)
-            for pattern in (*_SAID_OF_ONESELF, *_WITHOUT_SUBJECT * is_own, *_TOLD_TO_THE_BOT * to_bot):
+            patterns = _SAID_OF_ONESELF + (_WITHOUT_SUBJECT if is_own else ()) + (_TOLD_TO_THE_BOT if to_bot else ())
+            for pattern in patterns:
                 if (match := pattern.match(clause)) and (absences := _days(match, following, periods)):
                     return AbsenceReport(Presence.AWAY, today, absences)
         is_own = clause.startswith(("我", "i ", "i'")) and not clause.startswith("我们") if clause else is_own

@@ -7,11 +7,9 @@ from datetime import date
 from agent.language.script import normalised
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR, _MONTH, _DAY = (
-    r"(?P<year>20\d\d)",
-    rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?",
-    r"(?P<day>\d\d?)(?:st|nd|rd|th)?",
-)
+_YEAR = r"(?P<year>20\d\d)"
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _DATES = tuple(  # 03/04/2026 is not among them, since it may be either of two days
     re.compile(rf"(?<!\d){pattern}(?!\d)")
     for pattern in (
@@ -32,11 +30,12 @@ _TOP_LINES = 8
 def day_in_header(text: str) -> date | None:
     """The date in the title, or on a line of its own under it."""
     title, *others = [line for line in text[:2000].split("\n") if line.strip()][:_TOP_LINES] or [""]
-    lines = [title] * (_ANOTHER_DAY.search(normalised(title)) is None)
+    lines = [] if _ANOTHER_DAY.search(normalised(title)) else [title]
     for line in others:
         if _ANOTHER_DAY.search(normalised(line)):
             break
-        lines += [line] * is_date_line(line)
+        if is_date_line(line):
+            lines.append(line)
     return next((found[0] for line in lines if (found := _date_in(line))), None)
 
 

@@ -278,4 +278,5 @@ def _actions_apart(line: str) -> list[str]:
     before, *actions = _ACTION_MARK.split(strip_markdown(line))
     if not actions or any(speaker_in(action.rstrip(".。")) for action in actions):
         return [line]
-    return [before] * any(map(str.isalpha, before)) + [f"ACTION: {action}" for action in actions]
+    marked = [f"ACTION: {action}" for action in actions]
+    return [before, *marked] if any(map(str.isalpha, before)) else marked

@@ -3,6 +3,7 @@
 import re
 
 from agent.language.script import has_han, normalised
+from agent.language.tokens import HAN
 
 _NOTE = re.compile(r"[(（\[【|<].*| [-–—] .*")  # "Ana Ruiz (she/her)", "Ana | Sales"
 _DEVICE = re.compile(
@@ -41,7 +42,8 @@ def speaker_in(label: str, *, any_case: bool = False) -> str | None:
         return None
     if not _is_numbered(name):
         in_lower_case = len(words) > 1 and (words[0][0].islower() or words[-1][0].islower())
-        is_phrase = re.search(f"[\u3400-\u9fff]{{{_MAX_HAN + 1 + 4 * any_case}}}", name)
+        longest = 2 * _MAX_HAN if any_case else _MAX_HAN
+        is_phrase = any(len(run) > longest for run in re.findall(f"[{HAN}]+", name))
         if len(words) > _MAX_WORDS or is_phrase or (in_lower_case and not any_case):
             return None
     if (parts := _SURNAME_FIRST.fullmatch(name)) and not _AFTER_A_COMMA.fullmatch(parts[2]):

@@ -14,7 +14,7 @@ PLAIN_COLUMNS = Columns(task=0, owner=1, due=2, status=3, tick=None)
 
 
 @dataclass(frozen=True, slots=True)
-class Tracker:
+class ExportFormat:
     """One tracker's headings, as patterns. Of several headings for a field, the first whose cell is filled counts."""
 
     marks: tuple[str, ...]  # headings that tell this export from any other table
@@ -66,7 +66,7 @@ def _jira_closed(cell: Cell) -> Status | None:
 
 
 TRACKERS = {
-    "Todoist": Tracker(
+    "Todoist": ExportFormat(
         marks=("type", "content", "indent|priority"),
         task="content",
         owner=("responsible",),
@@ -76,7 +76,7 @@ TRACKERS = {
         title=_todoist_title,
         name=lambda name: re.sub(r" ?\(\d+\)$", "", name),
     ),
-    "Trello": Tracker(
+    "Trello": ExportFormat(
         marks=("card name", "list name|card id"),
         task="card name",
         owner=("members",),
@@ -84,7 +84,7 @@ TRACKERS = {
         status=("list name",),
         closed=_trello_closed,
     ),
-    "Linear": Tracker(
+    "Linear": ExportFormat(
         marks=("title", "status", "completed", "cancell?ed", "archived"),
         task="title",
         owner=("assignee",),
@@ -93,7 +93,7 @@ TRACKERS = {
         created=("created",),
         closed=_linear_closed,
     ),
-    "Asana": Tracker(
+    "Asana": ExportFormat(
         marks=("task id", "name", "completed at", "last modified|section/column"),
         task="name",
         owner=("assignee", "assignee email"),
@@ -102,7 +102,7 @@ TRACKERS = {
         created=("created at",),
         closed=lambda cell: Status.DONE if cell("completed at") else None,
     ),
-    "Jira": Tracker(
+    "Jira": ExportFormat(
         marks=("summary|概要|摘要", "issue key|work item key|(问题|事务)(关键字|密钥)"),
         task="summary|概要|摘要",
         owner=(HEADINGS["owner"],),
@@ -117,7 +117,7 @@ TRACKERS = {
 class TrackerExport:
     """Rewrites one export's rows with the columns task, owner, due, status and created."""
 
-    def __init__(self, tracker: Tracker, header: Sequence[str]) -> None:
+    def __init__(self, tracker: ExportFormat, header: Sequence[str]) -> None:
         self._tracker, self._header = tracker, header
         self._fields = ((tracker.task,), tracker.owner, tracker.due, tracker.status, tracker.created)
         self._columns: dict[str, int | None] = {}

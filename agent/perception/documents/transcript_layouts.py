@@ -90,7 +90,7 @@ def is_talk(text: str, headers: Sequence[Header]) -> bool:
 
 def ends_of(text: str, headers: Sequence[Header]) -> list[int]:
     """Where the words after each header end."""
-    return [*(header.start for header in headers), len(text)][1:]
+    return [*(header.start for header in headers[1:]), len(text)] if headers else []
 
 
 def _named(layout: _Layout, text: str) -> list[re.Match[str]]:
@@ -107,7 +107,8 @@ def _headers(layout: _Layout, matches: Sequence[re.Match[str]]) -> list[Header]:
         parts = match.groupdict()
         seconds = _seconds(match) if "clock" in parts else None
         if seconds is not None:
-            first = (seconds if seconds >= _HOUR else 0) if first is None else first  # then it is the time of day
+            if first is None:
+                first = seconds if seconds >= _HOUR else 0  # a start after an hour or more is a time of day
             seconds = (seconds - first) % (12 * _HOUR) if first else seconds
         speaker = speaker_in(parts["name"], any_case=True) if "name" in parts else None
         is_private = bool(parts.get("to")) and not _EVERYONE.match(parts["to"].strip())
@@ -122,7 +123,7 @@ def _seconds(match: re.Match[str]) -> float:
 
 
 def _is_recording_time(matches: Sequence[re.Match[str]]) -> bool:
-    """Whether the times have seconds, or start at nought, and run forwards."""
+    """Whether the times have seconds, or start at zero, and run forwards."""
     clocks = [match["clock"] for match in matches]
     is_precise = any(clock.count(":") == 2 or seconds_in(clock) < 60 for clock in clocks[:1])
     backwards = sum(later < earlier for earlier, later in pairwise(map(seconds_in, clocks)))

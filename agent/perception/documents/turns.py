@@ -33,7 +33,9 @@ class Fragment:
 
 
 def as_passages(fragments: Sequence[Fragment]) -> list[Passage]:
-    heard = [each for each in map(_fluent, fragments) if each.text and not is_note_taker(each.speaker or "")]
+    heard = [
+        each for each in map(_without_hesitations, fragments) if each.text and not is_note_taker(each.speaker or "")
+    ]
     return [
         Passage(piece, seconds=turn.start, speaker_name=turn.speaker)
         for turn in _turns(heard)
@@ -42,7 +44,7 @@ def as_passages(fragments: Sequence[Fragment]) -> list[Passage]:
 
 
 def join_speech(before: str, after: str) -> str:
-    """Joins two fragments. Tools put a full stop or an ellipsis wherever the speaker drew breath."""
+    """Joins two fragments. Tools put a full stop or an ellipsis wherever the speaker paused."""
     return join_wrapped(before.rstrip(".…") if after[:1].islower() else before, after)
 
 
@@ -50,7 +52,7 @@ def seconds_in(clock: str) -> float:
     return sum(float(part) * 60.0**power for power, part in enumerate(reversed(clock.replace(",", ".").split(":"))))
 
 
-def _fluent(fragment: Fragment) -> Fragment:
+def _without_hesitations(fragment: Fragment) -> Fragment:
     """Without "um" and repeated small words, which would hide a promise and spoil its title."""
     if fragment.typed:
         return fragment

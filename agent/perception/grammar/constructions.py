@@ -17,7 +17,7 @@ def stated(message: Message, at: int) -> Candidate | None:
     """The clearest construction in the clause, and of equals the earliest."""
     clause, forms = message.clauses[at], _forms()
     cues = [(*forms[name], span) for name, span in clause.cues.items() if name in forms]
-    is_idle = False  # after "I'll be late", nothing more ambiguous in the clause is worth a look
+    is_idle = False  # after "I'll be late", nothing more ambiguous in the clause is tried
     for intent, form, span in sorted(cues, key=lambda cue: (cue[1] in AMBIGUOUS_FORMS, cue[2][0], -cue[2][1], cue[1])):
         if (is_idle and form in AMBIGUOUS_FORMS) or is_false_alarm(clause, form, span):
             continue
@@ -38,7 +38,7 @@ def stated(message: Message, at: int) -> Candidate | None:
 
 
 def further(message: Message, at: int, last: Candidate | None) -> Candidate | None:
-    """An item that leans on what came before: "I'll do A by Monday, and B", "two things: A; B", "TODO: A"."""
+    """An item that continues an earlier clause: "I'll do A by Monday, and B", "two things: A; B", "TODO: A"."""
     clause, earlier = message.clauses[at], message.before(at)
     if not earlier or not clause.terms or "several" in clause.cues:
         return None

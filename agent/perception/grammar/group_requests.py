@@ -1,6 +1,6 @@
 """Finds work that is asked of every member of a chat: "everyone, fill in the survey by Friday", 大家周五前交周报.
 
-Most words to a whole chat are news, invitations or calls for a volunteer, so rules judge these and no scorer.
+Most words to a whole chat are news, invitations or calls for a volunteer, so rules judge these, not the scorer.
 """
 
 import re

@@ -122,7 +122,10 @@ def _party(message: Message, entry: Candidate, after: list[Clause]) -> Party | N
     clause, is_promise = message.clauses[entry.at], entry.intent is Intent.PROMISE
     earlier = [each for each in reversed(message.before(entry.at)) if entry.form != "list" or each.line == clause.line]
     is_further = "further" in entry.marks or not clause.find("i", "我")
-    near = [clause, *earlier * is_further] if is_promise else [clause, *earlier, *after, *entry.related]
+    if is_promise:
+        near = [clause, *earlier] if is_further else [clause]
+    else:
+        near = [clause, *earlier, *after, *entry.related]
     for token in (token for each in near for token in each.tokens[1:-1]):
         if party := message.parties.get(token.start):
             people = tuple(dict.fromkeys(entry.person if each == YOU else each for each in party.people))

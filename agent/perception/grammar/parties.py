@@ -13,7 +13,7 @@ from agent.language.tokens import WHO, Token, is_han
 YOU = "you"  # in a party, stands in for whoever is addressed
 
 _PRONOUN = re.compile(r"(?P<me>\b(?:i|me|myself)\b(?!')|我(?!们))|\byou\b(?!')|你(?!们)")
-_JOINT = re.compile(
+_SEPARATOR = re.compile(
     r"(?P<plain>,? and | ?(?:[&+/／、及]|以及) ?)|(?P<han> ?[和与] ?)|(?P<han_with> ?[跟同] ?)"
     r"|(?P<comma>, ?|，)|(?P<space> ?)"
 )
@@ -52,9 +52,9 @@ def parties_in(text: str, names: Mapping[Token, str], speaker: str | None) -> di
             key = ("我" if found["me"] else "你") if is_han(found[0]) else "i" if found["me"] else "you"
             members[Token(key, *found.span())] = person
     parties = {}
-    for run, joints in _runs(text, sorted(members, key=lambda token: token.start)):
+    for run, separators in _runs(text, sorted(members, key=lambda token: token.start)):
         people = tuple(dict.fromkeys(members[token] for token in run))
-        if len(people) > 1 and any(token.key == WHO for token in run) and _acts_together(text, run, joints):
+        if len(people) > 1 and any(token.key == WHO for token in run) and _acts_together(text, run, separators):
             end, key = run[-1].end, next((token.key for token in run if token.key != WHO), WHO)
             both = _BOTH.match(text, end)
             parties[Token(key, run[0].start, both.end() if both else end)] = Party(people, bool(_EACH.match(text, end)))
@@ -84,39 +84,39 @@ def _opens_clause(text: str, start: int) -> bool:
 
 
 def _runs(text: str, members: Sequence[Token]) -> Iterator[tuple[list[Token], set[str]]]:
-    """Each row of names, with the kinds of joint between them."""
+    """Each run of names, with the kinds of separator between them."""
     run: list[Token] = []
-    joints: set[str] = set()
+    separators: set[str] = set()
     for member in members:
-        found = _JOINT.fullmatch(text, run[-1].end, member.start) if run and run[-1].end <= member.start else None
-        if found and found.lastgroup and _continues(text, run, joints, found.lastgroup, member):
+        found = _SEPARATOR.fullmatch(text, run[-1].end, member.start) if run and run[-1].end <= member.start else None
+        if found and found.lastgroup and _continues(text, run, separators, found.lastgroup, member):
             run.append(member)
-            joints.add(found.lastgroup)
+            separators.add(found.lastgroup)
         else:
-            yield run, joints
-            run, joints = [member], set()
-    yield run, joints
+            yield run, separators
+            run, separators = [member], set()
+    yield run, separators
 
 
-def _continues(text: str, run: Sequence[Token], joints: set[str], joint: str, member: Token) -> bool:
-    if joint == "comma":  # not in "Thanks Ana, Bo and Cy will do it", nor in "Ana, you and Bo"
-        return member.key == WHO and joints <= {"comma"} and may_be_the_doer(text, run[0].start)
-    if joint == "space":
+def _continues(text: str, run: Sequence[Token], separators: set[str], separator: str, member: Token) -> bool:
+    if separator == "comma":  # not in "Thanks Ana, Bo and Cy will do it", nor in "Ana, you and Bo"
+        return member.key == WHO and separators <= {"comma"} and may_be_the_doer(text, run[0].start)
+    if separator == "space":
         is_listed = all(text[token.start] in "@＠" or is_han(text[token.start]) for token in (run[-1], member))
         return is_listed and member.key == run[-1].key == WHO
     return True
 
 
-def _acts_together(text: str, run: Sequence[Token], joints: set[str]) -> bool:
+def _acts_together(text: str, run: Sequence[Token], separators: set[str]) -> bool:
     start, end = run[0].start, run[-1].end
     is_apart, says_together = _SET_APART.match(text, end), _TOGETHER.match(text, end)
     if _POSSESSIVE.match(text, end) or _OBJECT_MARKER.search(text[max(0, start - 2) : start].replace("交给", "")):
         return False
     are_mentions = all(text[token.start] in "@＠" for token in run)
-    if joints <= {"comma", "space"} and not (is_apart or says_together):
-        return (are_mentions or (joints == {"space"} and len(run) > 2)) and not _OF_ONE.match(text, end)
-    if "han_with" in joints or ("han" in joints and _RECIPROCAL.match(text, end)):
+    if separators <= {"comma", "space"} and not (is_apart or says_together):
+        return (are_mentions or (separators == {"space"} and len(run) > 2)) and not _OF_ONE.match(text, end)
+    if "han_with" in separators or ("han" in separators and _RECIPROCAL.match(text, end)):
         return bool(says_together)
     closes_line = are_mentions and text[end : end + 1] in ("", "\n")
-    is_after_topic = "han" in joints and is_han(text[start - 1 : start])  # 方案小王和小李来写
+    is_after_topic = "han" in separators and is_han(text[start - 1 : start])  # 方案小王和小李来写
     return bool(may_be_the_doer(text, start) or says_together or closes_line or is_after_topic)

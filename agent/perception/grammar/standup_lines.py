@@ -19,7 +19,7 @@ from domain.frames import Intent, Section, WorkMention
 _TITLE_WORDS = "stand-up standup daily update status report check-in submitted posted 站会 日报 晨会 周报 提交"
 _BYLINE = re.compile(r"\b(?:from|by|for) |'s |的|posted|submitted")
 _MINUTES = re.compile(r"\b(?:minutes|meeting notes|attendees|agenda)\b|纪要|会议记录|出席|参会")
-_GOING_ON_WITH = re.compile(
+_CONTINUING = re.compile(
     r"^(?:(?:still|continu(?:e|ing)|keep|carry(?:ing)? on|more|start(?:ing)?)(?: to)?(?: work(?:ing)?)?(?: on| with)?"
     r"|work(?:ing)? on) (?=\w)|^(?:继续|繼續|开始|開始|计划|計劃|打算)",
     re.IGNORECASE,
@@ -103,7 +103,7 @@ def _planned(part: Message) -> Iterator[WorkMention]:
         action = said.action if said and is_worded else action_named(clause)
         is_label = clause.closer == ":" and len(part.clauses) == 1
         if action.text and not is_label:
-            text, has_verb = _without_going_on(action.text)
+            text, has_verb = _without_continuing(action.text)
             marks = {"verb:work" if has_verb or action.verb not in ("none", "unknown") else "verb:none"}
             marks |= {"hedge", "unreal", "condition"} & clause.cues.keys()
             marks |= {"not"} if clause.after(1, "<not>") or clause.find("<not>", end=min(4, clause.end)) else set()
@@ -111,9 +111,9 @@ def _planned(part: Message) -> Iterator[WorkMention]:
             yield WorkMention(Intent.PROMISE, "list", text, action.terms, frozenset(marks), at, part.speaker, due)
 
 
-def _without_going_on(action: str) -> tuple[str, bool]:
-    """ "Continue writing the guide" is "write the guide". Also whether there were such words."""
-    rest = _GOING_ON_WITH.sub("", action)
+def _without_continuing(action: str) -> tuple[str, bool]:
+    """Turns "continue writing the guide" into "write the guide", and tells whether it had such an opening."""
+    rest = _CONTINUING.sub("", action)
     if rest == action or not action[0].isascii():
         return rest, rest != action
     first, _, others = rest.partition(" ")

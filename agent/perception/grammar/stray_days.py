@@ -70,7 +70,7 @@ def _is_worded_as_deadline(clause: Clause) -> bool:
 
 
 def _has_no_subject_of_its_own(clause: Clause) -> bool:
-    """ "Friday works", "should be ready Thursday", 周四给你."""
+    """As in "Friday works", "should be ready Thursday", 周四给你."""
     if not clause.is_chinese:
         return clause.terms <= terms_of(_ABOUT_TIMING)
     start = clause.skip(1, "<lead>", "我", "<adverb>")
@@ -81,7 +81,7 @@ def _has_no_subject_of_its_own(clause: Clause) -> bool:
 
 
 def _points_at_work(clause: Clause) -> bool:
-    """ "The courier collects it on Monday", but not "it's a bank holiday on Monday"."""
+    """As in "the courier collects it on Monday", but not "it's a bank holiday on Monday"."""
     if clause.is_chinese:
         return any(
             clause.key(at) in ("给", "发", "交") and clause.key(at + 1) in ("你", "你们", "我")

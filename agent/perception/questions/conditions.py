@@ -21,22 +21,11 @@ _LACKING = {
     "slipped": Mark.QUIET,
 }
 _DENIABLE = (*_LACKING, *Mark, "delayed", "done", "cancelled", "do", "started")
-_SLIGHT = {
-    "filler",
-    "asks",
-    "must",
-    "needs",
-    "past",
-    "passive",
-    "work",
-    "stray",
-    "and",
-    "anyone",
-    "order",
-    "by",
-    "from",
+# A "not" reaches past words that have only these meanings.
+_SKIPPED = frozenset({
+    "filler", "asks", "must", "needs", "past", "passive", "work", "stray", "and", "anyone", "order", "by", "from",
     "next",
-}
+})  # fmt: skip
 _LATE = frozenset({Mark.OVERDUE, Mark.SLIPPED})
 
 
@@ -50,7 +39,7 @@ class Conditions:
     other_than: list[str] = field(default_factory=list)
     requesters: list[str] = field(default_factory=list)
     cues: set[str] = field(default_factory=set)  # the meanings of the words that were not denied
-    has_loose_denial: bool = False
+    has_loose_denial: bool = False  # a "not" that negates no word that is understood
 
     @property
     def has_marks(self) -> bool:
@@ -79,7 +68,7 @@ def _denied(words: Sequence[Word]) -> set[int]:
     """The place of each word that a "not" is about. At the end, as in 做完了没, it only asks."""
     places = set()
     for at, word in enumerate(words):
-        later = [place for place in range(at + 1, len(words)) if not _is_slight(words[place])]
+        later = [place for place in range(at + 1, len(words)) if not words[place].meanings <= _SKIPPED]
         if word.means("unset"):
             beside = (*later[:1], *reversed(range(at)))
             places.update([place for place in beside if words[place].means("owner", "date", "due")][:1])
@@ -96,10 +85,6 @@ def _denied(words: Sequence[Word]) -> set[int]:
 def _is_about_a_period(words: Sequence[Word], at: int) -> bool:
     """No filter says "not due this week"."""
     return any(word.means("period") for word in words[at : at + 1 + words[at].means("due")])
-
-
-def _is_slight(word: Word) -> bool:
-    return word.meanings <= _SLIGHT
 
 
 def _add_denied(found: Conditions, word: Word) -> None:

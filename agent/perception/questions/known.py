@@ -16,7 +16,7 @@ from domain.teams import Team
 
 @dataclass(frozen=True)
 class Known:
-    """It holds only what the asker may be shown."""
+    """What a question may refer to. It holds only what the asker may be shown."""
 
     team: Team
     people: Sequence[Person]
@@ -35,7 +35,7 @@ class Known:
         return word in self.title_text if has_han(word) else index_words(word) <= self._title_words
 
     def person_called(self, word: str) -> Person | None:
-        """Whom a word names that is nothing else: in lower case, with a possessive "s", or with one slip."""
+        """Whom a word names that is nothing else: in lower case, with a possessive "s", or with one typo."""
         if person := self.names.resolve(word) or self.names.resolve(word.removesuffix("s")):
             return person
         given = {normalised(person.name).partition(" ")[0]: person for person in self.people}

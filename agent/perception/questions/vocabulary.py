@@ -1,4 +1,4 @@
-"""Looks up words in vocabulary.toml, and corrects small slips in their spelling."""
+"""Looks up words in vocabulary.toml, and corrects small typos."""
 
 import re
 from collections import defaultdict
@@ -42,12 +42,12 @@ def respelled(text: str, is_known: Callable[[str], bool]) -> str:
 
 
 def _near(typed: str) -> Iterator[str]:
-    """Words one slip away. In a short word another letter makes another word, so there only a swap or a gap counts."""
+    """Words a typo away. In a short word another letter makes another word, so there only a swap or a gap counts."""
     if len(typed) < 4 or not typed.isalpha() or lexicon().base_forms.get(typed, typed) in lexicon().words["verb"]:
         return
-    for slips in range(1, 2 + (len(typed) >= 8)):
+    for typos in range(1, 2 + (len(typed) >= 8)):
         for word in _whole_entries():
-            if word[0] == typed[0] and len(word) >= 4 and OSA.distance(typed, word, score_cutoff=slips) == slips:
+            if word[0] == typed[0] and len(word) >= 4 and OSA.distance(typed, word, score_cutoff=typos) == typos:
                 is_same_letters = sorted(typed) == sorted(word) or set(typed) == set(word)
                 if is_same_letters or len(word) > len(typed) or len(typed) > 5:
                     yield word

@@ -37,7 +37,7 @@ class Wording:
     def __init__(self, typed: str, said: datetime, known: Known, mentions: Mapping[str, str]) -> None:
         """`mentions` has the person whom each @-mention's text points to."""
         self._known = known
-        typed = APOSTROPHE.sub("", " ".join(re.sub(r"(?i)\bw/o\b", "without", self._parted(typed)).split()))
+        typed = APOSTROPHE.sub("", " ".join(re.sub(r"(?i)\bw/o\b", "without", self._with_names_marked(typed)).split()))
         self.text = respelled(typed, lambda word: known.is_in_titles(word) or self._is_name(word))
         self.was_respelled, self._plain = self.text != typed, normalised(self.text)
         self._words: list[Word] = []
@@ -52,8 +52,8 @@ class Wording:
     def of(self, word: Word) -> str:
         return self._plain[word.start : word.end]
 
-    def _parted(self, typed: str) -> str:
-        """Keep "Will's" a name, since without its apostrophe it would be one word."""
+    def _with_names_marked(self, typed: str) -> str:
+        """Turns "Will's" into "@Will s". Apostrophes are dropped next, and "Wills" would name nobody."""
         return re.sub(
             r"\b([A-Za-z]{2,30})['’]s\b",
             lambda found: f"@{found[1]} s" if self._is_name(found[1]) else found[0],
@@ -130,7 +130,7 @@ class Wording:
         return not is_filler and re.search(rf"\b{re.escape(both)}", self._known.title_text) is not None
 
     def _joined(self, words: list[Word]) -> list[Word]:
-        """Join Chinese characters into runs. One that stands alone takes a small word beside it, as 在 in 在线."""
+        """Joins Chinese characters into runs. One that stands alone takes a small word beside it, as 在 in 在线."""
         joined: list[Word] = []
         for word in words:
             last = joined[-1] if joined else None

@@ -46,7 +46,7 @@ def _lines(picture: Image.Image, edges: Mask, size: int) -> list[Box]:
     tall = [box for box in glyphs if box.height > _TALL * size]
     headings = [box for group in _group_neighbours(tall, size, borders) if _is_word(group) for box in group]
     groups = _group_neighbours([box for box in glyphs if box.height <= _TALL * size] + headings, size, borders)
-    lines = _mended([reduce(or_, group) for group in groups], borders)
+    lines = _joined_pieces([reduce(or_, group) for group in groups], borders)
     return _without_fragments(
         [box for box in lines if box.height >= max(_SMALLEST, size / 2.5) and box.width >= box.height * 0.6], edges
     )
@@ -57,8 +57,8 @@ def _usual_height(lines: list[Box]) -> int:
     return int(np.median(np.repeat([box.height for box in lines], [box.width for box in lines])))
 
 
-def _mended(pieces: list[Box], borders: Mask) -> list[Box]:
-    """Joins the pieces of a line that a wide comma has parted, and the parts of a lone character."""
+def _joined_pieces(pieces: list[Box], borders: Mask) -> list[Box]:
+    """Joins the pieces of a line that a wide comma has separated, and the parts of a lone character."""
     height = _usual_height(pieces) if pieces else 0
     lines: list[Box] = []
     for piece in sorted(pieces, key=lambda box: box.left):

@@ -40,5 +40,5 @@ def test_every_command_of_the_menu_is_understood():
         ("should we pause until Friday?", None),
     ],
 )
-def test_the_new_commands_are_told_from_their_neighbours(text, verb):
+def test_snoozing_muting_pausing_and_linking_are_told_from_similar_requests(text, verb):
     assert verb_of(text) == verb

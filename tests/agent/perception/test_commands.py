@@ -69,7 +69,7 @@ def test_questions_negations_chat_and_several_steps_are_never_acts(text):
         ("find out why the launch slipped", "model"),
     ],
 )
-def test_spellings_and_manners(text, meant):
+def test_spellings_and_courtesies(text, meant):
     assert meaning(text) == meant
 
 

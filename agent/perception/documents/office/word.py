@@ -51,7 +51,8 @@ def _paragraph(document: Document, paragraph: Element) -> Iterator[str]:
     style, numbering = _style(document.part, paragraph.style)
     numbering = _numbering(paragraph) or numbering
     if not text or style.startswith("toc"):
-        yield from [] if runs or paragraph.find(qn("w:del")) is not None else [""]
+        if not runs and paragraph.find(qn("w:del")) is None:  # an empty line, and not one whose words are left out
+            yield ""
     elif style.startswith(("heading", "title")):
         yield markdown.heading(text)
     elif numbering and numbering[0]:

@@ -49,13 +49,8 @@ def test_a_voice_note_with_two_voices_is_not_pinned_on_its_sender(transcriber, p
 
 def test_a_long_recording_is_timed_and_read_to_its_last_second(transcriber, promise, tmp_path):
     seconds = len(promise) / RATE
-    parts = [
-        promise,
-        silence(118.5 - seconds),
-        promise,
-        silence(300 - 118.5 - seconds),
-        promise,
-    ]  # one spans two blocks
+    # The second promise spans two blocks.
+    parts = [promise, silence(118.5 - seconds), promise, silence(300 - 118.5 - seconds), promise]
     passages = transcriber.read(save(tmp_path / "meeting.wav", *parts), Hints(), voice_note=True)
     assert [passage.seconds for passage in passages] == pytest.approx([0, 118.5, 300], abs=1)
     assert all(is_the_promise(passage) and not passage.by_uploader for passage in passages)

@@ -1,4 +1,4 @@
-"""Getting a model, and letting go of it."""
+"""Fetching, converting and releasing a model."""
 
 import subprocess
 import sys
