@@ -6,7 +6,8 @@ from itertools import groupby
 
 from agent.language.names import Names
 from agent.perception.documents.initials import people_by_initials, with_names
-from agent.perception.documents.minutes import is_action_heading, read_minutes
+from agent.perception.documents.minutes import read_minutes
+from agent.perception.documents.minutes_labels import is_action_heading
 from agent.perception.documents.prose import BULLET, HEADING, MAX_PASSAGE, join_wrapped, split_text, strip_markdown
 from agent.perception.documents.task_tables import columns_of
 from domain.media import Passage

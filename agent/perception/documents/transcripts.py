@@ -7,7 +7,7 @@ from functools import reduce
 
 from agent.perception.documents.captions import are_captions, around_captions, read_captions
 from agent.perception.documents.meeting_day import day_in_header
-from agent.perception.documents.minutes import is_action_heading, is_tool_notice
+from agent.perception.documents.minutes_labels import is_action_heading, is_tool_notice
 from agent.perception.documents.notes import read_notes
 from agent.perception.documents.prose import BULLET, strip_markdown
 from agent.perception.documents.transcript_layouts import (
