@@ -65,7 +65,7 @@ def _options():
     add("--rounds", "--beats", type=int, default=25, help="how long a run waits for its moment, in fifths of a second")
     add("--trackers", nargs="*", choices=KINDS, default=["github", "jira"], help="of the Slack and the Telegram team")
     add("--without", choices=SAFEGUARDS, help="remove a safeguard, to see the drill fail")
-    add("--keep", type=Path, help="a new folder in which to leave each drill's log, and its database if SQLite")
+    add("--keep", type=Path, help="a new folder in which to leave each drill's log and database")
     add("--reminders", action="store_true", help="play the mornings on which reminders are due")
     databases = parser.add_mutually_exclusive_group().add_argument
     databases("--postgres", action="store_true", help="start a PostgreSQL for each drill, and two workers")

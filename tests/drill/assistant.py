@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from domain.deliveries import DeliveryState, Purpose
-from storage import assistant_runs, audit, deliveries
-from tests.drill.people import FAR_OFF
+from storage import assistant_runs, audit, deliveries, todos
+from tests.drill.people import FAR_OFF, TODO
 
 WORK = re.compile(r"^(T-\d+) (\w+ \w+ (\d+))$", re.MULTILINE)
 CASE = re.compile(r"Please look at case (\d+)")
-ALTERED = {"act": ("due",), "plan": ("due", "urgent")}
+NOW_DUE = re.compile(r"(T-\d+) is now due ")
+PLAN_FIELDS = ("due", "urgent")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,10 @@ class Asked:
 
 
 class Asker:
-    """Asks once about a todo, and alters no todo otherwise, so each of his acts in its history has one cause."""
+    """Asks once about a todo, and alters no todo otherwise, so each of his acts in a history has a known cause.
+
+    Words that name recurring work may come to mean its successor, which has the same title.
+    """
 
     def __init__(self, people, chance):
         self._people, self._chance, self._account = people, chance, people.approvers[1]
@@ -60,7 +64,7 @@ class Asker:
             ((his,), (his, his), (his, his), (his, ("Cancel", self._account)), (not_allowed,))
         )
         if his in presses:
-            self._confirmed.update(todo for todo, *_ in WORK.findall(card.text))
+            self._confirmed.update(TODO.findall(card.text))
         self._people.press(card, *presses)
 
     def _release(self, card):
@@ -74,12 +78,14 @@ class Asker:
     # The verdict
 
     def count(self, session):
-        done = Counter(self._asked[todo].kind for todo, field in self._alterations(session) if field == "due")
+        replies = self._replies(deliveries.in_state(session, self._people.name, *DeliveryState))
+        acts = [(todo, moved) for todo, asked in self._asked.items() for moved in _moved(replies[asked.message])]
         return Counter(
             {
                 "requests to the assistant": len(self._asked),
-                "acts by words": done["act"],
-                "plans carried out": done["plan"],
+                "acts by words": len(acts),
+                "of which fell on a successor": sum(todo != moved for todo, moved in acts),
+                "plans carried out": sum(_is_plan_done(replies[asked.message]) for asked in self._asked.values()),
                 "notices sent": self._notices_seen().total(),
             }
         )
@@ -93,20 +99,28 @@ class Asker:
 
     def _wrong_acts(self, session, ours):
         people, altered = self._people, self._alterations(session)
-        for (todo, field), times in altered.items():
-            if todo not in self._confirmed:
-                yield f"unconfirmed act: the {field} of {todo} was altered"
-            if times > 1:
-                yield f"duplicate act: the {field} of {todo} was altered {times} times"
-        replies = self._replies(ours)
+        replies, reported = self._replies(ours), Counter()
+        successors = {todo.id: todo.successor for todo in todos.every(session, people.name)}
         heard = people.platform.heard_run_until_killed(
             people.watched, [asked.message for asked in self._asked.values()]
         )
         for todo, asked in self._asked.items():
             if not replies[asked.message] and asked.message in heard:
                 yield f"lost request: message {asked.message} has no reply"
-            if _is_reported_done(replies[asked.message]) and not all(altered[todo, f] for f in ALTERED[asked.kind]):
-                yield f"lost act: {todo} was reported as altered, and is not"
+            if _is_plan_done(replies[asked.message]):
+                reported.update((todo, field) for field in PLAN_FIELDS)
+            for moved in _moved(replies[asked.message]):
+                reported[moved, "due"] += 1
+                if moved not in _series(todo, successors):
+                    yield f"wrong act: {moved} was moved in place of {todo}"
+        for todo, field in altered | reported:
+            times, said = altered[todo, field], reported[todo, field]
+            if times and todo not in self._confirmed:
+                yield f"unconfirmed act: the {field} of {todo} was altered"
+            if times > max(said, 1):
+                yield f"duplicate act: the {field} of {todo} was altered {times} times"
+            if times < said:
+                yield f"lost act: the {field} of {todo} was reported as altered {said} times, and was {times} times"
 
     def _wrong_notices(self, session, ours):
         people, seen = self._people, self._notices_seen()
@@ -124,15 +138,15 @@ class Asker:
             cards, sent = notices[asked.case, True], notices[asked.case, False]
             if len(cards) > 1:
                 yield f"duplicate notice: case {asked.case} was put to the approvers {len(cards)} times"
-            is_lost = _is_reported_done(replies[asked.message]) and not cards
+            is_lost = _is_plan_done(replies[asked.message]) and not cards
             if is_lost or (not sent and any("Approved by" in each.card.text for each in cards)):
                 yield f"lost notice: case {asked.case}"
 
     def _alterations(self, session):
         """How often he altered each field of each todo, other than by approving a proposal."""
         acts = (act for act in audit.entries(session, self._people.name) if act.actor == self._account)
-        own = (act for act in acts if act.proposal is None and f"T-{act.todo}" in self._asked)
-        return Counter((f"T-{act.todo}", field) for act in own for field in act.altered if field in ALTERED["plan"])
+        own = (act for act in acts if act.proposal is None)
+        return Counter((f"T-{act.todo}", field) for act in own for field in act.altered if field in PLAN_FIELDS)
 
     def _replies(self, ours):
         replies = defaultdict(list)
@@ -146,5 +160,16 @@ class Asker:
         return Counter(case for post in posts if post.text.startswith("From ") for case in CASE.findall(post.text))
 
 
-def _is_reported_done(replies):
-    return any("Here is what I did." in text or " is now due " in text for text in replies)
+def _is_plan_done(replies):
+    return any("Here is what I did." in text for text in replies)
+
+
+def _moved(replies):
+    """The todos that the replies to a request in words report as moved."""
+    return [] if _is_plan_done(replies) else [todo for text in replies for todo in NOW_DUE.findall(text)]
+
+
+def _series(todo, successors):
+    while todo:
+        yield todo
+        todo = successors.get(todo)

@@ -1,6 +1,7 @@
 """Starts the bot, lets two teams work with it, and kills it: again and again, over some weeks."""
 
 import random
+import subprocess
 import threading
 import time
 from collections import Counter
@@ -28,7 +29,7 @@ from tests.drill.platforms import Slack, Telegram
 from tests.drill.trackers import Tracker
 from tests.drill.verdict import Verdict
 from tests.support.model.server import Fail, ModelServer
-from tests.support.postgres import Postgres
+from tests.support.postgres import Postgres, program
 from tests.support.slack.server import SlackServer
 from tests.support.telegram.server import TelegramServer
 from tests.support.trackers.fixtures import server_class
@@ -124,7 +125,7 @@ class Drill:
         team = self._aimed_at(moment)
         for each in self._teams:
             each.press_again_soon()
-        if self._count_jobs("ENQUEUED") > MOST_QUEUED:
+        if self._queued(team) > MOST_QUEUED:
             return
         if moment.endswith("planning"):
             team.asker.ask("plan")
@@ -239,14 +240,19 @@ class Drill:
             self._model.queue(Fail(429, retry_after=0.2))
 
     def _round(self, is_over):
-        queued = self._count_jobs("ENQUEUED")
-        for team in self._teams if queued <= MOST_QUEUED else ():
+        for team in self._teams:
+            if (queued := self._queued(team)) > MOST_QUEUED:
+                continue
             team.respond()
             if queued <= FEW_QUEUED:
                 team.act()
             if self._chance.random() < 0.08:
                 self.tally["bursts of repeated events"] += team.platform.repeat_events(team.watched)
         _within(ROUND_SECONDS * self._chance.uniform(0.5, 1.5), is_over, 0.025)
+
+    def _queued(self, team):
+        """How far the bot is behind. Telegram's updates count double, since they expire if they wait for a day."""
+        return max(self._count_jobs("ENQUEUED"), 2 * team.platform.backlog())
 
     def _await_start(self, is_over):
         def has_started():
@@ -306,8 +312,9 @@ class Drill:
         time.sleep(0.25)
         ever = datetime.now(UTC) + timedelta(days=1)
         with self._database.read() as session:
-            return all(team.platform.is_drained() for team in self._teams) and not (
-                self._count_jobs(*UNDER_WAY)
+            return not (
+                any(team.platform.backlog() for team in self._teams)
+                or self._count_jobs(*UNDER_WAY)
                 or deliveries.chats_with_work(session, ever)
                 or proposals.across_teams(session, ProposalState.APPROVED, ever)
                 or requests.unanswered(session, ever)
@@ -366,3 +373,5 @@ def drill(folder, seed, kind, asked):
         database = enter(closing(Database(db)))
         bot = enter(closing(Bot(folder, db, env, asked.without, WORKERS if postgres else 0)))
         yield kind(seed, teams, model, bot, database, clock, postgres.stopped if postgres else partial(locked, db))
+        if postgres and asked.keep:
+            subprocess.run([program("pg_dump"), "--file", folder / "weekloop.sql", db], check=True)

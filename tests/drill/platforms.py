@@ -46,8 +46,8 @@ class Slack:
     def is_heard(self):
         return self.server.sockets.connections > self._connections and self.server.connected
 
-    def is_drained(self):
-        return True  # a digest pulls the history first
+    def backlog(self):
+        return 0  # a digest pulls the history first
 
     def heard_run_until_killed(self, _chat, messages):
         """Those whose event the bot acknowledged. A mention that it finds in history hours later gets no answer."""
@@ -110,8 +110,8 @@ class Telegram:
     def is_heard(self):
         return self.server.latest_call("getUpdates") is not self._poll
 
-    def is_drained(self):
-        return not self.server.unconfirmed
+    def backlog(self):
+        return len(self.server.unconfirmed)
 
     def heard_run_until_killed(self, chat, messages):
         return {message for message in messages if (chat, message) not in self.expired}
