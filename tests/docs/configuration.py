@@ -11,8 +11,8 @@ TEXT = """\
 <!-- Written by `python -m tests.docs.configuration`. Change the descriptions in config/, not here. -->
 
 Secrets and machine-wide settings come from the environment, or from `.env` in the working folder. Teams come from
-`weekloop.toml` there, or from the file given to `--config`. Only `serve` needs that file, and `weekloop init`
-writes it. Restart `serve` after a change.
+`weekloop.toml` there, or from the file given to `--config`. Only `serve` and `sync` need that file, and
+`weekloop init` writes it. Restart `serve` after a change.
 
 ## Variables
 
