@@ -4,16 +4,14 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from domain.issue_links import IssueLink, LinkState
-from domain.todos import QUOTING, Todo, todo_id
+from domain.issue_links import UNCONFIRMED, IssueLink, LinkState
+from domain.todos import QUOTING, Todo
 from domain.trackers import IssueFields
 from pipelines.core.app import App, TeamTransaction
 from pipelines.privacy import persons
 from pipelines.privacy.redaction import Redaction
 from storage import issue_links, personal_data, todos
 from storage.audit import AuditRow
-
-_MAY_EXIST = (LinkState.CREATING, LinkState.UNCERTAIN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +60,7 @@ def erase(tx: TeamTransaction, accounts: Collection[str]) -> None:
         return replace(fields, assignee=None) if fields and fields.assignee in theirs else fields
 
     for link in issue_links.in_state(tx.session, team, *LinkState):
-        if link.state not in (LinkState.LINKED, *_MAY_EXIST) and _is_assigned(link, theirs):
+        if link.state not in (LinkState.LINKED, *UNCONFIRMED) and _is_assigned(link, theirs):
             ours, others, sending = map(without_them, (link.ours, link.theirs, link.sending))
             issue_links.save(tx.session, team, replace(link, ours=ours, theirs=others, sending=sending))
 
@@ -82,10 +80,12 @@ def issues_in_team(tx: TeamTransaction, accounts: Collection[str]) -> list[Perso
         is_named = any(account in accounts for account in (*todo.owners, todo.requester))
         is_quoted = any(is_theirs(cited) for name in QUOTING for cited in getattr(todo, name))
         if is_named or is_quoted or _is_assigned(links[todo.id], theirs):
-            keys = {str(act.altered["issue"][0]): "" for act in unlinked if todo_id(act.todo or 0) == todo.id}
-            keys |= {todo.issue.key: todo.issue.url} if todo.issue and not todo.issue.deleted else {}
-            keys |= {"": ""} if links[todo.id].state in _MAY_EXIST else {}
-            found += [PersonsIssue(team, todo, key, url) for key, url in keys.items()]
+            urls = {str(act.altered["issue"][0]): "" for act in unlinked if act.todo == todo.number}
+            if todo.issue and not todo.issue.deleted:
+                urls[todo.issue.key] = todo.issue.url
+            found += [PersonsIssue(team, todo, key, url) for key, url in urls.items()]
+            if links[todo.id].state in UNCONFIRMED:
+                found.append(PersonsIssue(team, todo, key=""))
     return found
 
 

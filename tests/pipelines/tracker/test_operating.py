@@ -10,7 +10,7 @@ from bot.service.health import _metrics
 from pipelines.privacy.person_export import export_person
 from pipelines.runtime.status import status
 from storage import issue_links
-from tests.support.sample_team import DESIGN, PEOPLE, TOM
+from tests.support.sample_team import ANA, DESIGN, PEOPLE, TOM
 from tests.support.trackers.fixtures import sync
 
 on_github = pytest.mark.parametrize("tracker", ["github"], indirect=True)
@@ -110,6 +110,17 @@ def test_an_erasure_names_the_issues_that_the_chat_may_see_and_leaves_the_sync_w
     assert team.read(issue_links.get, "launch", "T-3").theirs.assignee is None
     assert [issue.assignee for issue in tracker.issues()] == [tracker.accounts[TOM]] * 2
     assert [team.todo(todo).owner for todo in ("T-1", "T-2")] == [TOM] * 2
+
+
+@on_github
+def test_an_erasure_counts_an_issue_that_an_approver_has_seen_and_no_search_has_found(team, tracker):
+    tracker.search_lags = True
+    tracker.fail_next("create", "lost_reply")
+    team.dispatch(("Book the venue", TOM, None))
+    [question] = sync(team, minutes=11)
+    team.press(question, "It is there", ANA)
+
+    assert "1 issue" in team.ask(TOM, "forget me").text
 
 
 @on_github
