@@ -26,8 +26,9 @@ class TrackerSettings:
         return TRACKER_TITLES[self.kind]
 
     def is_same_service(self, other: "TrackerSettings") -> bool:
-        """Whether an issue's id means the same under both settings."""
-        return (self.kind, self.url) == (other.kind, other.url)
+        """Whether an issue's id means the same under both settings. Letter case and a final slash do not count."""
+        address, other_address = ((each.url or "").lower().rstrip("/") for each in (self, other))
+        return self.kind == other.kind and address == other_address
 
     def is_same_project(self, other: "TrackerSettings") -> bool:
         return self.is_same_service(other) and self.project.lower() == other.project.lower()

@@ -41,8 +41,8 @@ def follow_config(run: SyncPass) -> None:
 def _former_address(run: SyncPass) -> TrackerSettings | None:
     """The earlier settings, if only the API's address has changed: the new one shows the same issues."""
     links = run.links(LinkState.LINKED, LinkState.SUSPENDED)
-    doubtful = [link for link in links if link.tracker.kind == run.settings.kind]
-    for link in [link for link in doubtful if link.tracker.url != run.settings.url][-PROBES:]:
+    same_kind = [link for link in links if link.tracker.kind == run.settings.kind]
+    for link in [link for link in same_kind if not link.tracker.is_same_service(run.settings)][-PROBES:]:
         with run.transaction(write=False) as tx:
             shown = todos.by_id(tx.session, run.team, [link.todo])[link.todo].issue
         if shown and (issue := run.tracker.get(link.issue_id)) and issue.url.lower() == shown.url.lower():

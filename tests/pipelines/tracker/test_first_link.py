@@ -51,18 +51,34 @@ def test_a_pull_request_is_not_linked(team, tracker):
     assert "a pull request can't be linked" in told(team)
 
 
+def another_address(tracker):
+    """One at which the same server shows the same issues."""
+    if tracker.settings.kind == "github":
+        tracker.prefix = "/api/v3"
+    return tracker.address + {"github": "/api/v3", "jira": "/rest/api/3", "linear": ""}[tracker.settings.kind]
+
+
 def test_links_outlast_a_change_of_project_or_of_the_apis_address(team, tracker):
     key, other = linked(team, tracker), tracker.move(tracker.add_issue("Elsewhere").key)
     project = other.partition("#")[0] if "#" in other else other.partition("-")[0]
-    team.configure(tracker=replace(tracker.settings, project=project, url=tracker.settings.url.replace("http", "HTTP")))
+    team.configure(tracker=replace(tracker.settings, project=project, url=another_address(tracker)))
     tracker.edit(key, status=Status.DONE)
     sync(team)
     assert (team.todo("T-1").status, told(team)) == (Status.DONE, "")
 
 
 @only_on("jira")
+def test_an_approved_issue_is_still_created_after_the_address_is_only_spelled_differently(team, tracker):
+    with team.jobs.held(Job.SYNC):
+        team.dispatch((TITLE, TOM, None))
+        team.configure(tracker=replace(tracker.settings, url=f"{tracker.settings.url.upper()}/"))
+    sync(team)
+    assert [each.title for each in tracker.issues()] == [TITLE]
+
+
+@only_on("jira")
 @pytest.mark.parametrize("kind", ["linear", "jira"])
-def test_links_rest_while_the_config_names_another_tracker(team, tracker, kind):
+def test_links_are_suspended_while_the_config_names_another_tracker(team, tracker, kind):
     key, first = linked(team, tracker), team.config
     with server_class(kind)(lambda: team.now) as other:
         other.add_issue("Somebody else's issue, under the same key")
