@@ -58,4 +58,7 @@ class DeclinedError(WeekloopError):
 
 
 class StorageError(WeekloopError):
-    """The database is locked, full or out of reach. The transaction was rolled back."""
+    """The database is locked, full or out of reach.
+
+    The transaction was rolled back, unless it was the reply to PostgreSQL's COMMIT that was lost.
+    """
