@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, select
 
 from domain.events import Event
+from storage import events
 from storage.columns import json_contains
 from storage.events import PRESENT, EventRow, of_messages
 
@@ -35,16 +36,12 @@ class MessageFilter:
 
 def latest(session: Session, team: str, wanted: MessageFilter, limit: int) -> list[Event]:
     """The latest messages that meet the filter, oldest first."""
-    query = select(col(EventRow.event)).where(EventRow.team == team, PRESENT)
+    conditions = []
     if wanted.chats is not None:
-        query = query.where(col(EventRow.chat).in_(wanted.chats))
+        conditions.append(col(EventRow.chat).in_(wanted.chats))
     if wanted.speakers is not None:
-        query = query.where(col(EventRow.speaker).in_(wanted.speakers))
-    if wanted.since:
-        query = query.where(EventRow.time >= wanted.since)
-    if wanted.until:
-        query = query.where(EventRow.time < wanted.until)
-    return list(session.exec(query.order_by(col(EventRow.time).desc(), col(EventRow.id).desc()).limit(limit)))[::-1]
+        conditions.append(col(EventRow.speaker).in_(wanted.speakers))
+    return events.latest(session, team, wanted.since, wanted.until, limit, *conditions)
 
 
 def thread_of(session: Session, team: str, event: Event) -> list[Event]:

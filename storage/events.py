@@ -226,8 +226,11 @@ def undigested_versions(session: Session, team: str) -> dict[str, int]:
     return {event_key(chat, message, part): version for chat, message, part, version in rows}
 
 
-def latest(session: Session, team: str, since: datetime | None, until: datetime | None, limit: int) -> list[Event]:
-    query = select(col(EventRow.event)).where(*_within(team, since, until), PRESENT)
+def latest(
+    session: Session, team: str, since: datetime | None, until: datetime | None, limit: int, *conditions: Any
+) -> list[Event]:
+    """The latest events of a period, oldest first."""
+    query = select(col(EventRow.event)).where(*_within(team, since, until), PRESENT, *conditions)
     return list(session.exec(query.order_by(col(EventRow.time).desc(), col(EventRow.id).desc()).limit(limit)))[::-1]
 
 

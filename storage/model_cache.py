@@ -36,12 +36,9 @@ def save_reply(session: Session, team: str, key: str, reply: Reply, now: datetim
     insert_new(session, ModelReplyRow, [{"team": team, "key": key, "stored": now, "reply": reply}])
 
 
-def delete_replies(session: Session, team: str, before: datetime | None = None) -> int:
-    """Delete a team's cached replies, or only the old ones. They quote chat, so an erasure deletes them all."""
-    statement = delete(ModelReplyRow).where(col(ModelReplyRow.team) == team)
-    if before:
-        statement = statement.where(col(ModelReplyRow.stored) < before)
-    return session.connection().execute(statement).rowcount
+def delete_replies(session: Session, team: str) -> None:
+    """Delete a team's cached replies. They quote chat, so an erasure deletes them all."""
+    session.exec(delete(ModelReplyRow).where(col(ModelReplyRow.team) == team))
 
 
 def dialect(session: Session, server: str, now: datetime, kept_for: timedelta) -> str | None:

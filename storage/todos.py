@@ -71,6 +71,11 @@ def get(session: Session, team: str, todo: str) -> Todo | None:
     return by_id(session, team, [todo]).get(todo)
 
 
+def get_one(session: Session, team: str, todo: str) -> Todo:
+    """A todo that is known to exist."""
+    return by_id(session, team, [todo])[todo]
+
+
 def by_id(session: Session, team: str, ids: Iterable[str]) -> dict[str, Todo]:
     numbers = [number for todo in ids if (number := todo_number(todo)) < 2**31]
     found = (todo for batch in batched(numbers) for todo in _find(session, team, col(TodoRow.number).in_(batch)))

@@ -48,7 +48,7 @@ def set_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> N
 
 def set_issue(tx: TeamTransaction, todo: str, issue: IssueRef | None, *, to_tracker: bool | None = None) -> Todo:
     """Set what a todo shows of its issue and, if it is given, whether it is to have one."""
-    known = todos.by_id(tx.session, tx.team.name, [todo])[todo]
+    known = todos.get_one(tx.session, tx.team.name, todo)
     shown = replace(known, issue=issue, to_tracker=known.to_tracker if to_tracker is None else to_tracker)
     if shown != known:
         todos.save(tx.session, tx.team.name, [shown])

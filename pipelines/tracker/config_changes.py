@@ -44,7 +44,7 @@ def _former_address(run: SyncPass) -> TrackerSettings | None:
     same_kind = [link for link in links if link.tracker.kind == run.settings.kind]
     for link in [link for link in same_kind if not link.tracker.is_same_service(run.settings)][-PROBES:]:
         with run.transaction(write=False) as tx:
-            shown = todos.by_id(tx.session, run.team, [link.todo])[link.todo].issue
+            shown = todos.get_one(tx.session, run.team, link.todo).issue
         if shown and (issue := run.tracker.get(link.issue_id)) and issue.url.lower() == shown.url.lower():
             return link.tracker
     return None

@@ -50,7 +50,7 @@ def _create(run: SyncPass, link: IssueLink) -> None:
 def _claim(run: SyncPass, link: IssueLink) -> tuple[IssueLink, NewIssue] | None:
     """Commit the attempt, with the todo as it is now. None if the issue is not to be created now."""
     with run.transaction() as tx:
-        todo = todos.by_id(tx.session, run.team, [link.todo])[link.todo]
+        todo = todos.get_one(tx.session, run.team, link.todo)
         if not is_current(tx, link) or _count_in_doubt(tx) >= MOST_IN_DOUBT:
             return None
         if not todo.is_open:
@@ -79,7 +79,7 @@ def _unclaim(run: SyncPass, attempt: IssueLink, before: IssueLink) -> None:
 def _repeat(run: SyncPass, link: IssueLink) -> None:
     """Send a request again, to a tracker that then creates the issue only if it has not done so yet."""
     with run.transaction(write=False) as tx:
-        todo = todos.by_id(tx.session, run.team, [link.todo])[link.todo]
+        todo = todos.get_one(tx.session, run.team, link.todo)
         is_wanted = is_current(tx, link) and todo.is_open and link.state is not LinkState.UNSEEN
         issue = new_issue(tx, link, todo, link.sending) if is_wanted and link.sending else None
     try:

@@ -26,7 +26,7 @@ def _look_up(run: SyncPass, link: IssueLink) -> None:
     with run.transaction() as tx:
         if not is_current(tx, link):
             return
-        todo = todos.by_id(tx.session, run.team, [link.todo])[link.todo]
+        todo = todos.get_one(tx.session, run.team, link.todo)
         other = issue and issue_links.by_issue(tx.session, run.team, [issue.id]).get(issue.id)
         if issue and not other:
             _link(tx, replace(link, reply=""), todo, issue)
@@ -44,7 +44,7 @@ def _look_up(run: SyncPass, link: IssueLink) -> None:
 
 def look_up_outcome(tx: TeamTransaction, asked: IssueLink, *, is_taken: bool = False) -> Card:
     """What became of a request to link. It names no other todo, since any chat may have asked."""
-    todo = todos.by_id(tx.session, tx.team.name, [asked.todo])[asked.todo]
+    todo = todos.get_one(tx.session, tx.team.name, asked.todo)
     if todo.issue:
         return Card((Block((plain(tx.say("now_linked", todo=todo.id)), issue_line(tx.view, todo))),))
     key = "issue_taken" if is_taken else "tracker_no_such_issue"

@@ -79,7 +79,7 @@ def _write_field(run: SyncPass, todo_id: str, issue: Issue, field: SyncedField) 
     with run.transaction() as tx:
         if not (link := _link_to(tx, todo_id, issue)):
             return issue
-        sent = fields_of(tx, link.tracker, _todo(tx, link))
+        sent = fields_of(tx, link.tracker, todos.get_one(tx.session, tx.team.name, link.todo))
         sending = copied(link.sending or link.base.ours, sent, [field])
         issue_links.save(tx.session, run.team, replace(link, sending=sending))
     can_hold = field != "due" or project is None or project.has_due_dates
@@ -103,7 +103,7 @@ def _note_write(tx: TeamTransaction, link: IssueLink, field: SyncedField, sent: 
 def _note_deletion(tx: TeamTransaction, link: IssueLink) -> None:
     issue_links.save(tx.session, tx.team.name, replace(link.settled(), state=LinkState.DELETED))
     if link.state is LinkState.LINKED:
-        todo = _todo(tx, link)
+        todo = todos.get_one(tx.session, tx.team.name, link.todo)
         ledger.set_issue(tx, todo.id, replace(todo.issue or IssueRef(link.key), state="", deleted=True))
         tx.audit(link.tracker.kind, "issue_deleted", todo=todo.number)
         tell(tx, "tracker_deleted", todo.id, tracker=link.tracker.title, key=link.key)
@@ -119,7 +119,3 @@ def _link_to(tx: TeamTransaction, todo_id: str, issue: Issue) -> IssueLink | Non
     """None if somebody has unlinked the todo meanwhile."""
     link = issue_links.get(tx.session, tx.team.name, todo_id)
     return link if link and link.state is LinkState.LINKED and link.issue_id == issue.id else None
-
-
-def _todo(tx: TeamTransaction, link: IssueLink) -> Todo:
-    return todos.by_id(tx.session, tx.team.name, [link.todo])[link.todo]

@@ -110,11 +110,7 @@ def read_issues(app: App, team: str, todos: Collection[str]) -> None:
 
 def look_up_now(app: App, team: str) -> None:
     """Only look up the issues that people have named, for somebody who waits at the terminal."""
-    try:
-        if run := _start(app, team, is_asked_for=True):
-            looking_up.look_up_issues(run)
-    except PlatformError as error:
-        trouble.record_failure(app, team, error)
+    _run(app, team, [looking_up.look_up_issues], is_asked_for=True, may_create=False)
 
 
 def _start(app: App, team: str, *, is_asked_for: bool = False) -> SyncPass | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from domain.clock import TOLERANCE
 from domain.issue_links import UNCONFIRMED, IssueLink, LinkState
 from domain.trackers import Issue
 from pipelines.cards.issue_questions import uncertain_issue_card
@@ -14,7 +15,6 @@ from pipelines.todos import issue_operations, issue_sync
 from pipelines.tracker.sync_pass import SyncPass, is_current, tell
 from storage import issue_links, todos
 
-CLOCK_SKEW = timedelta(minutes=5)
 SEARCH_LAG = timedelta(minutes=10)  # until then, an issue that cannot be found may well appear
 SHORTEST_WAIT, LONGEST_WAIT = timedelta(seconds=5), timedelta(hours=1)  # between two looks
 FORGET_AFTER = timedelta(days=7)  # if the todo is closed
@@ -35,7 +35,7 @@ def _earliest_creation(run: SyncPass, todo_id: str, attempted: datetime) -> date
     with run.transaction(write=False) as tx:
         todo = todos.get(tx.session, run.team, todo_id) if abs(tx.now - attempted) >= SEARCH_LAG else None
         said = [todo.raised, *(cited.time for cited in todo.evidence)] if todo else []
-        return min(attempted, tx.now, *said) - CLOCK_SKEW
+        return min(attempted, tx.now, *said) - TOLERANCE
 
 
 def look_for_all(run: SyncPass) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from bot.platforms.utf16 import truncate, utf16_length
 from bot.trackers.jira.api import Json
 from domain.trackers import NewIssue
 
@@ -15,17 +16,13 @@ _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 def summary_of(title: str) -> str:
     """The title on one line, cut short if need be. Jira counts in UTF-16, where most emoji take two places."""
-    line = " ".join(_lines(title)).strip() or "…"
-    units = line.encode("utf-16-le")
-    if len(units) <= 2 * SUMMARY_LIMIT:
-        return line
-    return units[: 2 * (SUMMARY_LIMIT - 1)].decode("utf-16-le", errors="ignore").rstrip() + "…"
+    return truncate(_one_line(title) or "…", SUMMARY_LIMIT)
 
 
 def description_of(issue: NewIssue) -> Json | None:
     """A document in Atlassian's format, whose only link is to the source. It opens with a title that was cut."""
     title = issue.fields.title
-    texts = [title, *issue.paragraphs] if summary_of(title) != " ".join(_lines(title)).strip() else issue.paragraphs
+    texts = [title, *issue.paragraphs] if summary_of(title) != _one_line(title) else issue.paragraphs
     ending = [_source_paragraph(issue.source)] if issue.source else []
     room = DESCRIPTION_LIMIT - _size(_document(ending))
     paragraphs = []
@@ -66,6 +63,10 @@ def _source_paragraph(address: str) -> Json:
     return {"type": "paragraph", "content": [node]}
 
 
+def _one_line(text: str) -> str:
+    return " ".join(_lines(text)).strip()
+
+
 def _lines(text: str) -> list[str]:
     """Blank lines are left out, since an empty text node is invalid."""
     return [line for line in _UNSTORABLE.sub("", text).splitlines() if line.strip()]
@@ -73,4 +74,4 @@ def _lines(text: str) -> list[str]:
 
 def _size(node: Json) -> int:
     """The limit is taken to count the document's JSON, with a separator after each node, which is the safe reading."""
-    return len(json.dumps(node, ensure_ascii=False).encode("utf-16-le")) // 2 + 2
+    return utf16_length(json.dumps(node, ensure_ascii=False)) + 2

@@ -1,6 +1,5 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -47,8 +46,7 @@ def test_a_reply_is_paid_for_once_by_each_team_until_it_is_forgotten(serve, star
     assert (ask(start(server)).text, ask(app).usage) == ("Three.", Usage())
     assert ask(app, team="other").usage.model_calls == 1
     with app.db.write() as session:
-        assert model_cache.delete_replies(session, "launch", datetime.now(UTC) - timedelta(days=1)) == 0
-        assert model_cache.delete_replies(session, "launch") == 1
+        model_cache.delete_replies(session, "launch")
     assert ask(app).usage.model_calls == 1
 
 
