@@ -20,14 +20,15 @@ def follow_config(run: SyncPass) -> None:
         known, accounts = state_of(tx, run.settings).accounts, tx.roster.tracker_accounts
     if known == accounts:  # never so for another project, whose state starts with None
         return
-    former, added = _former_address(run), () if known is None else accounts.keys() - known.keys()
+    former = _former_address(run)
+    added = () if known is None else accounts.keys() - known.keys()
     with run.transaction() as tx:
         links = issue_links.in_state(tx.session, run.team, *IN_USE)
         by_id, stopped = todos.by_id(tx.session, run.team, (link.todo for link in links)), 0
         for old in links:
             is_readdressed = former and former.is_same_service(old.tracker)
             link = replace(old, tracker=replace(old.tracker, url=run.settings.url)) if is_readdressed else old
-            link = _under_accounts(tx, _under_settings(link, run.settings), by_id[link.todo], added)
+            link = _adapt_to_accounts(tx, _adapt_to_settings(link, run.settings), by_id[link.todo], added)
             if link != old:
                 if link.state is LinkState.UNLINKED:
                     issue_sync.withdraw_question(tx, old)
@@ -50,7 +51,7 @@ def _former_address(run: SyncPass) -> TrackerSettings | None:
     return None
 
 
-def _under_settings(link: IssueLink, settings: TrackerSettings) -> IssueLink:
+def _adapt_to_settings(link: IssueLink, settings: TrackerSettings) -> IssueLink:
     """Issues are followed wherever the token reaches. A new one is created only where its approver was told."""
     is_reachable = link.tracker.is_same_service(settings)
     match link.state:
@@ -63,7 +64,7 @@ def _under_settings(link: IssueLink, settings: TrackerSettings) -> IssueLink:
     return link if link.tracker.is_same_project(settings) else IssueLink(link.todo, LinkState.UNLINKED, link.tracker)
 
 
-def _under_accounts(tx: TeamTransaction, link: IssueLink, todo: Todo, added: Collection[str]) -> IssueLink:
+def _adapt_to_accounts(tx: TeamTransaction, link: IssueLink, todo: Todo, added: Collection[str]) -> IssueLink:
     """An owner who now has an account is assigned, and an assignee who is now known becomes the owner."""
     if link.state is not LinkState.LINKED or not todo.is_open:
         return link

@@ -22,12 +22,13 @@ MOST_IN_DOUBT = 3  # at a time, so that a failing tracker does not bring a quest
 
 def create_issues(run: SyncPass) -> None:
     """The stage that settles earlier attempts, and then makes the new ones."""
-    unsure, waiting = (list(filter(run.is_due, run.links(*states))) for states in (UNCONFIRMED, [LinkState.TO_CREATE]))
+    unsure = list(filter(run.is_due, run.links(*UNCONFIRMED)))
+    waiting = list(filter(run.is_due, run.links(LinkState.TO_CREATE)))
     repeatable = unsure if run.tracker.creates_once else []
-    may_send = run.may_create and public_projects.may_send(run, is_about_to=bool(waiting or repeatable))
+    may_send = run.may_create and public_projects.may_send(run, has_new_issues=bool(waiting or repeatable))
     run.for_each(unsure, _repeat if may_send and repeatable else unconfirmed.look_for)
     run.for_each(waiting if may_send else (), _create)
-    unconfirmed.ask_about_the_rest(run)
+    unconfirmed.ask_approvers(run)
 
 
 def _create(run: SyncPass, link: IssueLink) -> None:
@@ -39,7 +40,10 @@ def _create(run: SyncPass, link: IssueLink) -> None:
     try:
         created = run.tracker.create(issue)
     except UnconfirmedError:
-        (_repeat if run.tracker.creates_once else unconfirmed.look_for)(run, attempt)
+        if run.tracker.creates_once:
+            _repeat(run, attempt)
+        else:
+            unconfirmed.look_for(run, attempt)
     except PlatformError:
         _unclaim(run, attempt, link)
         raise

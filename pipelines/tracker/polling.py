@@ -11,7 +11,7 @@ from pipelines.core.app import TeamTransaction
 from pipelines.tracker.sync_pass import SyncPass, update_state
 from storage import issue_links, todos
 
-OFFERED = 200  # issues to one recheck, which answers for as many as it can
+RECHECK_BATCH = 200  # the tracker answers for as many of these as one request can tell
 
 
 def poll(run: SyncPass) -> None:
@@ -35,17 +35,17 @@ def recheck(run: SyncPass) -> None:
 
 def _recheck_next(run: SyncPass, links: Sequence[IssueLink], last: int) -> int:
     """Go round the links from the todo after `last`, and return the number of the last one reached."""
-    if not (turn := sorted(links, key=lambda link: todo_number(link.todo) <= last)[:OFFERED]):
+    if not (batch := sorted(links, key=lambda link: todo_number(link.todo) <= last)[:RECHECK_BATCH]):
         return last
     try:
-        found = run.tracker.recheck([link.issue_id for link in turn])
+        found = run.tracker.recheck([link.issue_id for link in batch])
     except TokenError:
         raise
     except RefusedError:  # perhaps only for the first, as in a project that is closed to us; the merge finds out
-        found = {turn[0].issue_id: None}
+        found = {batch[0].issue_id: None}
     with run.transaction() as tx:
         _mark_changed(tx, found)
-    reached = [turn[0], *takewhile(lambda link: link.issue_id in found, turn[1:])]
+    reached = [batch[0], *takewhile(lambda link: link.issue_id in found, batch[1:])]
     return todo_number(reached[-1].todo)
 
 

@@ -20,11 +20,11 @@ def read_project(run: SyncPass) -> None:
         update_state(tx, run.settings, project=project)
 
 
-def may_send(run: SyncPass, *, is_about_to: bool) -> bool:
+def may_send(run: SyncPass, *, has_new_issues: bool) -> bool:
     """Whether issues may be created now. While some are held back, the review chat is asked about them."""
     with run.transaction(write=False) as tx:
-        is_about_to = is_about_to or bool(renamed(tx))
-    if is_about_to:
+        has_text_to_send = has_new_issues or bool(renamed(tx))
+    if has_text_to_send:
         read_project(run)
     state = run.state()
     if not state.awaits_consent and not state.question and state.is_public == state.public_accepted:

@@ -31,7 +31,7 @@ def find(run: SyncPass, link: IssueLink) -> bool:
 
 
 def _earliest_creation(run: SyncPass, todo_id: str, attempted: datetime) -> datetime:
-    """Our clock may have been ahead. So a search that goes on reaches back to the todo's messages, dated by another."""
+    """Our clock may have been ahead, so a later search reaches back to the todo's messages, which the chat dated."""
     with run.transaction(write=False) as tx:
         todo = todos.get(tx.session, run.team, todo_id) if abs(tx.now - attempted) >= SEARCH_LAG else None
         said = [todo.raised, *(cited.time for cited in todo.evidence)] if todo else []
@@ -75,7 +75,7 @@ def record(run: SyncPass, attempt: IssueLink, issue: Issue, *, is_late: bool = T
             tell(tx, "issue_left_over", attempt.todo, key=issue.key, tracker=run.settings.title)
 
 
-def ask_about_the_rest(run: SyncPass) -> None:
+def ask_approvers(run: SyncPass) -> None:
     """Keep a question open for each issue that is in doubt, as long as its todo is open."""
     if run.links(LinkState.UNCERTAIN):
         with run.transaction() as tx:

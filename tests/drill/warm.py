@@ -12,7 +12,7 @@ from tests.support.harness import Harness
 from tests.support.sample_team import ANA, TOM
 
 LATE_IMPORTS = (
-    "httpcore bot.output.files pipelines.runtime.workflows bot.trackers.github.tracker bot.trackers.jira.adapter"
+    "httpcore bot.output.files pipelines.runtime.workflows bot.trackers.github.tracker bot.trackers.jira.tracker"
 )
 
 for name in LATE_IMPORTS.split():

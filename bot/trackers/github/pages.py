@@ -28,7 +28,7 @@ class Page:
 
     @property
     def highest(self) -> int:
-        """An issue that was moved here stands among those of its age with a far higher number, and is passed over."""
+        """The lowest of the last three numbers, since an issue that was moved here has a far higher one."""
         return min(list(self.items)[-3:])
 
     def should_hold(self, number: int) -> bool:
@@ -37,13 +37,13 @@ class Page:
 
     def estimate(self, number: int) -> tuple[Direction, int]:
         """The page with this number: counted from this one, or from the oldest if that is nearer."""
-        numbers_a_page = max((self.highest - self.lowest) * PAGE_SIZE / max(len(self.items) - 3, 1), PAGE_SIZE)
+        numbers_per_page = max((self.highest - self.lowest) * PAGE_SIZE / max(len(self.items) - 3, 1), PAGE_SIZE)
         distance = number - median_low(self.items)
         if self.should_hold(number):
             return self.direction, self.index
         if number < -distance:
-            return "asc", int((number - 1) / numbers_a_page) + 1
-        pages = round(distance / numbers_a_page) or (1 if distance > 0 else -1)
+            return "asc", int((number - 1) / numbers_per_page) + 1
+        pages = round(distance / numbers_per_page) or (1 if distance > 0 else -1)
         return self.direction, max(self.index + (pages if self.direction == "asc" else -pages), 1)
 
 

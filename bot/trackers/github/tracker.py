@@ -36,7 +36,7 @@ class GitHubTracker:
         try:
             repository = self._api.parse(self._api.get(f"repos/{self._repository}"), REPOSITORY)
         except NotFoundError:
-            raise self._out_of_sight() from None
+            raise self._no_such_repository() from None
         if not repository.has_issues:
             raise RefusedError(f"Issues are turned off in {self._repository}. Turn them on in its settings on GitHub.")
         return _project_of(repository)
@@ -49,7 +49,7 @@ class GitHubTracker:
         try:
             page = self._api.get(f"repos/{self._repository}/assignees", {"per_page": PAGE_SIZE})
         except NotFoundError:
-            raise self._out_of_sight() from None
+            raise self._no_such_repository() from None
         users = list(self._api.items(page, USERS))
         users[:MAX_PROFILES] = [self._profile_of(user.login) for user in users[:MAX_PROFILES]]
         return [Member(user.account, user.name or user.login, user.login, user.email or "") for user in users]
@@ -65,7 +65,7 @@ class GitHubTracker:
         try:
             recent = self._list.touched_since(since)
         except NotFoundError:
-            raise self._out_of_sight() from None
+            raise self._no_such_repository() from None
         marked = [item for item in recent if item.is_issue and note_in(item.body or "", "marker") == marker]
         return min(marked, key=lambda item: item.number).as_issue() if marked else None
 
@@ -88,8 +88,8 @@ class GitHubTracker:
         try:
             changed, cursor = self._list.changed(cursor, since)
         except NotFoundError:
-            raise self._out_of_sight() from None
-        latest = {item.id: item for item in self._current(reversed(changed))}
+            raise self._no_such_repository() from None
+        latest = {item.id: item for item in self._without_stale(reversed(changed))}
         return IssueUpdates([item.as_issue() for item in latest.values()], cursor)
 
     def recheck(self, issue_ids: Sequence[str]) -> dict[str, Issue | None]:
@@ -102,7 +102,7 @@ class GitHubTracker:
         if len(ids) > 1:
             with suppress(NotFoundError):  # `get` finds out why
                 page = self._pages_of(repository).page_with(int(first))
-        listed = self._current(page.items.values() if page else ())
+        listed = self._without_stale(page.items.values() if page else ())
         found: dict[str, Issue | None] = {ids[item.number]: item.as_issue() for item in listed if item.number in ids}
         expected = (id_ for n, id_ in ids.items() if n == int(first) or (page and page.should_hold(n)))
         missing = [id_ for id_ in expected if id_ not in found]
@@ -119,12 +119,12 @@ class GitHubTracker:
         except NotFoundError:
             self.project()  # raises if the token has lost the repository or its issues are off, which is no deletion
             return None
-        item = self._noted(self._api.parse(reply, ISSUE))
+        item = self._remember_version(self._api.parse(reply, ISSUE))
         return item if item.is_issue else None
 
     def _write(self, method: str, path: str, fields: dict[str, Any]) -> GitHubIssue:
         try:
-            return self._noted(self._api.parse(self._api.write(method, path, fields), ISSUE))
+            return self._remember_version(self._api.parse(self._api.write(method, path, fields), ISSUE))
         except NotFoundError:
             self.project()  # names the cause, if it lies with the repository
             raise
@@ -133,12 +133,12 @@ class GitHubTracker:
                 raise
         return self._write(method, path, {name: value for name, value in fields.items() if name != "assignees"})
 
-    def _noted(self, item: GitHubIssue) -> GitHubIssue:
+    def _remember_version(self, item: GitHubIssue) -> GitHubIssue:
         self._updated_at[item.id] = item.updated_at
         return item
 
-    def _current(self, listed: Iterable[GitHubIssue]) -> list[GitHubIssue]:
-        """The issues of a list, but for copies from before the last write: those would undo it."""
+    def _without_stale(self, listed: Iterable[GitHubIssue]) -> list[GitHubIssue]:
+        """The issues of a list, less any copy that is older than one already seen: it would undo our last write."""
         known = self._updated_at
         return [item for item in listed if item.is_issue and item.updated_at >= known.get(item.id, item.updated_at)]
 
@@ -148,7 +148,7 @@ class GitHubTracker:
         except NotFoundError:
             return User(login=login)
 
-    def _out_of_sight(self) -> RefusedError:
+    def _no_such_repository(self) -> RefusedError:
         return RefusedError(
             f"GitHub shows no repository {self._repository}. Check `project`, and that GITHUB_TOKEN has access to it."
         )

@@ -50,9 +50,9 @@ class JiraApi:
             if start >= page.get("total", 0):
                 return
 
-    def as_visitor(self, path: str, **query: str) -> Json:
+    def get_anonymously(self, path: str, **query: str) -> Json:
         """What somebody without an account is told. Empty if they are refused."""
-        return self._visit(f"{self.browser_address}{_API}{path}", query) or {}
+        return self._send_without_token(f"{self.browser_address}{_API}{path}", query) or {}
 
     def account_id(self) -> str:
         if not self._account_id:
@@ -84,19 +84,19 @@ class JiraApi:
             self.check_token()
 
     def _root_for_scoped_token(self) -> str | None:
-        tenant = self.site.gateway and self._visit(f"{self.site.address}/_edge/tenant_info", {})
+        tenant = self.site.gateway and self._send_without_token(f"{self.site.address}/_edge/tenant_info", {})
         return f"{self.site.gateway}/ex/jira/{tenant['cloudId']}" if tenant and "cloudId" in tenant else None
 
     def _require_cloud(self, refusal: RefusedError) -> None:
         """Data Center has no version 3 of the API, and answers it with a 404, its login page or a 401."""
-        server = self._visit(f"{self.site.address}{_API}/serverInfo", {})
+        server = self._send_without_token(f"{self.site.address}{_API}/serverInfo", {})
         if server is None or server.get("deploymentType", "Cloud") != "Cloud":
             raise RefusedError(f"The tracker's `url` is not a Jira Cloud site. {_ONLY_CLOUD}") from None
         if not server and not self.site.gateway and not self.site.is_gateway:
             raise TokenError(f"{refusal} Or else the site is not Jira Cloud. {_ONLY_CLOUD}") from None
 
-    def _visit(self, address: str, query: dict[str, str]) -> Json | None:
-        """Ask without the token. The answer is empty if that is not allowed, and None if no API is there."""
+    def _send_without_token(self, address: str, query: dict[str, str]) -> Json | None:
+        """The answer is empty if the request is not allowed, and None if no API is there."""
         with closing(TrackerHttp("Jira", "", {"Accept": "application/json"})) as http:
             reply = http.send("GET", address, writes=False, params=query)
             if isinstance(error := error_in(reply), ThrottledError):

@@ -15,9 +15,9 @@ _API_TOKEN = Token("JIRA_API_TOKEN", r"[\w=+/-]+", "is one long word, and usuall
 
 
 def _connect(tracker: TrackerSettings, settings: Settings) -> Tracker:
-    from bot.trackers.jira.adapter import JiraTracker
     from bot.trackers.jira.api import JiraApi
     from bot.trackers.jira.site import Site
+    from bot.trackers.jira.tracker import JiraTracker
 
     api = JiraApi(Site.at(tracker.url), _EMAIL.value(settings), _API_TOKEN.value(settings))
     return JiraTracker(api, tracker.project)

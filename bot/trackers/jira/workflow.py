@@ -69,19 +69,20 @@ def _transition(offered: Json, wanted: Status) -> Transition:
     field = fields.get("resolution", {})  # sending one that is not listed fails
     resolves = offered["to"]["statusCategory"]["key"] == "done" or field.get("required")
     allowed = field.get("allowedValues", ()) if resolves else ()
-    resolution = min(allowed, key=lambda one: _misfit(one["name"], wanted), default=None)
-    return Transition(offered["id"], offered["to"], resolution, unfillable(fields, ["resolution"] * bool(resolution)))
+    resolution = min(allowed, key=lambda one: _rank(one["name"], wanted), default=None)
+    lacking = unfillable(fields, ["resolution"] if resolution else [])
+    return Transition(offered["id"], offered["to"], resolution, lacking)
 
 
 def _best(transitions: list[Transition], wanted: Status) -> Transition | None:
     fitting = [one for one in transitions if one.outcome is wanted]
     if not fitting and wanted is Status.CANCELLED:  # many workflows have only one way to close
         fitting = [one for one in transitions if one.outcome is Status.DONE]
-    return min(fitting, key=lambda one: (one.category != "new", _misfit(one.to["name"], wanted)), default=None)
+    return min(fitting, key=lambda one: (one.category != "new", _rank(one.to["name"], wanted)), default=None)
 
 
-def _misfit(name: str, wanted: Status) -> int:
-    """Ranks the name of a status or a resolution. To cancel, "Won't Do" beats "Duplicate", which beats "Done"."""
+def _rank(name: str, wanted: Status) -> int:
+    """Ranks a status or a resolution, 0 being best. To cancel, "Won't Do" beats "Duplicate", which beats "Done"."""
     if wanted is not Status.CANCELLED:
         return int(means_given_up(name))
     return 0 if means_not_wanted(name) else 1 if means_given_up(name) else 2

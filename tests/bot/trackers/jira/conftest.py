@@ -2,9 +2,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bot.trackers.jira.adapter import JiraTracker
 from bot.trackers.jira.api import JiraApi
 from bot.trackers.jira.site import Site
+from bot.trackers.jira.tracker import JiraTracker
 from tests.support.trackers.jira import JiraServer
 
 

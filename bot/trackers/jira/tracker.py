@@ -32,7 +32,7 @@ class JiraTracker:
 
     def project(self) -> Project:
         screen = self._read_screen()
-        is_public = _may_browse(self._api.as_visitor("/mypermissions", **self._browse_query()))
+        is_public = _may_browse(self._api.get_anonymously("/mypermissions", **self._browse_query()))
         return Project(self._project, screen.project_name or self._project, is_public, "duedate" in screen.fields)
 
     def projects(self) -> list[Project]:
@@ -69,7 +69,7 @@ class JiraTracker:
                 writing.assign(self._api, created["id"], values_of(issue.fields, ["assignee"])["assignee"])
             return self._read(created["id"])
         except PlatformError as error:
-            return self._unread(issue, created, taken, site_address, error)
+            return self._as_sent(issue, created, taken, site_address, error)
 
     def find_created(self, marker: str, since: datetime) -> Issue | None:
         issue_id = search.created_with(self._api, marker, since)
@@ -126,8 +126,8 @@ class JiraTracker:
         unknown = {error["id"] for error in reply.get("issueErrors", ())}
         return {issue_id: found.get(issue_id) for issue_id in issue_ids if issue_id not in unknown}
 
-    def _unread(self, issue: NewIssue, created: Json, taken: Json, site_address: str, error: PlatformError) -> Issue:
-        """The issue as it was sent. It exists, so raising the error would have it created again."""
+    def _as_sent(self, issue: NewIssue, created: Json, taken: Json, site_address: str, error: PlatformError) -> Issue:
+        """A new issue that could not be read back. It exists, so raising the error would have it created again."""
         if isinstance(error, ThrottledError):
             self._api.postponed = error
         fields = replace(
