@@ -15,8 +15,8 @@ from storage.audit import AuditRow
 from storage.columns import json_contains
 from storage.events import EventRow, EventState, rows_of
 from storage.people import AccountRow
-from storage.purging import Row
 from storage.requests import RequestRow
+from storage.rows import Row
 
 _HAS_NAME = '"speaker_name":"'
 
@@ -31,12 +31,13 @@ def everyone_configured(session: Session) -> list[Person]:
 
 def names_without_account(session: Session, team: str) -> set[str]:
     """The names under which words are stored without an account: in events, and in what requests reply to."""
-    events = [row.event for row in _under_a_name(session, team)]
+    events = [row.event for row in _events_with_a_name(session, team)]
     events += [event for row in _requests_with_a_name(session, team) for event in _events_in(row)]
     return {event.speaker_name for event in events if event.speaker_name and not event.speaker}
 
 
-def is_under(names: Collection[str], event: Event) -> bool:
+def is_shown_under(names: Collection[str], event: Event) -> bool:
+    """Whether the event has no account, and shows one of these names."""
     return not event.speaker and event.speaker_name in names
 
 
@@ -44,7 +45,7 @@ def teams_knowing(session: Session, accounts: Collection[str]) -> list[str]:
     """The teams with data of these accounts, even if only a forwarded message or the log of an earlier erasure."""
     queries = (
         select(AccountRow.team).where(col(AccountRow.account).in_(accounts)),
-        select(EventRow.team).where(_by(accounts)),
+        select(EventRow.team).where(_posted_by(accounts)),
         select(RequestRow.team).where(_naming(RequestRow.request, accounts)),
         select(AuditRow.team).where(col(AuditRow.actor).in_(accounts) | _naming(AuditRow.altered, accounts)),
     )
@@ -56,8 +57,8 @@ def events_of(session: Session, team: str, accounts: Collection[str], names: Col
 
     The text of their attachments is included, and so are the ticks that repeat the words of their tasks.
     """
-    own = list(session.exec(select(EventRow).where(EventRow.team == team, _by(accounts))))
-    own += [row for row in _under_a_name(session, team) if is_under(names, row.event)] if names else []
+    own = list(session.exec(select(EventRow).where(EventRow.team == team, _posted_by(accounts))))
+    own += [row for row in _events_with_a_name(session, team) if is_shown_under(names, row.event)] if names else []
     whole = {(row.chat, row.message) for row in own if not row.part}
     files: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in own:
@@ -84,7 +85,7 @@ def requests_naming(
 ) -> list[RequestRow]:
     """The requests that name these accounts anywhere: their own, and those that reply to them or mention them."""
     shown = _requests_with_a_name(session, team) if names else []
-    keys = [row.key for row in shown if any(is_under(names, event) for event in _events_in(row))]
+    keys = [row.key for row in shown if any(is_shown_under(names, event) for event in _events_in(row))]
     is_theirs = _naming(RequestRow.request, accounts) | col(RequestRow.key).in_(keys)
     query = select(RequestRow).where(RequestRow.team == team, is_theirs)
     return list(session.exec(query.order_by(col(RequestRow.heard))))
@@ -94,7 +95,7 @@ def of_team(session: Session, table: type[Row], team: str, *conditions: Any) -> 
     return list(session.exec(select(table).where(sa.column("team") == team, *conditions)))
 
 
-def _under_a_name(session: Session, team: str) -> list[EventRow]:
+def _events_with_a_name(session: Session, team: str) -> list[EventRow]:
     return of_team(session, EventRow, team, col(EventRow.speaker).is_(None), json_contains(EventRow.event, _HAS_NAME))
 
 
@@ -106,7 +107,7 @@ def _events_in(row: RequestRow) -> list[Event]:
     return [event for event in (row.request.event, row.request.parent) if event]
 
 
-def _by(accounts: Collection[str]) -> sa.ColumnElement[bool]:
+def _posted_by(accounts: Collection[str]) -> sa.ColumnElement[bool]:
     forwarded = (json_contains(EventRow.event, f'"forwarded_by":"{account}"') for account in accounts)
     return sa.or_(col(EventRow.speaker).in_(accounts), *forwarded)
 

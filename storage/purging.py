@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Session, SQLModel, col, delete, select
+from sqlmodel import Session, col, delete, select
 
 from domain.clock import TOLERANCE
 from domain.deliveries import DeliveryState, Purpose
@@ -24,9 +24,8 @@ from storage.model_cache import ModelReplyRow
 from storage.proposals import HAS_SUGGESTIONS, ProposalRow
 from storage.requests import RequestRow
 from storage.research_plans import ResearchPlanRow
+from storage.rows import Row
 from storage.traces import TraceRow
-
-Row = TypeVar("Row", bound=SQLModel)
 
 CLEARED = "cleared"  # the tag of a card's first block, once the card has lost its words
 WITH_TEXT = (*PRESENT_STATES, *UNWATCHED_STATES, EventState.DELETED)
@@ -59,11 +58,20 @@ def blank_events(session: Session, rows: Sequence[EventRow], state: EventState) 
 
 def event_without_text(event: Event) -> Event:
     """The event without its text. Who posted it stays, so that a later erasure still finds its quotations."""
-    place: dict[str, Any] = {"part": event.part, "link": event.link, "reply_to": event.reply_to, "topic": event.topic}
-    place["task"] = event.task  # a later tick still has to find its todo
-    authors: dict[str, Any] = {"forwarded_by": event.forwarded_by}
-    authors["speaker_name"] = None if event.speaker else event.speaker_name
-    return Event(event.chat, event.message, event.speaker, event.time, "", **authors, **place)
+    return Event(
+        event.chat,
+        event.message,
+        event.speaker,
+        event.time,
+        text="",
+        reply_to=event.reply_to,
+        topic=event.topic,
+        link=event.link,
+        speaker_name=None if event.speaker else event.speaker_name,
+        part=event.part,
+        forwarded_by=event.forwarded_by,
+        task=event.task,  # a later tick still has to find its todo
+    )
 
 
 def request_without_text(request: Request) -> Request:
@@ -97,20 +105,20 @@ def redate(session: Session, columns: Iterable[Any], after: datetime, now: datet
 def old_events(session: Session, team: str, before: datetime, now: datetime) -> list[int]:
     """A message that was written since `before` is not old, even if a clock running behind has stored it."""
     old = (EventRow.team == team, col(EventRow.state).in_(WITH_TEXT), EventRow.stored < before)
-    return _numbers(session, EventRow.id, *old, ~col(EventRow.time).between(before, now + TOLERANCE))
+    return _ids(session, EventRow.id, *old, ~col(EventRow.time).between(before, now + TOLERANCE))
 
 
 def old_assistant_runs(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     old = (col(AssistantRunRow.team).in_(teams), AssistantRunRow.began < before)
     is_cleared = json_contains(AssistantRunRow.exchange, '"text":"","parent":null')
-    return _numbers(session, AssistantRunRow.id, *old, ~is_cleared)
+    return _ids(session, AssistantRunRow.id, *old, ~is_cleared)
 
 
 def old_decisions(session: Session, teams: Collection[str], before: datetime) -> list[int]:
     """Proposals that no longer wait, and that quote more than their todos do."""
     old = (col(ProposalRow.team).in_(teams), ProposalRow.made < before, col(ProposalRow.state).not_in(UNDECIDED))
     quoting = json_contains(ProposalRow.proposal, '"notes":[{') | json_contains(ProposalRow.proposal, '"because":{')
-    return _numbers(session, ProposalRow.id, *old, quoting | HAS_SUGGESTIONS)
+    return _ids(session, ProposalRow.id, *old, quoting | HAS_SUGGESTIONS)
 
 
 def old_cards(session: Session, teams: Collection[str], before: datetime) -> list[int]:
@@ -124,7 +132,7 @@ def old_cards(session: Session, teams: Collection[str], before: datetime) -> lis
     )
     quoting = col(DeliveryRow.purpose).in_((Purpose.REPLY, Purpose.PROMPT, Purpose.GROUP_NOTICE)) | is_decided_digest
     old = (col(DeliveryRow.team).in_(teams), DeliveryRow.made < before, ~UNSENT, ~OUTDATED)
-    return _numbers(session, DeliveryRow.id, *old, quoting, ~json_contains(DeliveryRow.card, f'"tag":"{CLEARED}"'))
+    return _ids(session, DeliveryRow.id, *old, quoting, ~json_contains(DeliveryRow.card, f'"tag":"{CLEARED}"'))
 
 
 def expired_keys(session: Session, table: Any, teams: Collection[str], before: datetime) -> list[tuple[Any, ...]]:
@@ -145,5 +153,5 @@ def lock_rows(session: Session, table: type[Row], numbers: Collection[int]) -> l
     return list(session.exec(select(table).where(number.in_(numbers)).with_for_update()))
 
 
-def _numbers(session: Session, column: Any, *conditions: Any) -> list[int]:
+def _ids(session: Session, column: Any, *conditions: Any) -> list[int]:
     return list(session.connection().execute(sa.select(column).where(*conditions)).scalars())

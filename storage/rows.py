@@ -1,6 +1,10 @@
 """The base class of every table's row."""
 
+from typing import TypeVar
+
 from sqlmodel import SQLModel
+
+Row = TypeVar("Row", bound=SQLModel)
 
 
 class TableRow(SQLModel):

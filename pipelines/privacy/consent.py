@@ -32,19 +32,19 @@ def filter_request(tx: TeamTransaction, request: Request) -> Request | None:
     is_new = request.event.time >= refusal.asked.replace(microsecond=0) and not tx.session.get(RequestRow, request.key)
     if is_for_us and is_new and request.sender and refusal.resumed is None:
         key = f"unread:{request.chat.id}:{request.sender}:{request.event.time:%Y%m%d%H%M}"
-        post_question(tx, key, request, request.sender, "not_reading_you", "read_me")
+        _post_question(tx, key, request, request.sender, "not_reading_you", "read_me")
     return None
 
 
 def ask_to_forget(tx: TeamTransaction, request: Request, account: str) -> None:
     issues = tracker_data.issues_in_team(tx, persons.linked_accounts(tx.session, account))
-    warning = _out_of_reach(tx, request.chat, account, issues)
-    post_question(
+    warning = _issues_warning(tx, request.chat, account, issues)
+    _post_question(
         tx, f"forget:{request.key}", request, account, "forget_question", "forget_me", "forget_not", more=warning
     )
 
 
-def post_question(
+def _post_question(
     tx: TeamTransaction, key: str, request: Request, account: str, text: str, *verbs: str, more: str = ""
 ) -> None:
     """Reply with the catalogue's `text` and a button for each verb, which only `account` can press."""
@@ -74,17 +74,17 @@ def _report(app: App, team: str, account: str, card: str, text: str, issues: Seq
         if delivery := deliveries.get(tx.session, int(card)):
             here = delivery.address.chat
             chat = chats.of_team(tx.session, team).get(here) or Chat(here, "", direct=tx.roster.get(here) is not None)
-            warning = _out_of_reach(tx, chat, account, issues)
+            warning = _issues_warning(tx, chat, account, issues)
             outbox.redraw(tx, delivery, notice(tx.say(text, name=tx.view.owner(account)) + warning))
 
 
-def _out_of_reach(tx: TeamTransaction, chat: Chat, account: str, issues: Sequence[PersonsIssue]) -> str:
+def _issues_warning(tx: TeamTransaction, chat: Chat, account: str, issues: Sequence[PersonsIssue]) -> str:
     """The lines on issues that stay in a tracker. All are counted, and those whose todo this chat may see are named."""
     if not issues:
         return ""
     sees = Visibility(tx, chat, account).sees
     shown = [issue.key or issue.todo.id for issue in issues if issue.team == tx.team.name and sees(issue.todo)]
-    listed = ", ".join(shown[:MAX_ISSUES]) + "…" * (len(shown) > MAX_ISSUES)
+    listed = ", ".join(shown[:MAX_ISSUES]) + ("…" if len(shown) > MAX_ISSUES else "")
     lines = [tx.say("issues_out_of_reach", n=len(issues), name=tx.view.owner(account))]
     lines += [tx.say("issues_in_sight", issues=listed)] if shown else []
     return "".join(f"\n{line}" for line in lines)

@@ -11,7 +11,7 @@ from pipelines.privacy.team_eraser import Eraser
 from storage import opt_outs, personal_data, secure_delete
 
 SECOND_PASS_AFTER = timedelta(hours=1)  # for what a digest or an answer that was under way has written since
-OVERLOOKED_AFTER = timedelta(minutes=5)
+RESUME_AFTER = timedelta(minutes=5)  # an erasure that has not ended by then was cut short
 
 
 def erase(app: App, accounts: Sequence[str], actor: str) -> int:
@@ -36,10 +36,11 @@ def erase_from_teams(app: App, accounts: Sequence[str], actor: str | None) -> in
 
 
 def finish_pending(app: App) -> None:
+    """Resume the erasures that were cut short, and make the second passes that are due."""
     due = defaultdict(list)
     with app.db.read() as session:
         for row in opt_outs.every(session).values():
-            if row.erased is None and not is_recent(row.asked, app.clock(), OVERLOOKED_AFTER):
+            if row.erased is None and not is_recent(row.asked, app.clock(), RESUME_AFTER):
                 due[row.asked, row.actor].append(row.account)
             elif row.erased and not row.resumed and row.erased < row.asked + SECOND_PASS_AFTER <= app.clock():
                 due[row.asked, ""].append(row.account)

@@ -1,6 +1,6 @@
 """Exports everything that is stored about one person, as plain data."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -14,7 +14,7 @@ from pipelines.todos.draft import current_draft
 from storage import assistant_runs, links, personal_data, reminders, todos
 from storage.absences import AbsenceRow
 from storage.assistant_runs import AssistantRunRow
-from storage.events import EventState
+from storage.events import EventRow, EventState
 from storage.memories import MemoryRow
 from storage.proposals import ProposalRow, SetAsideRow
 from storage.reminders import ReminderRow
@@ -32,22 +32,27 @@ def export_person(app: App, person: Person) -> dict[str, Any]:
 
 
 def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
-    session, team = tx.session, tx.team.name
     names = persons.names_shown(tx, accounts)
-    stored, ledger = personal_data.events_of(session, team, accounts, names), todos.every(session, team)
-    rows = [row for row in stored if not row.event.is_reaction]
-    reactions = [row for row in stored if row.event.is_reaction and row.speaker in accounts]
-    theirs = Redaction(accounts, {row.event.key for row in rows}, ()).is_theirs
-    asked = [row.request for row in personal_data.requests_naming(session, team, accounts, names)]
-    memories = [row.memory for row in personal_data.of_team(session, MemoryRow, team)]
-    runs = {row.request: row.exchange for row in personal_data.of_team(session, AssistantRunRow, team)}
-    answers = {key: run.answer for key, run in runs.items()}
-    asked = [runs[each.key].request if each.key in runs else each for each in asked]  # with what its files said
+    stored = personal_data.events_of(tx.session, tx.team.name, accounts, names)
+    is_theirs = Redaction(accounts, {row.event.key for row in stored if not row.event.is_reaction}, ()).is_theirs
     profile = next(filter(None, map(tx.roster.get, accounts)), None)
-    quiet_until = reminders.quiet_until(session, team, accounts)
-    choice = reminders.choice(session, team, accounts)
     return {
         "profile": profile and asdict(profile),
+        **_messages(stored, accounts),
+        **_requests(tx, accounts, names),
+        **_todos(tx, accounts, is_theirs),
+        **_reminders(tx, accounts),
+        "links": [row.model_dump(exclude={"team"}) for row in links.involving(tx.session, tx.team.name, accounts)],
+        **_memories(tx, accounts, is_theirs),
+        **tracker_data.export(tx, accounts),
+        "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
+    }
+
+
+def _messages(stored: Collection[EventRow], accounts: Collection[str]) -> dict[str, Any]:
+    rows = [row for row in stored if not row.event.is_reaction]
+    reactions = [row for row in stored if row.event.is_reaction and row.speaker in accounts]
+    return {
         "messages": [
             asdict(row.event) | {"stored": row.stored, "deleted_in_chat": row.state == EventState.DELETED}
             for row in rows
@@ -60,6 +65,16 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             for row in reactions
             if row.state != EventState.PURGED
         ],
+    }
+
+
+def _requests(tx: TeamTransaction, accounts: Collection[str], names: Collection[str]) -> dict[str, Any]:
+    session, team = tx.session, tx.team.name
+    runs = {row.request: row.exchange for row in personal_data.of_team(session, AssistantRunRow, team)}
+    answers = {key: run.answer for key, run in runs.items()}
+    asked = [row.request for row in personal_data.requests_naming(session, team, accounts, names)]
+    asked = [runs[each.key].request if each.key in runs else each for each in asked]  # with what its files said
+    return {
         "requests": [
             {"chat": each.chat.id, "time": each.event.time, "text": each.text, "answer": answers.get(each.key)}
             | ({"attached": each.attached} if each.attached else {})
@@ -75,12 +90,18 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
         "replied_to": [
             asdict(each.parent)
             for each in asked
-            if each.parent and (each.parent.speaker in accounts or personal_data.is_under(names, each.parent))
+            if each.parent and (each.parent.speaker in accounts or personal_data.is_shown_under(names, each.parent))
         ],
+    }
+
+
+def _todos(tx: TeamTransaction, accounts: Collection[str], is_theirs: Callable[[Evidence], bool]) -> dict[str, Any]:
+    ledger = todos.every(tx.session, tx.team.name)
+    return {
         "quotations": [
             {"in": place, **asdict(cited)}
             for place, cited in dict.fromkeys(_quotations(tx, ledger))
-            if theirs(cited) and not cited.reaction
+            if is_theirs(cited) and not cited.reaction
         ],
         "todos_owned": [
             {"id": todo.id, "title": todo.title, "due": todo.due, "status": todo.status}
@@ -88,6 +109,14 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             if any(owner in accounts for owner in todo.owners)
         ],
         "todos_asked_for": [{"id": todo.id, "title": todo.title} for todo in ledger if todo.requester in accounts],
+    }
+
+
+def _reminders(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
+    session, team = tx.session, tx.team.name
+    quiet_until = reminders.quiet_until(session, team, accounts)
+    choice = reminders.choice(session, team, accounts)
+    return {
         "reminders": [
             {"todo": todo_id(row.todo), "due": row.due, "sent_on": row.sent_on, "snoozed": row.snoozed}
             for row in personal_data.of_team(session, ReminderRow, team)
@@ -100,23 +129,26 @@ def _in_team(tx: TeamTransaction, accounts: Collection[str]) -> dict[str, Any]:
             for row in personal_data.of_team(session, AbsenceRow, team)
             if row.account in accounts
         ],
-        "links": [row.model_dump(exclude={"team"}) for row in links.involving(session, team, accounts)],
+    }
+
+
+def _memories(tx: TeamTransaction, accounts: Collection[str], is_theirs: Callable[[Evidence], bool]) -> dict[str, Any]:
+    memories = [row.memory for row in personal_data.of_team(tx.session, MemoryRow, tx.team.name)]
+    return {
         "memories": [asdict(memory) for memory in memories if memory.teacher in accounts or memory.person in accounts],
         "notes_in_summaries": [
             {"topic": memory.subject, "text": note.words, "time": note.time}
             for memory in memories
             for note in memory.notes
-            if any(map(theirs, note.evidence))
+            if any(map(is_theirs, note.evidence))
         ],
-        **tracker_data.export(tx, accounts),
-        "acts": [asdict(entry) for entry in audit_log.entries(tx) if entry.actor in accounts],
     }
 
 
 def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple[str, Evidence]]:
-    drafts = [row.proposal for row in personal_data.of_team(tx.session, ProposalRow, tx.team.name)]
+    proposals = [row.proposal for row in personal_data.of_team(tx.session, ProposalRow, tx.team.name)]
     changes = [row.change for row in personal_data.of_team(tx.session, SetAsideRow, tx.team.name)]
-    changes += [change for proposal in drafts for change in proposal.changes]
+    changes += [change for proposal in proposals for change in proposal.changes]
     found = current_draft(tx).whole.found
     changes += found.changes
     for research in personal_data.of_team(tx.session, ResearchPlanRow, tx.team.name):
@@ -124,6 +156,6 @@ def _quotations(tx: TeamTransaction, ledger: Collection[Todo]) -> Iterator[tuple
     yield from (("draft", cited) for note in found.notes for cited in note.evidence)
     yield from (("draft", cited) for suggestion in found.suggestions for cited in suggestion.evidence)
     yield from ((todo.id, cited) for todo in (*ledger, *(c.after for c in changes)) for cited in todo.evidence)
-    for proposal in drafts:
+    for proposal in proposals:
         quoting = (*(note.evidence for note in proposal.notes), *(s.change.evidence for s in proposal.suggestions))
         yield from ((f"digest {proposal.id}", cited) for evidence in quoting for cited in evidence)

@@ -61,7 +61,8 @@ def teams_holding(app: App, accounts: Collection[str]) -> list[str]:
         others = [row.name for row in teams.every(session) if row.name not in holding]
     for team in others:
         with app.transaction(team, write=False) as tx:
-            holding |= {team} if names_shown(tx, accounts) else set()
+            if names_shown(tx, accounts):
+                holding.add(team)
     return sorted(holding)
 
 

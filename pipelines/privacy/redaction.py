@@ -13,13 +13,13 @@ from domain.todos import QUOTING, Evidence, Todo
 
 @dataclass
 class Redaction:
-    """Removes a person's quotations. An approved todo stays, as the team's; a draft that rests on them goes whole."""
+    """Removes a person's quotations. An approved todo stays; an unapproved one that rests on them goes whole."""
 
     accounts: Collection[str]
     keys: Collection[str]  # of their events
     approved: Collection[str]  # the ids of todos
-    withdrawn: dict[str, set[str]] = field(default_factory=dict)  # the titles of each draft that went, by its id
-    cleared: set[tuple[str, str]] = field(default_factory=set)  # each text or account that went, after its todo's id
+    withdrawn: dict[str, set[str]] = field(default_factory=dict)  # the titles of each todo that went, by its id
+    cleared: set[tuple[str, str]] = field(default_factory=set)  # a todo's id, and a text or account that it lost
     lost_notes: list[Note] = field(default_factory=list)
 
     def is_theirs(self, cited: Evidence) -> bool:
@@ -35,7 +35,7 @@ class Redaction:
             todo = replace(todo, requester=None)
         return replace(todo, **kept)
 
-    def draft(self, change: Change) -> Change | None:
+    def unapproved(self, change: Change) -> Change | None:
         """An unapproved change without their words. None if they raised it, or nobody else's words support it."""
         todo = change.after
         if todo.id not in self.approved and any(map(self.is_theirs, todo.evidence[:1])):
@@ -48,7 +48,7 @@ class Redaction:
     def proposal(self, proposal: Proposal) -> Proposal:
         is_approved = proposal.state in (ProposalState.APPROVED, ProposalState.RELEASED)
         taken = {change.id for change in proposal.approvable} if is_approved else set()
-        changes = (self._change(c) if c.id in taken else self.draft(c) for c in proposal.changes)
+        changes = (self._change(c) if c.id in taken else self.unapproved(c) for c in proposal.changes)
         lost = [note for note in proposal.notes if any(map(self.is_theirs, note.evidence))]
         self.lost_notes += lost
         return replace(
@@ -67,7 +67,7 @@ class Redaction:
         """A suggestion is too weak to stand without some of its evidence, so it goes if it cites them at all."""
         if any(map(self.is_theirs, suggestion.change.evidence)):
             return None
-        change = self.draft(suggestion.change)
+        change = self.unapproved(suggestion.change)
         return replace(suggestion, change=change) if change else None
 
     def _change(self, change: Change) -> Change:

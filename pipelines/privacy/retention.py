@@ -45,7 +45,7 @@ def apply(app: App) -> None:
         before = now - timedelta(days=days)
         messages += sum(_purge_messages(app, team, before, now) for team in names)
         others += sum(_purge_summaries(app, team, before) for team in names)
-        others += sum(_purge_the_rest(app, some, before, now) for some in batched(names))
+        others += sum(_purge_other_rows(app, some, before, now) for some in batched(names))
     if messages or others:
         secure_delete.compact(app.db)
         log.info("retention", messages=messages, other_rows=others)
@@ -75,7 +75,7 @@ def _purge_summaries(app: App, team: str, before: datetime) -> int:
         return len(topic_summaries.remove_notes(tx, lambda note: note.added_before(before)))
 
 
-def _purge_the_rest(app: App, names: Collection[str], before: datetime, now: datetime) -> int:
+def _purge_other_rows(app: App, names: Collection[str], before: datetime, now: datetime) -> int:
     with app.db.read() as session:
         expired = {table: purging.expired_keys(session, table, names, before) for table in purging.EXPIRING}
         quoting: dict[type[SQLModel], list[int]] = {

@@ -34,18 +34,19 @@ from storage.events import EventState
 from storage.memories import MemoryRow
 from storage.proposals import ProposalRow, SetAsideRow
 from storage.research_plans import ResearchPlanRow
+from storage.rows import Row
 from storage.traces import TraceRow
 
 
 class Eraser:
     def __init__(self, tx: TeamTransaction, accounts: Collection[str]) -> None:
         self._tx, self._session, self._team, self._accounts = tx, tx.session, tx.team.name, accounts
-        self._shown = persons.names_shown(tx, accounts)
-        self._events = personal_data.events_of(self._session, self._team, accounts, self._shown)
+        self._shown_names = persons.names_shown(tx, accounts)
+        self._events = personal_data.events_of(self._session, self._team, accounts, self._shown_names)
         said = [row.event for row in self._events if not row.event.is_reaction]
         self._links = {event.link for event in said if event.link}
         self._words = "\n".join(" ".join(event.text.split()) for event in said)
-        self._names = {tx.view.owner(account) for account in accounts} | self._shown
+        self._names = {tx.view.owner(account) for account in accounts} | self._shown_names
         releasing = proposals.in_state(self._session, self._team, ProposalState.APPROVED)
         approved = {todo.id for todo in todos.every(self._session, self._team)}
         approved |= {change.id for proposal in releasing for change in proposal.approvable}
@@ -58,10 +59,10 @@ class Eraser:
         ledger.redact(self._tx, redaction.todo)
         self._redact_set_aside()
         for change in current_draft(self._tx).whole.found.changes:
-            redaction.draft(change)  # notes which todos go, so that the replies that listed them are blanked
-        drafts = [(row, redaction.proposal(row.proposal)) for row in self._rows(ProposalRow)]
+            redaction.unapproved(change)  # notes which todos go, so that the replies that listed them are blanked
+        redacted = [(row, redaction.proposal(row.proposal)) for row in self._rows(ProposalRow)]
         forgotten = self._delete_memories()
-        for row, proposal in drafts:
+        for row, proposal in redacted:
             self._save_proposal(row, without_examples(proposal, redaction.withdrawn.keys() | forgotten.keys()))
         self._blank_cards(self._blank_requests(), self._blank_answers(), forgotten.keys())
         self._redraw_dispatches()
@@ -72,12 +73,12 @@ class Eraser:
         refresh_draft(self._tx)
         return len({(row.chat, row.message) for row in self._events if not row.event.is_reaction})
 
-    def _rows(self, table: type[purging.Row], *conditions: Any) -> list[purging.Row]:
+    def _rows(self, table: type[Row], *conditions: Any) -> list[Row]:
         return personal_data.of_team(self._session, table, self._team, *conditions)
 
     def _redact_set_aside(self) -> None:
         for row in self._rows(SetAsideRow):
-            if change := self._redaction.draft(row.change):
+            if change := self._redaction.unapproved(row.change):
                 row.change = change
             else:
                 self._session.delete(row)
@@ -112,7 +113,7 @@ class Eraser:
     def _blank_requests(self) -> set[str]:
         """Blank their requests and their words in others' requests, and return the keys of both."""
         keys = set()
-        for row in personal_data.requests_naming(self._session, self._team, self._accounts, self._shown):
+        for row in personal_data.requests_naming(self._session, self._team, self._accounts, self._shown_names):
             if (request := self._without_them(row.request)) != row.request or row.sender in self._accounts:
                 keys.add(row.key)
                 row.request, row.answered = request, row.answered or row.sender in self._accounts
@@ -139,7 +140,7 @@ class Eraser:
 
     def _is_theirs(self, event: Event) -> bool:
         by_account = event.speaker in self._accounts or event.forwarded_by in self._accounts
-        return by_account or personal_data.is_under(self._shown, event)
+        return by_account or personal_data.is_shown_under(self._shown_names, event)
 
     def _blank_cards(self, asked: Collection[str], answered: Collection[str], forgotten: Collection[str]) -> None:
         """Blank replies, prompts and notices. Digests follow their proposals, and dispatches quote nobody."""
