@@ -64,8 +64,10 @@ def _summed(caveats: Iterable[Caveat]) -> tuple[Caveat, ...]:
     by_kind: dict[tuple[str, str | None], Caveat] = {}
     for caveat in caveats:
         known = by_kind.get((caveat.code, caveat.chat))
-        total = known and known.value.isdecimal() and caveat.value.isdecimal() and int(known.value) + int(caveat.value)
-        by_kind[caveat.code, caveat.chat] = replace(caveat, value=str(total)) if total else caveat
+        value = caveat.value
+        if known and known.value.isdecimal() and value.isdecimal():
+            value = str(int(known.value) + int(value))
+        by_kind[caveat.code, caveat.chat] = replace(caveat, value=value)
     return tuple(by_kind.values())
 
 
@@ -86,7 +88,9 @@ class Numbering:
         return replace(found, changes=tuple(map(self._with_new_id, changes)))
 
     def _with_former_id(self, change: Change, *, same_title: bool) -> Change:
-        for each in self._free if not change.id else ():
+        if change.id:
+            return change
+        for each in self._free:
             if each.source in _sources(change) and (not same_title or each.title == _checksum(change)):
                 self._free.remove(each)
                 return _with_id(change, each.todo)

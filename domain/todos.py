@@ -137,7 +137,7 @@ class Todo:
 
     @property
     def heard_from(self) -> set[str | None]:
-        """Who has raised the work or answered since. A problem's report, cited for its subject, is older."""
+        """Who has raised the work or answered since. An earlier message, cited as context, does not count."""
         return {cited.actor for cited in self.evidence if cited.time >= self.evidence[0].time}
 
     @property

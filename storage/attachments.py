@@ -44,7 +44,7 @@ class ReadingRow(TableRow, table=True):
 
 def record(session: Session, team: str, events: Iterable[Event], state: AttachmentState) -> list[AttachmentRow]:
     """Store the events' attachments. Returns the rows to be read: new ones, and unread ones with a new source."""
-    begun = []
+    to_read = []
     for event in events:
         for file in event.attachments:
             row = get(session, team, event.chat, event.message, file.id)
@@ -57,8 +57,9 @@ def record(session: Session, team: str, events: Iterable[Event], state: Attachme
                 row.attachment, row.state, row.attempts = file, state, None
             else:
                 continue
-            begun += [row] * (state is AttachmentState.WAITING)
-    return begun
+            if state is AttachmentState.WAITING:
+                to_read.append(row)
+    return to_read
 
 
 def _says_more(row: AttachmentRow, file: Attachment) -> bool:

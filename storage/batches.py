@@ -16,10 +16,6 @@ def batched(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
         yield batch
 
 
-def is_sqlite(session: Session) -> bool:
-    return session.get_bind().dialect.name == "sqlite"
-
-
 def insert_new(session: Session, table: type[SQLModel], rows: list[dict[str, Any]]) -> None:
     """Insert rows, skipping any that exist already, also when another process inserts them at the same time."""
     if rows:

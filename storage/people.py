@@ -31,10 +31,8 @@ def save(session: Session, team: str, people: Iterable[Person]) -> None:
         for person in batch:
             if row := rows.get(person.id):
                 aliases = tuple(dict.fromkeys(row.person.aliases + person.aliases))
-                timezone, email_hash = (
-                    person.timezone or row.person.timezone,
-                    person.email_hash or row.person.email_hash,
-                )
+                timezone = person.timezone or row.person.timezone
+                email_hash = person.email_hash or row.person.email_hash
                 row.person = replace(person, aliases=aliases, timezone=timezone, email_hash=email_hash)
 
 
@@ -50,7 +48,7 @@ def roster(session: Session, team: Team) -> Roster:
 def joined(configured: Iterable[Person], seen: Iterable[Person]) -> list[Person]:
     """The config's people, with what a platform says of their accounts, and then everybody else."""
     met = {person.id: person for person in seen}
-    named = [_joined(person, [met.pop(a) for a in person.accounts if a in met]) for person in configured]
+    named = [_with_platform_details(person, [met.pop(a) for a in person.accounts if a in met]) for person in configured]
     return [*named, *met.values()]
 
 
@@ -76,7 +74,7 @@ def _linked(everyone: list[Person], pair: tuple[str, str]) -> list[Person]:
         return everyone
     first, second = halves
     whole = replace(
-        _joined(first, halves),
+        _with_platform_details(first, halves),
         accounts=first.accounts + second.accounts,
         tracker_accounts=first.tracker_accounts + second.tracker_accounts,
         group=first.group or second.group,
@@ -110,7 +108,7 @@ def visible_people(session: Session, team: Team) -> tuple[Person, ...]:
     return tuple(person for person in team.people if person.id not in hidden)
 
 
-def _joined(named: Person, met: list[Person]) -> Person:
+def _with_platform_details(named: Person, met: list[Person]) -> Person:
     name = named.name or (met[0].name if met else named.id)
     aliases = [*named.aliases, *(alias for person in met for alias in (person.name, *person.aliases))]
     return replace(

@@ -83,10 +83,8 @@ def waiting(session: Session, team: str) -> list[Proposal]:
 
 def has_early_card(session: Session, team: str, since: datetime, now: datetime) -> bool:
     early = (ProposalRow.team == team, json_contains(ProposalRow.proposal, '"early":true'))
-    return (
-        session.exec(select(ProposalRow.id).where(*early, lies_since(ProposalRow.made, since, now)).limit(1)).first()
-        is not None
-    )
+    query = select(ProposalRow.id).where(*early, lies_since(ProposalRow.made, since, now))
+    return session.exec(query.limit(1)).first() is not None
 
 
 def set_aside(session: Session, proposal: Proposal, why: SetAside, changes: Iterable[Change]) -> None:

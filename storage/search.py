@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from sqlmodel import Session, col, select
 
 from domain.events import Event
-from storage.batches import batched, is_sqlite
+from storage.batches import batched
 from storage.events import IS_REACTION, PRESENT, PRESENT_STATES, UNWATCHED_STATES, EventRow, message_batches
 from storage.requests import RequestRow
 
@@ -41,7 +41,7 @@ def remove(session: Session, event_ids: Iterable[int]) -> None:
 
 def optimize(session: Session) -> None:
     """Rewrite the index without removed words, which FTS5 otherwise only marks as gone."""
-    if is_sqlite(session):
+    if _is_sqlite(session):
         session.connection().execute(sa.text("INSERT INTO event_words (event_words) VALUES ('optimize')"))
 
 
@@ -69,7 +69,7 @@ def find(
     scopes = [_scope(team)] if chats is None else [_scope(team, chat) for chat in chats]
     if not scopes:
         return []
-    if is_sqlite(session):
+    if _is_sqlite(session):
         terms = [*(f'"{word}"' for word in words), *(f'"{start}"*' for start in prefixes)]
         matching, wanted = "event_words MATCH :wanted", " AND ".join([*terms, f"({' OR '.join(scopes)})"])
     else:
@@ -96,7 +96,11 @@ def _insert(session: Session, events: Sequence[tuple[int, str, Event]], tokenize
         for number, team, event in sorted(events, key=lambda row: row[0])  # FTS5 flushes when an id goes backwards
     ]
     if rows:
-        session.connection().exec_driver_sql(_PUT_SQLITE if is_sqlite(session) else _PUT_POSTGRESQL, rows)
+        session.connection().exec_driver_sql(_PUT_SQLITE if _is_sqlite(session) else _PUT_POSTGRESQL, rows)
+
+
+def _is_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
 
 
 @lru_cache(maxsize=4096)
