@@ -1,4 +1,3 @@
-from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -7,19 +6,17 @@ from sqlmodel import select
 from agent.language.search_words import Query, index_words
 from domain.events import Event
 from storage import events, search
-from storage.database import Database
 
 NOW = datetime(2026, 3, 11, tzinfo=UTC)
 TEXTS = ["Two invoices for the Café", "下週的預算還沒批", "预计算力不够", "Q3报价单 sent", "x" * 5000, "算了，预算"]
 
 
 @pytest.fixture
-def session(database_url):
-    with closing(Database(database_url)) as db, db.write() as session:
-        for team in ("ours", "theirs"):
-            heard = [Event(f"slack:C{n % 2}", str(n), None, NOW, text) for n, text in enumerate(TEXTS)]
-            search.index(session, team, events.save(session, team, heard, NOW).added, index_words)
-        yield session
+def session(session):
+    for team in ("ours", "theirs"):
+        heard = [Event(f"slack:C{n % 2}", str(n), None, NOW, text) for n, text in enumerate(TEXTS)]
+        search.index(session, team, events.save(session, team, heard, NOW).added, index_words)
+    return session
 
 
 def found(session, words, chats=None):

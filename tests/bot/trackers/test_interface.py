@@ -46,7 +46,7 @@ def existing(server, tracker, title="Send the budget", **fields):
 def test_the_project_is_among_those_that_the_token_reaches(server, tracker):
     assert server.requests == []
     project = tracker.project()
-    assert (project.key, project.has_due_dates) == (server.settings.project, server.has_due_dates)
+    assert (project.key, project.has_due_dates) == (server.settings.project, True)
     assert project.key in [other.key for other in tracker.projects()]
 
 
@@ -65,12 +65,12 @@ def test_members_have_the_accounts_by_which_issues_are_assigned(server, tracker)
 
 
 def test_a_new_issue_has_its_title_assignee_date_and_source(server, tracker):
-    ana, due = server.add_member("Ana Ruiz", "ana-r"), DUE if server.has_due_dates else None
+    ana = server.add_member("Ana Ruiz", "ana-r")
     issue = tracker.create(new_issue("Send the budget", "Promised on Monday", assignee=ana, due=DUE))
     [stored] = server.issues()
-    assert issue.fields == IssueFields("Send the budget", ana, due)
+    assert issue.fields == IssueFields("Send the budget", ana, DUE)
     assert (stored.key, stored.url, stored.title) == (issue.key, issue.url, "Send the budget")
-    assert (stored.assignee, stored.due, stored.status) == (ana, due, Status.OPEN)
+    assert (stored.assignee, stored.due, stored.status) == (ana, DUE, Status.OPEN)
     assert "Promised on Monday" in stored.description
     assert SOURCE in stored.description
     assert tracker.get(issue.id) == tracker.look_up(issue.key) == issue
@@ -119,10 +119,10 @@ def test_a_title_that_does_not_fit_takes_a_form_that_stays(tracker, title):
 
 
 def test_an_update_writes_only_the_changed_fields_and_can_clear_them(server, tracker):
-    ana, due = server.add_member("Ana Ruiz", "ana-r"), DUE if server.has_due_dates else None
+    ana = server.add_member("Ana Ruiz", "ana-r")
     issue = existing(server, tracker)
-    issue = tracker.update(issue, IssueFields("Not this", ana, due, Status.DONE), ["assignee", "due"])
-    assert issue.fields == IssueFields("Send the budget", ana, due)
+    issue = tracker.update(issue, IssueFields("Not this", ana, DUE, Status.DONE), ["assignee", "due"])
+    assert issue.fields == IssueFields("Send the budget", ana, DUE)
     issue = tracker.update(issue, IssueFields("Send the plan"), ["title", "assignee", "due"])
     assert issue.fields == IssueFields("Send the plan")
     assert tracker.get(issue.id) == issue

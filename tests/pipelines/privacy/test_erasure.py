@@ -115,7 +115,7 @@ def test_a_forgotten_person_is_read_again_from_their_press_on(team):
         ]
 
 
-def test_an_erasure_that_was_cut_short_is_finished_and_late_writes_are_swept_up(team):
+def test_an_erasure_that_was_cut_short_is_finished_and_late_writes_are_erased_too(team):
     team.say(PRIYA, MARKER)
     with team.db.write() as session:
         opt_outs.add(session, [PRIYA], PRIYA, team.now)

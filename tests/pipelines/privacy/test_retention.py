@@ -13,7 +13,7 @@ def after(team, days):
 
 
 @pytest.mark.both_databases
-def test_after_ninety_days_only_todos_and_drafts_still_quote_and_the_draft_can_be_approved(team):
+def test_after_ninety_days_only_todos_and_proposals_still_quote_and_a_waiting_digest_can_be_approved(team):
     heard, waiting = plant(team)
     after(team, 89)
     assert tables_holding(team.db, MARKER) >= HOLDERS

@@ -11,7 +11,7 @@ WORDS = f"the password is {SECRET}"
 
 
 @pytest.mark.both_databases
-def test_no_door_lets_a_secret_into_the_database(team):
+def test_no_kind_of_input_lets_a_secret_into_the_database(team):
     team.say(PRIYA, f"I'll move the server by Friday, {WORDS}", links=(f"https://root:{SECRET}@example.com",))
     team.say(PRIYA, "", attachments=(Attachment("F0", Modality.VOICE, transcript=f"密码是{SECRET}"),))
     team.say(PRIYA, "look", shared=[(TOM, WORDS)])

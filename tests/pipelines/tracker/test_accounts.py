@@ -1,11 +1,9 @@
 """How a person without a [[person]] table gets a tracker account."""
 
-import pytest
-
 from domain.people import Person
 from storage import people
 from tests.support.sample_team import PRIYA
-from tests.support.trackers.fixtures import sync
+from tests.support.trackers.fixtures import only_on, sync
 
 BO, OTHER_BO = "telegram:7", "telegram:8"
 
@@ -20,7 +18,7 @@ def accounts_of(team, account):
         return tx.roster.get(account).tracker_accounts
 
 
-@pytest.mark.parametrize("tracker", ["github"], indirect=True)
+@only_on("github")
 def test_a_sure_match_is_made_and_kept_until_the_config_says_otherwise(team, tracker):
     bo = tracker.add_member("Bo Lind", "blind")
     tracker.add_member("Priya Nair", "priya")

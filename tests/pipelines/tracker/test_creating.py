@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 from domain.changes import Change
 from domain.events import Chat
 from domain.recurrence import Recurrence
@@ -14,10 +12,9 @@ from pipelines.todos import issue_operations, ledger, proposing
 from pipelines.tracker import syncing
 from storage import chats
 from tests.support.sample_team import ANA, DESIGN, PRIYA, REVIEW, TOM, march
-from tests.support.trackers.fixtures import sync
+from tests.support.trackers.fixtures import only_on, sync
 
 VENUE = ("Book the venue", TOM, march(20))
-on_github = pytest.mark.parametrize("tracker", ["github"], indirect=True)
 
 
 def titles(tracker):
@@ -54,7 +51,7 @@ def test_an_issue_comes_after_the_press_with_its_owner_its_date_and_a_link_but_n
     assert (todo.issue.key, todo.issue.url) == (issue.key, issue.url)
 
 
-@on_github
+@only_on("github")
 def test_nothing_is_created_without_a_card_that_said_so(team, tracker):
     team.configure(tracker=None)
     older_card = team.propose(VENUE)
@@ -97,7 +94,7 @@ def test_quotations_are_sent_only_on_request_and_never_from_a_private_chat(team,
     assert (budget.assignee, tracker.side_effects) == (None, [])
 
 
-@on_github
+@only_on("github")
 def test_words_that_are_erased_after_the_press_are_not_sent(team, tracker):
     team.configure(tracker=replace(tracker.settings, quotations=True))
     team.say(TOM, "I'll book the venue by Friday.")
@@ -110,7 +107,7 @@ def test_words_that_are_erased_after_the_press_are_not_sent(team, tracker):
     assert "Friday" not in issue.description
 
 
-@on_github
+@only_on("github")
 def test_a_todo_that_changes_before_its_turn_is_sent_as_it_then_is(team, tracker):
     with team.jobs.held(Job.SYNC):
         team.dispatch(VENUE, ("Order the badges", TOM, None))
@@ -123,7 +120,7 @@ def test_a_todo_that_changes_before_its_turn_is_sent_as_it_then_is(team, tracker
     assert titles(tracker) == ["Book the venue", "Order the badges"]
 
 
-@on_github
+@only_on("github")
 def test_a_card_that_named_the_repository_as_public_needs_no_second_press(team, tracker):
     tracker.repository.private = False
     sync(team, minutes=syncing.DESCRIBE_EVERY.total_seconds() / 60)
@@ -132,7 +129,7 @@ def test_a_card_that_named_the_repository_as_public_needs_no_second_press(team, 
     assert titles(tracker) == ["Book the venue"]
 
 
-@on_github
+@only_on("github")
 def test_a_repository_that_has_become_public_gets_nothing_until_an_approver_agrees(team, tracker):
     question = approve_as_it_goes_public(team, tracker)
     assert "acme/launch is public" in question.text
@@ -147,7 +144,7 @@ def test_a_repository_that_has_become_public_gets_nothing_until_an_approver_agre
     assert question.labels == []
 
 
-@on_github
+@only_on("github")
 def test_todos_that_are_kept_from_a_public_repository_stay_out(team, tracker):
     question = approve_as_it_goes_public(team, tracker)
     stale = question.snapshot()
@@ -158,7 +155,7 @@ def test_todos_that_are_kept_from_a_public_repository_stay_out(team, tracker):
     assert titles(tracker) == ["Order the badges"]
 
 
-@on_github
+@only_on("github")
 def test_a_new_title_waits_too_but_a_closure_does_not(team, tracker):
     team.dispatch(VENUE)
     tracker.repository.private = False

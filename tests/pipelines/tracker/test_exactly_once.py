@@ -10,11 +10,10 @@ from pipelines.core.jobs import Job
 from pipelines.todos import issue_operations
 from pipelines.tracker import creating, syncing
 from tests.support.sample_team import ANA, REVIEW, TOM, march
-from tests.support.trackers.fixtures import sync
+from tests.support.trackers.fixtures import only_on, sync
 
 VENUE = ("Book the venue", TOM, march(20))
 where_repeats_are_unsafe = pytest.mark.parametrize("tracker", ["github", "jira"], indirect=True)
-whatever_the_tracker = pytest.mark.parametrize("tracker", ["jira"], indirect=True)  # for rules that no adapter touches
 
 
 class Killed(BaseException):
@@ -82,7 +81,7 @@ def test_changes_on_both_sides_after_a_kill_are_kept(team, tracker, monkeypatch)
     assert (issue.title, issue.status) == (team.todo("T-1").title, "done") == ("Book the big hall", "done")
 
 
-@pytest.mark.parametrize("tracker", ["linear"], indirect=True)
+@only_on("linear")
 def test_a_request_is_repeated_where_that_can_make_no_second_issue(team, tracker):
     tracker.search_lags = True
     tracker.fail_next("create", "dropped_request", times=2)
@@ -119,7 +118,7 @@ def test_the_question_is_withdrawn_when_the_issue_turns_up(team, tracker):
     assert (issue.key in question.text, question.labels) == (True, [])
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_only_an_approver_can_have_it_created_anyway_and_only_once(team, tracker):
     question = leave_in_doubt(team, tracker, "dropped_request")
     stale = question.snapshot()
@@ -144,7 +143,7 @@ def test_an_issue_that_shows_by_the_time_of_the_answer_is_linked(team, tracker, 
     assert [issue.key for issue in tracker.issues()] == [team.todo("T-1").issue.key]
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_a_todo_that_is_left_out_gets_no_issue(team, tracker):
     team.press(leave_in_doubt(team, tracker, "outage"), "Leave it out", ANA)
     sync(team, minutes=120)
@@ -164,7 +163,7 @@ def test_closing_a_todo_in_doubt_withdraws_the_question_and_closes_the_issue_if_
     assert [issue.status for issue in tracker.issues()] == ["done"]
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_linking_a_todo_in_doubt_withdraws_the_question(team, tracker):
     leave_in_doubt(team, tracker, "dropped_request")
     key = tracker.add_issue("Book the venue").key
@@ -175,7 +174,7 @@ def test_linking_a_todo_in_doubt_withdraws_the_question(team, tracker):
     assert (questions(team), team.todo("T-1").issue.key, len(tracker.issues())) == ([], key, 1)
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_sending_a_todo_again_after_it_was_unlinked_in_doubt_makes_no_second_issue(team, tracker):
     leave_in_doubt(team, tracker, "lost_reply")
     unlink(team, tracker)
@@ -186,7 +185,7 @@ def test_sending_a_todo_again_after_it_was_unlinked_in_doubt_makes_no_second_iss
     assert (len(tracker.issues()), len(questions(team))) == (1, 1)
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_an_issue_whose_todo_is_unlinked_during_the_request_is_reported(team, tracker, monkeypatch):
     during_creation(team, monkeypatch, lambda: unlink(team, tracker))
     team.dispatch(VENUE)
@@ -203,7 +202,7 @@ def test_a_second_pass_during_the_request_creates_nothing(team, tracker, monkeyp
     assert [issue.key for issue in tracker.issues()] == [todo.issue.key for todo in team.ledger().values()]
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_a_failing_tracker_leaves_only_a_few_issues_in_doubt(team, tracker):
     tracker.fail_next("create", "outage", times=creating.MOST_IN_DOUBT)
     with team.jobs.held(Job.SYNC):
@@ -215,7 +214,7 @@ def test_a_failing_tracker_leaves_only_a_few_issues_in_doubt(team, tracker):
     assert (len(tracker.issues()), len(questions(team))) == (2, creating.MOST_IN_DOUBT)
 
 
-@whatever_the_tracker
+@only_on("jira")
 def test_a_question_that_may_not_have_arrived_is_asked_again(team, tracker, monkeypatch):
     def lost(*_):
         raise UnconfirmedError

@@ -2,7 +2,6 @@
 
 from types import SimpleNamespace
 
-import pytest
 from structlog.testing import capture_logs
 
 from bot.cli.setup.tracker_checks import tracker_checks
@@ -11,16 +10,14 @@ from pipelines.privacy.person_export import export_person
 from pipelines.runtime.status import status
 from storage import issue_links
 from tests.support.sample_team import ANA, DESIGN, PEOPLE, TOM
-from tests.support.trackers.fixtures import sync
-
-on_github = pytest.mark.parametrize("tracker", ["github"], indirect=True)
+from tests.support.trackers.fixtures import only_on, sync
 
 
 def warnings(team):
     return {check.subject: check.fix for check in tracker_checks(team.app, team.config) if check.fix}
 
 
-@on_github
+@only_on("github")
 def test_an_expired_token_shows_in_status_metrics_and_doctor_until_it_is_replaced(team, tracker, weekloop):
     team.dispatch(("Book the venue", TOM, None))
     tracker.token_expired = True
@@ -36,7 +33,7 @@ def test_an_expired_token_shows_in_status_metrics_and_doctor_until_it_is_replace
     assert "Not synced" not in weekloop("status").out
 
 
-@on_github
+@only_on("github")
 def test_a_missing_variable_and_a_creation_in_doubt_are_named(team, tracker, weekloop):
     tracker.fail_next("create", "dropped_request")
     team.dispatch(("Book the venue", TOM, None))
@@ -50,19 +47,19 @@ def test_a_missing_variable_and_a_creation_in_doubt_are_named(team, tracker, wee
     assert "needs GITHUB_TOKEN" in weekloop("status").out
 
 
-@on_github
+@only_on("github")
 def test_a_refused_issue_is_named_with_its_cause(team, tracker, weekloop):
     team.dispatch(("Book the venue", TOM, None))
-    tracker.repositories[0].archived = True
+    tracker.repository.archived = True
     team.ask(TOM, "done T-1")
     [refused] = weekloop("status", "--json").json["teams"][0]["tracker"]["refused"]
     assert f"T-1 was refused. {refused['error']}" in weekloop("status").out
     assert "archived" in refused["error"]
 
 
-@on_github
+@only_on("github")
 def test_todos_held_back_from_a_project_that_has_become_public_are_named(team, tracker, weekloop):
-    tracker.repositories[0].private = False
+    tracker.repository.private = False
     team.dispatch(("Book the venue", TOM, None))
     assert "a yes is needed for T-1" in weekloop("status").out
 
@@ -77,7 +74,7 @@ def test_the_bot_starts_without_the_trackers_token_and_says_so(telegram_stage, m
     assert "LINEAR_API_KEY" in warning["reason"]
 
 
-@on_github
+@only_on("github")
 def test_doctor_sends_nothing_during_a_pause(team, tracker):
     tracker.fail_next("read", "throttled")
     sync(team)
@@ -86,7 +83,7 @@ def test_doctor_sends_nothing_during_a_pause(team, tracker):
     assert len(tracker.requests) == before
 
 
-@on_github
+@only_on("github")
 def test_an_erasure_names_the_issues_that_the_chat_may_see_and_leaves_the_sync_working(team, tracker):
     team.dispatch(("Book the venue", TOM, None))
     team.dispatch(("Draw the logo", TOM, None), chat=DESIGN)
@@ -112,7 +109,7 @@ def test_an_erasure_names_the_issues_that_the_chat_may_see_and_leaves_the_sync_w
     assert [team.todo(todo).owner for todo in ("T-1", "T-2")] == [TOM] * 2
 
 
-@on_github
+@only_on("github")
 def test_an_erasure_counts_an_issue_that_an_approver_has_seen_and_no_search_has_found(team, tracker):
     tracker.search_lags = True
     tracker.fail_next("create", "lost_reply")
@@ -123,7 +120,7 @@ def test_an_erasure_counts_an_issue_that_an_approver_has_seen_and_no_search_has_
     assert "1 issue" in team.ask(TOM, "forget me").text
 
 
-@on_github
+@only_on("github")
 def test_the_terminal_lists_the_issues_before_it_erases(team, tracker, weekloop):
     team.dispatch(("Book the venue", TOM, None))
     [issue], preview = tracker.issues(), weekloop("erase", "Tom Becker")

@@ -13,6 +13,7 @@ from importlib import import_module
 
 import pytest
 
+from domain.trackers import TRACKER_TITLES
 from pipelines.tracker import syncing
 from tests.support.sample_team import ANA, TOM
 from tests.support.settings import as_settings
@@ -22,12 +23,11 @@ KINDS = ["linear", "github", "jira"]
 
 
 def server_class(kind):
-    members = vars(import_module(f"tests.support.trackers.{kind}"))
-    return next(value for name, value in members.items() if name.lower() == f"{kind}server")
+    return getattr(import_module(f"tests.support.trackers.{kind}"), f"{TRACKER_TITLES[kind]}Server")
 
 
 def only_on(kind):
-    """Marks a test of rules that lie wholly on our side, or of one tracker's own."""
+    """Run a test on one tracker: it is about that one, or about rules that no adapter touches."""
     return pytest.mark.parametrize("tracker", [kind], indirect=True)
 
 

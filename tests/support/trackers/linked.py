@@ -30,7 +30,7 @@ def _link_quickly(team, todo, key):
 
 
 def linked(team, tracker, title=TITLE, owner=TOM, due=None, **fields):
-    """Put a todo in the ledger and its twin in the tracker, link them, and return the issue's key."""
+    """Put a todo in the ledger and a matching issue in the tracker, link them, and return the issue's key."""
     todo = team.add_todo(title, owner, due=due, **fields)
     key = tracker.add_issue(title, assignee=None if todo.by_each else tracker.accounts.get(owner), due=due).key
     _link_quickly(team, todo, key)
@@ -56,7 +56,7 @@ def change(team, todo_id="T-1", **fields):
 
 
 def reminders_on_tuesday(team):
-    """The posts that the reminders' chore brings when work starts, with no poll before it."""
+    """The posts that the reminders' timer brings when work starts, with no poll before it."""
     before = len(team.posts)
     team.wait_until(march(10))
     remind_owners(team.app)

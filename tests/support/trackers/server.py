@@ -45,7 +45,6 @@ class Reply:
 class TrackerServer(ABC):
     """A tracker on a loopback port, inside a `with` block. Leaving the block fails if a request broke a rule."""
 
-    has_due_dates = True
     variables: dict  # the tokens, by the name of their environment variable
 
     def __init__(self, clock=lambda: datetime.now(UTC)):
@@ -165,9 +164,6 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _serve  # noqa: N815
-
-    def date_time_string(self, timestamp=None):
-        return super().date_time_string(self.server.tracker.clock().timestamp())
 
     def log_message(self, *_):
         pass
