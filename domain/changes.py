@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from domain.todos import CHANGEABLE, DETAILS, NOT_BLOCKED, OWNERSHIP, RETELLING, Evidence, Status, Todo
+from domain.todos import CHANGEABLE, NOT_BLOCKED, OWNERSHIP, RETELLING, Evidence, Status, Todo
 
 SURE = 0.6  # below this confidence a change needs a decision
 
@@ -62,16 +62,10 @@ class Change:
 
     @property
     def differences(self) -> Differences:
-        values = {name: (getattr(self.before, name, None), getattr(self.after, name)) for name in self.altered}
-        for name in {"co_owners", "by_each", "done_by"} & values.keys():
-            was, now = ("\t".join(value) if isinstance(value, tuple) else value for value in values.pop(name))
-            values |= {name: (was, now)} if was or now else {}
-        return {
-            name: (str(old) if old else None, str(new) if new else None)
-            for name, (old, new) in values.items()
-            if name not in (*RETELLING, "requester")  # erasure does not reach the history
-            if old or new or name not in ("blocked", *DETAILS)
-        }
+        """What the history keeps. Erasure does not reach it, so chat text and the requester are left out."""
+        kept = (name for name in self.altered if name not in (*RETELLING, "requester"))
+        texts = {name: (_as_text(self.before, name), _as_text(self.after, name)) for name in kept}
+        return {name: pair for name, pair in texts.items() if any(pair) or name in ("title", "owner", "due")}
 
     @property
     def kind(self) -> ChangeKind:
@@ -172,3 +166,10 @@ class Change:
             later.doubt or self.doubt,
             self.reminds or later.reminds,
         )
+
+
+def _as_text(todo: Todo | None, name: str) -> str | None:
+    """A field's value, with tabs between several. None if it is not set."""
+    if not (value := getattr(todo, name, None)):
+        return None
+    return "\t".join(value) if isinstance(value, tuple) else str(value)
