@@ -53,7 +53,7 @@ def tool_calls_in(reply: Reply) -> tuple[ToolCall, ...]:
     written = json_in(reply.text)
     calls = [call for call in (written if isinstance(written, list) else [written]) if isinstance(call, dict)]
     return tuple(
-        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else _arguments(given))
+        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
         for at, call in enumerate(calls)
         if isinstance(name := call.get("tool") or call.get("name"), str)
         for given in [call.get("arguments") or call.get("parameters") or {}]
@@ -149,12 +149,7 @@ def _render_result(result: ToolResult, entries: Sequence[Entry], kept: set[Entry
 def _well_formed(call: ToolCall) -> ToolCall:
     """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
-    return replace(call, arguments=_arguments(arguments if isinstance(arguments, dict) else {}))
-
-
-def _arguments(given: object) -> str:
-    """JSON in which Chinese stays readable. Only half a surrogate pair, which cannot be sent, is escaped."""
-    return json.dumps(given, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return replace(call, arguments=json.dumps(arguments if isinstance(arguments, dict) else {}, ensure_ascii=False))
 
 
 def signatures(tools: Sequence[ToolSpec]) -> str:

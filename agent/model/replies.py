@@ -8,6 +8,7 @@ _THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _THINKING_STARTS = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _FENCED = re.compile(r"```\w*(?>\s*\n)(.*)```", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
+_OPENING = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 MAX_OPENINGS = 20  # brackets tried as the start of the JSON
 
 
@@ -36,15 +37,20 @@ def json_in(text: str) -> dict[str, Any] | list[Any] | None:
     found: dict[str, Any] | list[Any] | None = None
     longest = position = 0
     for _ in range(MAX_OPENINGS):
-        opening = re.compile(r'\{\s*["}]|\[\s*[{\]]').search(text, position)
-        if opening is None:
+        if (opening := _OPENING.search(text, position)) is None:
             break
         text = text[opening.start() :]
         try:
             text = _STRING_OR_LAST_COMMA.sub(lambda match: match[1] or "", text)
             value, position = decoder.raw_decode(text)
+            value = without_lone_surrogates(value)
         except (ValueError, RecursionError):
             return None  # anything whole further on would be a fragment of this
         if position > longest:
             found, longest = value, position
     return found
+
+
+def without_lone_surrogates(parsed: Any) -> Any:
+    """Parsed JSON with "?" in place of each half of a surrogate pair, which can be neither stored nor sent."""
+    return json.loads(json.dumps(parsed, ensure_ascii=False).encode(errors="replace"))

@@ -9,7 +9,7 @@ import openai
 
 from agent.model.errors import Failure, FailureKind, OutageError
 from agent.model.failures import read_failure
-from agent.model.replies import shows_thinking, unwrapped
+from agent.model.replies import shows_thinking, unwrapped, without_lone_surrogates
 from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy, proxy_advice
 from config.settings import Settings
@@ -53,7 +53,7 @@ class OpenAITransport:
                 return Failure(FailureKind.TIMEOUT, f"The model took over {seconds:g} s. Raise WEEKLOOP_MODEL_TIMEOUT.")
             return Failure(FailureKind.UNREACHABLE, _unreachable())
         try:
-            parsed = json.loads(body)
+            parsed = without_lone_surrogates(json.loads(body))
             if parsed.get("error"):  # OpenRouter has sent its 200 by the time that the model fails
                 return read_failure(int(parsed["error"]["code"]), body, None, self._settings)
             return _reply(parsed)
@@ -105,10 +105,9 @@ def _reply(body: Any) -> Reply | Failure:
     if isinstance(content, list):
         content = "".join(part.get("text", "") for part in content if part.get("type") == "text")
     calls = tuple(_call(call, number, message) for number, call in enumerate(message.get("tool_calls") or ()))
-    text = unwrapped(content.encode(errors="replace").decode())  # half a surrogate pair cannot be stored
     hidden = (counts.get("completion_tokens_details") or {}).get("reasoning_tokens")
     thought = hidden or message.get("reasoning") or message.get("reasoning_content") or shows_thinking(content)
-    return Reply(text, calls, choice.get("finish_reason") == "length", usage, thought=bool(thought))
+    return Reply(unwrapped(content), calls, choice.get("finish_reason") == "length", usage, thought=bool(thought))
 
 
 def _call(call: Any, number: int, message: Any) -> ToolCall:

@@ -142,7 +142,7 @@ def _text(value: object) -> str:
     if isinstance(value, list):
         value = value[0] if value else None
     text = " ".join(str(value).split()) if isinstance(value, str | int) else ""
-    return "" if text.lower() in _EMPTY else text.encode(errors="replace").decode()
+    return "" if text.lower() in _EMPTY else text
 
 
 def _id(value: object) -> str:

@@ -1,5 +1,6 @@
 """Requests whose steps depend on each other. The model is scripted, so this shows plumbing and not judgement."""
 
+import json
 import threading
 
 import pytest
@@ -13,7 +14,7 @@ from pipelines.privacy import erasure, retention
 from pipelines.privacy.person_export import export_person
 from pipelines.runtime import recovery
 from storage import research_plans
-from tests.support.model.server import Fail, calls
+from tests.support.model.server import Fail, Say, calls
 from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
 
 REQUEST = "find what we promised Acme, see which of it slipped and why, and draft a nudge to each owner"
@@ -356,3 +357,16 @@ def test_an_answer_is_shown_beside_a_change_when_both_were_asked_for(team):
     text = "Move the contract and the rest to Friday, then tell me what is overdue"
     team.ask(ANA, text, calls("find_todos"), move, "The demo is overdue [T-1].")
     assert "The demo is overdue" in team.posts[-1].text
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [json.dumps({"steps": [FIND, step(2, "See why", "search_messages", {"words": "demo \ud83d"})]})],
+        [calls("find_todos", words="Acme \ud83d"), Say(None, calls=(("find_todos", '{"words": "Acme \ud83d"}'),))],
+    ],
+    ids=["in a plan", "in a tool call"],
+)
+def test_half_an_emoji_from_the_model_does_not_cost_the_answer(team, replies):
+    request = REQUEST if len(replies) == 1 else "what did we promise Acme?"
+    assert team.ask(ANA, request, *replies, "A demo [T-1].").text.startswith("A demo")
