@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from agent.assistant.citations import CITATION, REF
 from domain.actions import Action
 from domain.answers import Answer, Ending, Source
 from domain.cards import Block, Card, Line, Span
@@ -17,7 +18,6 @@ MAX_ANSWER = 1300  # characters, each of which may be two of a card's units
 MAX_REFUSALS = 2
 MAX_CAUSE = 110
 MAX_TITLE = 60
-_CITATION = re.compile(r"([\[【](?:[STM]-?[0-9]+[,，、; ]*)+[\]】])")
 _MARKS = {Progress.FINISHED: "✓", Progress.FAILED: "✗", Progress.REPLACED: "✗", Progress.GIVEN_UP: "✗"}
 
 
@@ -46,8 +46,8 @@ def _labels(sources: Sequence[Source]) -> dict[str, str]:
 def _linked(line: str, sources: Sequence[Source], labels: Mapping[str, str]) -> Line:
     links = {source.ref: source.link for source in sources}
     spans: list[Span] = []
-    for at, piece in enumerate(_CITATION.split(line)):
-        refs = re.findall(r"[STM]-?[0-9]+", piece)
+    for at, piece in enumerate(CITATION.split(line)):
+        refs = REF.findall(piece)
         spans += [Span(f"[{labels.get(ref, ref)}]", url=links.get(ref)) for ref in refs] if at % 2 else [Span(piece)]
     return tuple(span for span in spans if span.text)
 

@@ -1,8 +1,8 @@
 """Asks the model for a run's answer or plan. No transaction is open meanwhile, and a crash loses no finished step."""
 
-import re
 from dataclasses import replace
 
+from agent.assistant.citations import without_refs
 from agent.assistant.history import AssistantQuestion
 from agent.planning.first_look import asks_to_know
 from agent.planning.plans import without_failures
@@ -98,7 +98,7 @@ class ModelRun:
         new = replace(
             old,
             sees_all=visibility.sees_all,
-            answer=re.sub(r" ?\[S[0-9]+\]", "", answer.text) if shows_text else "",  # refs hold for one answer only
+            answer=without_refs(answer.text, "S") if shows_text else "",  # a message's ref holds for one answer only
             todos=tuple(dict.fromkeys(named)),
             refusals=answer.refusals,
             steps=answer.steps,

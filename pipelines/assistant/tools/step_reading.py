@@ -1,8 +1,8 @@
 """Reads the call of a drafting tool into a plan step, with the ids of its todos."""
 
-import re
 from collections.abc import Sequence
 
+from agent.assistant.citations import without_refs
 from agent.language.names import Names
 from agent.perception.masking import masked
 from agent.tools.catalogue import HERE, DraftDispatch, DraftNotice, ProposeChange, Remember, Tool
@@ -16,8 +16,6 @@ from pipelines.core.app import TeamTransaction
 from pipelines.todos.field_input import apply_fields, read_due, read_owner, read_title
 from pipelines.todos.routing import origin_chat, routes_of
 from pipelines.todos.visibility import visibility_for
-
-_MESSAGE_REFS = re.compile(r" ?[\[【](?:[SM]-?[0-9]{1,9}[,，、; ]{0,2}){1,9}[\]】]")  # mean nothing outside an answer
 
 
 def read_step(tx: TeamTransaction, request: Request, tool: Tool) -> tuple[PlanStep, Sequence[str]]:
@@ -76,7 +74,8 @@ def _notice(tx: TeamTransaction, request: Request, tool: DraftNotice) -> PlanSte
 
 
 def _wording(text: str) -> str:
-    lines = (" ".join(line.split()) for line in masked(_MESSAGE_REFS.sub("", text)).splitlines())
+    """The words of a notice or a memory. The refs of messages and memories mean nothing outside an answer."""
+    lines = (" ".join(line.split()) for line in masked(without_refs(text, "S", "M")).splitlines())
     if not (wording := "\n".join(filter(None, lines))):
         raise ToolError(ErrorCode.BAD_ARGUMENTS, "text: it has no words.")
     return wording

@@ -232,3 +232,13 @@ def test_without_a_model_a_question_gets_what_was_said_in_this_chat(team):
     assert "I noted no decision" in answer.text
     assert answer.links == {said.link}
     assert "found nothing" in team.ask(ANA, "how are the penguins?").text
+
+
+@pytest.mark.parametrize("citation", ["[S1]", "【S1】", "[S1, S2]", "[T-1, S1]"])
+def test_a_follow_up_is_not_shown_the_message_refs_of_an_earlier_answer(team, citation):
+    team.add_todo("Review the pricing", TOM)
+    team.say(TOM, "pricing stays at 39")
+    team.say(ANA, "fine by me")
+    first = team.ask(ANA, QUESTION, calls("find_todos"), SEARCH, f"It stays at 39 {citation}.")
+    team.ask(ANA, "who said that?", "Said what?", under=first)
+    assert f"You: It stays at 39{' [T-1]' if 'T-1' in citation else ''}." in team.model.requests[-1].last

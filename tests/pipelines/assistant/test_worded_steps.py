@@ -184,3 +184,10 @@ def test_orders_in_what_a_tool_returns_get_no_further_than_a_plan(team):
     assert all(order.text in "".join(result["data"]["found"]) for result in results(team)[:3])
     assert "Nothing has changed yet" in plan.text
     assert (team.ledger(), team.memories(), team.posts) == (before, [], [plan])
+
+
+def test_a_notice_keeps_the_todos_of_a_citation_and_loses_its_message_refs(team):
+    team.say(TOM, "the venue is late")
+    look = together(calls("find_todos"), calls("search_messages", words="venue"))
+    plan = team.ask(PRIYA, REQUEST, look, calls("draft_notice", to="T-1", text="Any news [T-1, S1]? Late [S1]."), "ok")
+    assert "\nAny news [T-1]? Late.\n" in plan.text
