@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from agent.execution.tool_calls import elapsed_ms
+from agent.execution.timing import elapsed_ms
 from agent.extractors.checklists import extract_with_checklists
 from agent.extractors.details import with_times_and_links
 from agent.extractors.issues import with_issues

@@ -7,7 +7,8 @@ from functools import partial
 
 from agent.assistant import answer_check, grounding
 from agent.assistant.history import AssistantQuestion, TurnHistory, tool_calls_in
-from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool, elapsed_ms
+from agent.execution.timing import elapsed_ms
+from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool
 from agent.planning.plans import with_step
 from agent.tools.catalogue import DraftNotice, Remember, Tool, read_call
 from domain.answers import Answer, Ending, ErrorCode, Source, ToolData, ToolError, ToolResult

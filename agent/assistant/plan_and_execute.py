@@ -16,7 +16,7 @@ from agent.assistant.loop import MAX_FACT, AnswerLoop, Toolbox
 from agent.assistant.planner import Decision, Planner
 from agent.assistant.step_executor import StepRun, planned_calls
 from agent.execution.budget import BudgetedModel
-from agent.execution.tool_calls import elapsed_ms
+from agent.execution.timing import elapsed_ms
 from agent.planning import research_plans
 from domain.answers import Answer, Ending
 from domain.models import Model

@@ -8,7 +8,7 @@ from agent.assistant import answer_check
 from agent.assistant.history import AssistantQuestion, TurnHistory, prompt, signatures
 from agent.assistant.loop import MAX_FACT, MAX_REPAIRS
 from agent.assistant.step_executor import described, findings_of, tool_names
-from agent.execution.tool_calls import elapsed_ms
+from agent.execution.timing import elapsed_ms
 from agent.planning import research_plans
 from agent.planning.planner_replies import MAX_CALLS, PlannerReply, UnusableReplyError, as_json, read_reply
 from agent.tools.catalogue import TOOLS, specs

@@ -4,14 +4,15 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from agent.assistant import grounding
 from agent.assistant.history import MAX_REPLY, MAX_REQUEST, prompt
+from agent.execution.timing import elapsed_ms
 from agent.language.names import Names
 from agent.language.script import has_han, in_script, normalised
 from agent.language.terms import terms_of
-from agent.model.tokens import estimate, within_budget
+from agent.model.language_names import LANGUAGE_NAMES
+from agent.model.tokens import estimate, round_robin, within_budget
 from domain.answers import Source
 from domain.models import Allowance, Model, ModelError, Turn
 from domain.progress import Stage
@@ -21,7 +22,6 @@ from domain.traces import Step, Usage
 MAX_LENGTH = 500
 MAX_CALLS = 4  # retries included
 ATTEMPTS = 2
-LANGUAGE_NAMES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
 
 _CITATION = r"[\[【][^\[\]【】]{1,200}[\]】]"
 _SENTENCE = re.compile(rf".+?(?:[。！？]|[.!?](?= |$)|$)(?: ?{_CITATION})*")
@@ -64,7 +64,7 @@ def summarise(
             break
         turns += [Turn("assistant", text[: 2 * MAX_LENGTH]), Turn("user", " ".join([*problems[:3], "Write it again."]))]
     facts = {"request": kind, **({"left out": " ".join(problems)[:300]} if problems else {})}
-    return Summary("" if problems else text, Step("answer", int((time.monotonic() - started) * 1000), usage, facts))
+    return Summary("" if problems else text, Step("answer", elapsed_ms(started), usage, facts))
 
 
 def findings(
@@ -107,8 +107,7 @@ def _people(text: str, names: Names) -> set[str]:
 
 def _fitting(sections: Mapping[Stage | None, Sequence[Source]], budget: int) -> dict[str, Source]:
     """The items that fit the window, taken from the sections in turn so that none is left out whole."""
-    in_turn = (source for row in zip_longest(*sections.values()) for source in row if source)
-    kept = set(within_budget(in_turn, lambda source: estimate(_listed(source)) + 1, budget))
+    kept = set(within_budget(round_robin(sections.values()), lambda source: estimate(_listed(source)) + 1, budget))
     return {source.ref: source for section in sections.values() for source in section if source in kept}
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 
+from agent.execution.timing import elapsed_ms
 from domain.answers import ErrorCode, ToolData, ToolError, ToolResult
 from domain.errors import StorageError
 
@@ -32,7 +33,3 @@ def call_tool(work: Callable[[], ToolData], seconds: float) -> ToolResult:
     except StorageError:
         code, data = ErrorCode.UNAVAILABLE, ToolData(note="The database is busy. Try once more.")
     return ToolResult(data, code, elapsed_ms(started))
-
-
-def elapsed_ms(since: float) -> int:
-    return round((time.monotonic() - since) * 1000)

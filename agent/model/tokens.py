@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from typing import TypeVar
 
 from domain.models import Turn
@@ -31,3 +32,8 @@ def within_budget(items: Iterable[Item], size: Callable[[Item], int], budget: in
             kept.append(item)
             budget -= needed
     return kept
+
+
+def round_robin(groups: Iterable[Iterable[Item]]) -> list[Item]:
+    """The first item of each group, then the second of each, and so on, so that a budget is shared among them."""
+    return [item for row in zip_longest(*groups) for item in row if item is not None]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from agent.execution.tool_calls import elapsed_ms
+from agent.execution.timing import elapsed_ms
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.grounding import Grounding, grounded_note
 from agent.extractors.llm.instructions import prompt
@@ -13,6 +13,7 @@ from agent.extractors.llm.repair import MAX_REPAIRS, lines_to_reread, marked_unr
 from agent.extractors.llm.reply_format import ExtractionReply, claim_as_json, read_answer
 from agent.extractors.llm.requests import ModelRequest, RequestBuilder
 from agent.model.errors import OutageError, RequestTooLargeError
+from agent.model.tokens import round_robin
 from domain.extraction import Note, Week
 from domain.models import Allowance, Model, ModelError, Reply, Turn
 from domain.traces import Step, Usage
@@ -163,10 +164,9 @@ class BatchReader:
         has_wrong_id = any(claim.todo and claim.todo not in scope.todos for claim in asked)
         named = [todo for todo in scope.todos.values() if has_wrong_id or any(claim.todo == todo.id for claim in asked)]
         todos = builder.fitting(named, builder.todo_row, builder.room // 4)
-        wanted = [lines_to_reread(claim, scope) for claim in asked]
-        in_turn = (numbers[at] for at in range(max(map(len, wanted))) for numbers in wanted if at < len(numbers))
+        wanted = round_robin(lines_to_reread(claim, scope) for claim in asked)
         excerpt = replace(scope, todos={todo.id: todo for todo in todos})
-        request = builder.repair(excerpt, [rows[claim] for claim in asked], dict.fromkeys(in_turn), attempt)
+        request = builder.repair(excerpt, [rows[claim] for claim in asked], dict.fromkeys(wanted), attempt)
         answer = self._ask(request, allowance, result, f"repair {attempt}")
         if answer is None:
             return failed

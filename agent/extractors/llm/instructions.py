@@ -5,13 +5,13 @@ from string import Template
 
 from agent.language.data_files import load_prompt
 from agent.language.standup_entries import standup_entries
+from agent.model.language_names import LANGUAGE_NAMES
 from domain.events import Modality
 from domain.extraction import Week
 
 prompt = partial(load_prompt, __package__)
 
 SMALL_WINDOW = 8192  # tokens
-_LANGUAGES = {"en": "English", "zh-Hans": "Simplified Chinese", "zh-Hant": "Traditional Chinese"}
 
 
 def instructions_for(week: Week, window: int, *, has_gaps: bool) -> str:
@@ -28,4 +28,4 @@ def instructions_for(week: Week, window: int, *, has_gaps: bool) -> str:
         "gaps": has_gaps,
     }
     text = "\n".join(prompt(name) for name, needed in is_needed.items() if needed)
-    return Template(text).substitute(language=_LANGUAGES[week.team.language])
+    return Template(text).substitute(language=LANGUAGE_NAMES[week.team.language])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import zip_longest
 
 from agent.language.search_words import Query
+from agent.model.tokens import round_robin
 from agent.tools.catalogue import FindTodos, ReadHistory, Recap
 from domain.answers import ErrorCode, Source, ToolData, ToolError
 from domain.people import UNMATCHED
@@ -86,7 +86,7 @@ def recap(lookup: Lookup, tool: Recap) -> ToolData:
         replace(lookup.quotation_source(note.evidence[-1]), text=listed.text)
         for note, listed in zip(summed_up.decisions, sections[None], strict=True)
     ]
-    kept = [source for row in zip_longest(*sections.values()) for source in row if source][:RECAP_ITEMS]
+    kept = round_robin(sections.values())[:RECAP_ITEMS]
     items = [source for section in sections.values() for source in section if source in kept]
     counts = ", ".join(f"{stage}: {len(summed_up.stages[stage])}" for stage in Stage)
     days = f"From {summed_up.first} to {min(summed_up.last, period.last if period else date.max)}"
