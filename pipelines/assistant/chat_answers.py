@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 
 from agent.language.title_match import match_titles
 from domain.cards import Block, Card, Span
@@ -13,6 +13,7 @@ from domain.questions import Question
 from domain.todo_filter import Period
 from domain.todos import Evidence, Status
 from pipelines.assistant import ranked_search
+from pipelines.assistant.message_filters import message_filter, start_of
 from pipelines.cards.readings import about, counted, days, people_and_chats
 from pipelines.cards.recap import MAX_DECISION
 from pipelines.cards.standings import sources
@@ -24,8 +25,8 @@ from pipelines.todos.filtering import find_todos
 from pipelines.todos.naming import MIN_SHARE, find_named
 from pipelines.todos.progress import decisions_since
 from pipelines.todos.visibility import Visibility
-from storage.conversations import MessageFilter
 
+EPOCH = date(1970, 1, 1)
 LATELY = timedelta(days=7)
 MESSAGES_READ = 1000
 MESSAGES_SHOWN = 8
@@ -97,13 +98,7 @@ def away_answer(tx: TeamTransaction, visibility: Visibility, question: Question)
 
 def _messages(tx: TeamTransaction, visibility: Visibility, question: Question) -> list[Event]:
     """The best matches first. Without a subject, the latest."""
-    period, chats = question.period or Period(), question.wanted.chats
-    wanted = MessageFilter(
-        (*chats, *(old for old, new in tx.moves.items() if new in chats)) or None,
-        [account for owner in question.wanted.owners for account in tx.roster.accounts_of(owner)] or None,
-        _start(tx, period),
-        _start(tx, Period(period.last + timedelta(days=1))) if period.last < date.max else None,
-    )
+    wanted = message_filter(tx, question.wanted.chats, question.wanted.owners, question.period)
     if words := " ".join([question.subject, *question.todos]).strip():
         return list(filter(wanted.matches, ranked_search.messages_about(visibility, words)))
     return [event for event in reversed(visibility.latest_messages(wanted, MESSAGES_READ)) if event.text.strip()]
@@ -111,9 +106,10 @@ def _messages(tx: TeamTransaction, visibility: Visibility, question: Question) -
 
 def _decisions(tx: TeamTransaction, visibility: Visibility, question: Question) -> list[Note]:
     period, chats = question.period or Period(), question.wanted.chats
+    since = start_of(tx, max(period.first, EPOCH))
     notes = [
         note
-        for note in reversed(decisions_since(tx, visibility, _start(tx, period)))
+        for note in reversed(decisions_since(tx, visibility, since))
         if tx.team.day_of(note.evidence[-1].time) in period and (not chats or note.evidence[-1].chat in chats)
     ]
     if not question.subject:
@@ -121,12 +117,6 @@ def _decisions(tx: TeamTransaction, visibility: Visibility, question: Question) 
     texts = [" ".join([note.text, *(cited.quote for cited in note.evidence)]) for note in notes]
     matches = zip(notes, match_titles(question.subject, texts), strict=True)
     return [note for note, match in matches if match and match.share >= MIN_SHARE]
-
-
-def _start(tx: TeamTransaction, period: Period) -> datetime:
-    return (
-        tx.team.midnight(period.first).astimezone(UTC) if period.first > date.min else datetime(1970, 1, 1, tzinfo=UTC)
-    )
 
 
 def _note(tx: TeamTransaction, note: Note) -> Block:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
 
 from agent.language.search_words import Query
 from agent.tools.catalogue import HERE, ReadThread, SearchMessages
 from domain.answers import ErrorCode, ToolData, ToolError
 from domain.events import Event
 from pipelines.assistant import ranked_search
+from pipelines.assistant.message_filters import message_filter
 from pipelines.assistant.tools.lookup import Lookup, period_note, read_period
 from storage import conversations, events, search
 from storage.conversations import MessageFilter
@@ -95,17 +95,7 @@ def _filter(lookup: Lookup, tool: SearchMessages) -> MessageFilter:
     tx, period = lookup.tx, read_period(tool.since, tool.until)
     if (speaker := lookup.person(tool.speaker)) is None and tool.speaker:
         raise tx.decline("bad_owner", name=tool.speaker[:60])
-
-    def midnight(day: date) -> datetime:
-        return tx.team.midnight(day).astimezone(UTC)
-
-    named = set(map(tx.resolve_chat, lookup.chats(tool.chat)))
-    return MessageFilter(
-        (*named, *(old for old, new in tx.moves.items() if new in named)) if named else None,
-        tx.roster.accounts_of(speaker) if speaker else None,
-        midnight(period.first) if period and tool.since else None,
-        midnight(period.last + timedelta(days=1)) if period and tool.until else None,
-    )
+    return message_filter(tx, lookup.chats(tool.chat), [speaker] if speaker else [], period)
 
 
 def _data(lookup: Lookup, found: list[Event], note: str = "", query: Query | None = None) -> ToolData:
