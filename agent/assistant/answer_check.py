@@ -6,7 +6,7 @@ from datetime import date
 
 from agent.assistant import grounding
 from agent.assistant.fact_check import FactCheck
-from agent.assistant.history import AssistantQuestion
+from agent.assistant.question import AssistantQuestion
 from agent.language.names import Names
 from agent.language.script import normalised
 from agent.language.terms import approx_word_count, terms_of

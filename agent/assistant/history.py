@@ -1,10 +1,12 @@
 """Builds the turns of the next model request within the context window, with native or text tool calls."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from agent.assistant.question import AssistantQuestion
+from agent.assistant.text_tools import signatures
 from agent.language.data_files import load_prompt
 from agent.memory.working import Entry, WorkingMemory
 from agent.model.replies import json_in
@@ -12,7 +14,6 @@ from agent.model.tokens import estimate, estimate_turns, within_budget
 from agent.tools.catalogue import specs
 from domain.answers import ToolData, ToolResult
 from domain.models import Model, Reply, ToolCall, ToolSpec, Turn
-from domain.people import Person
 
 MAX_REPLY = 700
 MAX_REQUEST = 12_000  # tokens, however large the window: every round pays for all of it again
@@ -22,42 +23,12 @@ MAX_PREFERENCES = 400  # tokens, and at most a sixteenth of the window
 prompt = partial(load_prompt, __package__)
 
 
-@dataclass(frozen=True, slots=True)
-class AssistantQuestion:
-    text: str
-    asker: str
-    now: str  # "Monday 2026-03-09 09:00"
-    earlier: Sequence[str] = ()  # what was said before in the thread, oldest first
-    broken_plan: str = ""  # set when failed steps are to be replaced
-    known: Sequence[ToolData] = ()  # found before the loop began, and citable like a tool's result
-    instruction: str = ""  # more for the system prompt, when the model is to plan or to do only one step
-    assignment: str = ""  # that step, or where the plan stands
-    tools: Collection[str] | None = None  # the names of those on offer, if not all
-    preferences: Sequence[str] = ()  # the strongest first
-    people: Sequence[Person] = ()  # the team, whose names in an answer are checked
-    has_files: bool = False  # what they say ends `earlier`
-
-
 @dataclass(slots=True)
 class _Round:
     text: str
     calls: Sequence[ToolCall] = ()
     results: list[tuple[ToolResult, list[Entry]]] = field(default_factory=list)
     finding: str = ""
-
-
-def tool_calls_in(reply: Reply) -> tuple[ToolCall, ...]:
-    """The reply's tool calls. Small models write a call as text even where the server has native ones."""
-    if reply.calls:
-        return reply.calls
-    written = json_in(reply.text)
-    calls = [call for call in (written if isinstance(written, list) else [written]) if isinstance(call, dict)]
-    return tuple(
-        ToolCall(f"written{at:02}", name, given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
-        for at, call in enumerate(calls)
-        if isinstance(name := call.get("tool") or call.get("name"), str)
-        for given in [call.get("arguments") or call.get("parameters") or {}]
-    )
 
 
 class TurnHistory:
@@ -150,20 +121,6 @@ def _well_formed(call: ToolCall) -> ToolCall:
     """The call with valid JSON arguments. Some servers refuse a request over broken ones in its history."""
     arguments = json_in(call.arguments)
     return replace(call, arguments=json.dumps(arguments if isinstance(arguments, dict) else {}, ensure_ascii=False))
-
-
-def signatures(tools: Sequence[ToolSpec]) -> str:
-    """The tools in a line each, which takes far fewer tokens than their schemas."""
-    return "\n".join(map(_signature, tools))
-
-
-def _signature(tool: ToolSpec) -> str:
-    arguments = []
-    for name, shape in tool.parameters["properties"].items():
-        mark = "[]" * (shape["type"] == "array") + "?" * (name not in tool.parameters["required"])
-        about = "|".join(shape.get("enum", ())) or shape.get("description")
-        arguments.append(f"{name}{mark}: {about}" if about else f"{name}{mark}")
-    return f"{tool.name}({'; '.join(arguments)}) {tool.description}"
 
 
 def _json(value: object) -> str:

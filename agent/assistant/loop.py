@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from agent.assistant import answer_check, grounding
-from agent.assistant.history import AssistantQuestion, TurnHistory, tool_calls_in
+from agent.assistant.history import TurnHistory
+from agent.assistant.question import AssistantQuestion
+from agent.assistant.text_tools import tool_calls_in
 from agent.execution.timing import elapsed_ms
 from agent.execution.tool_calls import TIMEOUT_SECONDS, call_tool
 from agent.planning.plans import with_step

@@ -11,9 +11,9 @@ from functools import partial
 from typing import Protocol
 
 from agent.assistant import grounding
-from agent.assistant.history import AssistantQuestion
 from agent.assistant.loop import MAX_FACT, AnswerLoop, Toolbox
 from agent.assistant.planner import Decision, Planner
+from agent.assistant.question import AssistantQuestion
 from agent.assistant.step_executor import StepRun, planned_calls
 from agent.execution.budget import BudgetedModel
 from agent.execution.timing import elapsed_ms

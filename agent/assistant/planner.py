@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agent.assistant import answer_check
-from agent.assistant.history import AssistantQuestion, TurnHistory, prompt, signatures
+from agent.assistant.history import TurnHistory, prompt
 from agent.assistant.loop import MAX_FACT, MAX_REPAIRS
+from agent.assistant.question import AssistantQuestion
 from agent.assistant.step_executor import described, findings_of, tool_names
+from agent.assistant.text_tools import signatures
 from agent.execution.timing import elapsed_ms
 from agent.planning import research_plans
 from agent.planning.planner_replies import MAX_CALLS, PlannerReply, UnusableReplyError, as_json, read_reply

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from agent.assistant import grounding
-from agent.assistant.history import AssistantQuestion, prompt
+from agent.assistant.history import prompt
 from agent.assistant.loop import AnswerLoop, Toolbox
+from agent.assistant.question import AssistantQuestion
 from agent.planning.research_plans import needed_by
 from agent.tools.catalogue import TOOLS, Recall, Tool
 from domain.answers import Ending, ErrorCode, Source, ToolData, ToolError, ToolResult

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from agent.assistant.history import AssistantQuestion
 from agent.assistant.loop import AnswerLoop
 from agent.assistant.plan_and_execute import PlanAndExecute
+from agent.assistant.question import AssistantQuestion
 from agent.planning.first_look import FirstLook, first_look
 from domain.answers import Answer, Ending
 from domain.models import Model

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from agent.assistant.citations import without_refs
-from agent.assistant.history import AssistantQuestion
+from agent.assistant.question import AssistantQuestion
 from agent.planning.first_look import asks_to_know
 from agent.planning.plans import without_failures
 from domain.answers import Answer

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from agent.assistant.history import AssistantQuestion, prompt
+from agent.assistant.history import prompt
+from agent.assistant.question import AssistantQuestion
 from agent.memory import preferences
 from agent.memory.recall import summaries_for
 from domain.answers import Source, ToolData

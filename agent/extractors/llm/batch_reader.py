@@ -1,59 +1,25 @@
 """Reads one batch with the model in at most six calls: ask, check, repair, and halve a request that is too large."""
 
-import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from agent.execution.timing import elapsed_ms
+from agent.extractors.llm.budget import RequestSender
 from agent.extractors.llm.claims import Claim, RequestScope, TranscriptLine, Update
 from agent.extractors.llm.grounding import Grounding, grounded_note
 from agent.extractors.llm.instructions import prompt
 from agent.extractors.llm.repair import MAX_REPAIRS, lines_to_reread, marked_unrepaired, repair_advice
 from agent.extractors.llm.reply_format import ExtractionReply, claim_as_json, read_answer
 from agent.extractors.llm.requests import ModelRequest, RequestBuilder
-from agent.model.errors import OutageError, RequestTooLargeError
+from agent.model.errors import RequestTooLargeError
 from agent.model.tokens import round_robin
 from domain.extraction import Note, Week
-from domain.models import Allowance, Model, ModelError, Reply, Turn
+from domain.models import Allowance, ModelError, Turn
 from domain.traces import Step, Usage
 
 CALLS_PER_BATCH = 6
-Failed = list[tuple[Claim, Update]]
-
-
-class OverBudgetError(ModelError):
-    pass
-
-
-class BudgetedModel:
-    """Calls the model until the token budget is spent or the server is found to be down."""
-
-    def __init__(self, model: Model, budget: int) -> None:
-        self._model, self._left = model, budget
-        self._lock = threading.Lock()
-        self._outage: str | None = None
-
-    def ask(self, request: ModelRequest, allowance: Allowance) -> Reply:
-        with self._lock:
-            if self._outage:
-                raise OutageError(self._outage)
-            if request.expected.tokens > self._left:
-                raise OverBudgetError("The token budget is used up.")
-            self._left -= request.expected.tokens
-        spent = Usage()
-        try:
-            reply = self._model.ask(request.turns, allowance, max_reply=request.max_reply, schema=request.schema)
-            spent = reply.usage
-            return reply
-        except ModelError as error:
-            spent = error.usage
-            if isinstance(error, OutageError):
-                self._outage = str(error)
-            raise
-        finally:
-            with self._lock:
-                self._left += request.expected.tokens - spent.tokens
+FailedClaims = list[tuple[Claim, Update]]
 
 
 @dataclass
@@ -75,9 +41,9 @@ class BatchResult:
 
 
 class BatchReader:
-    def __init__(self, week: Week, builder: RequestBuilder, budgeted_model: BudgetedModel) -> None:
+    def __init__(self, week: Week, builder: RequestBuilder, sender: RequestSender) -> None:
         """`week` is whole, even where the builder shows only some of it: a deadline may rest on any message."""
-        self._builder, self._budgeted_model = builder, budgeted_model
+        self._builder, self._sender = builder, sender
         self._grounding = Grounding(week, builder.transcript.names)
 
     def read(self, request: ModelRequest, allowance: Allowance, name: str) -> list[BatchResult]:
@@ -130,7 +96,7 @@ class BatchReader:
         facts = {"shown": f"{len(lines) - context} messages, {context} as context, {len(request.scope.todos)} todos"}
         usage = Usage()
         try:
-            reply = self._budgeted_model.ask(request, allowance)
+            reply = self._sender.send(request, allowance)
             usage, answer = reply.usage, read_answer(reply.text)
             if answer is None and reply.cut_off:
                 raise RequestTooLargeError("The model's reply was cut off.", usage)
@@ -143,7 +109,7 @@ class BatchReader:
         finally:
             result.steps.append(Step(name, elapsed_ms(started), usage, facts))
 
-    def _check_claims(self, claims: Sequence[Claim], result: BatchResult) -> Failed:
+    def _check_claims(self, claims: Sequence[Claim], result: BatchResult) -> FailedClaims:
         """Adds the sound claims to `result`, and returns the others."""
         updates = [(claim, update) for claim in claims if (update := self._grounding.update(claim, result.scope))]
         result.updates += [update for _, update in updates if not update.findings]
@@ -154,7 +120,7 @@ class BatchReader:
             result.steps[-1] = replace(step, facts={**step.facts, "findings": codes})
         return failed
 
-    def _repair(self, failed: Failed, attempt: int, allowance: Allowance, result: BatchResult) -> Failed:
+    def _repair(self, failed: FailedClaims, attempt: int, allowance: Allowance, result: BatchResult) -> FailedClaims:
         builder, scope = self._builder, result.scope
         rows = {claim: f"{claim_as_json(claim)}\n  {repair_advice(update)}" for claim, update in failed}
         asked = builder.fitting(rows, rows.__getitem__, builder.room // 2)

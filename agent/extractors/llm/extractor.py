@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
-from agent.extractors.llm.batch_reader import CALLS_PER_BATCH, BatchReader, BatchResult, BudgetedModel, OverBudgetError
+from agent.extractors.llm.batch_reader import CALLS_PER_BATCH, BatchReader, BatchResult
+from agent.extractors.llm.budget import OverBudgetError, RequestSender
 from agent.extractors.llm.claims import RequestScope
 from agent.extractors.llm.linking import linking_requests
 from agent.extractors.llm.merging import UpdateMerger, update_of
@@ -32,7 +33,7 @@ class ModelExtractor:
 
     def extract(self, week: Week) -> Extraction:
         builder, plan = self._planned(week)
-        reader = BatchReader(week, builder, BudgetedModel(self.model, self._budget_left(week)))
+        reader = BatchReader(week, builder, RequestSender(self.model, self._budget_left(week)))
         merger = UpdateMerger(week.todos)
         allowances = [Allowance(CALLS_PER_BATCH) for _ in plan.requests]
         batches = self._read_in_parallel(reader, plan.requests, allowances, "read")

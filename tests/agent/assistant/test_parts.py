@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent.assistant.grounding import findings
-from agent.assistant.history import tool_calls_in
+from agent.assistant.text_tools import tool_calls_in
 from agent.execution.tool_calls import call_tool
 from agent.language.pleasantries import is_pleasantry
 from agent.memory.working import WorkingMemory

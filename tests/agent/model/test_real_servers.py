@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.assistant.history import AssistantQuestion, TurnHistory
+from agent.assistant.history import TurnHistory
+from agent.assistant.question import AssistantQuestion
 from agent.extractors.llm.reply_format import WHOLE_WEEK
 from agent.model import rate_limiter
 from agent.model.errors import OutageError, RequestTooLargeError
