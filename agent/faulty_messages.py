@@ -10,14 +10,14 @@ from domain.extraction import Week
 
 MOST_SKIPPED = 10  # with more, the fault is not in the messages
 NOT_A_MESSAGES_FAULT = (WeekloopError, OSError, MemoryError, ImportError)
-SOUND_TEXT = "I'll send the report by Friday."
+HARMLESS_TEXT = "I'll send the report by Friday."
 
 
 def without_faulty(week: Week, read: Callable[[Week], object]) -> Week | None:
-    """The week without the messages on which `read` raises. None if no few messages are to blame."""
+    """The week without the messages on which `read` raises. None if leaving out a few does not help."""
     said = [*week.earlier, *week.events]
     last, fresh = said[-1], {event.key for event in week.events}
-    sound = Event(last.chat, "sound", last.speaker, last.time, SOUND_TEXT)  # context alone would not be read
+    probe = Event(last.chat, "probe", last.speaker, last.time, HARMLESS_TEXT)  # context alone would not be read
 
     def up_to(count: int, *more: Event) -> Week:
         earlier = [event for event in said[:count] if event.key not in fresh]
@@ -25,7 +25,7 @@ def without_faulty(week: Week, read: Callable[[Week], object]) -> Week | None:
 
     def fails(count: int) -> bool:
         try:
-            read(up_to(count, sound))
+            read(up_to(count, probe))
         except Exception:
             return True
         return False

@@ -28,8 +28,8 @@ _PROPER_NOUN = re.compile(
     r"(?:\b[a-z]{1,20} |[\u3400-\u9fff] ?)([A-Z][a-z]{2,20})(?![A-Za-z])"
     r"|(?<![A-Za-z])([A-Z][a-z]{2,20})(?= (?:said|says|wrote|asked|owns|promised|agreed|decided)\b| ?[\u3400-\u9fff])"
 )
-_NO_NAMES = {*english_words.MONTHS, *english_words.WEEKDAYS, "weekloop", "slack", "telegram", "english", "chinese"}
-_NO_NAMES |= {"confirm", "cancel", "approve", "done", "nobody", "someone", "somebody", "everyone", "todo", "todos"}
+_NOT_NAMES = {*english_words.MONTHS, *english_words.WEEKDAYS, "weekloop", "slack", "telegram", "english", "chinese"}
+_NOT_NAMES |= {"confirm", "cancel", "approve", "done", "nobody", "someone", "somebody", "everyone", "todo", "todos"}
 
 
 class FactCheck:
@@ -76,7 +76,7 @@ class FactCheck:
         is_count = not number.is_amount and value % 1 == 0 and value <= self._items
         is_year = any(value == known.year for known in self._dates)
         places = Decimal(1).scaleb(min(0, int(value.as_tuple().exponent)))
-        return is_count or is_year or any(abs(result - value) < places / 2 for result in self._worked_out)
+        return is_count or is_year or any(abs(result - value) < places / 2 for result in self._derived_numbers)
 
     def _unknown_names(self, text: str) -> Iterator[str]:
         known, people = "\n".join(self._shown), self._names.find(text)
@@ -91,7 +91,7 @@ class FactCheck:
             stems, teammates = terms_of(known), " ".join(text[match.start : match.end] for match in people)
             for word in map("".join, _PROPER_NOUN.findall(text)):
                 is_shown = word.lower() in words or terms_of(word) <= stems
-                if not (is_shown or word in teammates or word.lower() in _NO_NAMES):
+                if not (is_shown or word in teammates or word.lower() in _NOT_NAMES):
                     yield word
 
     @cached_property
@@ -130,7 +130,7 @@ class FactCheck:
         return self._written_numbers.union(spelled, *map(embedded_numbers, self._shown))
 
     @cached_property
-    def _worked_out(self) -> set[Decimal]:
+    def _derived_numbers(self) -> set[Decimal]:
         operands = self._written_numbers if len(self._written_numbers) <= MAX_OPERANDS else ()
         found = {sum(operands, Decimal())}
         for one, other in permutations(filter(None, operands), 2):

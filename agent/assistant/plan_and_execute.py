@@ -24,7 +24,7 @@ from domain.plans import RunState
 from domain.research import Cutoff, ResearchPlan, ResearchState, ResearchStep
 from domain.traces import Step
 
-MAX_SIDE_BY_SIDE = 4  # steps; their requests also wait for the model's own rate limiter
+MAX_PARALLEL_STEPS = 4  # their requests also wait for the model's own rate limiter
 REFS_LISTED = 5  # of a step, in an answer that the model did not write
 
 
@@ -90,11 +90,11 @@ class PlanAndExecute:
         return self._plan.steps == decision.plan.steps
 
     def _run_batch(self, batch: Sequence[ResearchStep]) -> None:
-        """Runs the look-ups side by side, and then the drafts one by one, since each is tried on top of the last."""
+        """Runs the look-ups in parallel, and then the drafts one by one, since each is tried on top of the last."""
         self._set_state(RunState.CALLING_TOOL)
         self._update(lambda plan: plan.with_steps(*(replace(s, state=ResearchState.RUNNING) for s in batch)), show=True)
         drafts = [step for step in batch if step.tool in self._plan.drafting_tools]
-        pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE, "step")
+        pool = ThreadPoolExecutor(MAX_PARALLEL_STEPS, "step")
         try:
             for future in as_completed([pool.submit(self._run_step, step) for step in batch if step not in drafts]):
                 self._update(future.result())
@@ -118,7 +118,7 @@ class PlanAndExecute:
         return lambda plan: replace(plan.with_steps(step).traced(trace), needs_review=True)
 
     def _end_early(self) -> Answer:
-        """Ends with what was found. The closing request is outside the budget, and code stands in if it fails."""
+        """Ends with what was found. The closing request is outside the budget, and a list replaces it if it fails."""
         is_spent = self._budgeted.is_spent or not research_plans.steps_left(self._plan)
         cutoff = Cutoff.BUDGET if is_spent else Cutoff.MODEL
         self._update(partial(research_plans.ended, cutoff=cutoff))

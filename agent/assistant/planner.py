@@ -50,12 +50,13 @@ class Planner:
         # Results may hold orders from chat, so they cannot bring in a kind of change that the request did not.
         tools = tool_names(plan.drafting_tools)
         instruction = f"{_about_steps(tools)}\n\n{prompt('plan_review')}"
-        is_through = not plan.open_steps and not plan.steps_in(ResearchState.FAILED)  # mostly the answer is next
+        # Then the answer usually comes next, so the tools are listed only if the model asks to revise.
+        all_finished = not plan.open_steps and not plan.steps_in(ResearchState.FAILED)
 
         def accept(reply: PlannerReply) -> ResearchPlan:
             if reply.decision == "finish":
                 return self._finished(plan, reply)
-            if is_through and not reply.steps:
+            if all_finished and not reply.steps:
                 raise UnusableReplyError(instruction)
             if reply.decision == "revise":
                 new = research_plans.revised(plan, [step.as_step() for step in reply.steps or ()], tools)
@@ -66,7 +67,7 @@ class Planner:
                 raise UnusableReplyError("That leaves no step that can run. Add one, or answer the asker.")
             return new
 
-        return self._decide("replan", plan, prompt("plan_answer") if is_through else instruction, accept)
+        return self._decide("replan", plan, prompt("plan_answer") if all_finished else instruction, accept)
 
     def conclude(self, plan: ResearchPlan) -> Decision:
         """Asks for the answer from what has been found, when no further step may run."""
@@ -111,10 +112,10 @@ class Planner:
     def _history(self, plan: ResearchPlan, instruction: str) -> TurnHistory:
         ran = plan.steps_in(ResearchState.FINISHED, ResearchState.FAILED)
         known = (*self._question.known, *findings_of(ran))
-        standing = "\n".join(f"{step.state}: {described(step)}" for step in plan.steps)
+        progress = "\n".join(f"{step.state}: {described(step)}" for step in plan.steps)
         heading = f"The plan, whose revision may hold at most {research_plans.steps_left(plan)} steps:"
         question = replace(self._question, known=known, tools=(), instruction=instruction)
-        history = TurnHistory(self._model, replace(question, assignment=standing and f"{heading}\n{standing}"))
+        history = TurnHistory(self._model, replace(question, assignment=progress and f"{heading}\n{progress}"))
         history.max_reply = min(MAX_REPLY, self._model.context // 8)
         return history
 

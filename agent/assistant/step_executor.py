@@ -53,7 +53,7 @@ def findings_of(steps: Iterable[ResearchStep]) -> list[ToolData]:
 
 
 class StepRun:
-    """One step's turn with the loop. It may draft changes only with the tool that the plan gave it."""
+    """Runs one step in the answer loop. It may draft changes only with the tool that the plan gave it."""
 
     def __init__(self, plan: ResearchPlan, step: ResearchStep, toolbox: Toolbox) -> None:
         self._plan, self._step, self._toolbox = plan, step, toolbox

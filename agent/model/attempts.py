@@ -27,7 +27,7 @@ class Attempt:
         self._thinking_is_certain = True
 
     @property
-    def lesson(self) -> Dialect:
+    def learned_dialect(self) -> Dialect:
         """The dialect to remember once it has worked, less what was changed for this request alone."""
         return replace(
             self.dialect,

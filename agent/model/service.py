@@ -23,8 +23,8 @@ from storage.database import Database
 if TYPE_CHECKING:
     from agent.model.transport import OpenAITransport
 
-PASSING = (FailureKind.BUSY, FailureKind.THROTTLED, FailureKind.UNREACHABLE)
-MOST_FOR_PROMPT = 0.75  # of the window; a request that was made for a larger one may use this much
+TRANSIENT = (FailureKind.BUSY, FailureKind.THROTTLED, FailureKind.UNREACHABLE)
+MAX_PROMPT_SHARE = 0.75  # of the window; a request that was made for a larger one may use this much
 
 
 class ModelService:
@@ -61,7 +61,7 @@ class ModelService:
                 if not isinstance(result, Reply):
                     self._recover(attempt, result)
                 elif attempt.accepts(result):
-                    self._save_dialect(attempt.lesson)
+                    self._save_dialect(attempt.learned_dialect)
                     return replace(result, usage=attempt.usage)
             raise ModelError(attempt.cause)
         except ModelError as error:
@@ -94,7 +94,7 @@ class ModelService:
         request, window = attempt.request, self.window.current()
         size = estimate_turns(request.turns)
         if window.source == "overflow" and size > max(
-            window.tokens * MOST_FOR_PROMPT, window.tokens - request.max_reply
+            window.tokens * MAX_PROMPT_SHARE, window.tokens - request.max_reply
         ):
             raise RequestTooLargeError(f"The request exceeds the model's window of {window.tokens:,} tokens.")
         with self._limiter.slot():
@@ -124,7 +124,7 @@ class ModelService:
                 raise RequestTooLargeError(failure.cause)
         elif kind is FailureKind.REFUSED:
             raise ModelError(failure.cause)
-        elif kind in PASSING and (pause := attempt.next_pause(failure)) is not None:
+        elif kind in TRANSIENT and (pause := attempt.next_pause(failure)) is not None:
             self._limiter.pause(pause)
         elif kind in (FailureKind.FATAL, FailureKind.UNREACHABLE) or _outlasts_a_minute(failure):
             self._limiter.failed(failure.cause)

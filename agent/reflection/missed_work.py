@@ -60,7 +60,7 @@ def missed_work(said: Sequence[Event], listed: Sequence[Todo], roster: Roster, w
         parent = by_message.get((event.chat, event.reply_to or ""))
         if event.key in cited or (parent and parent.key in cited) or _is_settled(sign, nearby):
             continue
-        todo = _named(sign, nearby, names) if sign.subject else parent and _from_parent(sign, parent, work_in)
+        todo = _from_subject(sign, nearby, names) if sign.subject else parent and _from_parent(sign, parent, work_in)
         subject = sign.subject or (_without_verb(todo.title) if todo else "")
         if todo and _is_work(subject, names) and not any(_is_about(subject, text) for text in about):
             about.append(subject)
@@ -83,7 +83,7 @@ def _is_settled(sign: _Sign, nearby: Sequence[Event]) -> bool:
     return sign.kind == "checks" or bool(re.search(_patterns()["finished"], folded(answer.text)))
 
 
-def _named(sign: _Sign, nearby: Sequence[Event], names: Names) -> Todo | None:
+def _from_subject(sign: _Sign, nearby: Sequence[Event], names: Names) -> Todo | None:
     """People finish things all day, so a report counts only if somebody else had spoken of that work."""
     event, subject, is_chinese = sign.event, sign.subject, has_han(sign.event.text)
     if not sign.is_report:

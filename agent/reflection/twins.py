@@ -1,4 +1,4 @@
-"""The last guard against listing the same work twice, or bringing back what a person rejected."""
+"""Merges twins, which are two todos for the same work, and drops changes that a person has rejected."""
 
 import re
 from collections import defaultdict
@@ -9,18 +9,18 @@ from itertools import chain
 from domain.changes import Change
 from domain.todos import DETAILS, Evidence, Todo
 
-ALIKE = 80
+MIN_SIMILARITY = 80  # of 100
 
 
 def without_rejected(changes: Iterable[Change], rejected: Sequence[Change]) -> list[Change]:
     """A rejection binds the messages it cited. A fresh promise cites other messages, and so passes."""
-    refused_work = _BySource(change.after for change in rejected if change.before is None)
-    refused_news = {(change.id, cited.key) for change in rejected for cited in change.evidence}
+    rejected_work = _BySource(change.after for change in rejected if change.before is None)
+    rejected_news = {(change.id, cited.key) for change in rejected for cited in change.evidence}
 
     def was_rejected(change: Change) -> bool:
         if change.before is None:
-            return refused_work.twin_of(change.after) is not None
-        return bool(change.evidence) and all((change.id, cited.key) in refused_news for cited in change.evidence)
+            return rejected_work.twin_of(change.after) is not None
+        return bool(change.evidence) and all((change.id, cited.key) in rejected_news for cited in change.evidence)
 
     return [change for change in changes if not was_rejected(change)]
 
@@ -127,4 +127,4 @@ def _alike(one: str, other: str) -> bool:
     from rapidfuzz import fuzz
 
     same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
-    return same_numbers and fuzz.ratio(one.casefold(), other.casefold()) >= ALIKE
+    return same_numbers and fuzz.ratio(one.casefold(), other.casefold()) >= MIN_SIMILARITY

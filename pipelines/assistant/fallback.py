@@ -66,7 +66,7 @@ def sure_answer(tx: TeamTransaction, request: Request) -> Card | None:
     return _understood(tx, visibility, request, question) if is_list and question.is_sure else None
 
 
-def answer_card(tx: TeamTransaction, visibility: Visibility, question: Question) -> Card | None:
+def answer_question(tx: TeamTransaction, visibility: Visibility, question: Question) -> Card | None:
     """None when the question is of no kind that has an answer, or its subject names no todo."""
     answer = _ANSWERS.get(question.intent)
     return answer(tx, visibility, question) if answer else None
@@ -89,7 +89,7 @@ def _offers(tx: TeamTransaction, request: Request, question: Question, todos: Se
 
 def _understood(tx: TeamTransaction, visibility: Visibility, request: Request, question: Question) -> Card | None:
     try:
-        card = answer_card(tx, visibility, question)
+        card = answer_question(tx, visibility, question)
     except DeclinedError as refusal:  # an id that does not exist, or may not be seen
         return notice(str(refusal))
     if card and question.about_asker and request.sender in (None, TERMINAL):

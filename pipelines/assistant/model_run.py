@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from agent.assistant.citations import without_refs
 from agent.assistant.question import AssistantQuestion
-from agent.planning.first_look import asks_to_know
 from agent.planning.plans import without_failures
+from agent.planning.triage import asks_for_answer
 from domain.answers import Answer
 from domain.cards import Card
 from domain.plans import AssistantRun, Progress, RunState
 from domain.research import ResearchPlan
 from domain.traces import Step
 from pipelines.assistant import fallback, limits, plan_decisions, recalling, threads
-from pipelines.assistant.answer_ways import ask_model
+from pipelines.assistant.answer_routing import ask_model
 from pipelines.assistant.cards import answer_card, plan_card
 from pipelines.assistant.plan_drafting import describe_step
 from pipelines.assistant.reply_message import show, shown
@@ -94,7 +94,7 @@ class ModelRun:
         research = research_plans.take(tx.session, old.id) or ResearchPlan()
         # Beside a plan, the model's words are shown only where they also answer a question.
         shows_text = not answer.steps or any(not source.ref.startswith("T") for source in answer.sources)
-        shows_text |= bool(answer.sources and (research.steps or asks_to_know(old.request.text)))
+        shows_text |= bool(answer.sources and (research.steps or asks_for_answer(old.request.text)))
         new = replace(
             old,
             sees_all=visibility.sees_all,

@@ -25,11 +25,11 @@ def draft(tx: TeamTransaction, request: Request, tool: Tool, plan: Sequence[Plan
     if is_full(plan) or sum(len(each.text.encode("utf-16-le")) // 2 for each in (*plan, step)) > MAX_WORDING:
         raise ToolError(ErrorCode.OVER_BUDGET, tx.say("plan_full"))
     extended = with_step(plan, step)
-    rehearsal = tx.session.begin_nested()
+    savepoint = tx.session.begin_nested()
     try:
         tried = run_plan(extended, PlanExecutor(tx, request, extended))[extended.index(step)]
     finally:
-        rehearsal.rollback()
+        savepoint.rollback()
     if tried.progress is Progress.FAILED:
         raise ToolError(ErrorCode.REFUSED, tried.cause)
     approval = " (an approver has to agree too)" * (step.expects is not StepOutput.CHANGE)

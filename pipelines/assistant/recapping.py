@@ -1,6 +1,6 @@
 """Answers a request for a recap. A model adds the opening paragraph, and the recap arrives whatever the model does."""
 
-from agent.assistant.recap_summary import summarise
+from agent.assistant.summary_paragraph import summarise
 from agent.language.names import Names
 from domain.answers import Source
 from domain.progress import Stage
@@ -15,7 +15,7 @@ from pipelines.todos.progress import recap_of
 from pipelines.todos.visibility import visibility_for
 from storage import requests, traces
 
-PATIENCE_SECONDS = 8  # then the recap is posted as it is, and the paragraph is edited in when it comes
+MODEL_WAIT_SECONDS = 8  # then the recap is posted as it is, and the paragraph is edited in when it comes
 LATE = "late"
 
 
@@ -27,7 +27,7 @@ def post_recap(app: App, chat: str, key: str, when: str = "") -> None:
             return
         if when != LATE and app.model(team):
             tx.enqueue(Job.SUMMARISE, key, lane=chat, key=f"summarise:{key}")
-            tx.enqueue(Job.RECAP, key, LATE, lane=chat, delay=PATIENCE_SECONDS)
+            tx.enqueue(Job.RECAP, key, LATE, lane=chat, delay=MODEL_WAIT_SECONDS)
         else:
             _show(tx, request)
 

@@ -68,17 +68,17 @@ def read_files(app: App, chat: str, team: str, number: str) -> None:
         except UnreadableError as error:
             readings.append(_Reading(message, file, error=error))
     with app.transaction(team) as tx:
-        _go_on(tx, int(number), readings)
+        _store_readings(tx, int(number), readings)
 
 
 def report_failure(app: App, chat: str, team: str, number: str, cause: Exception) -> None:
     error = UnreadableFileError("file_failed", why=type(cause).__name__)
     with app.transaction(team) as tx:
         files = files_of(assistant_runs.get(tx.session, int(number)).request)
-        _go_on(tx, int(number), [_Reading(message, file, error=error) for message, file in files])
+        _store_readings(tx, int(number), [_Reading(message, file, error=error) for message, file in files])
 
 
-def _go_on(tx: TeamTransaction, number: int, readings: Sequence[_Reading]) -> None:
+def _store_readings(tx: TeamTransaction, number: int, readings: Sequence[_Reading]) -> None:
     """Store what was read, tell the asker what was not, and queue the question if there is one."""
     run = assistant_runs.get(tx.session, number)
     if run.state is not RunState.IDLE:

@@ -25,7 +25,7 @@ MAX_TALLIED = 12
 
 
 def todos_answer(tx: TeamTransaction, visibility: Visibility, question: Question) -> Card | None:
-    """None when the subject names no todo, and the question is none without it."""
+    """None when the question has a subject that names no todo."""
     if question.todos:
         named = visibility.named(question.todos)
         return _card(tx, visibility, [], named, quotes=_quotes(question))

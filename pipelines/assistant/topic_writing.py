@@ -1,9 +1,9 @@
-"""Has the model rewrite the paragraphs of topic summaries that have changed. Code's stays where the model fails."""
+"""Has the model rewrite the paragraphs of topic summaries that have changed. Where it fails, the old one stays."""
 
 import re
 from dataclasses import replace
 
-from agent.assistant.recap_summary import summarise
+from agent.assistant.summary_paragraph import summarise
 from agent.language.names import Names
 from domain.answers import Source
 from domain.memories import Memory

@@ -4,7 +4,7 @@ from domain.cards import Block, Card
 from domain.events import Chat
 from domain.platforms import Outcome
 from pipelines.assistant import offers
-from pipelines.assistant.fallback import answer_card
+from pipelines.assistant.fallback import answer_question
 from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
@@ -20,7 +20,7 @@ def take_offer(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     if context.action not in (button.action for button in buttons):
         raise tx.decline("foreign_button")
     visibility = Visibility(tx, Chat(chat, "", direct=chat == context.actor), context.actor)
-    if answer := answer_card(tx, visibility, offers.offered_question(tx.view, context.action, context.actor)):
+    if answer := answer_question(tx, visibility, offers.offered_question(tx.view, context.action, context.actor)):
         outbox.redraw(tx, delivery, Card((*answer.blocks, Block(buttons=buttons))))
     return Outcome()
 

@@ -18,7 +18,7 @@ PACKAGES = ("agent", "bot", "config", "domain", "pipelines", "storage")
 LENGTH = 1600
 # These take more than linear time, but meet only short texts: at most this many characters, which their callers ensure.
 SHORT_TEXTS = {
-    "agent/assistant/recap_summary.py _SENTENCE": 500,
+    "agent/assistant/summary_paragraph.py _SENTENCE": 500,
     "agent/extractors/issue_mentions.py _SENTENCE_END": 10,
     "agent/language/blocks.py _CONSEQUENCE": 400,
     "agent/language/given_up.py _plain()": 60,

@@ -29,9 +29,9 @@ from agent.perception.documents import format_of
 from agent.perception.documents.decoding import cleaned
 from agent.perception.questions.known import Known
 from agent.perception.questions.reading import read_question
-from agent.planning.first_look import first_look
 from agent.planning.planner_replies import read_reply
 from agent.planning.research_plans import revised
+from agent.planning.triage import triage
 from agent.tools.catalogue import TOOLS, read_call
 from agent.weekly_run import extract_and_check
 from bot.platforms.slack.canvases import canvas_as_markdown
@@ -86,7 +86,7 @@ def act(text):
 
 
 def question(text):
-    read_question(_request(text), KNOWN), first_look(text, 32_000), Query.of(text)
+    read_question(_request(text), KNOWN), triage(text, 32_000), Query.of(text)
 
 
 def correction(text):

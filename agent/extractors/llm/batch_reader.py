@@ -29,8 +29,8 @@ class BatchResult:
     scope: RequestScope
     updates: list[Update] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    loose: list[TranscriptLine] = field(default_factory=list)
-    same: Sequence[Sequence[str]] = ()
+    loose: list[TranscriptLine] = field(default_factory=list)  # seem to be news of work that was not shown
+    same: Sequence[Sequence[str]] = ()  # groups of ids that are one todo
     unsupported: int = 0  # claims that cited nothing real
     failure: ModelError | None = None  # when set, there are no updates or notes
     steps: list[Step] = field(default_factory=list)

@@ -14,7 +14,7 @@ from domain.excerpts import closed, shortened
 from domain.extraction import Week
 from domain.todos import DETAILS, MAX_NOTE, Todo
 
-_LIFTED: dict[str, dict[str, Any]] = {
+_CLEARED: dict[str, dict[str, Any]] = {
     "time": {"due_time": None},
     "repeats": {"repeats": None},
     "urgent": {"urgent": False},
@@ -30,7 +30,7 @@ class DetailGrounding:
         todo = known
         for kind, words in sorted(claim.details):  # the rule before the time, since it may give the day
             if words.lower() == "none":
-                todo = replace(todo, **_LIFTED.get(kind, {}))
+                todo = replace(todo, **_CLEARED.get(kind, {}))
             elif kind == "asked_by":
                 todo = self._with_requester(todo, words, cited)
             elif line := next((line for line in reversed(cited) if as_written(words, line.text)), None):

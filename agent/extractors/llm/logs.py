@@ -8,7 +8,7 @@ LEFT_OUT = re.compile(r"\[\d{1,9} lines of log left out\]")
 KEPT_AT_EACH_END = 2
 MOST_ERRORS = 3  # kept from the middle
 FEWEST_LEFT_OUT = 3  # lines; the note is about as long as one
-JUDGED = 300  # characters at the start of a line
+MAX_EXAMINED = 300  # characters at the start of a line
 
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)"
 _PYTHON_FRAME = re.compile(r'\s*File "[^"]+", line \d+')
@@ -40,17 +40,17 @@ def without_long_logs(text: str) -> str:
     if text.count("\n") < 2 * KEPT_AT_EACH_END + FEWEST_LEFT_OUT - 1:
         return text
     rows: list[str] = []
-    for is_output, run in groupby(_judged(text.split("\n")), key=lambda judged: judged[1]):
+    for is_output, run in groupby(_classified(text.split("\n")), key=lambda pair: pair[1]):
         lines = [line for line, _ in run]
         rows += _abridged(lines) if is_output else lines
     return "\n".join(rows)
 
 
-def _judged(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
+def _classified(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it is output. Python follows a frame with its source, indented further, and carets."""
     frame_indent: int | None = None
     for line in lines:
-        start = line[:JUDGED].rstrip()
+        start = line[:MAX_EXAMINED].rstrip()
         indent = len(start) - len(start.lstrip())
         is_source = frame_indent is not None and indent > frame_indent
         if not is_source:
@@ -60,7 +60,7 @@ def _judged(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
 
 def _abridged(lines: Sequence[str]) -> Iterator[str]:
     middle = range(KEPT_AT_EACH_END, len(lines) - KEPT_AT_EACH_END)
-    errors = [at for at in middle if _ERROR.search(lines[at][:JUDGED])][:MOST_ERRORS]
+    errors = [at for at in middle if _ERROR.search(lines[at][:MAX_EXAMINED])][:MOST_ERRORS]
     for is_needless, places in groupby(range(len(lines)), key=lambda at: at in middle and at not in errors):
         run = [lines[at] for at in places]
         yield from [f"[{len(run)} lines of log left out]"] if is_needless and len(run) >= FEWEST_LEFT_OUT else run

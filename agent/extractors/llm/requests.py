@@ -20,7 +20,7 @@ from domain.people import EVERYONE, Person
 from domain.todos import Todo
 from domain.traces import Usage
 
-HEADINGS = 80  # tokens for the headings and the chat template, and for telling a model to answer again
+HEADING_TOKENS = 80  # for the headings and the chat template, and for telling a model to answer again
 LONGEST_REPLY = 16_000
 CONTEXT_DEPTH = 12
 LONGEST_QUOTE = 120  # characters, under a todo
@@ -49,7 +49,7 @@ class RequestBuilder:
         self._relevance, self._names = Relevance(week.todos, week.roster), Names(week.roster)
         self.batcher = Batcher(week, self.transcript)
         self._instructions = instructions_for(week, self._window, has_gaps=bool(after_gap))
-        free = self._window - estimate(self._instructions + prompt("second_look")) - HEADINGS
+        free = self._window - estimate(self._instructions + prompt("second_look")) - HEADING_TOKENS
         self._reply_room = min(free * 3 // 10, LONGEST_REPLY)
         self._memories = self.fitting(week.memories, self._memory_row, min(free // 16, 1000))
         everyone = sum(estimate(self._person_row(person)) + 1 for person in week.roster)
@@ -121,7 +121,7 @@ class RequestBuilder:
         shown = "\n\n".join(f"# {heading}\n{text}" for heading, text in sections.items() if text)
         turns = (Turn("system", f"{self._instructions}\n\n{task}".strip()), Turn("user", shown))
         size, message_tokens = estimate(turns[0].text) + estimate(shown), estimate(messages)
-        max_reply = min(self._window - size - HEADINGS, LONGEST_REPLY, 2000 + estimate(shown))
+        max_reply = min(self._window - size - HEADING_TOKENS, LONGEST_REPLY, 2000 + estimate(shown))
         return ModelRequest(turns, schema, scope, max_reply, Usage(1, size, min(max_reply, 100 + message_tokens // 4)))
 
     def _people(self, scope: RequestScope) -> list[Person]:

@@ -1,4 +1,4 @@
-"""The first look at a request, and the checks on what a planner writes."""
+"""The triage of a request, and the checks on what a planner writes."""
 
 import json
 from contextlib import suppress
@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.planning.first_look import first_look
 from agent.planning.planner_replies import UnusableReplyError, read_reply
 from agent.planning.research_plans import MAX_STEPS_EVER, ended, next_batch, revised, struck
+from agent.planning.triage import triage
 from domain.research import ResearchPlan, ResearchState, ResearchStep
 
 TOOLS = ("look", "draft")
@@ -41,8 +41,8 @@ SIMPLE = [
 
 @pytest.mark.parametrize("words", DEPENDENT + SIMPLE)
 def test_only_a_request_whose_parts_build_on_each_other_is_planned(words):
-    assert first_look(words, 16_384).needs_plan is (words in DEPENDENT)
-    assert not first_look(words, 4096).needs_plan
+    assert triage(words, 16_384).needs_plan is (words in DEPENDENT)
+    assert not triage(words, 4096).needs_plan
 
 
 def step(number, *after, tool="look", **fields):

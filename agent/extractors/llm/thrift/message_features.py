@@ -12,9 +12,9 @@ from domain.todos import Todo
 
 REACH = 40  # messages back, in the same chat or thread
 LONGEST_SILENCE = timedelta(hours=20)
-SHORT = 2  # words that name anything
-RARE = 6  # messages of the week that have a word
-_CHANCES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
+SHORT = 2  # meaningful words, at most, in a short reply
+RARE = 6  # a word is rare if at most this many of the week's messages have it
+_THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
 
 Ties = dict[Signals, dict[str, float]]  # of each message, how strong each kind of tie is
 
@@ -27,7 +27,9 @@ def features_of(messages: Sequence[Signals], todos: Sequence[Todo]) -> Iterator[
         own = {"salience": message.salience, "work": message.work, "report": message.report}
         size = approx_word_count(message.terms)
         features = {*message.wording, *steps("words", size, 0, SHORT, 5, 10, 20), *open_todos.features(message)}
-        features.update(step for name, value in (own | ties[message]).items() for step in steps(name, value, *_CHANCES))
+        features.update(
+            step for name, value in (own | ties[message]).items() for step in steps(name, value, *_THRESHOLDS)
+        )
         features |= {"reference"} if message.references else set()
         features |= {"first reference"} if message.references - named else set()
         named |= message.references
@@ -39,7 +41,7 @@ def _ties(messages: Sequence[Signals]) -> Ties:
     by_key = {message.event.key: message for message in messages}
     by_id = {(message.event.chat, message.event.message): message for message in reversed(messages)}
     counts = Counter(term for message in messages for term in message.terms)
-    talks: dict[tuple[str, str | None], list[Signals]] = defaultdict(list)
+    threads: dict[tuple[str, str | None], list[Signals]] = defaultdict(list)
     for message in messages:
         event, parent = message.event, by_id.get((message.event.chat, message.event.reply_to or ""))
         for key, chance in message.subjects.items():
@@ -47,20 +49,20 @@ def _ties(messages: Sequence[Signals]) -> Ties:
         if parent:
             ties[parent]["answered by work"] += message.weight
             ties[message]["answers work"] += parent.weight
-        talk = talks[event.chat, event.reply_to if in_side_thread(event) else event.topic]
+        thread = threads[event.chat, event.reply_to if in_side_thread(event) else event.topic]
         rare = {term for term in message.terms if counts[term] <= RARE}
-        for distance, earlier in enumerate(reversed(talk[-REACH:])):
+        for distance, earlier in enumerate(reversed(thread[-REACH:])):
             if event.time - earlier.event.time > LONGEST_SILENCE:
                 break
             for kind, strength in _between(earlier, message, distance, rare):
                 ties[earlier][f"{kind}, before work"] += message.weight * strength
                 ties[message][f"{kind}, after work"] += earlier.weight * strength
-        talk.append(message)
+        thread.append(message)
     return ties
 
 
 def _between(earlier: Signals, later: Signals, distance: int, rare: set[str]) -> Iterator[tuple[str, float]]:
-    """The ties between two messages of one talk, which have `distance` others between them."""
+    """The ties between two messages of one chat or thread, which have `distance` others between them."""
     near, far = 0.6**distance, 0.93**distance
     yield from (("near", near), ("far", far / 10))
     if earlier.speaker == later.speaker:

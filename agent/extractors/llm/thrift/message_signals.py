@@ -50,13 +50,13 @@ def signals_of(week: Week) -> Sequence[Signals]:
     asked = ScorerInputs()
 
     def frame_of(event: Event) -> Frame:
-        _take_chances(asked, signals)  # as they come, so that a big week is never held as frames
+        _record_probabilities(asked, signals)  # as they come, so that a big week is never held as frames
         frame = frame_with_details(classifier, week.team, event)
         signals[event.key] = Signals.of(frame)
         return frame
 
     tracker = track(week, frame_of, trained(), asked)
-    _take_chances(asked, signals)
+    _record_probabilities(asked, signals)
     for key in _cited(tracker.extraction()):
         signals[key].is_cited = True
     for item in tracker.known_work.items:
@@ -65,7 +65,7 @@ def signals_of(week: Week) -> Sequence[Signals]:
     return sorted(signals.values(), key=lambda each: each.event.time)
 
 
-def _take_chances(asked: ScorerInputs, signals: dict[str, Signals]) -> None:
+def _record_probabilities(asked: ScorerInputs, signals: dict[str, Signals]) -> None:
     """Empties `asked` into the signals: the options that the extractor weighed count, not only those that it chose."""
     for frame, _, options in asked.subjects:
         chances: dict[str, float] = defaultdict(float)

@@ -19,11 +19,11 @@ from agent.perception.pasted_meetings import PastedMeetings
 from domain.events import Event
 from domain.extraction import Week
 
-# A bar, and not a share of the week: a piece of idle talk then costs nothing, and a busy one is read whole.
+# A fixed threshold, and not a share of the week: a piece of idle talk then costs nothing, and a busy one is read whole.
 LEAST_WORTH = 0.18
-BONUS = 0.3  # lifts a message over the bar
-LIKELY_WORK, FAINTEST_SUBJECT = 0.5, 0.1  # the built-in extractor's best guess at a subject is often wrong
-FAINTEST_REPORT = 0.02  # a missed report leaves its owner chased for finished work
+BONUS = 0.3  # lifts a message over the threshold
+LIKELY_WORK, MIN_SUBJECT = 0.5, 0.1  # the built-in extractor's best guess at a subject is often wrong
+MIN_REPORT = 0.02  # a missed report leaves its owner chased for finished work
 ROW_TOKENS = 10  # the number, time and name before a message
 USUAL_TOKENS, MOST_TOKENS = 30, 120  # of a row; a longer one is no less likely to matter
 
@@ -71,10 +71,10 @@ def select(week: Week, worth: dict[str, float], least: float = LEAST_WORTH) -> S
 def _needed(messages: Iterable[Signals]) -> Iterator[str]:
     """The keys of what the built-in extractor cites, of possible reports, and of likely work's possible subjects."""
     for message in messages:
-        if message.is_cited or message.report > FAINTEST_REPORT:
+        if message.is_cited or message.report > MIN_REPORT:
             yield message.event.key
         if message.work > LIKELY_WORK:
-            yield from (key for key, chance in message.subjects.items() if chance >= FAINTEST_SUBJECT)
+            yield from (key for key, chance in message.subjects.items() if chance >= MIN_SUBJECT)
 
 
 @cache

@@ -56,7 +56,7 @@ def _is_ready(port):
     return False
 
 
-class Brief:
+class ShortReplies:
     """The same model, asked for short replies and for one entry of short fields, so that it comes to an end."""
 
     def __init__(self, model):
@@ -84,7 +84,7 @@ def test_a_real_server_is_understood_and_its_nonsense_never_passes_unchecked(lla
     assert list(json_in(reply.text)) == ["city"]
 
     week = week_of("Priya: I'll send the budget to finance by Thursday.")
-    found = extract_and_check(week, extractor(app.settings, Brief(app.model("launch"))))
+    found = extract_and_check(week, extractor(app.settings, ShortReplies(app.model("launch"))))
     assert 1 <= found.usage.model_calls <= 6
     assert found.steps[0].children[0].facts["reply"].startswith("1 todos")
     assert found.changes

@@ -15,20 +15,20 @@ MAX_READ = 1000  # characters
 
 
 @dataclass(frozen=True, slots=True)
-class FirstLook:
+class Triage:
     needs_plan: bool
     reason: str  # for the trace
 
 
-def first_look(request: str, window: int) -> FirstLook:
+def triage(request: str, window: int) -> Triage:
     if (dependency := _dependency_in(normalised(request[:MAX_READ]))) is None:
-        return FirstLook(False, "no part of the request waits for another's result")
+        return Triage(False, "no part of the request waits for another's result")
     if window < MIN_WINDOW:
-        return FirstLook(False, f"{dependency}, but a plan needs a window of {MIN_WINDOW:,} tokens")
-    return FirstLook(True, dependency)
+        return Triage(False, f"{dependency}, but a plan needs a window of {MIN_WINDOW:,} tokens")
+    return Triage(True, dependency)
 
 
-def asks_to_know(request: str) -> bool:
+def asks_for_answer(request: str) -> bool:
     """Whether some part of a request asks for an answer, and not only for a change."""
     return any(map(_cue("inquiry").match, _parts(normalised(request[:MAX_READ]))))
 
@@ -56,4 +56,4 @@ def _without_lead_in(part: str) -> str:
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(load_toml(__package__, "first_look")[name]))
+    return re.compile("|".join(load_toml(__package__, "triage")[name]))
