@@ -147,7 +147,8 @@ def _dates_meant(text: str, figures: Figures, said: date) -> Iterator[date]:
         yield from (*_nearest(said, int(one), int(other)), *_nearest(said, int(other), int(one)))
     around = (said + timedelta(days) for days in range(-7, 14))
     yield from (day for day in around if day.weekday() in figures.weekdays)
-    yield from [said - timedelta(1)] * bool(re.search("yesterday|last night|昨", text.lower()))
+    if re.search("yesterday|last night|昨", text.lower()):
+        yield said - timedelta(1)
     yield from (deadline.day for deadline in find_deadlines(text, datetime.combine(said, time(), UTC), Team("")))
 
 

@@ -109,7 +109,8 @@ def spelled_numbers(text: str) -> Iterator[int]:
         elif number and value % 10 == 0 and number < value:
             value += number
         elif word != "and" or value < 100:
-            yield from [value] * bool(value)
+            if value:
+                yield value
             value = number
     yield from map(_han_number, re.findall(f"[{_HAN_DIGIT}十百千万]{{1,12}}", plain))
 

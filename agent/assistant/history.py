@@ -77,23 +77,34 @@ class TurnHistory:
         return [self._remember(f"[{s.ref}] {s.text}", TOP_RESULT_WEIGHT / at) for at, s in enumerate(data.sources, 1)]
 
     def _render(self, rounds: Sequence[_Round], kept: set[Entry], last: bool) -> list[Turn]:
+        opening = [Turn("system", self._system_text(last)), Turn("user", self._request_text(kept))]
+        return opening + [turn for each in rounds for turn in self._render_round(each, kept)]
+
+    def _system_text(self, last: bool) -> str:
+        """What varies comes last, so that a server can cache the rest."""
         question = self._question
-        system = [prompt("system")]
-        system += [question.instruction] * bool(question.instruction)
+        parts = [prompt("system"), question.instruction]
         if self._offered and not self.native:
-            system += [prompt("text_tools").format(tools=signatures(self._offered))]
-        # What varies comes last, so that a server can cache the rest.
-        system += [f"It is {question.now}. The asker is {_json(question.asker)}.", *[prompt("last_round")] * last]
-        earlier = [entry.text for entry in self._earlier if entry in kept]
-        opening = [f"Earlier in this thread: {_json(earlier)}"] * bool(self._earlier)
-        opening += [prompt("preferences").format(preferences=_json(self._preferences))] * bool(self._preferences)
-        opening += [f"Request: {question.text}"]
-        known = zip(question.known, self._known, strict=True)
-        opening += [f"Found so far: {_json(_shown(data, entries, kept))}" for data, entries in known]
-        opening += [question.assignment] * bool(question.assignment)
-        opening += [prompt("replan").format(plan=question.broken_plan)] * bool(question.broken_plan)
-        turns = [Turn("system", "\n\n".join(system)), Turn("user", "\n\n".join(opening))]
-        return turns + [turn for each in rounds for turn in self._render_round(each, kept)]
+            parts.append(prompt("text_tools").format(tools=signatures(self._offered)))
+        parts.append(f"It is {question.now}. The asker is {_json(question.asker)}.")
+        if last:
+            parts.append(prompt("last_round"))
+        return "\n\n".join(filter(None, parts))
+
+    def _request_text(self, kept: set[Entry]) -> str:
+        question, parts = self._question, []
+        if self._earlier:
+            parts.append(f"Earlier in this thread: {_json([entry.text for entry in self._earlier if entry in kept])}")
+        if self._preferences:
+            parts.append(prompt("preferences").format(preferences=_json(self._preferences)))
+        parts.append(f"Request: {question.text}")
+        for data, entries in zip(question.known, self._known, strict=True):
+            parts.append(f"Found so far: {_json(_shown(data, entries, kept))}")
+        if question.assignment:
+            parts.append(question.assignment)
+        if question.broken_plan:
+            parts.append(prompt("replan").format(plan=question.broken_plan))
+        return "\n\n".join(parts)
 
     def _render_round(self, round_: _Round, kept: set[Entry]) -> list[Turn]:
         if round_.finding:

@@ -76,8 +76,10 @@ class StepRun:
         changes = answer.steps[len(drafted) :]
         is_done = bool(changes) if self._drafts else not answer.ending.is_failure
         notes = [data.note for data in self._found]
-        notes += ["It found nothing."] * (answer.ending is Ending.NOTHING_FOUND)
-        notes += [f"It ended with {answer.ending}."] * answer.ending.is_failure
+        if answer.ending is Ending.NOTHING_FOUND:
+            notes.append("It found nothing.")
+        elif answer.ending.is_failure:
+            notes.append(f"It ended with {answer.ending}.")
         sources = dict.fromkeys([*(source for data in self._found for source in data.sources), *answer.sources])
         notes = list(dict.fromkeys(filter(None, notes)))
         result = StepResult(answer.text, tuple(notes), tuple(sources), changes, answer.refusals)

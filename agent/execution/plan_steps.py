@@ -23,7 +23,8 @@ def run_plan(steps: Sequence[PlanStep], executor: StepExecutor) -> tuple[PlanSte
     for step in steps:
         if step.progress is Progress.PENDING:
             step = _run_step(step, executor, held=any(map(step.overlaps, unfinished)))
-            unfinished += [step] * (step.progress is not Progress.FINISHED)
+            if step.progress is not Progress.FINISHED:
+                unfinished.append(step)
         results.append(step)
     return tuple(results)
 

@@ -93,9 +93,8 @@ class ModelService:
     def _send(self, attempt: Attempt, allowance: Allowance) -> Reply | Failure:
         request, window = attempt.request, self.window.current()
         size = estimate_turns(request.turns)
-        if window.source == "overflow" and size > max(
-            window.tokens * MAX_PROMPT_SHARE, window.tokens - request.max_reply
-        ):
+        longest = max(window.tokens * MAX_PROMPT_SHARE, window.tokens - request.max_reply)
+        if window.source == "overflow" and size > longest:
             raise RequestTooLargeError(f"The request exceeds the model's window of {window.tokens:,} tokens.")
         with self._limiter.slot():
             allowance.calls -= 1

@@ -46,7 +46,8 @@ def _dependency_in(text: str) -> str | None:
         asks_further = is_inquiry and (_cue("reference").search(part) or len(inquiries) > 1)
         if inquiries and (asks_further or (not is_inquiry and _cue("order").match(part))):
             return f"“{part[:60]}” builds on “{inquiries[-1][:60]}”"
-        inquiries += [part] * bool(is_inquiry)
+        if is_inquiry:
+            inquiries.append(part)
     return None
 
 

@@ -76,9 +76,8 @@ def _is_settled(sign: _Sign, nearby: Sequence[Event]) -> bool:
     later = [e for e in nearby if e.time > asked.time and e.speaker != asked.speaker]
     replies = (e for e in later if e.reply_to and e.reply_to in (asked.message, asked.reply_to))
     straight = (e for e in later[:1] if not e.reply_to and e.time - asked.time < ANSWERED_WITHIN)
-    if (answer := next(chain(replies, straight), None)) is None or re.search(
-        _patterns()["not_yet"], folded(answer.text)
-    ):
+    answer = next(chain(replies, straight), None)
+    if answer is None or re.search(_patterns()["not_yet"], folded(answer.text)):
         return False
     return sign.kind == "checks" or bool(re.search(_patterns()["finished"], folded(answer.text)))
 

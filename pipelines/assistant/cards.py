@@ -24,8 +24,9 @@ _MARKS = {Progress.FINISHED: "✓", Progress.FAILED: "✗", Progress.REPLACED: "
 def answer_card(view: View, visibility: Visibility, answer: Answer, room_for: Sequence[Block] = ()) -> Card:
     """The answer with as many of its sources as fit, beside any blocks that the caller will add."""
     if answer.ending is not Ending.ANSWERED:
-        reach = [view.say("answer_reach")] * (answer.ending is Ending.NOTHING_FOUND and not visibility.sees_all)
-        return notice("\n".join([view.say(f"answer_{answer.ending}"), *reach]))
+        why = view.say(f"answer_{answer.ending}")
+        may_be_elsewhere = answer.ending is Ending.NOTHING_FOUND and not visibility.sees_all
+        return notice(f"{why}\n{view.say('answer_reach')}" if may_be_elsewhere else why)
     if answer.refusals and not any(source.said for source in answer.sources):  # the model may claim to have done it
         return Card((*_refusals(answer.refusals), aside(plain(view.say("see_help")))))
     labels = _labels(answer.sources)
@@ -119,9 +120,8 @@ def _headline(view: View, step: PlanStep) -> str:
     if step.act is StepKind.NOTICE and step.people:  # the name of their group may not be this chat's to know
         return view.say("step_notice_people", names=view.names(step.people))
     if step.field == "urgent":
-        return view.say(
-            "step_urgent" if step.text.casefold() in YES else "step_not_urgent", todos=", ".join(step.todos)
-        )
+        wording = "step_urgent" if step.text.casefold() in YES else "step_not_urgent"
+        return view.say(wording, todos=", ".join(step.todos))
     field, chat = step.field and view.say(f"field_{step.field}"), "".join(map(view.chat, step.chats))
     return view.say(f"step_{step.act}", todos=", ".join(step.todos), name=owner, day=due, field=field, chat=chat)
 

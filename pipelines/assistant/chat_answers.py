@@ -62,17 +62,13 @@ def news_answer(tx: TeamTransaction, visibility: Visibility, question: Question)
         row.todo for row in history.ledger_changes(tx) if row.act == "updated" and tx.team.day_of(row.time) in period
     }
     still_open = [todo for todo in find_todos(tx, visibility, wanted) if todo.is_open]
-    sections = {
-        "asked_closed": (done := find_todos(tx, visibility, closed)),
-        "asked_new": (
-            new := [todo for todo in still_open if tx.team.day_of(todo.raised) in period and todo not in done]
-        ),
-        "asked_changed": [todo for todo in still_open if todo.number in edited and todo not in (*new, *done)],
-    }
+    done = find_todos(tx, visibility, closed)
+    new = [todo for todo in still_open if tx.team.day_of(todo.raised) in period and todo not in done]
+    changed = [todo for todo in still_open if todo.number in edited and todo not in (*new, *done)]
+    sections = {"asked_closed": done, "asked_new": new, "asked_changed": changed}
     listed = {name: [todo_block(view, visibility, todo) for todo in found] for name, found in sections.items()}
-    listed["asked_decided"] = (
-        [] if wanted.owners else [_note(tx, note) for note in _decisions(tx, visibility, question)]
-    )
+    if not wanted.owners:
+        listed["asked_decided"] = [_note(tx, note) for note in _decisions(tx, visibility, question)]
     if not (listed := {name: items for name, items in listed.items() if items}):
         return _card(tx, _reading(tx, "asked_news", question), [], 0)
     blocks, room = [heading(_reading(tx, "asked_news", question))], NEWS_BLOCKS // len(listed) - 2
@@ -122,10 +118,10 @@ def _decisions(tx: TeamTransaction, visibility: Visibility, question: Question) 
 def _note(tx: TeamTransaction, note: Note) -> Block:
     """A decision with its last quotation, which alone is shown if it says the same."""
     cited = note.evidence[-1]
-    text = (
-        () if note.text.strip() in cited.quote else (Span(shortened(note.text, MAX_DECISION)), *sources(note.evidence))
-    )
-    return Block((*filter(None, [text]), tx.view.dated_quotation(cited)))
+    quotation = tx.view.dated_quotation(cited)
+    if note.text.strip() in cited.quote:
+        return Block((quotation,))
+    return Block(((Span(shortened(note.text, MAX_DECISION)), *sources(note.evidence)), quotation))
 
 
 def _quotations(tx: TeamTransaction, found: Sequence[Event]) -> list[Block]:

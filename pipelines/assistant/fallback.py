@@ -45,12 +45,8 @@ def answer_without_model(tx: TeamTransaction, request: Request, why: str) -> lis
         _keep_out_of_digest(tx, request)
         return run_command(tx, replace(request, text=_COMMANDS[question.intent], addressed=True)) or []
     card = _understood(tx, visibility, request, question)
-    if (
-        card is None
-        and question.intent in ABOUT_TODOS
-        and question.stands_alone
-        and not _is_in_chat(visibility, question)
-    ):
+    names_no_todo = card is None and question.intent in ABOUT_TODOS
+    if names_no_todo and question.stands_alone and not _is_in_chat(visibility, question):
         card = with_offers(tx, request, answer_without_subject(tx, visibility, question))
     if card is None:
         return [_not_understood(tx, visibility, request, question, why)]

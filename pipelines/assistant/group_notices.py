@@ -40,7 +40,7 @@ def ask_approvers(tx: TeamTransaction, request: Request, text: str, to: Address)
     sender = "notice_from_approver" if request.sender == TERMINAL else "notice_from"
     opening = (Span(view.say(sender, name=view.actor(request.sender)), "bold"),)
     is_private = (request.chat.private or request.chat.direct) and tx.resolve_chat(request.chat.id) != to.chat
-    warning = [plain(f"⚠ {view.say('private_title')}")] * is_private
+    warning = [plain(f"⚠ {view.say('private_title')}")] if is_private else []
 
     def draw(delivery: int) -> Card:
         buttons = tuple(view.button(Action(verb, delivery, value=to.place)) for verb in VERBS)

@@ -17,12 +17,16 @@ MINUTE = timedelta(minutes=1)
 def allow_mention(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     """Whether the sender is within the rate limit. The request is stored already, and so counts itself."""
     heard = requests.count_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE, tx.now)
-    return heard <= settings.weekloop_mention_rate or _refuse(tx, request, "too_many_mentions")
+    if is_over := heard > settings.weekloop_mention_rate:
+        _tell_of_limit(tx, request, "too_many_mentions")
+    return not is_over
 
 
 def allow_question(tx: TeamTransaction, settings: Settings, request: Request) -> bool:
     begun = assistant_runs.begun_since(tx.session, tx.team.name, request.sender, tx.now - MINUTE, tx.now)
-    return begun < settings.weekloop_question_rate or _refuse(tx, request, "too_many_questions")
+    if is_over := begun >= settings.weekloop_question_rate:
+        _tell_of_limit(tx, request, "too_many_questions")
+    return not is_over
 
 
 def has_tokens_left(tx: TeamTransaction, settings: Settings) -> bool:
@@ -35,9 +39,8 @@ def may_ask_model(tx: TeamTransaction, settings: Settings, run: AssistantRun) ->
     return has_tokens_left(tx, settings) or research_plans.get(tx.session, run.id) is not None
 
 
-def _refuse(tx: TeamTransaction, request: Request, why: str) -> bool:
-    """Tell the sender of the limit, unless they were told in this minute or the last. Always returns False."""
+def _tell_of_limit(tx: TeamTransaction, request: Request, why: str) -> None:
+    """Tell the sender of the limit, unless they were told in this minute or the last."""
     this, last = (f"{why}:{request.sender}:{moment:%Y%m%d%H%M}" for moment in (tx.now, tx.now - MINUTE))
     if request.addressed and not outbox.posted(tx, last):
         outbox.post(tx, this, Purpose.REPLY, request.thread, notice(tx.say(why)))
-    return False

@@ -20,9 +20,9 @@ _ROOM_FOR_ID = 9  # bytes, for the delivery's
 def nearest_offers(view: View, question: Question, matched: Todo | None, *, has_me: bool) -> tuple[Button, ...]:
     """First what fits the words that were understood, and then what is most often asked."""
     wanted = question.wanted
-    offers = (
-        [view.button(Action(VERB, todo=matched.number, value="todo"), "offer_todo", todo=matched.id)] if matched else []
-    )
+    offers = []
+    if matched:
+        offers.append(view.button(Action(VERB, todo=matched.number, value="todo"), "offer_todo", todo=matched.id))
     for owner in () if question.about_asker else wanted.owners[:1]:
         action = Action(VERB, value=f"of:{owner}")
         if len(action.encode().encode()) + _ROOM_FOR_ID <= MAX_ENCODED_BYTES:
@@ -66,10 +66,9 @@ def with_delivery(card: Card, delivery: int) -> Card:
     """The card with its offers pointing at its delivery, whose id is known only once it is posted."""
 
     def pointed(button: Button) -> Button:
-        return (
-            replace(button, action=replace(button.action, subject=delivery)) if button.action.verb == VERB else button
-        )
+        if button.action.verb != VERB:
+            return button
+        return replace(button, action=replace(button.action, subject=delivery))
 
-    return replace(
-        card, blocks=tuple(replace(block, buttons=tuple(map(pointed, block.buttons))) for block in card.blocks)
-    )
+    blocks = (replace(block, buttons=tuple(map(pointed, block.buttons))) for block in card.blocks)
+    return replace(card, blocks=tuple(blocks))

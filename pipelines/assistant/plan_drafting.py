@@ -49,7 +49,7 @@ def describe_step(step: PlanStep) -> str:
     """A step in English, for the model and the trace."""
     condition = f"{step.done_when.field} is {step.done_when.value}"
     condition = f"the approvers are asked about: {step.text}" if step.act is StepKind.NOTICE else condition
-    action = " ".join([step.act, *step.todos, *["a new todo"] * bool(step.title)])
+    action = f"{step.act} a new todo" if step.title else " ".join([step.act, *step.todos])
     outcome = f"{step.tool}, expects a {step.expects}, done when {condition}"
     return f"{action} ({outcome})" + (f": {step.progress}. {step.cause}" if step.cause else "")
 

@@ -30,7 +30,10 @@ def keywords(text: str) -> list[str]:
     found: list[str] = []
     for word in re.findall(r"\w+(?:'\w+)?", text):
         terms = terms_of(word)
-        found += sorted(terms, key=word.find) if has_han(word) else [word] * bool(terms)
+        if has_han(word):
+            found += sorted(terms, key=word.find)
+        elif terms:
+            found.append(word)
     return list(dict.fromkeys(found))[:MAX_KEYWORDS]
 
 

@@ -25,7 +25,7 @@ def progress_card(view: View, run: AssistantRun, plan: ResearchPlan) -> Card:
     actions = (Action("research_strike", run.id, plan.revision, step.number) for step in plan.open_steps)
     buttons = tuple(view.button(action, "strike", n=action.todo) for action in actions)
     steps = Block(tuple(_line(view, step, step.number) for step in plan.steps), buttons)
-    promise = [aside(plain(view.say("research_changes_wait")))] * bool(plan.drafting_tools)
+    promise = [aside(plain(view.say("research_changes_wait")))] if plan.drafting_tools else []
     return Card((heading(view.say("research_title")), steps, *promise))
 
 

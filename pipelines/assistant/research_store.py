@@ -75,9 +75,10 @@ def _visible(tx: TeamTransaction, run: AssistantRun, plan: ResearchPlan) -> froz
     said = [source.said for source in sources.values() if source.said]
     messages = events.of_messages(tx.session, run.team, {(cited.chat, cited.message) for cited in said})
     memories = team_memory.remembered(tx) if any(ref.startswith("M-") for ref in sources) else []
+    scope = [EVERYTHING] if visibility.sees_all else []  # a todo is described there with more than other chats may see
     return frozenset(
         [
-            *[EVERYTHING] * visibility.sees_all,  # a todo is described there with more than other chats may see
+            *scope,
             *filter(visibility.todo, todos),
             *filter(visibility.may_quote, {cited.chat for cited in said}),
             *(message.key for message in messages),

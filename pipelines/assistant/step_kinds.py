@@ -129,7 +129,8 @@ def _propose_edit(plan: PlanContext, step: PlanStep) -> list[Change]:
         if step.field not in OWNERSHIP:  # anyone may suggest owners
             operations.require_owner_or_approver(plan.tx, known.after, plan.actor)
         edit = operations.amendment(known.after, _edited(plan, step, known.after), plan.request)
-        changes += [known.then(edit)] * bool(edit.altered)
+        if edit.altered:
+            changes.append(known.then(edit))
     return changes
 
 

@@ -29,8 +29,9 @@ def thread_of(tx: TeamTransaction, request: Request) -> str:
     if earlier := replied_to(tx, request):
         return earlier.thread
     if event.reply_to:
-        own = assistant_runs.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}")
-        return own.thread if own else event.reply_to if traits_of(event.chat).side_threads else event.message
+        if asked := assistant_runs.of_request(tx.session, tx.team.name, f"{request.chat.id}:{event.reply_to}"):
+            return asked.thread
+        return event.reply_to if traits_of(event.chat).side_threads else event.message
     last = assistant_runs.last_in_chat(tx.session, tx.team.name, request.chat.id) if request.chat.direct else None
     return last.thread if last and is_recent(last.began, tx.now, SAME_THREAD_WITHIN) else event.message
 

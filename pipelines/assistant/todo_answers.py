@@ -44,9 +44,8 @@ def answer_without_subject(tx: TeamTransaction, visibility: Visibility, question
     wanted = question.wanted
     if wanted.statuses == set(Status) and not wanted.raised:
         wanted = replace(wanted, statuses=frozenset({Status.OPEN}))
-    return _listed(
-        tx, visibility, replace(question, wanted=wanted), [paragraph(tx.say("asked_left_out", words=question.subject))]
-    )
+    left_out = paragraph(tx.say("asked_left_out", words=question.subject))
+    return _listed(tx, visibility, replace(question, wanted=wanted), [left_out])
 
 
 def _listed(tx: TeamTransaction, visibility: Visibility, question: Question, notes: Sequence[Block] = ()) -> Card:
@@ -67,9 +66,10 @@ def _about(tx: TeamTransaction, visibility: Visibility, question: Question, name
     view, ids = tx.view, {todo.id for todo in named}
     found = [todo for todo in find_todos(tx, visibility, question.wanted) if todo.id in ids]
     reading = counted(view, todos_reading(view, question.wanted, question.subject), len(found))
-    opening = (
-        heading(reading) if found else paragraph(view.say("sentence_gap").join([reading, view.say("asked_but_these")]))
-    )
+    if found:
+        opening = heading(reading)
+    else:
+        opening = paragraph(view.say("sentence_gap").join([reading, view.say("asked_but_these")]))
     shown = found or named
     later = _said_since(visibility, question.subject, shown)[: _quotes(question)][::-1]
     talk = [Block((view.dated_quotation(Evidence.of(event)),)) for event in later]
@@ -118,11 +118,11 @@ def _card(
     note: str = "",
 ) -> Card:
     def block(todo: Todo) -> Block:
-        latest = sorted(visibility.evidence(todo), key=lambda cited: cited.time)[::-1][
-            : quotes * (len(todos) <= QUOTED_UP_TO)
-        ]
         shown = todo_block(tx.view, visibility, todo)
-        return replace(shown, lines=(*shown.lines, *map(tx.view.dated_quotation, reversed(latest))))
+        if not quotes or len(todos) > QUOTED_UP_TO:
+            return shown
+        latest = sorted(visibility.evidence(todo), key=lambda cited: cited.time)[-quotes:]
+        return replace(shown, lines=(*shown.lines, *map(tx.view.dated_quotation, latest)))
 
     notes = [plain(text) for text in (note, visibility.scope_note()) if text]
     closing = [*after, *([aside(*notes)] if notes else [])]

@@ -50,7 +50,8 @@ class Grounding:
             values["status"] = known.status if known else Status.OPEN
         if known:  # a value that is merely repeated must not undo what another request found
             values = {name: value for name, value in values.items() if value != getattr(known, name)}
-        values |= owners if owners.keys() & values.keys() else {}  # they change together
+        if owners.keys() & values.keys():  # the owner fields change together
+            values |= owners
         values |= self._due(claim, scope, cited, findings)
         values = self._ownership.for_group(claim, values, known, cited)
         if cited:
@@ -79,7 +80,8 @@ class Grounding:
         named = scope.lines.get(claim.due_message or 0)
         for line in filter(None, (named, *reversed(cited))):
             if day := self._day(words, claim.day, line):
-                cited += [line] * (line not in cited and bool(cited))
+                if cited and line not in cited:
+                    cited.append(line)
                 return {"due": day}
             if as_written(words, line.text):
                 return {}  # "soon"
@@ -90,10 +92,8 @@ class Grounding:
 
     def _day(self, words: str, model_day: date | None, line: TranscriptLine) -> date | None:
         said, team = self._week.team.said_at(line.event), self._week.team
-        day, stated = (
-            read_date(words, said, team),
-            find_deadlines(line.text, said, team, self._history.before(line.event)),
-        )
+        day = read_date(words, said, team)
+        stated = find_deadlines(line.text, said, team, self._history.before(line.event))
         if any(found.day == day for found in stated):
             return day
         if not (written := as_written(words, line.text)):
@@ -116,7 +116,8 @@ class Grounding:
         words = "\n".join(line.text for line in cited)
         if not update.todo and terms_of(update.title).isdisjoint(terms_of(words)):
             yield Finding("title_not_in_source")
-        yield from filter(None, [self._ownership.doubt(claim, update.values, cited)])
+        if doubt := self._ownership.doubt(claim, update.values, cited):
+            yield doubt
 
 
 def _rests_on_a_tick(cited: Sequence[TranscriptLine], known: Todo | None) -> bool:

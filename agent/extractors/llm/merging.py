@@ -90,8 +90,9 @@ class UpdateMerger:
 
 def update_of(change: Change) -> Update:
     """Converts the fallback extractor's change to an update, to be merged with the model's."""
-    marks = ["accepted"] * (change.after.accepted != getattr(change.before, "accepted", False))
-    values = {name: getattr(change.after, name) for name in (*change.altered, *marks) if name != "title"}
+    values = {name: getattr(change.after, name) for name in change.altered if name != "title"}
+    if change.after.accepted != bool(change.before and change.before.accepted):
+        values["accepted"] = change.after.accepted
     if change.before is None:
         values = {name: value for name, value in values.items() if value is not None}
     return Update(

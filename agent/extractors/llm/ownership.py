@@ -61,8 +61,11 @@ class Ownership:
         ticks = {person for name in claim.done_by if (person := self._person(name)) in self._involved(news)}
         kept = dict(values)
         if speakers and speakers[-1] in members:
-            ticks |= {speakers[-1]} if values.get("status") is Status.DONE and not claim.done_by else set()
-            withheld = ("status", *NOT_BLOCKED, *["due"] * (known is not None and set(speakers) <= set(members)))
+            if values.get("status") is Status.DONE and not claim.done_by:
+                ticks.add(speakers[-1])
+            withheld = {"status", *NOT_BLOCKED}
+            if known and set(speakers) <= set(members):
+                withheld.add("due")
             kept = {name: value for name, value in values.items() if name not in withheld}
         ticked = tuple(member for member in members if member in ticks and not (known and member in known.done_by))
         return kept | {"done_by": ticked} if ticked else kept

@@ -138,7 +138,8 @@ class RequestBuilder:
 
     def _person_row(self, person: Person) -> str:
         others = [one_line(alias) for alias in person.aliases if alias.casefold() not in person.name.casefold()]
-        others += ["has left"] * person.left
+        if person.left:
+            others.append("has left")
         return self.transcript.names[person.id] + (f" ({', '.join(others)})" if others else "")
 
     def _memory_row(self, memory: Memory) -> str:

@@ -90,10 +90,8 @@ def recap(lookup: Lookup, tool: Recap) -> ToolData:
     items = [source for section in sections.values() for source in section if source in kept]
     counts = ", ".join(f"{stage}: {len(summed_up.stages[stage])}" for stage in Stage)
     days = f"From {summed_up.first} to {min(summed_up.last, period.last if period else date.max)}"
-    note = (
-        f"{days}, with open todos as of {summed_up.last}. In all, {counts}, not yet approved: {summed_up.unapproved}."
-    )
-    return ToolData(tuple(items), note)
+    totals = f"In all, {counts}, not yet approved: {summed_up.unapproved}."
+    return ToolData(tuple(items), f"{days}, with open todos as of {summed_up.last}. {totals}")
 
 
 def _filter(lookup: Lookup, tool: FindTodos) -> TodoFilter:
@@ -112,10 +110,8 @@ def _owners(lookup: Lookup, name: str) -> tuple[str, ...]:
         return ()
     if person := lookup.person(name):
         return (person,)
-    owners, query = (
-        {owner for todo in lookup.visibility.todos(closed_too=True) for owner in todo.owners},
-        Query.of(name),
-    )
+    query = Query.of(name)
+    owners = {owner for todo in lookup.visibility.todos(closed_too=True) for owner in todo.owners}
     imported = (owner for owner in owners if owner.startswith(UNMATCHED))
     if found := tuple(owner for owner in imported if query and query.matches(owner.removeprefix(UNMATCHED))):
         return found
