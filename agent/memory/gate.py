@@ -49,7 +49,7 @@ class GateDecision:
 
 
 def decide(
-    candidate: Memory, known: Sequence[Memory], roster: Roster, may_show: Callable[[Memory], bool] = lambda _: True
+    candidate: Memory, known: Sequence[Memory], roster: Roster, may_show: Callable[[Memory], bool]
 ) -> GateDecision:
     """A note is compared only with those that its teacher may see, or the outcome would tell of the others."""
     if reason := _reason_to_refuse(candidate):

@@ -20,7 +20,7 @@ class WorkingMemory:
         self._search_terms: frozenset[str] = frozenset()
         self._entries: list[Entry] = []
 
-    def add(self, text: str, tokens: int, weight: float = 0) -> Entry:
+    def add(self, text: str, tokens: int, weight: float) -> Entry:
         self._entries.append(Entry(text, tokens, terms_of(text), weight))
         return self._entries[-1]
 

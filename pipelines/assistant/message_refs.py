@@ -8,7 +8,7 @@ from domain.answers import Source
 
 
 class MessageRefs:
-    def __init__(self, known: Iterable[Source] = ()) -> None:
+    def __init__(self, known: Iterable[Source]) -> None:
         """`known` are the sources that the run had found before a restart."""
         self._refs = {source.said.key: source.ref for source in known if source.said}
         self._numbers = count(max((int(ref[1:]) for ref in self._refs.values()), default=0) + 1)

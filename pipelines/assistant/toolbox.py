@@ -20,9 +20,8 @@ MEMORIES_RETURNED = 8
 
 
 class Toolbox:
-    def __init__(self, app: App, team: str, request: Request, refs: MessageRefs | None = None) -> None:
-        self._app, self._team, self._request = app, team, request
-        self._refs = refs or MessageRefs()
+    def __init__(self, app: App, team: str, request: Request, refs: MessageRefs) -> None:
+        self._app, self._team, self._request, self._refs = app, team, request, refs
 
     def __call__(self, tool: Tool, plan: Sequence[PlanStep]) -> ToolData:
         try:
