@@ -12,7 +12,7 @@ from domain.requests import Request
 from pipelines.cards.view import notice
 from pipelines.commands.act_offers import Offer, offer_card, offer_for
 from pipelines.commands.act_resolution import ResolvedAct, resolve_act
-from pipelines.commands.context import confirms_in_place
+from pipelines.commands.approval_requests import confirms_in_place
 from pipelines.commands.in_view import todos_in_view, todos_replied_to
 from pipelines.commands.route import run_parsed
 from pipelines.core import outbox

@@ -9,8 +9,9 @@ from domain.excerpts import shortened
 from domain.extraction import Week
 from domain.todos import MAX_TITLE, Evidence, Todo
 from pipelines.cards.view import notice
+from pipelines.commands.approval_requests import propose
 from pipelines.commands.context import CommandContext
-from pipelines.commands.editing import confirmation
+from pipelines.commands.editing import confirmation, named_owners
 from pipelines.todos import operations
 from pipelines.todos.field_input import apply_fields, read_title
 from pipelines.todos.groups import members_of
@@ -19,7 +20,7 @@ from storage import events, todos
 
 
 def add(context: CommandContext) -> list[Card]:
-    tx, owners = context.tx, context.owners()
+    tx, owners = context.tx, named_owners(context)
     title = read_title(tx, context.command.words)
     if not any(character.isalnum() for character in title):
         raise tx.decline("usage_add")
@@ -36,7 +37,7 @@ def track(context: CommandContext) -> list[Card]:
         seen = [todo for todo in duplicates if context.visibility.sees(todo)]
         return confirmation(context, "already_listed", seen) if seen else [notice(context.tx.say("already_tracked"))]
     found = _extracted(context, parts) or [_verbatim_todo(context, parts[0])]
-    if owners := context.owners():
+    if owners := named_owners(context):
         found = [operations.with_owners(context.tx, todo, owners, context.actor) for todo in found]
     return _propose(context, [_with_details(context, todo.due_on(context.command.due or todo.due)) for todo in found])
 
@@ -95,6 +96,6 @@ def _verbatim_todo(context: CommandContext, event: Event) -> Todo:
 
 def _propose(context: CommandContext, drafts: Sequence[Todo]) -> list[Card]:
     changes = [operations.create(context.tx, draft, context.request) for draft in drafts]
-    if context.propose(changes):
+    if propose(context, changes):
         return []
     return confirmation(context, "addition_waits", [change.after for change in changes])

@@ -33,10 +33,8 @@ def is_question(tx: TeamTransaction, request: Request, command: Command) -> bool
     visibility = visibility_for(tx, request)
     if command.verb is Verb.SEARCH:
         query = Query.of(command.words)
-        is_in_vain = not (visibility.todos_matching(query).total or visibility.messages_matching(query).events)
-        if not is_in_vain or re.match(r"\W*(?:search|搜)", request.text.lower()):
+        has_results = visibility.todos_matching(query).total or visibility.messages_matching(query).events
+        if has_results or re.match(r"\W*(?:search|搜)", request.text.lower()):
             return False
-    elif not (command.verb is Verb.LIST and command.unknown_name):
-        return False
     question = question_in(tx, visibility, request)
     return question.intent in (Intent.TODOS, Intent.WHO) and question.stands_alone and not question.subject

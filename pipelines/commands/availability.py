@@ -1,4 +1,4 @@
-"""The commands with which people say when they are away, and where they want their reminders."""
+"""The commands with which people say when they are away, and whether and where they want their reminders."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from domain.commands import Verb
 from domain.platform_traits import traits_of
 from pipelines.cards.view import View, notice
 from pipelines.commands.context import CommandContext
+from pipelines.reminders import snoozing
 from pipelines.reminders.workday import Workday
 from storage import absences, reminders
 
@@ -39,3 +40,15 @@ def choose_reminder_chat(context: CommandContext) -> list[Card]:
     if direct and not context.request.chat.direct and not traits_of(context.actor).bot_opens_direct_chats:
         lines.append(tx.say("open_direct_chat"))
     return [notice("\n".join(lines))]
+
+
+def snooze(context: CommandContext) -> list[Card]:
+    return [notice(snoozing.snooze(context.tx, context.actor, context.command.due))]
+
+
+def mute(context: CommandContext) -> list[Card]:
+    return [notice(snoozing.mute(context.tx, context.actor))]
+
+
+def unmute(context: CommandContext) -> list[Card]:
+    return [notice(snoozing.unmute(context.tx, context.actor))]

@@ -7,6 +7,7 @@ from domain.cards import Card
 from domain.commands import Verb
 from domain.todos import Status, Todo
 from pipelines.cards.view import paragraph
+from pipelines.commands.approval_requests import propose
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import todos_card
 from pipelines.todos import operations, series
@@ -35,16 +36,24 @@ def move(context: CommandContext) -> list[Card]:
 
 def assign(context: CommandContext) -> list[Card]:
     """Propose an owner, as anyone who sees the todo may. The owner's group would be told, so an approver decides."""
-    tx, actor, todos, owners = context.tx, context.actor, context.approved_todos(), context.owners()
+    tx, actor, todos, owners = context.tx, context.actor, context.approved_todos(), named_owners(context)
     if not owners:
         return confirmation(context, "now_unowned", [operations.unassign(tx, todo, actor) for todo in todos])
     changes = [change for todo in todos if (change := operations.assign(tx, todo, owners, context.request))]
-    if changes and context.propose(changes):
+    if changes and propose(context, changes):
         return []
     handed = {todo: operations.with_owners(tx, todo, owners, actor) for todo in todos}
     others = [todo for todo in todos if not operations.have_same_owners(tx, todo, handed[todo])]
     key = "assignment_waits" if others else "already_theirs"
     return confirmation(context, key, others or todos, name=tx.view.names(handed[todos[0]].owners))
+
+
+def named_owners(context: CommandContext) -> tuple[str, ...]:
+    """The people who are to have a todo, provided that they are still on the team."""
+    owners = tuple(filter(None, (context.command.owner, *context.command.co_owners)))
+    for owner in owners:
+        operations.require_on_team(context.tx, owner)
+    return owners
 
 
 def confirmation(context: CommandContext, key: str, todos: Sequence[Todo], /, **values: object) -> list[Card]:

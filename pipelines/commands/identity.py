@@ -3,10 +3,15 @@
 from config.catalogue import Catalogue
 from domain.cards import Block, Card, Span
 from domain.requests import Request
+from pipelines.commands.context import CommandContext
 
 
 def asks_for_ids(text: str) -> bool:
     return text.strip(" /?？.。").casefold() in ("id", "ids")
+
+
+def show_ids(context: CommandContext) -> list[Card]:
+    return [ids_card(context.tx.say, context.request)]
 
 
 def ids_card(say: Catalogue, request: Request) -> Card:

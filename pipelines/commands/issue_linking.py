@@ -10,6 +10,7 @@ from domain.changes import Change
 from domain.todos import Todo
 from domain.trackers import TrackerSettings
 from pipelines.cards.issues import example_values
+from pipelines.commands.approval_requests import propose
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.core import outbox
@@ -57,6 +58,6 @@ def _permitted(context: CommandContext) -> tuple[TrackerSettings, list[Todo]]:
 
 
 def _propose(context: CommandContext, tracker: TrackerSettings, todos: list[Todo], changes: list[Change]) -> list[Card]:
-    if context.propose(changes):
+    if propose(context, changes):
         return []
     return confirmation(context, "issue_request_waits", todos, tracker=tracker.title)

@@ -9,6 +9,7 @@ from datetime import timedelta
 from domain.cards import Block, Card, Span
 from domain.events import platform_of
 from pipelines.cards.view import aside, notice, plain
+from pipelines.commands.announcements import announce
 from pipelines.commands.context import CommandContext
 from pipelines.core.app import TeamTransaction
 from storage import links
@@ -29,7 +30,7 @@ def link(context: CommandContext) -> list[Card]:
         raise tx.decline("link_unknown", account=other)
     if not links.claim(tx.session, tx.team.name, account, other, tx.now, tx.now - ANSWER_WITHIN):
         return [_next_step(tx, tx.say("link_waits", name=_named(tx, other)), account)]
-    return context.announce("linked", "linked", one=_named(tx, account), other=_named(tx, other))
+    return announce(context, "linked", "linked", one=_named(tx, account), other=_named(tx, other))
 
 
 def unlink(context: CommandContext) -> list[Card]:
@@ -41,7 +42,7 @@ def unlink(context: CommandContext) -> list[Card]:
         tx.session.delete(row)
     if not linked:
         return [notice(tx.say("linked_in_config" if len(accounts) > 1 else "not_linked"))]
-    return context.announce("unlinked", "unlinked", one=linked[0][0], other=linked[0][1])
+    return announce(context, "unlinked", "unlinked", one=linked[0][0], other=linked[0][1])
 
 
 def _next_step(tx: TeamTransaction, text: str, account: str) -> Card:

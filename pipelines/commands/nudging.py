@@ -1,7 +1,8 @@
 """The command that reminds owners of their todos out of turn. Like all that reaches a group, it needs approval."""
 
 from domain.cards import Card
-from pipelines.commands.context import CommandContext, confirms_in_place
+from pipelines.commands.approval_requests import confirms_in_place, propose
+from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.todos import operations
 
@@ -19,4 +20,4 @@ def nudge(context: CommandContext) -> list[Card]:
     changes = [operations.remind(tx, todo) for todo in todos]
     if not confirms_in_place(tx, context.request):  # the approvers are asked once, however often one insists
         changes = [change for change in changes if not operations.reminder_waits(tx, change.after)]
-    return [] if changes and context.propose(changes) else confirmation(context, "nudge_waits", todos)
+    return [] if changes and propose(context, changes) else confirmation(context, "nudge_waits", todos)

@@ -1,4 +1,4 @@
-"""The commands that add, delete and list entries of memory, and `forget me`, which starts a person's erasure.
+"""The commands that add, delete and list entries of memory.
 
 Memory steers every later digest, so it is the approvers' to change. Anyone may give or withdraw their own nickname,
 and say how they like to be answered.
@@ -67,14 +67,6 @@ def forget(context: CommandContext) -> list[Card]:
     # A topic's paragraph has many words, so it is meant only when nothing else has them.
     matching = [memory for memory in matching if not (memory.points and memory.subject)] or matching
     return _forget_one(context, _saying_the_same(context, _read_entry(context)[0]) or matching)
-
-
-def forget_me(context: CommandContext) -> list[Card]:
-    """Ask the sender to confirm the erasure of all their messages."""
-    from pipelines.privacy import consent  # it brings in every table
-
-    consent.ask_to_forget(context.tx, context.request, context.actor)
-    return []
 
 
 def list_memories(context: CommandContext) -> list[Card]:

@@ -1,26 +1,21 @@
-"""The commands that snooze or mute a person's reminders, and that pause or resume the team's digest."""
+"""The commands with which an approver runs the digest now, pauses it or resumes it."""
 
 from datetime import UTC, datetime
 
 from domain.cards import Card
 from pipelines.cards.view import notice
+from pipelines.commands.announcements import announce
 from pipelines.commands.context import CommandContext
 from pipelines.digest import schedule
-from pipelines.reminders import snoozing
 from storage import pauses
 from storage.pauses import LONGEST_PAUSE
 
 
-def snooze(context: CommandContext) -> list[Card]:
-    return [notice(snoozing.snooze(context.tx, context.actor, context.command.due))]
-
-
-def mute(context: CommandContext) -> list[Card]:
-    return [notice(snoozing.mute(context.tx, context.actor))]
-
-
-def unmute(context: CommandContext) -> list[Card]:
-    return [notice(snoozing.unmute(context.tx, context.actor))]
+def run_digest(context: CommandContext) -> list[Card]:
+    tx, request = context.tx, context.request
+    tx.require_approver(context.actor)
+    schedule.queue_now(tx, request.key)
+    return [] if context.visibility.sees_all else [notice(tx.say("digest_coming"))]
 
 
 def pause(context: CommandContext) -> list[Card]:
@@ -36,7 +31,7 @@ def pause(context: CommandContext) -> list[Card]:
     pauses.set_end(tx.session, tx.team.name, until)
     # The other approvers must not take a pause for a quiet week.
     name, hour = tx.view.actor(context.actor), f"{tx.team.digest_time:%H:%M}"
-    return context.announce("paused", "pause", name=name, day=tx.view.day(day), hour=hour)
+    return announce(context, "paused", "pause", name=name, day=tx.view.day(day), hour=hour)
 
 
 def resume(context: CommandContext) -> list[Card]:
@@ -46,4 +41,4 @@ def resume(context: CommandContext) -> list[Card]:
         raise tx.decline("not_paused")
     pauses.set_end(tx.session, tx.team.name, tx.now)
     key = "resumed_with_draft" if schedule.queue_due_slot(tx) else "resumed"
-    return context.announce(key, "resume", name=tx.view.actor(context.actor))
+    return announce(context, key, "resume", name=tx.view.actor(context.actor))
