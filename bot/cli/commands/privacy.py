@@ -46,7 +46,7 @@ def erase(
             )
         if not yes and not screen.interactive:
             raise InputError(f"Nothing was erased. To erase {named} for good, add --yes.")
-        if not yes and (screen.ask(f"Erase all messages of {named} for good? [y/N]") or "").lower() not in ("y", "yes"):
+        if not yes and not screen.confirm(f"Erase all messages of {named} for good? [y/N]"):
             screen.say("Nothing was erased.")
             return
         with screen.progress("Erasing"):

@@ -1,11 +1,9 @@
 """Previews the todos of a spreadsheet, asks for confirmation, and imports them."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from bot.cli.spreadsheet_import.rows import Sheet, read_rows
-from bot.cli.terminal.act_prompt import YES
 from bot.cli.terminal.screen import Screen
 from domain.cards import Block, Span
 from domain.excerpts import shortened
@@ -30,7 +28,7 @@ def import_sheet(app: App, team: str, path: Path, date_order: str | None, *, yes
         screen.say(say("seed_nothing_new"))
     elif not yes and not screen.interactive:
         screen.say(say("seed_only_preview"), "yellow")
-    elif yes or unicodedata.normalize("NFKC", screen.ask(say("seed_confirm", n=len(preview.new))) or "").lower() in YES:
+    elif yes or screen.confirm(say("seed_confirm", n=len(preview.new))):
         with app.transaction(team) as tx:
             imported = spreadsheet_import.import_todos(tx, sheet.rows)
         screen.say(say("seed_done", n=len(imported)), "green")

@@ -1,8 +1,6 @@
 """Prompts for confirmation of the todo that a request typed with `weekloop ask` names by words."""
 
-import unicodedata
-
-from bot.cli.terminal.screen import Screen
+from bot.cli.terminal.screen import YES, Screen
 from config.catalogue import Catalogue
 from domain.requests import Request
 from domain.todos import parse_todo_id
@@ -11,8 +9,6 @@ from pipelines.cards.view import notice
 from pipelines.commands.act_offers import Offer, Option, offer_card
 from pipelines.core.app import App
 from pipelines.todos.visibility import visibility_for
-
-YES = ("y", "yes", "是", "确认", "確認")
 
 
 def answer_act(app: App, screen: Screen, team: str, request: Request) -> bool:
@@ -37,7 +33,7 @@ def answer_act(app: App, screen: Screen, team: str, request: Request) -> bool:
 
 def _chosen(screen: Screen, say: Catalogue, offer: Offer) -> Option | None:
     first, *others = offer.options
-    typed = screen.ask(say("typed_act_pick", todo=first.todo.id) if others else say("typed_act_confirm")) or ""
-    if not others and unicodedata.normalize("NFKC", typed).lower() in YES:
+    typed = screen.ask_word(say("typed_act_pick", todo=first.todo.id) if others else say("typed_act_confirm")) or ""
+    if not others and typed in YES:
         return first
     return next((option for option in offer.options if option.todo.id == parse_todo_id(typed)), None)

@@ -1,12 +1,11 @@
 """Answers a request typed with `weekloop ask`, and prompts for confirmation of the plan that it may lead to."""
 
-import unicodedata
 from datetime import timedelta
 
 from agent.perception.masking import masked
-from bot.cli.terminal.act_prompt import YES, answer_act
+from bot.cli.terminal.act_prompt import answer_act
 from bot.cli.terminal.issue_look_up import issue_named_in, look_up
-from bot.cli.terminal.screen import Screen
+from bot.cli.terminal.screen import YES, Screen
 from config.catalogue import Catalogue
 from domain.clock import is_recent
 from domain.errors import DeclinedError, WeekloopError
@@ -69,8 +68,7 @@ def _run_to_end(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> 
 
 
 def _ask_to_confirm(app: App, screen: Screen, say: Catalogue, run: AssistantRun) -> AssistantRun:
-    typed = screen.ask(say("typed_confirm")) if screen.interactive else None
-    word = unicodedata.normalize("NFKC", typed or "").lower()
+    word = (screen.ask_word(say("typed_confirm")) or "") if screen.interactive else ""
     try:
         with transaction_for(app, run.team, run.request) as tx:
             if word in YES:

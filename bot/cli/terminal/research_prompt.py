@@ -1,7 +1,5 @@
 """Waits for the model at a terminal. It prints a research plan as it proceeds, and Ctrl-C pauses to strike a step."""
 
-import unicodedata
-
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.cards import Card
@@ -28,11 +26,10 @@ class ResearchPrompt:
             except KeyboardInterrupt:
                 if self._shown_revision is None:
                     raise
-            typed = self._screen.ask(self._say("typed_research_paused"))
-            word = unicodedata.normalize("NFKC", "n" if typed is None else typed)
+            word = self._screen.ask_word(self._say("typed_research_paused"))
             with transaction_for(self._app, run.team, run.request) as tx:
                 run = assistant_runs.get(tx.session, run.id)
-                if word and not word.isdecimal():
+                if word is None or (word and not word.isdecimal()):
                     return model_run.abandon(tx, run, [notice(self._say("plan_cancelled"))], RunState.DONE)
                 try:
                     if word:

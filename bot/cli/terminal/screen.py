@@ -1,6 +1,7 @@
 """Prints text and cards in the terminal, shows progress bars, and reads answers."""
 
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from domain.cards import Block, Card, Line, Span
 STYLES = {"plain": "none", "bold": "bold", "italic": "italic", "struck": "strike dim", "code": "cyan"}
 ROLES = {"body": "none", "heading": "bold magenta", "aside": "dim"}
 MAX_WIDTH = 110
+YES = ("y", "yes", "是", "确认", "確認")
 
 
 class Screen:
@@ -60,6 +62,14 @@ class Screen:
         except (EOFError, KeyboardInterrupt):
             self.say()
             return None
+
+    def ask_word(self, question: str) -> str | None:
+        """Read a short answer, in lower case and without the full-width letters of a Chinese keyboard."""
+        typed = self.ask(question)
+        return typed and unicodedata.normalize("NFKC", typed).lower()
+
+    def confirm(self, question: str) -> bool:
+        return self.ask_word(question) in YES
 
     @contextmanager
     def progress(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:

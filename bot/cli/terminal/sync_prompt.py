@@ -1,8 +1,5 @@
 """Shows the issues that `weekloop sync` would create, and asks about them and about those that are in doubt."""
 
-import unicodedata
-
-from bot.cli.terminal.act_prompt import YES
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
 from domain.cards import Block, Span
@@ -40,7 +37,7 @@ def preview(tx: TeamTransaction, offered: Backlog) -> list[Block]:
 
 def confirm(screen: Screen, say: Catalogue, count: int) -> bool:
     question = say("sync_confirm", n=count) if count else say("sync_confirm_titles")
-    if screen.interactive and _typed(screen, question) in YES:
+    if screen.interactive and screen.confirm(question):
         return True
     screen.say(say("sync_declined" if screen.interactive else "sync_only_preview"), "yellow")
     return False
@@ -55,11 +52,7 @@ def settle_doubts(app: App, screen: Screen, team: str) -> None:
     listed = dotted(f"{number} {view.say(f'button_{answer}')}" for number, answer in choices.items())
     for link in (link for link in links if ledger[link.todo].is_open):
         screen.blocks(uncertain_issue_card(view, link.tracker, ledger[link.todo], 0).blocks)
-        if answer := choices.get(_typed(screen, view.say("sync_choose", choices=listed))):
+        if answer := choices.get(screen.ask_word(view.say("sync_choose", choices=listed)) or ""):
             with app.transaction(team) as tx:
                 outcome = answers.apply_answer(tx, link, answer, TERMINAL)
             screen.say(outcome, "green")
-
-
-def _typed(screen: Screen, question: str) -> str:
-    return unicodedata.normalize("NFKC", screen.ask(question) or "").lower()
