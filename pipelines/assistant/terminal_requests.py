@@ -10,9 +10,7 @@ from domain.commands import Command, Verb
 from domain.events import Chat, Event
 from domain.requests import Request
 from pipelines.cards.view import notice
-from pipelines.commands.act_offers import Offer
-from pipelines.commands.acting import run_or_offer, understood_act
-from pipelines.commands.route import command_in, run_parsed
+from pipelines.commands.route import run_parsed
 from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.todos.pending import pending_changes
 
@@ -39,23 +37,6 @@ def transaction_for(app: App, team: str, request: Request, *, write: bool = True
         if request.sender == TERMINAL and tx.team.review is None:  # a team of exports: the terminal stands in for one
             tx.team = replace(tx.team, review=request.chat.id)
         yield tx
-
-
-def run_terminal_command(tx: TeamTransaction, request: Request) -> list[Card] | None:
-    """Run a simple command and return its replies. None when the words are no command. Raises DeclinedError."""
-    if (command := command_in(tx, request)) is None:
-        return None
-    return run_at_terminal(tx, request, command)
-
-
-def offer_at_terminal(tx: TeamTransaction, request: Request, *, has_model: bool) -> list[Card] | Offer | None:
-    """For an act in ordinary words, its replies or what has to be confirmed. Raises DeclinedError."""
-    if command_in(tx, request) or (resolved := understood_act(tx, request, has_model=has_model)) is None:
-        return None
-    reference = resolved.act.reference
-    if TERMINAL in (resolved.act.command.owner, reference and reference.owner):
-        raise tx.decline("typed_no_me")
-    return run_or_offer(tx, request, resolved, run_at_terminal)
 
 
 def run_at_terminal(tx: TeamTransaction, request: Request, command: Command) -> list[Card]:

@@ -15,8 +15,8 @@ def ask(
     config: options.Config = None,
 ) -> None:
     """Ask about the team's todos and chats, or ask for changes."""
+    from bot.cli.handlers.ask import answer_request
     from bot.cli.team_selection import open_team
-    from bot.cli.terminal.assistant_prompt import answer_request
     from bot.cli.terminal.screen import Screen
     from bot.output.text import without_controls
 

@@ -2,19 +2,21 @@
 
 from bot.cli.terminal.screen import YES, Screen
 from config.catalogue import Catalogue
+from domain.cards import Card
 from domain.requests import Request
 from domain.todos import parse_todo_id
-from pipelines.assistant.terminal_requests import offer_at_terminal, run_at_terminal, transaction_for
+from pipelines.assistant.terminal_requests import run_at_terminal, transaction_for
 from pipelines.cards.view import notice
 from pipelines.commands.act_offers import Offer, Option, offer_card
-from pipelines.core.app import App
+from pipelines.commands.acting import run_or_offer, understood_act
+from pipelines.core.app import TERMINAL, App, TeamTransaction
 from pipelines.todos.visibility import visibility_for
 
 
 def answer_act(app: App, screen: Screen, team: str, request: Request) -> bool:
     """False when the request is no act in ordinary words."""
     with transaction_for(app, team, request) as tx:
-        if (outcome := offer_at_terminal(tx, request, has_model=app.model(team) is not None)) is None:
+        if (outcome := _run_or_offer(tx, request, has_model=app.model(team) is not None)) is None:
             return False
         cards, say = [offer_card(tx, request, outcome)] if isinstance(outcome, Offer) else outcome, tx.say
     if isinstance(outcome, Offer):
@@ -29,6 +31,16 @@ def answer_act(app: App, screen: Screen, team: str, request: Request) -> bool:
     for card in cards:
         screen.blocks(card.blocks)
     return True
+
+
+def _run_or_offer(tx: TeamTransaction, request: Request, *, has_model: bool) -> list[Card] | Offer | None:
+    """The act's replies, or what has to be confirmed. Raises DeclinedError."""
+    if (resolved := understood_act(tx, request, has_model=has_model)) is None:
+        return None
+    reference = resolved.act.reference
+    if TERMINAL in (resolved.act.command.owner, reference and reference.owner):
+        raise tx.decline("typed_no_me")
+    return run_or_offer(tx, request, resolved, run_at_terminal)
 
 
 def _chosen(screen: Screen, say: Catalogue, offer: Offer) -> Option | None:

@@ -1,19 +1,16 @@
-"""Answers a request typed with `weekloop ask`, and prompts for confirmation of the plan that it may lead to."""
+"""Answers an open question typed with `weekloop ask`, and prompts for confirmation of the plan that it may lead to."""
 
 from datetime import timedelta
 
-from agent.perception.masking import masked
-from bot.cli.terminal.act_prompt import answer_act
-from bot.cli.terminal.issue_look_up import issue_named_in, look_up
 from bot.cli.terminal.screen import YES, Screen
 from config.catalogue import Catalogue
 from domain.clock import is_recent
 from domain.errors import DeclinedError, WeekloopError
 from domain.plans import AssistantRun, Progress, RunState, StepOutput
 from domain.requests import Request
-from pipelines.assistant import plan_decisions
+from pipelines.assistant import plan_decisions, questions
 from pipelines.assistant.cards import plan_card
-from pipelines.assistant.terminal_requests import run_terminal_command, terminal_request, transaction_for
+from pipelines.assistant.terminal_requests import transaction_for
 from pipelines.core.app import App, TeamTransaction
 from storage import assistant_runs, research_plans
 
@@ -21,28 +18,18 @@ RESUMED_WITHIN = timedelta(hours=1)
 NO = ("", "n", "no", "q", "否", "取消")
 
 
-def answer_request(app: App, screen: Screen, team: str, text: str) -> None:
-    with app.transaction(team, write=False) as tx:
-        request, say = terminal_request(tx, masked(text)), tx.say
-    if answer_act(app, screen, team, request):
-        return
+def answer_question(app: App, screen: Screen, team: str, request: Request) -> None:
+    run = None
     with transaction_for(app, team, request) as tx:
-        cards, named = run_terminal_command(tx, request), issue_named_in(tx, request)
-        run = None
-        if cards is None:
-            from pipelines.assistant import questions  # a simple command needs none of it
-
-            if (cards := questions.answer_at_once(app, tx, request)) is None:
-                run = _cut_short(tx, request) or questions.start_run(tx, request)
+        if (cards := questions.answer_at_once(app, tx, request)) is None:
+            run = _interrupted_run(tx, request) or questions.start_run(tx, request)
     for card in cards or ():
         screen.blocks(card.blocks)
-    if named:
-        screen.blocks(look_up(app, team, named).blocks)
     if run:
-        _run_to_end(app, screen, say, run)
+        _run_to_end(app, screen, tx.say, run)
 
 
-def _cut_short(tx: TeamTransaction, request: Request) -> AssistantRun | None:
+def _interrupted_run(tx: TeamTransaction, request: Request) -> AssistantRun | None:
     """A recent run of these very words whose command was killed. Its finished steps need not be paid for again."""
     for run in assistant_runs.busy(tx.session, tx.team.name):
         is_same = (run.request.sender, run.request.text) == (request.sender, request.text)

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from agent.execution import budget
-from bot.cli.terminal.assistant_prompt import answer_request
+from bot.cli.handlers.ask import answer_request
 from bot.cli.terminal.screen import Screen
 from domain.platforms import Press
 from domain.todos import Evidence
