@@ -1,6 +1,5 @@
 """weekloop erase, export-person and audit: a person's data, and who changed what."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated
 
@@ -58,10 +57,11 @@ def erase(
 def export_person(who: PersonName, db: options.Db = None, config: options.Config = None) -> None:
     """Print what is held of a person, as JSON."""
     from bot.cli.team_selection import open_person
+    from bot.output.json_printing import print_json
     from pipelines.privacy.person_export import export_person
 
     with open_person(db, config, who) as (app, person):
-        _print_json(export_person(app, person))
+        print_json(export_person(app, person))
 
 
 def audit(
@@ -74,6 +74,7 @@ def audit(
     """Show who approved, edited or erased what."""
     from bot.cli.team_selection import open_team
     from bot.cli.terminal.tables import print_audit_table
+    from bot.output.json_printing import print_json
     from config.values import read_day
     from pipelines.privacy import audit_log
 
@@ -81,13 +82,6 @@ def audit(
     with open_team(db, config, team) as (app, name), app.transaction(name, write=False) as tx:
         entries, view = audit_log.entries(tx, tx.team.midnight(first) if first else None), tx.view
     if as_json:
-        _print_json({"team": name, "entries": [asdict(entry) for entry in entries]})
+        print_json({"team": name, "entries": [asdict(entry) for entry in entries]})
     else:
         print_audit_table(view, entries)
-
-
-def _print_json(data: object) -> None:
-    from bot.output.text import CONTROLS
-
-    text = json.dumps(data, ensure_ascii=False, indent=2, default=lambda moment: moment.isoformat())
-    typer.echo(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

@@ -11,7 +11,8 @@ from bot.cli.handlers.export_loading import check_exports, store_exports
 from bot.cli.team_selection import choose_team
 from bot.cli.terminal.review_prompt import review_digest
 from bot.cli.terminal.screen import Screen
-from bot.output.formats.ledger_json import print_json, print_ledger
+from bot.output.formats.ledger_json import print_ledger
+from bot.output.json_printing import print_json
 from bot.platforms.registry import PLATFORMS
 from bot.platforms.spec import PlatformSpec
 from bot.wiring import wired

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from bot.cli.terminal.screen import Screen
-from bot.output.formats.ledger_json import print_json
+from bot.output.json_printing import print_json
 from domain.trackers import TRACKER_TITLES
 from pipelines.runtime.status import InstallationStatus, TeamStatus
 from pipelines.runtime.tracker_status import TrackerStatus

@@ -1,10 +1,9 @@
 """Writes todos as JSON. Programs rely on these fields: they may be added to, never renamed."""
 
-import json
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from bot.output.json_printing import print_json
 from domain.changes import Change, ChangeKind
 from domain.people import Roster
 from domain.proposals import Coverage, Proposal, ProposalState, projected
@@ -67,9 +66,3 @@ def print_ledger(app: App, team: str, reviewed: Sequence[Proposal], coverage: Co
 def print_todos(tx: TeamTransaction, listed: Sequence[Todo]) -> None:
     waiting = waiting_changes(tx)
     print_json({"todos": [todo_json(todo, tx.roster, waiting=waiting.get(todo.id)) for todo in listed]})
-
-
-def print_json(value: object) -> None:
-    """Print a value as JSON in UTF-8, whatever the locale says."""
-    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
-    sys.stdout.flush()

@@ -8,6 +8,7 @@ from pipelines.core.app import TERMINAL
 from pipelines.todos import proposing
 from tests.support.chats import BUDGET, FIRST_WEEK, SECOND_WEEK, export, ts
 from tests.support.exports import telegram_export, telegram_message, write, zipped
+from tests.support.sample_team import TOM
 
 
 def test_json_is_the_whole_output_and_follows_the_contract(weekloop, first_week):
@@ -162,6 +163,14 @@ def test_chat_text_cannot_steer_the_terminal(weekloop, tmp_path):
 
     assert "@[red]Priya[/red]" in shown
     assert not {"\x1b", "\u202e"} & set(shown)
+
+
+def test_json_escapes_the_control_characters_of_chat_text(team, weekloop):
+    team.add_todo(title := "Send the \x9b2J\u202ebudget", TOM)
+    ran = weekloop("todos", "--format", "json")
+
+    assert ran.todos("title") == [(title,)]
+    assert ran.out.isascii()
 
 
 def test_a_real_export_yields_quotations_of_messages_that_exist(weekloop, outside_data):
