@@ -27,12 +27,16 @@ def choose_team(app: App, configured: Sequence[Team], name: str | None, exported
     if name is not None:
         if name in known or exported or name == EXPORTS_TEAM:
             return known.get(name) or Team(name)
-        raise InputError(f'There is no team "{name}". The teams are: {", ".join(known) or "none yet"}.')
+        raise unknown_team(name, known)
     candidates = list(configured) or [row.settings for row in stored if row.first_served] or list(known.values())
     candidates = [team for team in candidates if set(team.watch) & set(exported)] or candidates
     if len(candidates) > 1:
         raise InputError(f"There are several teams. Add --team with one of: {', '.join(t.name for t in candidates)}.")
     return candidates[0] if candidates else Team(EXPORTS_TEAM)
+
+
+def unknown_team(name: str | None, known: Collection[str]) -> InputError:
+    return InputError(f'There is no team "{name}". The teams are: {", ".join(known) or "none yet"}.')
 
 
 @contextmanager

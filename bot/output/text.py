@@ -1,4 +1,4 @@
-"""Cleans chat text and links for any output, before that format's own escaping."""
+"""Prepares chat text, links and counts for any output, before that format's own escaping."""
 
 import re
 from urllib.parse import quote
@@ -26,3 +26,8 @@ def web_link(url: str | None) -> str | None:
 
 def source_link(todo: Todo) -> str | None:
     return web_link(todo.evidence[0].link) if todo.evidence else None
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its English noun, as in "1 chat" or "1,200 chats"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -25,6 +25,7 @@ def erase(
     """Remove a person's messages from every team, and stop reading them."""
     from bot.cli.team_selection import open_person
     from bot.cli.terminal.screen import Screen
+    from bot.output.text import counted
     from domain.people import UNMATCHED
     from pipelines.core.app import TERMINAL
     from pipelines.privacy import erasure, tracker_data
@@ -50,7 +51,7 @@ def erase(
             return
         with screen.progress("Erasing"):
             count = erasure.erase(app, person.accounts, TERMINAL)
-    screen.say(f"Erased {count:,} message{'s' * (count != 1)} of {named}, who is no longer read.")
+    screen.say(f"Erased {counted(count, 'message')} of {named}, who is no longer read.")
     screen.say("Approved todos stay, without the quotations. Backups and exports still hold the messages.")
 
 

@@ -37,6 +37,7 @@ def doctor(db: options.Db = None, config: options.Config = None) -> None:
     """Check the set-up, and name the fix for each problem."""
     from bot.cli.setup.doctor import run_checks
     from bot.cli.terminal.screen import Screen
+    from bot.output.text import counted
 
     screen, problems, warnings = Screen(wrap=False), 0, 0  # a fix stays on one line, to be copied or searched for
     for check in run_checks(db, config):
@@ -49,7 +50,7 @@ def doctor(db: options.Db = None, config: options.Config = None) -> None:
             screen.say(f"{verdict}  {check.subject}", style)
             screen.say(f"      {check.fix}")
     if problems:
-        screen.say(f"\n{problems} problem{'s' * (problems > 1)} to fix. Then run weekloop doctor again.")
+        screen.say(f"\n{counted(problems, 'problem')} to fix. Then run weekloop doctor again.")
         raise typer.Exit(2)
     caveat = f" apart from the warning{'s' * (warnings > 1)} above" if warnings else ""
     screen.say(f"\nAll is well{caveat}. Start the bot with weekloop serve.")

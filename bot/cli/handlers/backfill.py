@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.cli.handlers.export_loading import check_exports, store_exports
+from bot.cli.team_selection import unknown_team
 from bot.cli.terminal.screen import Screen
+from bot.output.text import counted
 from bot.service.renamed_teams import refuse_renamed
 from bot.wiring import wired
 from config.teams_file import load_teams
@@ -52,7 +54,7 @@ def _watching_teams(known: Sequence[Team], name: str | None) -> list[Team]:
         )
     if chosen := [team for team in watching if name in (None, team.name)]:
         return chosen
-    raise InputError(f'There is no team "{name}". The teams are: {", ".join(team.name for team in watching)}.')
+    raise unknown_team(name, [team.name for team in watching])
 
 
 def _watched_chats(team: Team, summary: ExportSummary, moves: Mapping[str, str]) -> list[str]:
@@ -67,7 +69,7 @@ def _backfill(app: App, screen: Screen, team: Team, summary: ExportSummary, chat
     added = store_exports(app, screen, team.name, _keep_stored_names(app, team, summary, chat_ids), chat_ids)
     known = sum(summary.messages[chat] for chat in chat_ids) - added
     names = _chat_names(summary, chat_ids)
-    screen.say(f"{team.name}: stored {_count(added, 'new message')} of {names}; {known:,} already stored.")
+    screen.say(f"{team.name}: stored {counted(added, 'new message')} of {names}; {known:,} already stored.")
     return added
 
 
@@ -82,17 +84,13 @@ def _keep_stored_names(app: App, team: Team, summary: ExportSummary, chat_ids: S
 def _print_skipped(screen: Screen, summary: ExportSummary, chat_ids: set[str]) -> None:
     skipped = [chat for chat in summary.chats.values() if chat.id not in chat_ids and summary.messages[chat.id]]
     if groups := [chat.id for chat in skipped if not chat.direct]:
-        screen.say(f"Skipped {_count(len(groups), 'unwatched chat')}: {_chat_names(summary, groups)}.")
+        screen.say(f"Skipped {counted(len(groups), 'unwatched chat')}: {_chat_names(summary, groups)}.")
     if direct := len(skipped) - len(groups):
-        screen.say(f"Skipped {_count(direct, 'direct chat')}.")
+        screen.say(f"Skipped {counted(direct, 'direct chat')}.")
     if summary.malformed:
-        screen.say(f"Skipped {_count(summary.malformed, 'malformed message')}.")
+        screen.say(f"Skipped {counted(summary.malformed, 'malformed message')}.")
 
 
 def _chat_names(summary: ExportSummary, ids: Sequence[str]) -> str:
     names = ", ".join(f"{summary.chats[chat].name} ({chat})" for chat in ids[:MAX_NAMED]) or "no chat"
     return f"{names} and {len(ids) - MAX_NAMED:,} more" if len(ids) > MAX_NAMED else names
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

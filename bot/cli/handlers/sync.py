@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
+from bot.cli.team_selection import unknown_team
 from bot.cli.terminal import sync_prompt, sync_report
 from bot.cli.terminal.screen import Screen
 from bot.service.renamed_teams import refuse_renamed
@@ -46,7 +47,7 @@ def _teams_with_tracker(configured: Sequence[Team], name: str | None) -> list[Te
     if not configured:
         raise InputError("sync needs a config file with a [[team]]. Write one with `weekloop init`, or give --config.")
     if not (named := [team for team in configured if name in (None, team.name)]):
-        raise InputError(f'There is no team "{name}". The teams are: {", ".join(team.name for team in configured)}.')
+        raise unknown_team(name, [team.name for team in configured])
     if not (chosen := [team for team in named if team.tracker]):
         raise InputError(f'The team "{named[0].name}" has no tracker. Add a [team.tracker] table after its keys.')
     return chosen

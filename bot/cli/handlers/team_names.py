@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from agent.language.search_words import index_words
+from bot.cli.team_selection import unknown_team
 from bot.cli.terminal.screen import Screen
 from bot.wiring import existing_database, wired
 from domain.deliveries import DeliveryState
@@ -48,5 +49,5 @@ def _stopped_team(db: str | None, name: str) -> Iterator[tuple[App, Engine]]:
         with app.db.read() as session:
             names = [row.name for row in teams.in_use(session)]
         if name not in names:
-            raise InputError(f'There is no team "{name}". The teams are: {", ".join(names) or "none yet"}.')
+            raise unknown_team(name, names)
         yield app, engine

@@ -4,7 +4,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from bot.cli.terminal.screen import Screen
-from bot.output.text import without_controls
+from bot.output.text import counted, without_controls
 from config.settings import Settings
 from domain.errors import InputError
 from domain.traces import Step
@@ -47,7 +47,7 @@ def _tree(step: Step, settings: Settings) -> Tree:
 def _time_and_cost(step: Step, settings: Settings) -> str:
     usage, parts = step.total, [f"{step.elapsed_ms:,} ms"] * bool(step.elapsed_ms)
     if usage.model_calls:
-        calls = f"{usage.model_calls} model call" + "s" * (usage.model_calls > 1)
+        calls = counted(usage.model_calls, "model call")
         parts.append(f"{calls}, {usage.prompt_tokens:,} tokens in, {usage.completion_tokens:,} out")
         if (cost := settings.cost(usage)) is not None:
             parts.append(f"cost {cost:.4f}")
