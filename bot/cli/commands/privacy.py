@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bot.cli import options
-from domain.errors import InputError
 
 PersonName = Annotated[
     list[str], typer.Argument(metavar="PERSON", help="A full name, an alias, or an account such as slack:U0123.")
@@ -23,36 +22,14 @@ def erase(
     config: options.Config = None,
 ) -> None:
     """Remove a person's messages from every team, and stop reading them."""
+    from bot.cli.handlers.erasure import erase_person, resume_reading
     from bot.cli.team_selection import open_person
-    from bot.cli.terminal.screen import Screen
-    from bot.output.text import counted
-    from domain.people import UNMATCHED
-    from pipelines.core.app import TERMINAL
-    from pipelines.privacy import erasure, tracker_data
 
-    screen = Screen()
     with open_person(db, config, who) as (app, person):
-        accounts = "known by name only" if person.id.startswith(UNMATCHED) else ", ".join(person.accounts)
-        named = f"{person.name} ({accounts})"
         if read_again:
-            resumed = erasure.resume_reading(app, person.accounts, TERMINAL)
-            screen.say(f"New messages of {named} are read again." if resumed else f"{named} is being read already.")
-            return
-        if issues := tracker_data.issues_of(app, person.accounts):
-            screen.say("An erasure does not reach the tracker. These issues may name them or repeat their words:")
-        for issue in issues:
-            screen.say(
-                f"  {issue.key or 'Perhaps one that was never confirmed'}, for {issue.todo.id}  {issue.url}".rstrip()
-            )
-        if not yes and not screen.interactive:
-            raise InputError(f"Nothing was erased. To erase {named} for good, add --yes.")
-        if not yes and not screen.confirm(f"Erase all messages of {named} for good? [y/N]"):
-            screen.say("Nothing was erased.")
-            return
-        with screen.progress("Erasing"):
-            count = erasure.erase(app, person.accounts, TERMINAL)
-    screen.say(f"Erased {counted(count, 'message')} of {named}, who is no longer read.")
-    screen.say("Approved todos stay, without the quotations. Backups and exports still hold the messages.")
+            resume_reading(app, person)
+        else:
+            erase_person(app, person, yes=yes)
 
 
 def export_person(who: PersonName, db: options.Db = None, config: options.Config = None) -> None:

@@ -36,21 +36,7 @@ def init(
 def doctor(db: options.Db = None, config: options.Config = None) -> None:
     """Check the set-up, and name the fix for each problem."""
     from bot.cli.setup.doctor import run_checks
-    from bot.cli.terminal.screen import Screen
-    from bot.output.text import counted
+    from bot.cli.terminal.check_report import print_checks
 
-    screen, problems, warnings = Screen(wrap=False), 0, 0  # a fix stays on one line, to be copied or searched for
-    for check in run_checks(db, config):
-        if check.fix is None:
-            screen.say(f"ok    {check.subject}", "green")
-        else:
-            problems += check.essential
-            warnings += not check.essential
-            verdict, style = ("FAIL", "bold red") if check.essential else ("warn", "yellow")
-            screen.say(f"{verdict}  {check.subject}", style)
-            screen.say(f"      {check.fix}")
-    if problems:
-        screen.say(f"\n{counted(problems, 'problem')} to fix. Then run weekloop doctor again.")
+    if not print_checks(run_checks(db, config)):
         raise typer.Exit(2)
-    caveat = f" apart from the warning{'s' * (warnings > 1)} above" if warnings else ""
-    screen.say(f"\nAll is well{caveat}. Start the bot with weekloop serve.")
