@@ -10,7 +10,7 @@ from agent.model.discovery import ListedModel, listed_models
 from agent.model.errors import OutageError
 from agent.model.transport import OpenAITransport
 from bot.cli.setup.prompts import MAX_LISTED, Prompts
-from config.settings import OPENAI_SERVER, Settings
+from config.settings import OPENAI_SERVER, Settings, is_sent_in_clear
 from domain.errors import InputError
 
 OLLAMA_SERVER = "http://localhost:11434/v1"
@@ -23,7 +23,7 @@ def ask_server(ask: Prompts, current: Settings, *, local: bool) -> tuple[Setting
     is_offered = current.openai_base_url and current.has_local_model == local and "@" not in current.model_server
     address = ask.value("The server's address:", str, current.model_server if is_offered else usual)
     settings = current.model_copy(update={"openai_base_url": address})
-    if settings.model_server.startswith("http://") and not settings.has_local_model:
+    if is_sent_in_clear(settings.model_server):
         ask.screen.warn("With http://, the key and your chat travel unencrypted. Use https:// if the server has it.")
     known = current.openai_api_key if settings.model_server == current.model_server else None  # never another's key
     enter = ", or press Enter to keep the one that is set" if known else ", or press Enter if it needs none" * local
@@ -39,8 +39,7 @@ def ask_server(ask: Prompts, current: Settings, *, local: bool) -> tuple[Setting
 def ask_model(ask: Prompts, listed: Sequence[ListedModel], current: str | None) -> ListedModel:
     listed = sorted(listed, key=lambda model: model.name)
     ask.screen.say("The server has these models:" if listed else "The server gave no list of models.")
-    for number, model in enumerate(listed[:MAX_LISTED], 1):
-        ask.screen.say(f"{number:>4}. {model.name}")
+    ask.numbered(model.name for model in listed[:MAX_LISTED])
     if len(listed) > MAX_LISTED:
         ask.screen.say(f"      and {len(listed) - MAX_LISTED:,} more, which you can choose by part of their name")
     names = [model.name for model in listed]

@@ -34,10 +34,8 @@ def set_up_model(ask: Prompts, current: Settings, db: str | None, language: Lang
     """Nothing is saved before the last answer."""
     ask.heading("A language model")
     ask.screen.say("A strong model finds more todos in loose discussion. The watched chats then go to its server.")
-    for number, description in enumerate(KINDS.values(), 1):
-        ask.screen.say(f"{number:>4}. {description}")
     in_use = "none" if not current.weekloop_model else "local" if current.has_local_model else "hosted"
-    kind = ask.value("Which?", _read_kind, in_use)
+    kind = ask.menu("Which?", KINDS, in_use)
     if kind == "none":
         _turn_off(ask, current)
         return
@@ -56,13 +54,6 @@ def set_up_model(ask: Prompts, current: Settings, db: str | None, language: Lang
         return
     _save(ask, {name.upper(): _as_text(getattr(settings, name)) for name in SAVED})
     ask.screen.say(f"It is saved in {ENV_FILE}, which only you can read. Restart the bot if it runs.", "green")
-
-
-def _read_kind(typed: str) -> str:
-    by_answer = {answer: kind for number, kind in enumerate(KINDS, 1) for answer in (str(number), kind)}
-    if typed.lower() not in by_answer:
-        raise InputError("Answer 1, 2 or 3.")
-    return by_answer[typed.lower()]
 
 
 def _find_working_model(

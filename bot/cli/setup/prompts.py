@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from getpass import getpass
 from select import select
 from typing import TypeVar
@@ -15,6 +15,7 @@ from domain.platform_traits import is_platform_id
 MAX_LISTED = 40
 
 Answer = TypeVar("Answer")
+Key = TypeVar("Key", bound=str)
 
 
 class StoppedError(WeekloopError):
@@ -78,10 +79,26 @@ class Prompts:
             self.screen.say()
             raise StoppedError from None
 
+    def numbered(self, lines: Iterable[str]) -> None:
+        for number, line in enumerate(lines, 1):
+            self.screen.say(f"{number:>4}. {line}")
+
+    def menu(self, question: str, options: Mapping[Key, str], default: str) -> Key:
+        """List the options' descriptions, and ask for the number or the key of one."""
+        by_answer = {answer: key for number, key in enumerate(options, 1) for answer in (str(number), key)}
+
+        def read(typed: str) -> Key:
+            if typed.lower() not in by_answer:
+                raise InputError("Answer with a number from the list, or press Ctrl-C to stop.")
+            return by_answer[typed.lower()]
+
+        self.numbered(options.values())
+        return self.value(question, read, default)
+
     def show(self, names: Mapping[str, str]) -> None:
         """Number the choices, which are given as names by id."""
-        for number, (key, name) in enumerate(list(names.items())[:MAX_LISTED], 1):
-            self.screen.say(f"{number:>4}. {name}" + ("" if name.startswith(key) else f"  ({key})"))
+        listed = list(names.items())[:MAX_LISTED]
+        self.numbered(name if name.startswith(key) else f"{name}  ({key})" for key, name in listed)
         if len(names) > MAX_LISTED:
             self.screen.say(f"      and {len(names) - MAX_LISTED:,} more, which you can choose by name")
 

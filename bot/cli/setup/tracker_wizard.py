@@ -14,7 +14,7 @@ from bot.trackers.registry import TRACKERS
 from config.settings import Settings, load_settings
 from config.teams_file import DEFAULT_PATH
 from config.values import read_project, read_tracker_url
-from domain.errors import InputError, RefusedError
+from domain.errors import RefusedError
 from domain.people import Person
 from domain.trackers import TRACKER_TITLES, Member, Project, TrackerKind, TrackerSettings
 
@@ -24,7 +24,7 @@ def set_up_tracker(ask: Prompts, config: Path | None, db: str | None, seen: Sequ
     path, settings = config or DEFAULT_PATH, load_settings()
     ask.heading("A tracker")
     team, people = find_team(ask, path, db, settings, seen)
-    kind = _ask_kind(ask, team.tracker)
+    kind = ask.menu("Which tracker?", TRACKER_TITLES, team.tracker.kind if team.tracker else "")
     current = team.tracker if team.tracker and team.tracker.kind == kind else TrackerSettings(kind, "")
     tracker = replace(current, url=_ask_address(ask, current))
     settings, listed = connect_with_tokens(ask, tracker, settings)
@@ -42,20 +42,6 @@ def set_up_tracker(ask: Prompts, config: Path | None, db: str | None, seen: Sequ
     if team.watch:
         ask.screen.say("Restart the bot if it runs. Todos that are approved from then on go to the tracker.")
     ask.screen.say("weekloop sync shows the todos that you have already, and asks before it sends them.")
-
-
-def _ask_kind(ask: Prompts, current: TrackerSettings | None) -> TrackerKind:
-    by_answer: dict[str, TrackerKind] = {}
-    for number, (kind, title) in enumerate(TRACKER_TITLES.items(), 1):
-        ask.screen.say(f"{number:>4}. {title}")
-        by_answer |= {str(number): kind, kind: kind}
-
-    def read(typed: str) -> TrackerKind:
-        if typed.lower() not in by_answer:
-            raise InputError("Answer with a number from the list, or press Ctrl-C to stop.")
-        return by_answer[typed.lower()]
-
-    return ask.value("Which tracker?", read, current.kind if current else "")
 
 
 def _ask_address(ask: Prompts, current: TrackerSettings) -> str | None:
