@@ -1,6 +1,5 @@
 """The model step of `weekloop init`: chooses a server and a model, tests them, shows the cost, and saves them."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from bot.cli.setup.model_choice import ask_model, ask_server
 from bot.cli.setup.model_cost import ask_prices, show_weekly_cost
 from bot.cli.setup.model_window import settle_window
 from bot.cli.setup.prompts import Prompts
+from bot.cli.setup.tokens import warn_if_overridden
 from bot.wiring import existing_database, wired
 from config.settings import Settings
 from domain.errors import InputError
@@ -102,8 +102,7 @@ def _save(ask: Prompts, values: Mapping[str, str | None]) -> None:
     if any(values.values()) or env_names() & set(values):
         save_variables(values)
     for variable, value in values.items():
-        if os.environ.get(variable) and os.environ[variable] != value:
-            ask.screen.warn(f"The environment has another {variable}, which outranks {ENV_FILE}. Unset it.")
+        warn_if_overridden(ask, variable, value)
 
 
 def _as_text(value: SecretStr | str | float | None) -> str | None:

@@ -68,5 +68,9 @@ def save_token(ask: Prompts, variable: str, secret: str) -> None:
         return
     save_variables({variable: secret})
     ask.screen.say(f"It works, and is saved in {ENV_FILE}, which only you can read.", "green")
-    if os.environ.get(variable):
+    warn_if_overridden(ask, variable, secret)
+
+
+def warn_if_overridden(ask: Prompts, variable: str, saved: str | None) -> None:
+    if os.environ.get(variable) and os.environ[variable] != saved:
         ask.screen.warn(f"The environment has another {variable}, which outranks {ENV_FILE}. Unset it.")

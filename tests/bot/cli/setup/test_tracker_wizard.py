@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from bot.cli.setup.config_editor import save_tracker
+from bot.cli.setup.prompts import Prompts
+from bot.cli.setup.tokens import save_token
+from bot.cli.terminal.screen import Screen
 from config.teams_file import load_teams
 from domain.people import Person
 from domain.teams import Team
@@ -90,6 +93,13 @@ def test_a_tracker_and_the_agreed_accounts_are_added_to_a_config_that_keeps_the_
     assert f"ok    launch: {server.settings.title} {server.settings.project}" in doctor
     assert "Tom has none" in doctor
     assert "Ana Ruiz has none" not in doctor
+
+
+@pytest.mark.parametrize(("typed", "is_warned"), [("ana@example.com", False), ("bo@example.com", True)])
+def test_the_environment_is_warned_of_only_if_it_has_another_value(monkeypatch, capsys, typed, is_warned):
+    monkeypatch.setenv("JIRA_EMAIL", "ana@example.com")
+    save_token(Prompts(Screen()), "JIRA_EMAIL", typed)
+    assert ("another JIRA_EMAIL" in capsys.readouterr().err) == is_warned
 
 
 def test_a_public_project_needs_a_yes_and_stopping_leaves_the_config(init, github):
