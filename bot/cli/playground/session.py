@@ -5,6 +5,7 @@ import mimetypes
 import re
 import shlex
 import time
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from importlib.resources import files
@@ -90,7 +91,7 @@ class ChatSession:
     def _handle_line(self, line: str) -> None:
         command, _, rest = line.partition(" ")
         rest = rest.strip()
-        if line.isascii() and line.isdigit() and 0 < int(line[:9]) <= len(self._platform.presses):
+        if line in map(str, range(1, len(self._platform.presses) + 1)):
             self._press(int(line))
         elif command == "/friday":
             self._advance_clock(schedule.next_slot(self._team, self.now))
@@ -198,8 +199,9 @@ class ChatSession:
 
 def _unquote_path(typed: str) -> Path:
     """Parse a typed path. A file dropped on a terminal arrives quoted or escaped."""
+    with suppress(ValueError):
+        [typed] = shlex.split(typed)
     try:
-        [unquoted] = shlex.split(typed)
-    except ValueError:
-        unquoted = typed
-    return Path(unquoted).expanduser()
+        return Path(typed).expanduser()
+    except RuntimeError:  # "~shot.png" is nobody's home folder
+        return Path(typed)

@@ -11,7 +11,7 @@ def test_a_week_can_be_played_from_promise_to_done():
         "Tom: I'll fix the login bug by Thursday",
         "/react done",
         "/react ✅ login",
-        "/attach nowhere.png",
+        "/attach ~nowhere.png",
         "/attach screenshot",
         "/friday",
         "9",  # Approve all, but Tom is no approver
@@ -33,7 +33,7 @@ def test_a_week_can_be_played_from_promise_to_done():
     for expected in (
         "✅ from Tom Becker",
         "Tom Becker took back ✅",
-        "There is no file nowhere.png",
+        "There is no file ~nowhere.png",
         "seen in a screenshot",
         "Only an approver",
         "/as Ana Ruiz",
