@@ -38,7 +38,7 @@ def wired(db: str | None, settings: Settings | None = None) -> Iterator[tuple[Ap
 
 @contextmanager
 def _models(settings: Settings, database: Database) -> Iterator[Callable[[str], Model | None]]:
-    """Yields what gives a team its model. The client is imported only if one is named."""
+    """Yields a function from a team's name to its model. The client is imported only if a model is named."""
     if not settings.weekloop_model:
         yield lambda _: None
         return

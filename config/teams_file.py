@@ -212,7 +212,7 @@ def _teams(file: TeamsFile) -> tuple[Team, ...]:
 def _teams_of(person: PersonTable, teams: list[Team]) -> set[str]:
     """The names of a person's teams: those that they list, approve for, or have their group in."""
     names = [team.name for team in teams]
-    for unknown in set(person.teams).difference(names):
+    if (unknown := next((name for name in person.teams if name not in names), None)) is not None:
         raise InputError(f'the person "{person.id}" names the team "{unknown}". The teams are: {", ".join(names)}.')
     approving = (team.name for team in teams if set(person.accounts) & set(team.approvers))
     group = Address.of_place(person.group or "").chat

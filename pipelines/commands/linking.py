@@ -1,6 +1,6 @@
-"""The commands `link` and `unlink`, which join and part one person's accounts on two platforms.
+"""The commands `link` and `unlink`, which join and separate one person's accounts on two platforms.
 
-Each account has to name the other. There is no code to overhear and no button that a stranger could put before anyone.
+Each account has to name the other. So there is no secret code to leak, and a stranger cannot send anyone a button.
 A link may pass on an approver's rights, so the approvers are told of each.
 """
 

@@ -1,4 +1,4 @@
-"""The command that reminds owners of their todos out of turn. Like all that reaches a group, it needs approval."""
+"""The command that reminds owners of their todos at once. Like all that reaches a group, it needs approval."""
 
 from domain.cards import Card
 from pipelines.commands.approval_requests import confirms_in_place, propose

@@ -1,4 +1,4 @@
-"""The one-line exchanges of cases/drills.txt, as tiny cases."""
+"""Reads cases/drills.txt, in which each line is a drill: a short labelled exchange that shows one way of speaking."""
 
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta

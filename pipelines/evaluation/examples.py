@@ -84,7 +84,7 @@ class _Labeller:
         return extraction
 
     def _is_work(self, item: WorkItem, draft: Draft) -> float | None:
-        """Full marks go to a mention that promises labelled work under a title that names it. None teaches nothing."""
+        """Full marks go to a mention that promises labelled work under a title that names it. None gives no example."""
         message = draft.frame.event.message
         if not (labels := self._citing[message]):
             return 0.0
@@ -118,7 +118,7 @@ class _Labeller:
             return option.phrase is None or not label.is_named_in(action)
         wanted = terms_of(" ".join((label.title, *label.keywords)))
         added = option.phrase.terms - terms_of(action) if option.phrase else frozenset()
-        if label.is_named_in(action):  # a subject has to earn its place
+        if label.is_named_in(action):  # so a subject is right only if it adds words of the label
             return 1.0 if option.phrase is None else 1.0 * (added <= wanted and len(added) > 1)
         return len(added & wanted) / max(1, len(added)) * (1 + 0.15 * min(3, len(added & wanted)))
 

@@ -14,7 +14,7 @@ from pipelines.evaluation.case_files import Case
 from pipelines.todos.extractor_input import CONTEXT_EVENTS, CONTEXT_TIME
 
 Ledger = dict[str, Todo]
-Cutter = Callable[[Sequence[Event]], Iterator[Sequence[Event]]]  # splits a week into the pieces that are read
+Splitter = Callable[[Sequence[Event]], Iterator[Sequence[Event]]]  # splits a week into the pieces that are read
 CONTEXT = 30  # messages of the week before
 
 
@@ -33,8 +33,8 @@ def as_it_happens(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
     yield unsettled
 
 
-def every(interval: timedelta, events: Sequence[Event]) -> Iterator[Sequence[Event]]:
-    """The pieces that a model reads: the first message after a lull at once, and then what each interval brings."""
+def at_intervals(interval: timedelta, events: Sequence[Event]) -> Iterator[Sequence[Event]]:
+    """The pieces that a model reads: the first message after a silence at once, and then what each interval brings."""
     piece: list[Event] = []
     next_reading = None
     for event in events:
@@ -48,7 +48,7 @@ def every(interval: timedelta, events: Sequence[Event]) -> Iterator[Sequence[Eve
     yield piece
 
 
-def replay(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = whole) -> list[Ledger]:
+def replay(case: Case, extract: Callable[[Week], Extraction], split: Splitter = whole) -> list[Ledger]:
     """The ledger after each week. The findings of a week's pieces are joined as in a draft."""
     ledgers: list[Ledger] = []
     ledger: Ledger = {}
@@ -58,7 +58,7 @@ def replay(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = w
         chats = {event.chat: Chat(event.chat, native_id(event.chat)) for event in events}
         drafted: tuple[Change, ...] = ()
         read: list[Event] = []
-        for piece in cutter(events):
+        for piece in split(events):
             known = tuple(projected(ledger.values(), drafted).values())
             week = Week(case.team, case.roster, piece, (*last_week, *_context(read, piece)), known, chats)
             for change in extract(week).changes:
@@ -72,15 +72,15 @@ def replay(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = w
     return ledgers
 
 
-def weeks_as_read(case: Case, extract: Callable[[Week], Extraction], cutter: Cutter = whole) -> list[Week]:
+def weeks_as_read(case: Case, extract: Callable[[Week], Extraction], split: Splitter = whole) -> list[Week]:
     """What `extract` is given in a replay: each week or piece, with the todos found before it."""
     given: list[Week] = []
 
-    def noting(week: Week) -> Extraction:
+    def recording(week: Week) -> Extraction:
         given.append(week)
         return extract(week)
 
-    replay(case, noting, cutter)
+    replay(case, recording, split)
     return given
 
 

@@ -30,7 +30,8 @@ def totals(results: Iterable[tuple[Case, Score]]) -> list[str]:
     return [HEADING, *(row(group, score) for group, score in by_group(results).items())]
 
 
-def not_the_models(caveats: Sequence[Caveat]) -> Iterator[str]:
+def fallback_warning(caveats: Sequence[Caveat]) -> Iterator[str]:
+    """A line that says how many messages the built-in extractor read in the model's place, if any."""
     if unread := sum(int(c.value) for c in caveats if c.code in ("model_failed", "model_budget", "model_window")):
         cause = next((caveat.value for caveat in caveats if caveat.code == "model_cause"), "They were over its limits.")
         yield f"\nNot the model's own score: the built-in extractor read {unread:,} of the messages. {cause}"

@@ -26,7 +26,7 @@ from storage.batches import batched
 
 MAX_WEEKS = 12  # the latest; with a model, each is paid for
 MAX_EVENTS = 100_000
-NAMES_THE_WORK = 0.5  # of a title's words, for a message to count as the source of a todo added by hand
+SOURCE_OVERLAP = 0.5  # of a title's words, for a message to count as the source of a todo added by hand
 
 _WORD = re.compile(rf"(?=([{HAN}]{{2}}))|([^\W_{HAN}]+)")
 
@@ -49,7 +49,9 @@ def reviewed_weeks(app: App, team: str) -> list[ReviewedWeek]:
 
 def score_review(reviewed: ReviewedWeek, extraction: Extraction) -> Score:
     changes = [change for change in extraction.changes if _counts(change)]
-    listed = [replace(_news(change), id=change.id or f"new {number}") for number, change in enumerate(changes)]
+    listed = [
+        replace(_with_new_evidence(change), id=change.id or f"new {number}") for number, change in enumerate(changes)
+    ]
     return score(reviewed.case, [{todo.id: todo for todo in listed}])
 
 
@@ -90,7 +92,7 @@ def _counts(change: Change) -> bool:
     return bool(change.altered) and not change.findings and (change.before is None or bool(change.evidence))
 
 
-def _news(change: Change) -> Todo:
+def _with_new_evidence(change: Change) -> Todo:
     """Only this week's messages can show that a change was found."""
     return replace(change.after, evidence=change.evidence)
 
@@ -105,7 +107,7 @@ def _label(tx: TeamTransaction, change: Change, read: Sequence[Event]) -> Label:
         sources = [
             event
             for event in read
-            if approx_word_count(wanted & terms_of(event.text)) > NAMES_THE_WORK * approx_word_count(wanted)
+            if approx_word_count(wanted & terms_of(event.text)) > SOURCE_OVERLAP * approx_word_count(wanted)
         ]
     state = LabelledState(tx.roster.id_of(todo.owner), todo.due, todo.status)
     # No extractor can find what the stored chat does not hold.
@@ -114,6 +116,6 @@ def _label(tx: TeamTransaction, change: Change, read: Sequence[Event]) -> Label:
 
 def _keywords(title: str) -> tuple[str, ...]:
     words = [pair or word for pair, word in _WORD.findall(title)]
-    telling = [word for word in words if terms_of(word)]
-    opens_with_verb = len(telling) > 1 and terms_of(telling[0]) <= verb_terms()
-    return tuple(telling[opens_with_verb:] or [title])
+    significant = [word for word in words if terms_of(word)]
+    opens_with_verb = len(significant) > 1 and terms_of(significant[0]) <= verb_terms()
+    return tuple(significant[opens_with_verb:] or [title])

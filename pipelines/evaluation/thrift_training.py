@@ -15,13 +15,13 @@ from pipelines.evaluation.regression import Example, Prior, fit_yes_or_no
 from pipelines.evaluation.replay import weeks_as_read
 
 PRIOR = Prior({}, 15.0)
-PERHAPS = 0.25  # the need for a message that only discusses a todo, or that raises an optional one
-TIDY_WEIGHT = 0.3  # of a case that does not say which messages promise: those are far denser than real chat
+PARTIAL_NEED = 0.25  # the need for a message that only discusses a todo, or that raises an optional one
+DENSE_CASE_WEIGHT = 0.3  # of a case that does not say which messages promise: those are far denser than real chat
 
 
 def examples_of(case: Case) -> Iterator[Example]:
     need = _need(case)
-    weight = 1.0 if any(label.says for label in case.labels) else TIDY_WEIGHT
+    weight = 1.0 if any(label.says for label in case.labels) else DENSE_CASE_WEIGHT
     for week in weeks_as_read(case, BuiltinExtractor().extract):
         messages, news = signals_of(week), {event.key for event in week.events}
         for message, features in zip(messages, features_of(messages, week.todos), strict=True):
@@ -32,9 +32,9 @@ def examples_of(case: Case) -> Iterator[Example]:
 def _need(case: Case) -> dict[str, float]:
     need: dict[str, float] = defaultdict(float)
     for label in case.labels:
-        telling = label.evidence if label.says is None else label.says.union(label.about or (), label.closes or ())
+        essential = label.evidence if label.says is None else label.says.union(label.about or (), label.closes or ())
         for message in label.evidence:
-            need[message] = max(need[message], 1.0 if message in telling and not label.optional else PERHAPS)
+            need[message] = max(need[message], 1.0 if message in essential and not label.optional else PARTIAL_NEED)
     return need
 
 

@@ -14,7 +14,7 @@ from agent.extractors.llm.requests import RequestBuilder
 from agent.extractors.llm.thrift.selection import LEAST_WORTH, Selection, select, worth_of
 from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import read_case
-from pipelines.evaluation.replay import every, weeks_as_read, whole
+from pipelines.evaluation.replay import at_intervals, weeks_as_read, whole
 from tests.benchmarks.model import extractor_on, plain_tokens
 from tests.support.model.perfect import PerfectModel
 from tests.support.model.server import ModelServer, count_tokens
@@ -59,7 +59,11 @@ def main():
     parser.add_argument("--every", type=int, help="read in pieces, as the running bot does")
     arguments, totals = parser.parse_args(), defaultdict(Counter)
     for path in arguments.cases:
-        tally(read_case(path), partial(every, timedelta(minutes=arguments.every)) if arguments.every else whole, totals)
+        tally(
+            read_case(path),
+            partial(at_intervals, timedelta(minutes=arguments.every)) if arguments.every else whole,
+            totals,
+        )
     full = totals[None]
     print(f"{full['todos']} todos, {full['closed']} with a closing report; {full['transcript']:,} tokens of transcript")
     print("bar    tokens  transcripts  calls  one of each   all  reports")

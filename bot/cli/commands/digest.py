@@ -28,8 +28,11 @@ def digest(
     """Read chat exports, propose todos and ask for approval."""
     from bot.cli.handlers.digest import DigestOptions, run_digest
 
-    what_to_read = (exports or [], since, until, timezone, language, direct, fetch_files)
-    run_digest(DigestOptions(*what_to_read, yes, json, estimate, team, db, config))
+    run_digest(
+        DigestOptions(
+            exports or [], since, until, timezone, language, direct, fetch_files, yes, json, estimate, team, db, config
+        )
+    )
 
 
 def review(

@@ -13,8 +13,8 @@ from bot.wiring import wired
 from domain.extraction import Caveat, Extraction, Week
 from pipelines.core.app import App
 from pipelines.evaluation.case_files import Case, case_paths, read_case
-from pipelines.evaluation.replay import Cutter, as_it_happens, every, replay, whole
-from pipelines.evaluation.report import HEADING, not_the_models, row, totals
+from pipelines.evaluation.replay import Splitter, as_it_happens, at_intervals, replay, whole
+from pipelines.evaluation.report import HEADING, fallback_warning, row, totals
 from pipelines.evaluation.reviews import reviewed_weeks, score_review
 from pipelines.evaluation.scoring import Score, score
 
@@ -25,7 +25,7 @@ def evaluate_cases(names: Sequence[str], *, mistakes: bool, in_pieces: bool) -> 
     with TemporaryDirectory() as scratch, wired(f"{scratch}/eval.db") as (app, _):
         evaluation = _Evaluation(app, mistakes)
         interval = timedelta(minutes=app.settings.weekloop_model_interval)
-        live: Cutter = partial(every, interval) if app.settings.weekloop_model else as_it_happens
+        live: Splitter = partial(at_intervals, interval) if app.settings.weekloop_model else as_it_happens
         if not all(case.unread for case in cases):
             print(HEADING)
         for case in cases:
@@ -65,4 +65,4 @@ class _Evaluation:
             print(row(case.name, result, partial=case.partial), *lines, sep="\n", flush=True)
 
     def print_totals(self) -> None:
-        print("", *totals(self._results), *not_the_models(self._caveats), sep="\n")
+        print("", *totals(self._results), *fallback_warning(self._caveats), sep="\n")

@@ -80,15 +80,15 @@ def _sync_team(app: App, screen: Screen, team: Team, tracker: TrackerSettings, *
 
     def run(stages: Callable[[App, str], bool]) -> bool:
         with screen.progress(tracker.title):
-            return _sitting_out_pauses(app, team.name, tracker, partial(stages, app, team.name))
+            return _run_through_pauses(app, team.name, tracker, partial(stages, app, team.name))
 
     may_create = False
     if is_complete := run(syncing.prepare_preview):
         if screen.interactive and not yes:
-            sync_prompt.settle_doubts(app, screen, team.name)
+            sync_prompt.ask_about_uncertain_issues(app, screen, team.name)
         may_create = _ask_to_create(app, screen, team, tracker, yes=yes)
         is_complete = run(partial(syncing.run_pass, is_asked_for=True, may_create=may_create))
-        _await_the_bots_request(app, team.name)
+        _wait_for_running_bot(app, team.name)
     after = sync_report.snapshot(app, team.name, tracker)
     return sync_report.print_report(screen, before, after, is_complete=is_complete, was_to_create=may_create)
 
@@ -108,8 +108,8 @@ def _ask_to_create(app: App, screen: Screen, team: Team, tracker: TrackerSetting
     return True
 
 
-def _await_the_bots_request(app: App, team: str) -> None:
-    """A running bot may have taken on one of the issues, and its attempt is in doubt only until the reply is in."""
+def _wait_for_running_bot(app: App, team: str) -> None:
+    """Wait while a running bot is creating one of the issues, so that the report does not call that one uncertain."""
     while running(app):
         with app.transaction(team, write=False) as tx:
             attempts = [link.attempted for link in issue_links.in_state(tx.session, team, LinkState.CREATING)]
@@ -118,7 +118,7 @@ def _await_the_bots_request(app: App, team: str) -> None:
         time.sleep(0.2)
 
 
-def _sitting_out_pauses(app: App, team: str, tracker: TrackerSettings, run: Callable[[], bool]) -> bool:
+def _run_through_pauses(app: App, team: str, tracker: TrackerSettings, run: Callable[[], bool]) -> bool:
     """Run a pass, and go on with it after each short pause that the tracker asks for."""
     for _ in range(MOST_PAUSES):
         if run():

@@ -1,4 +1,4 @@
-"""Shows the issues that `weekloop sync` would create, and asks about them and about those that are in doubt."""
+"""Shows the issues that `weekloop sync` would create, and asks about them and about those that are uncertain."""
 
 from bot.cli.terminal.screen import Screen
 from config.catalogue import Catalogue
@@ -43,7 +43,7 @@ def confirm(screen: Screen, say: Catalogue, count: int) -> bool:
     return False
 
 
-def settle_doubts(app: App, screen: Screen, team: str) -> None:
+def ask_about_uncertain_issues(app: App, screen: Screen, team: str) -> None:
     """Ask what the review chat is asked, since a team that is known only from exports has no other place for it."""
     with app.transaction(team, write=False) as tx:
         links, view = issue_links.in_state(tx.session, team, LinkState.UNCERTAIN), tx.view

@@ -43,7 +43,7 @@ def test_nothing_runs_under_the_new_name_until_the_old_team_is_dealt_with(team, 
 
 
 @only_on("github")
-def test_the_same_tracker_gives_it_away_too(team, tracker, weekloop, renamed):
+def test_a_rename_is_also_recognised_by_the_same_tracker(team, tracker, weekloop, renamed):
     project = f'kind = "github"\nproject = "{tracker.settings.project}"\nurl = "{tracker.settings.url}"'
     renamed.write_text(f'[[team]]\nname = "liftoff"\n[team.tracker]\n{project}\n')
     assert FIX in weekloop("sync", "--yes", "--config", renamed).err

@@ -22,9 +22,8 @@ def server(serve, monkeypatch):
 
 
 @pytest.fixture
-def digest(request):
-    run, export = request.getfixturevalue("weekloop"), request.getfixturevalue("first_week")
-    return lambda *options: run("digest", export, *options)
+def digest(weekloop, first_week):
+    return lambda *options: weekloop("digest", first_week, *options)
 
 
 def test_an_estimate_calls_no_model_and_leaves_the_week_to_be_digested(server, digest, monkeypatch):
@@ -60,13 +59,13 @@ def test_approving_everything_does_not_let_an_invention_in(server, digest):
     assert digest("--yes", "--json").todos("title") == []
 
 
-def test_eval_scores_the_model_and_says_when_the_score_is_not_its_own(server, request):
-    run, case = request.getfixturevalue("weekloop"), TUNED / "bakery.json"
+def test_eval_scores_the_model_and_says_when_the_score_is_not_its_own(server, weekloop):
+    case = TUNED / "bakery.json"
     server.script = PerfectModel(read_case(case))
-    assert "Not the model's own" not in run("eval", case).out
+    assert "Not the model's own" not in weekloop("eval", case).out
     assert server.requests
     server.script = Fail(401)
-    assert "Not the model's own score" in run("eval", case).out
+    assert "Not the model's own score" in weekloop("eval", case).out
 
 
 @pytest.mark.parametrize(("reply", "verdict"), [({"ready": True}, None), (Fail(404), "WEEKLOOP_MODEL")])

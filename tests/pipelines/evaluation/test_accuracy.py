@@ -66,8 +66,8 @@ def test_the_unread_cases_keep_their_floors_and_their_calibration():
 def test_pieces_score_within_two_hundredths_of_the_whole():
     """On all the unread cases: in a handful of teams, three todos are two hundredths."""
     at_once, in_pieces = (
-        sum((score(case, replay(case, EXTRACT, cutter)) for case in cases_in(UNREAD)), Score()).measures
-        for cutter in (whole, as_it_happens)
+        sum((score(case, replay(case, EXTRACT, split)) for case in cases_in(UNREAD)), Score()).measures
+        for split in (whole, as_it_happens)
     )
     assert {name: in_pieces[name] for name in ("found", "exact") if in_pieces[name] < at_once[name] - 0.02} == {}
 

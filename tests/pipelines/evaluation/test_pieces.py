@@ -4,12 +4,12 @@ from datetime import timedelta
 from functools import partial
 
 from pipelines.evaluation.case_files import TUNED, read_case
-from pipelines.evaluation.replay import as_it_happens, every
+from pipelines.evaluation.replay import as_it_happens, at_intervals
 
 
 def test_pieces_hold_each_message_once_and_in_order():
     week = read_case(TUNED / "agency.json").weeks[0]
-    for cutter in (as_it_happens, partial(every, timedelta(hours=1))):
-        pieces = list(cutter(week))
+    for split in (as_it_happens, partial(at_intervals, timedelta(hours=1))):
+        pieces = list(split(week))
         assert len(pieces) > 3
         assert [event for piece in pieces for event in piece] == list(week)

@@ -7,7 +7,7 @@ import pytest
 
 from agent.weekly_run import extract_and_check
 from pipelines.evaluation.case_files import TUNED, read_case
-from pipelines.evaluation.replay import every, replay
+from pipelines.evaluation.replay import at_intervals, replay
 from pipelines.evaluation.scoring import score
 from tests.support.model.perfect import PerfectModel
 
@@ -40,5 +40,5 @@ def test_nothing_of_a_perfect_reading_is_lost(serve, start, name, window):
 def test_nothing_of_it_is_lost_by_reading_every_hour(serve, start, name):
     case = read_case(TUNED / f"{name}.json")
     extractor = start(serve(script=PerfectModel(case))).extractor(name)
-    ledgers = replay(case, partial(extract_and_check, extractor=extractor), partial(every, timedelta(hours=1)))
+    ledgers = replay(case, partial(extract_and_check, extractor=extractor), partial(at_intervals, timedelta(hours=1)))
     assert score(case, ledgers).mistakes == ()
