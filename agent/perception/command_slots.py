@@ -1,18 +1,17 @@
-"""Reads the people, dates and free text that stand in a command's slots."""
+"""Reads the people, dates and free text that stand in a command's slots.
+
+The grammars are slow to import, so each is imported for the first slot that needs it.
+"""
 
 import re
 from dataclasses import replace
 from functools import cached_property
 
-from agent.language.deadlines import find_deadlines, read_date
 from agent.language.lexicon import lexicon
 from agent.language.name_lists import read_owner_list
 from agent.language.names import Names
 from agent.language.script import has_han, normalised
-from agent.language.times_of_day import find_times
 from agent.perception.command_phrases import command_pattern, is_word
-from agent.perception.todo_text import parse_todo
-from agent.perception.typed_details import split_details
 from domain.commands import Command, Verb
 from domain.excerpts import unquoted
 from domain.people import Roster
@@ -72,6 +71,9 @@ class SlotReader:
         return self._roster.id_of(next(accounts, None))
 
     def with_date(self, command: Command, words: str) -> Command | None:
+        from agent.language.deadlines import read_date
+        from agent.language.times_of_day import find_times
+
         if is_word("no_date", words):
             return command
         if re.search(command_pattern("more"), re.sub(r"day after|(?<=day),|,(?= \d{4})", "", normalised(words))):
@@ -88,6 +90,8 @@ class SlotReader:
         return replace(command, due=day) if is_only_a_date or re.fullmatch(r"(by|the|on|\W)*", rest) else None
 
     def _dates_in(self, words: str) -> list[str]:
+        from agent.language.deadlines import find_deadlines
+
         return [found.words for found in find_deadlines(words, self._request.event.time, self._team)]
 
     def with_text(self, command: Command, text: str) -> Command | None:
@@ -102,6 +106,9 @@ class SlotReader:
             return None if asks_more else replace(command, words=unquoted(text))
         if re.match(f"{TODO_ID}|{command_pattern('no_work')}", normalised(text)):
             return None
+        from agent.perception.todo_text import parse_todo
+        from agent.perception.typed_details import split_details
+
         said = replace(self._request.event, speaker=self._request.sender)
         text, fields = split_details(text, said.links, said.time, self._team)
         command = replace(command, fields=tuple(fields.items()))

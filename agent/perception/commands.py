@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from agent.language.issue_keys import read_issue
 from agent.language.script import normalised
-from agent.perception.absences import read_absence
 from agent.perception.command_phrases import (
     PUNCTUATION,
     PUNCTUATION_OR_EMOJI,
@@ -49,6 +48,8 @@ def read_command(request: Request, team: Team, roster: Roster) -> Command | None
 
 def _absence(request: Request, team: Team, roster: Roster) -> Command | None:
     """With a todo's id in it, a request asks for more than a note of the absence."""
+    from agent.perception.absences import read_absence  # it needs the grammar of dates, unlike most commands
+
     local = replace(team, timezone=zone_of(team, roster.get(request.sender)).key)
     report = read_absence(request.text, request.event.time, local, to_bot=request.addressed)
     if report is None or find_todo_ids(request.text):

@@ -12,16 +12,18 @@ NOT_FOR_ASK = (
     "alembic dbos structlog openai httpx jinja2 telegram slack_sdk holidays opencc rjieba rich.progress "
     "sqlalchemy.dialects.postgresql agent.extractors.builtin agent.model.service agent.assistant agent.weekly_run "
     "bot.platforms bot.service.serving bot.service.health bot.service.logs bot.trackers.registry "
-    "pipelines.runtime.workflows pipelines.privacy.erasure"
+    "pipelines.runtime.workflows pipelines.privacy.erasure rapidfuzz agent.language.deadlines agent.memory.gate "
+    "agent.perception.acts agent.perception.grammar agent.perception.questions pipelines.todos.operations "
+    "pipelines.digest"
 )
-NOT_FOR_LISTS = f"{NOT_FOR_ASK} rapidfuzz agent.perception agent.language.deadlines pipelines.commands"
+NOT_FOR_LISTS = f"{NOT_FOR_ASK} agent.perception pipelines.commands"
 NOT_FOR_HELP = f"{NOT_FOR_LISTS} sqlalchemy pydantic rich pipelines agent storage config domain.todos"
 # They share a process, so those that may import least come first.
 NOT_IMPORTED = {
     "--help": NOT_FOR_HELP,
     **dict.fromkeys(("todos", "status", "recap"), NOT_FOR_LISTS),
     **dict.fromkeys((f"todos --format {each}" for each in ("json", "csv", "md", "ics")), NOT_FOR_LISTS),
-    "ask list": NOT_FOR_ASK,
+    **dict.fromkeys(("ask list", "ask overdue"), NOT_FOR_ASK),
 }
 PROGRAM = """
 import json, sys
