@@ -99,6 +99,11 @@ class SlackApi:
             if not (cursor := as_name(as_fields(page.get("response_metadata")).get("next_cursor"))):
                 return
 
+    def clock_lag(self) -> timedelta:
+        """Ask Slack for the time, and return how far our clock is behind. Zero if it is not."""
+        self.request("auth.test")
+        return max(-self.clock_lead, timedelta())
+
     def request(
         self, method: str, params: Mapping[str, object] | None = None, body: Mapping[str, object] | None = None
     ) -> SlackResponse:
@@ -111,7 +116,7 @@ class SlackApi:
         except (OSError, HTTPException, UnicodeDecodeError) as error:
             raise _no_answer_error(method, type(error).__name__) from None
         with suppress(ValueError, TypeError):
-            sent = parsedate_to_datetime(response.headers.get("date") or response.headers.get("Date", ""))
+            sent = parsedate_to_datetime(header(response, "date") or "")
             self.clock_lead = datetime.now(UTC) - sent
         return response
 

@@ -33,36 +33,38 @@ class HistoryCursor:
     threads: Mapping[str, str] = field(default_factory=dict)  # by parent: the count and the latest of its replies
     readers: Sequence[str] = ()  # the teams that have all messages since `start`
 
-    def for_readers(self, readers: Sequence[str], since: str) -> "HistoryCursor":
-        """The cursor for these teams, rewound if one is new. The others get some messages twice, which is harmless."""
-        if set(readers) <= set(self.readers):
-            return replace(self, readers=readers)
-        return HistoryCursor(min(self.start, since, key=Decimal), min(self.newest, since, key=Decimal), {}, readers)
-
 
 def pull(api: SlackApi, directory: SlackDirectory, inbox: Inbox, name: str) -> None:
     since = inbox.watched("slack").get(name)
     if since is None:
         return
-    saved, start = inbox.cursor(f"{name}/history"), f"{since.timestamp():.6f}"
-    cursor = HistoryCursor(**json.loads(saved)) if saved else HistoryCursor(start, start)
-    if cursor.newest == cursor.start and is_future(as_time(cursor.start), datetime.now(UTC)):
-        cursor = HistoryCursor(start, start)  # our clock was ahead then, and no message has borne it out
-    cursor = cursor.for_readers(inbox.readers(name), start)
     if named := directory.chat(native_id(name), fresh=True):
         inbox.meet(named, ())  # now, so that trouble can be reported by name
     chat = named or Chat(name, native_id(name), private=True)
     try:
-        cursor = _HistoryScan(api, directory, inbox, chat, cursor).run()
+        cursor = _HistoryScan(api, directory, inbox, chat, _cursor_for(api, inbox, name, since)).run()
     except PlatformError as error:
-        inbox.trouble(name, caveat_for(error, name))
+        inbox.trouble(name, _caveat_for(error, name))
         raise
     inbox.advance(f"{name}/history", json.dumps(asdict(cursor)))
     MemberTracker(api, directory, inbox).sync(chat)
     inbox.trouble(name, None)
 
 
-def caveat_for(error: PlatformError, chat: str) -> Caveat:
+def _cursor_for(api: SlackApi, inbox: Inbox, chat: str, since: datetime) -> HistoryCursor:
+    """The stored cursor, rewound to `since` if a team is new to the chat. The others get messages twice, harmlessly."""
+    stored, readers = inbox.cursor(f"{chat}/history"), inbox.readers(chat)
+    cursor = HistoryCursor(**json.loads(stored)) if stored else None
+    if cursor and cursor.newest == cursor.start and is_future(as_time(cursor.start), datetime.now(UTC)):
+        cursor = None  # our clock was ahead when it was made, and no message has been read since
+    if cursor and set(readers) <= set(cursor.readers):
+        return replace(cursor, readers=readers)
+    start = f"{(since + api.clock_lag()).timestamp():.6f}"  # a clock that is behind would reach too far back
+    cursor = cursor or HistoryCursor(start, start)
+    return HistoryCursor(min(cursor.start, start, key=Decimal), min(cursor.newest, start, key=Decimal), {}, readers)
+
+
+def _caveat_for(error: PlatformError, chat: str) -> Caveat:
     if not isinstance(error, SlackRefusedError):
         return Caveat("slack_behind", chat=chat)
     if error.code in NOT_INVITED:

@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +15,19 @@ def test_a_first_pull_by_a_clock_running_ahead_does_not_hide_messages(slack, pla
         patch.setattr(inbox, "watched", lambda _: {launch: ago(days=-3650)})
         platform.pull(inbox, launch)
     assert not inbox.texts
+    platform.pull(inbox, launch)
+    assert inbox.texts == ["recent"]
+
+
+def test_a_first_pull_by_a_slow_clock_reaches_no_further_back(slack, platform, inbox, launch, ana, monkeypatch):
+    slack.say(launch, ana, "too old", at=ago(days=15))
+    slack.say(launch, ana, "recent", at=ago(days=13))
+    slow_clock = SimpleNamespace(now=lambda zone: datetime.now(zone) - timedelta(days=60))
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.platforms.slack.api.datetime", slow_clock)
+        patch.setattr(inbox, "watched", lambda _: {launch: ago(days=60 + 14)})
+        platform.pull(inbox, launch)
+    assert inbox.texts == ["recent"]
     platform.pull(inbox, launch)
     assert inbox.texts == ["recent"]
 
