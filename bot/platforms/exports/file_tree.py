@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from bot.platforms.fields import as_text
+from bot.platforms.saving import save_chunks
 from config.unreadable import UnreadableFileError
 from domain.errors import InputError
 from domain.events import Attachment
@@ -75,17 +76,10 @@ class FileTree(ABC):
         if file is None:
             raise UnreadableFileError("file_not_in_export")
         try:
-            with self.open(file) as chunks, target.open("wb") as copy:
-                for chunk in chunks:
-                    if copy.tell() + len(chunk) > max_bytes:
-                        raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
-                    copy.write(chunk)
+            with self.open(file) as chunks:
+                save_chunks(chunks, target, max_bytes)
         except InputError as error:
-            target.unlink()
             raise UnreadableFileError("file_unread_in_export", name=file.name) from error
-        except UnreadableFileError:
-            target.unlink()
-            raise
 
     def _chunks(self, file: PurePosixPath) -> Generator[bytes, None, None]:
         try:

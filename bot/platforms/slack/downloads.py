@@ -1,22 +1,19 @@
 """Downloads attachments. The token goes to Slack's file hosts and the configured API, and nowhere else."""
 
-import time
 from contextlib import closing
 from pathlib import Path
 
 import httpx
 
-from bot.platforms.fields import as_integer
+from bot.platforms.saving import READ_TIMEOUT_SECONDS, check_size, save_response
 from bot.platforms.slack.canvases import CANVAS_TYPE
 from config.certificates import tls_context
 from config.proxies import explaining_bad_proxy
 from config.unreadable import UnreadableFileError
-from domain.errors import ThrottledError, UnreachableError
+from domain.errors import UnreachableError
 from domain.events import Attachment
 
 MAX_REDIRECTS = 5
-TIMEOUT_SECONDS = 20
-MAX_SECONDS = 120
 
 _HTML_FILES = ("text/html", CANVAS_TYPE)  # a canvas downloads as a genuine page
 _SIGN_IN_MARKS = (b"signin_form", b"sign in to", b"workspace-signin")
@@ -25,23 +22,22 @@ _SIGN_IN_MARKS = (b"signin_form", b"sign in to", b"workspace-signin")
 def download(attachment: Attachment, target: Path, max_bytes: int, api_url: str, token: str) -> None:
     if not attachment.source:
         raise UnreadableFileError("download_withheld", platform="Slack")
-    if (attachment.size or 0) > max_bytes:
-        raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
+    check_size(attachment.size, max_bytes)
     with explaining_bad_proxy(UnreachableError):
-        client = httpx.Client(timeout=TIMEOUT_SECONDS, verify=tls_context())
+        client = httpx.Client(timeout=READ_TIMEOUT_SECONDS, verify=tls_context())
     try:
         with (
             client,
             closing(_open(client, httpx.URL(attachment.source), httpx.URL(api_url), token)) as response,
         ):
-            content = _read(response, max_bytes)
+            save_response(response, target, max_bytes)
     except httpx.InvalidURL:
         raise UnreadableFileError("download_bad_address") from None
     except httpx.HTTPError as error:
         raise UnreachableError(f"Slack's file host cannot be reached ({type(error).__name__}).") from None
-    if _is_sign_in_page(content, response.headers.get("content-type", ""), attachment):
+    if _is_sign_in_page(target.read_bytes(), response.headers.get("content-type", ""), attachment):
+        target.unlink()
         raise UnreadableFileError("slack_file_sign_in")
-    target.write_bytes(content)
 
 
 def is_slack_host(url: httpx.URL, api: httpx.URL) -> bool:
@@ -66,24 +62,7 @@ def _open(client: httpx.Client, url: httpx.URL, api: httpx.URL, token: str) -> h
     raise UnreadableFileError("download_redirected")
 
 
-def _read(response: httpx.Response, max_bytes: int) -> bytearray:
-    if response.status_code == 429:
-        raise ThrottledError(as_integer(response.headers.get("retry-after")) or 1)
-    if response.is_server_error:
-        raise UnreachableError(f"Slack's file host answered HTTP {response.status_code}.")
-    if not response.is_success:
-        raise UnreadableFileError("download_gone", status=response.status_code)
-    content, deadline = bytearray(), time.monotonic() + MAX_SECONDS
-    for chunk in response.iter_bytes():
-        content += chunk
-        if len(content) > max_bytes:
-            raise UnreadableFileError("download_too_large", mb=max_bytes / 1e6)
-        if time.monotonic() > deadline:
-            raise UnreachableError(f"The file did not arrive within {MAX_SECONDS} s.")
-    return content
-
-
-def _is_sign_in_page(content: bytearray, content_type: str, attachment: Attachment) -> bool:
+def _is_sign_in_page(content: bytes, content_type: str, attachment: Attachment) -> bool:
     """Whether Slack sent its sign-in page, as it does with status 200 for a token that it does not accept."""
     if attachment.mime in _HTML_FILES:
         page = content.lower()
