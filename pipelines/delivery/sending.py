@@ -9,7 +9,7 @@ from typing import Any
 
 import structlog
 
-from domain.clock import is_future
+from domain.clock import TOLERANCE, is_future
 from domain.deliveries import Delivery, DeliveryState
 from domain.errors import ChatMovedError, PlatformError, RefusedError, ThrottledError, UnconfirmedError
 from domain.events import platform_of
@@ -21,7 +21,6 @@ from storage import deliveries
 
 FIRST_LOOK_SECONDS = 2
 STILL_IN_FLIGHT = timedelta(seconds=20)  # until then, a post that cannot be found may yet appear
-CLOCK_SKEW = timedelta(minutes=5)
 LONGEST_PAUSE_SECONDS = 60
 
 log = structlog.get_logger()
@@ -82,7 +81,7 @@ def _look_for(app: App, delivery: Delivery) -> None:
         _record(app, delivery, DeliveryState.UNCERTAIN)
         return
     try:
-        message = _platform(app, delivery.address.chat).find(delivery.address, delivery.key, attempted - CLOCK_SKEW)
+        message = _platform(app, delivery.address.chat).find(delivery.address, delivery.key, attempted - TOLERANCE)
     except (UnconfirmedError, RefusedError, ChatMovedError):
         _record(app, delivery, DeliveryState.UNCERTAIN)
     except PlatformError as error:

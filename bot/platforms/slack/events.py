@@ -33,11 +33,11 @@ class EventHandler:
     def store(self, events: Sequence[Fields]) -> None:
         """Handle a batch of events. Consecutive messages are stored in one transaction."""
         for are_messages, run in groupby(events, _is_message):
-            if not are_messages:
+            if are_messages:
+                hear_or_skip(self._inbox, [each for each in map(self._parse_message, run) if each])
+            else:
                 for event in run:
                     self._handle_other(event)
-            elif incoming := [each for each in map(self._parse_message, run) if each]:
-                hear_or_skip(self._inbox, incoming)
 
     def _parse_message(self, event: Fields) -> Heard | None:
         message = _edited_message(event) if event.get("subtype") == "message_changed" else event

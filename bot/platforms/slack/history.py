@@ -120,8 +120,7 @@ class _HistoryScan:
             parse_incoming(message, channel, self.chat, self.directory, lambda _: parent, self.inbox)
             for message in recent
         )
-        if incoming := [each for each in parsed if each]:
-            hear_or_skip(self.inbox, incoming)
+        hear_or_skip(self.inbox, [each for each in parsed if each])
 
     def _report_reactions(self, messages: Sequence[Fields]) -> None:
         if messages:

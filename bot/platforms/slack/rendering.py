@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from bot.platforms.fields import Fields, as_fields, as_text
+from bot.platforms.slack.markup import escape
 from bot.platforms.utf16 import truncate, utf16_length
 from domain.cards import MAX_CHOICES, Block, Button, Card, Field, Form, Span
 from domain.events import native_id, platform_of
@@ -148,7 +149,7 @@ def _pinged_user(span: Span) -> str | None:
 def _markup(span: Span) -> str:
     if user := _pinged_user(span):
         return f"<@{user}>"
-    return as_text(span.text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return escape(as_text(span.text))
 
 
 def _plain(text: str, max_units: int) -> Json:

@@ -109,7 +109,7 @@ def _text(message: Fields) -> MessageText:
 def _request_text(message: Fields, event: Event, me: TelegramIdentity, *, implied: bool) -> str | None:
     """What a message asks of the bot, or None. Forwarded and quoted text does not address the bot."""
     if event.forwarded:
-        return event.text if implied else None
+        return None
     if command := _COMMAND.match(event.text):
         is_for_this_bot = (command[2] or me.username).lower() == me.username.lower()
         return (command[1] + event.text[command.end() :]) if is_for_this_bot else None

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.platforms.fields import MalformedError, as_fields, as_rows
 from bot.platforms.telegram.api import TelegramIdentity
-from bot.platforms.telegram.chat_access import fetch_chat_access
+from bot.platforms.telegram.chat_access import fetch_chat_access, has_left
 from bot.platforms.telegram.errors import FIXES, RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.messages import chat_of, person_of
 from bot.platforms.telegram.platform import TelegramPlatform
@@ -48,7 +48,7 @@ def list_chats_and_people(platform: TelegramPlatform) -> tuple[list[Chat], list[
             people[person.id] = person
         with suppress(MalformedError):
             chat = chat_of(change.get("chat"))
-            removed = as_fields(change.get("new_chat_member")).get("status") in ("left", "kicked")
+            removed = has_left(as_fields(change.get("new_chat_member")))
             if removed or "migrate_to_chat_id" in change:
                 chats.pop(chat.id, None)
             elif not chat.direct and "left_chat_member" not in change:
