@@ -10,7 +10,7 @@ from storage.database import Database
 
 
 def refuse_renamed(db: Database, configured: Sequence[Team]) -> None:
-    for fix in rename_fixes(db, configured):
+    if fix := next(rename_fixes(db, configured), None):
         raise InputError(fix)
 
 

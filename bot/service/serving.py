@@ -14,7 +14,7 @@ from bot.platforms.registry import PLATFORMS
 from bot.service.logs import start_logging
 from bot.service.renamed_teams import refuse_renamed
 from bot.service.requirements import missing_team_settings, missing_tokens, missing_tracker_token
-from bot.service.timers import PeriodicTask, timers
+from bot.service.timers import ON_THE_MINUTE, PeriodicTask, timers
 from bot.wiring import wired
 from config.settings import Settings, load_settings
 from domain.errors import InputError
@@ -34,7 +34,6 @@ from pipelines.tracker import syncing
 from storage.serve_lock import serve_lock
 from storage.workers import Role
 
-ON_THE_MINUTE = 0  # in place of the seconds between a task's runs
 STANDBY_SECONDS = 1
 GRACE_SECONDS = 8  # a container is killed after ten
 
@@ -46,8 +45,8 @@ def serve(db: str | None, teams: Sequence[Team], *, light: bool = False) -> None
     if not teams:
         raise InputError("serve needs a config file with a [[team]]. Write one with `weekloop init`, or give --config.")
     for team in teams:
-        for fix in (*missing_team_settings(team), *missing_tokens((*team.watch, team.review), settings)):
-            raise InputError(fix)
+        if fixes := [*missing_team_settings(team), *missing_tokens((*team.watch, team.review), settings)]:
+            raise InputError(fixes[0])
     with _long_running_process(db, settings) as (app, engine, stopped), serve_lock(app.db) as take_lock:
         if not _wait_for_lock(take_lock, stopped):
             return
@@ -66,7 +65,7 @@ def work(db: str | None) -> None:
         if app.db.is_sqlite:
             raise InputError("Workers need PostgreSQL. Move there with: weekloop db copy postgresql://...")
         for team in app.directory.teams.values():
-            for fix in missing_tokens((*team.watch, team.review), app.settings):
+            if fix := next(missing_tokens((*team.watch, team.review), app.settings), None):
                 raise InputError(fix)
         monitor = WorkerMonitor(app, engine, Role.WORKER)
         with _connected(app), monitor.working(QUEUES), timers(_upkeep_tasks(app, monitor)):

@@ -10,6 +10,7 @@ from apscheduler.triggers.base import BaseTrigger
 
 PeriodicTask = Callable[[], object]
 
+ON_THE_MINUTE = 0  # in place of the seconds between a task's runs
 CHECK_CLOCK_SECONDS = 2
 
 
@@ -17,8 +18,7 @@ class Every(BaseTrigger):  # type: ignore[misc]
     """Counts from the present. APScheduler's own triggers list each missed run: millions, after a jump of years."""
 
     def __init__(self, seconds: int) -> None:
-        """With 0 it fires on the minute."""
-        self.interval, self._on_the_minute = timedelta(seconds=seconds or 60), not seconds
+        self.interval, self._on_the_minute = timedelta(seconds=seconds or 60), seconds == ON_THE_MINUTE
 
     def get_next_fire_time(self, _previous: datetime | None, now: datetime) -> datetime:
         return (now.replace(second=0, microsecond=0) if self._on_the_minute else now) + self.interval

@@ -13,7 +13,7 @@ from pipelines.cards.home import own_todos, waiting_drafts
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
-from pipelines.inbox.mentions import teams_of_sender
+from pipelines.inbox.team_choice import teams_of_sender
 from pipelines.todos.progress import team_view
 from pipelines.todos.visibility import Visibility
 from pipelines.todos.waiting import waiting_changes

@@ -13,7 +13,7 @@ from pipelines.commands.identity import asks_for_ids, ids_card
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.inbox import team_choice
-from pipelines.inbox.team_choice import Candidate
+from pipelines.inbox.team_choice import Candidate, teams_of_sender
 from pipelines.privacy import consent
 from storage import chats, deliveries, events, people, requests
 
@@ -47,14 +47,6 @@ def _request(app: App, heard: Heard) -> Request | None:
     # Only the words can tell: a reply may come before the id of the bot's message is recorded.
     addressed = heard.chat.direct or event.reply_to is None or text.strip() != event.text.strip()
     return masked_request(Request(heard.chat, event, heard.sender, text.strip(), heard.parent, addressed))
-
-
-def teams_of_sender(app: App, sender: str | None) -> list[str]:
-    served = app.directory.teams
-    with app.db.read() as session:
-        met = {team for team in people.teams_of(session, sender or "") if team in served}
-    met |= {team.name for team in served.values() if sender in team.approvers}
-    return sorted(met) or [team.name for team in served.values() if any(sender in p.accounts for p in team.people)]
 
 
 def _queue(app: App, candidates: Sequence[Candidate], asked: Request, heard: Heard) -> None:

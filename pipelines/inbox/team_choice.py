@@ -20,7 +20,7 @@ from pipelines.commands.route import command_in
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
 from pipelines.todos.visibility import visibility_for
-from storage import deliveries
+from storage import deliveries, people
 
 MAX_OFFERED = 8
 MAX_TITLE = 80
@@ -31,6 +31,15 @@ class Candidate:
     team: str
     todo: Todo | None = None  # one of the team's that the request names, and that may be shown where it was made
     is_sure: bool = False  # the request names the team, or that todo by its id or all of its words
+
+
+def teams_of_sender(app: App, sender: str | None) -> list[str]:
+    """The teams that have met a person or have them as an approver. Failing that, those whose config names them."""
+    served = app.directory.teams
+    with app.db.read() as session:
+        met = {team for team in people.teams_of(session, sender or "") if team in served}
+    met |= {team.name for team in served.values() if sender in team.approvers}
+    return sorted(met) or [team.name for team in served.values() if any(sender in p.accounts for p in team.people)]
 
 
 def candidates_for(app: App, teams: Sequence[str], request: Request) -> tuple[list[Candidate], Request]:
