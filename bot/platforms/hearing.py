@@ -11,7 +11,7 @@ log = structlog.get_logger()
 
 
 def hear_or_skip(inbox: Inbox, messages: Sequence[Heard]) -> None:
-    """After a StorageError, the messages have to be given again."""
+    """Store the messages, skipping any that fails by itself. After a StorageError, all have to be given again."""
     if not messages:
         return
     try:

@@ -49,7 +49,7 @@ def _page(app: App, engine: Engine, path: str) -> tuple[HTTPStatus, str, bytes]:
         return HTTPStatus.OK, CONTENT_TYPE_LATEST, _metrics(status(app, engine))
     if path in ("/health", "/healthz"):
         with app.db.read() as session:
-            workers.every(session)
+            workers.every(session)  # any query shows that the database answers
         return HTTPStatus.OK, "text/plain", b"ok\n"
     return HTTPStatus.NOT_FOUND, "text/plain", b"try /health or /metrics\n"
 

@@ -14,6 +14,7 @@ from storage import deliveries, proposals
 
 
 def report(tx: TeamTransaction, number: int) -> None:
+    """After a delivery's state has changed, redraw its digest, and alert the approvers if they have to act."""
     delivery = deliveries.get(tx.session, number)
     if delivery is None or not _concerns_approvers(tx, delivery):
         return
@@ -79,7 +80,7 @@ def _alert(tx: TeamTransaction, delivery: Delivery, key: str) -> None:
     wording = f"alert_file_{delivery.state}" if delivery.card.file else f"alert_{delivery.state}"
     text = tx.say(wording, chat=tx.view.chat(chat), error=shortened(delivery.error or "", 300))
     if delivery.state is DeliveryState.FAILED and chat == tx.team.review and not delivery.card.file:
-        # The review chat itself is shut, so it has to be a direct message.
+        # The review chat itself refuses messages, so the approvers are told directly.
         for account in tx.team.approvers:
             if platform_of(account) == platform_of(chat):
                 outbox.post(tx, f"{key}:{account}", Purpose.ALERT, Address(account), notice(text))

@@ -17,7 +17,7 @@ def upload(app: App, platform: Platform, delivery: Delivery, kind: FileKind) -> 
         with app.transaction(delivery.team or "", write=False) as tx:
             if tx.resolve_chat(delivery.address.chat) != tx.team.review:  # the config has changed meanwhile
                 raise RefusedError(tx.say("file_only_in_review"))
-            file, say = _made(app, tx, kind), tx.say
+            file, say = _make_file(app, tx, kind), tx.say
     except StorageError as error:
         raise UnreachableError(str(error)) from None
     try:
@@ -26,7 +26,7 @@ def upload(app: App, platform: Platform, delivery: Delivery, kind: FileKind) -> 
         raise RefusedError(say("file_needs_scope", scope=error.scope)) from None
 
 
-def _made(app: App, tx: TeamTransaction, kind: FileKind) -> File:
+def _make_file(app: App, tx: TeamTransaction, kind: FileKind) -> File:
     try:
         return app.make_file(tx, kind)
     except (ValueError, LookupError, OSError):  # it must not hold up the digests that wait behind it

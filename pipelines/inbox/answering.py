@@ -26,7 +26,7 @@ def answer(app: App, chat: str, key: str) -> None:
     with app.db.read() as session:
         team, request = requests.get(session, key)
     with app.transaction(team) as tx:
-        if _is_early(tx, request):
+        if _parent_is_being_sent(tx, request):
             tx.enqueue(Job.ANSWER, key, lane=chat, delay=1)
             return
         if not requests.claim(tx.session, key):
@@ -52,7 +52,7 @@ def apologise(app: App, chat: str, key: str, cause: Exception) -> None:
             show(tx, request, notice(tx.say("answer_failed")))
 
 
-def _is_early(tx: TeamTransaction, request: Request) -> bool:
+def _parent_is_being_sent(tx: TeamTransaction, request: Request) -> bool:
     """Whether a request may reply to the message that is being sent just now, whose id is not yet recorded."""
     chat, parent = request.chat.id, request.event.reply_to
     if parent is None or request.parent or deliveries.by_message(tx.session, chat, parent):
@@ -63,7 +63,7 @@ def _is_early(tx: TeamTransaction, request: Request) -> bool:
 
 
 def _is_only_a_file(app: App, team: str, request: Request) -> bool:
-    """Whether a mention without words is for the model, as a voice note is, and no call for help."""
+    """Whether a mention without words is for the model, as a voice note is, and not a request for the help text."""
     return request.addressed and not request.text and bool(request.event.attachments) and app.model(team) is not None
 
 

@@ -17,7 +17,7 @@ from pipelines.inbox.team_choice import Candidate, teams_of_sender
 from pipelines.privacy import consent
 from storage import chats, deliveries, events, people, requests
 
-RECENT = timedelta(hours=6)  # a mention found in history is answered this late, and no later
+ANSWERED_WITHIN = timedelta(hours=6)  # a mention found in history is not answered once it is older
 
 
 def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
@@ -25,7 +25,7 @@ def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
         return
     if heard.event.forwarded or heard.event.edited:  # another's words, or old ones
         return
-    if catching_up and app.clock() - heard.event.time > RECENT:
+    if catching_up and app.clock() - heard.event.time > ANSWERED_WITHIN:
         return
     teams = teams_of_sender(app, heard.sender) if heard.chat.direct else app.directory.taking_commands(heard.chat.id)
     request = _request(app, heard) if teams or heard.request is not None else None
@@ -40,8 +40,8 @@ def handle_message(app: App, heard: Heard, *, catching_up: bool) -> None:
 def _request(app: App, heard: Heard) -> Request | None:
     event = heard.event
     with app.db.read() as session:
-        under_ours = deliveries.replied_to(session, event)
-    if heard.request is None and not under_ours:
+        replies_to_bot = deliveries.replied_to(session, event)
+    if heard.request is None and not replies_to_bot:
         return None
     text = event.text if heard.request is None else heard.request
     # Only the words can tell: a reply may come before the id of the bot's message is recorded.

@@ -1,6 +1,6 @@
 """Decides which watched chats are pulled between digests: active ones often, idle ones seldom, and few at a time.
 
-No promise rests on it, because a digest or a reminder first pulls all of its team's chats. It only finds missed
+Nothing depends on it, because a digest or a reminder first pulls all of its team's chats. It only finds missed
 messages sooner. So it keeps its state in memory, and after a start every chat is due.
 """
 
@@ -19,7 +19,7 @@ SHORTEST_INTERVAL = timedelta(minutes=15)
 LONGEST_INTERVAL = timedelta(days=1)
 SHARE_OF_SILENCE = 1 / 8  # a chat that has been silent for a day is pulled every three hours
 PER_MINUTE = 30  # on each platform; Slack allows 50 pages of history
-PER_MINUTE_BESIDE_DIGESTS = 3  # or reminders, whose own pulls somebody waits for
+PER_MINUTE_BESIDE_DIGESTS = 3  # while a digest or a reminder runs, since its own pulls are more urgent
 NEVER = datetime.min.replace(tzinfo=UTC)
 
 

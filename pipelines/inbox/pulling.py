@@ -39,6 +39,7 @@ def pull(app: App, chat: str) -> None:
 
 
 def _fetch(app: App, chat: str) -> bool:
+    """Pull a chat's history. False when that fails, and then the cause is recorded for the digest."""
     if not app.directory.watching(chat):
         app.directory.refresh()  # a worker may hear of a new chat from this very job
     inbox = TeamInbox(app, catching_up=True)

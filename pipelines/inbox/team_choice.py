@@ -57,12 +57,12 @@ def candidates_for(app: App, teams: Sequence[str], request: Request) -> tuple[li
     found = [_candidate(app, team, request) for team in teams]
     if named := [each for each in found if each.is_sure] or [each for each in found if each.todo]:
         return named, request
-    at_home = (team for team in teams if _posts_in_topic(app.directory.teams.get(team), request))
-    return [Candidate(next(at_home, teams[0]))], request
+    in_own_topic = (team for team in teams if _posts_in_topic(app.directory.teams.get(team), request))
+    return [Candidate(next(in_own_topic, teams[0]))], request
 
 
 def _candidate(app: App, team: str, request: Request) -> Candidate:
-    with app.transaction(team) as tx:  # telling a command may take a rehearsal, which writes and rolls back
+    with app.transaction(team) as tx:  # recognising a command may take a dry run, which writes and rolls back
         todos, is_sure = _named_todos(tx, request)
     return Candidate(team, todos[0], is_sure) if todos else Candidate(team)
 

@@ -17,7 +17,7 @@ from domain.events import Event
 from pipelines.core.app import TeamTransaction
 from storage import events
 
-REWORDED = 75  # the similarity from which other words are still the same task
+MIN_SIMILARITY = 75  # out of 100, for reworded text to count as the same task
 _MARKS = {TaskAction.TICKED: "☑", TaskAction.UNTICKED: "☐"}
 
 
@@ -56,7 +56,7 @@ class _Checklists:
         if any(task.number is None for task in tasks):
             return self._numbered(message, tasks)
         if tasks[0].text and not tasks[0].checklist:
-            checklist = self._added_to(message, tasks[0])
+            checklist = self._checklist_added_to(message, tasks[0])
             return [replace(task, checklist=checklist) for task in tasks]
         return list(tasks)
 
@@ -66,11 +66,12 @@ class _Checklists:
         return [
             known
             for number, known in self._tasks[message.message].items()
-            if number not in numbers and known.message == message.message and edited and edited >= _written(known)
+            if number not in numbers and known.message == message.message and edited and edited >= _last_written(known)
         ]
 
     def record(self, message: Event, tasks: Sequence[ReportedTask]) -> Iterator[Event]:
-        candidates = [] if tasks[0].checklist else self._ticked_in(message, tasks)
+        """Yield an event for each task that a message lists and each tick that it makes, and remember them."""
+        candidates = [] if tasks[0].checklist else self._checklists_ticked(message, tasks)
         is_edit = not message.part and bool(self._tasks[message.message])
         for task in tasks:
             if task.number is None or not (checklist := task.checklist or next(iter(candidates), None)):
@@ -96,11 +97,11 @@ class _Checklists:
         listing = _task_event(message, entry, entry.name, text)
         if known := siblings.get(entry.number):  # an addition comes again in each later version of its list
             return replace(known, text=text, mentions=listing.mentions, links=listing.links, edited=message.edited)
-        return replace(listing, time=_written(message)) if is_edit else listing
+        return replace(listing, time=_last_written(message)) if is_edit else listing
 
     def _tick(self, message: Event, task: ReportedTask, entry: TaskEntry) -> Event | None:
         """None for a task that is not known, or that is in this state already."""
-        listing, time = self._tasks[entry.checklist].get(entry.number), task.ticked_at or _written(message)
+        listing, time = self._tasks[entry.checklist].get(entry.number), task.ticked_at or _last_written(message)
         if listing is None or self._is_ticked(entry.checklist, entry.number, time) == task.done:
             return None
         action = TaskAction.TICKED if task.done else TaskAction.UNTICKED
@@ -113,7 +114,7 @@ class _Checklists:
         )
 
     def _is_ticked(self, checklist: str, number: int, time: datetime) -> bool:
-        ticks = sorted((tick for tick in self._ticks[checklist, number] if tick.time <= time), key=_written)
+        ticks = sorted((tick for tick in self._ticks[checklist, number] if tick.time <= time), key=_last_written)
         return any(tick.task and tick.task.action is TaskAction.TICKED for tick in ticks[-1:])
 
     def _numbered(self, message: Event, tasks: Sequence[ReportedTask]) -> list[ReportedTask]:
@@ -121,10 +122,10 @@ class _Checklists:
         known = self._tasks[message.message]
         if not all(listing.text for listing in known.values()):
             return []  # retention has taken the words, and each checkbox would seem new
-        pairs = [(_likeness(task, known[number]), at, number) for at, task in enumerate(tasks) for number in known]
+        pairs = [(_similarity(task, known[number]), at, number) for at, task in enumerate(tasks) for number in known]
         numbers: dict[int, int] = {}
-        for likeness, at, number in sorted(pairs, key=lambda pair: -pair[0]):
-            if likeness >= REWORDED and at not in numbers and number not in numbers.values():
+        for similarity, at, number in sorted(pairs, key=lambda pair: -pair[0]):
+            if similarity >= MIN_SIMILARITY and at not in numbers and number not in numbers.values():
                 numbers[at] = number
         unused = max(known, default=0) + 1
         return [
@@ -132,22 +133,24 @@ class _Checklists:
             for at, task in enumerate(tasks)
         ]
 
-    def _added_to(self, message: Event, first: ReportedTask) -> str:
+    def _checklist_added_to(self, message: Event, first: ReportedTask) -> str:
         """The latest list that has this very task, or whose numbers it continues. Failing that, it starts one."""
         earlier, number = self._before(message), first.number or 0
-        having = (key for key, tasks in earlier if number in tasks and _likeness(first, tasks[number]) >= REWORDED)
+        having = (
+            key for key, tasks in earlier if number in tasks and _similarity(first, tasks[number]) >= MIN_SIMILARITY
+        )
         continued = (key for key, tasks in earlier if max(tasks) == number - 1)
         return next(having, None) or next(continued, message.message)
 
-    def _ticked_in(self, message: Event, tasks: Sequence[ReportedTask]) -> list[str]:
-        """The checklists that a tick fits best, the latest first. Each sign counts only among those left."""
+    def _checklists_ticked(self, message: Event, tasks: Sequence[ReportedTask]) -> list[str]:
+        """The checklists that a tick fits best, the latest first. Each clue only breaks the ties of those before it."""
         numbers = [task.number or 0 for task in tasks]
         fitting = {
             checklist: [listed[number] for number in numbers]
             for checklist, listed in self._before(message)
             if all(number in listed and _can_tick(message, listed[number]) for number in numbers)
         }
-        signs = {
+        clues = {
             checklist: (
                 any(tick.time == message.time for number in numbers for tick in self._ticks[checklist, number]),
                 all(self._is_ticked(checklist, task.number or 0, message.time) != task.done for task in tasks),
@@ -156,8 +159,8 @@ class _Checklists:
             )
             for checklist, listings in fitting.items()
         }
-        best = max(signs.values(), default=None)
-        return [checklist for checklist in fitting if signs[checklist] == best]
+        best = max(clues.values(), default=None)
+        return [checklist for checklist in fitting if clues[checklist] == best]
 
     def _before(self, message: Event) -> list[tuple[str, dict[int, Event]]]:
         """The checklists that were there when this message came, the latest first."""
@@ -176,11 +179,11 @@ def _task_event(message: Event, entry: TaskEntry, part: str, text: str) -> Event
     return replace(bare, text=text, part=part, task=entry, mentions=mentions, links=links)
 
 
-def _written(event: Event) -> datetime:
+def _last_written(event: Event) -> datetime:
     return event.edited or event.time
 
 
-def _likeness(task: ReportedTask, listing: Event) -> float:
+def _similarity(task: ReportedTask, listing: Event) -> float:
     """The heading only decides between tasks with the same words."""
     heading, words = heading_and_words(listing.text)
     return fuzz.ratio(task.text, words) + 0.1 * (task.heading == heading)

@@ -18,13 +18,13 @@ from storage import events
 
 
 def files_within(
-    summary: ExportSummary, taken: Collection[str], since: datetime | None = None, until: datetime | None = None
+    summary: ExportSummary, chat_ids: Collection[str], since: datetime | None = None, until: datetime | None = None
 ) -> list[tuple[Export, Event]]:
     """The events with attachments in a period, so that a year of voice notes is not transcribed for one digest."""
     return [
         (export, event)
         for export, event in summary.with_files
-        if event.chat in taken and (since is None or event.time >= since) and (until is None or event.time < until)
+        if event.chat in chat_ids and (since is None or event.time >= since) and (until is None or event.time < until)
     ]
 
 

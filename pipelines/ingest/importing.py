@@ -17,7 +17,7 @@ from storage import chats
 from storage.batches import batched
 
 ProgressCallback = Callable[[int], None]  # called with the number of messages just handled
-MAX_KEPT = 20_000  # events; a summary keeps so many in memory, and a bigger export is streamed a second time
+MAX_KEPT = 20_000  # events in memory; a bigger export is streamed a second time
 
 
 @dataclass
@@ -50,8 +50,8 @@ class ExportSummary:
         else:
             self.kept = None
 
-    def caveats(self, taken: Collection[str]) -> tuple[Caveat, ...]:
-        left_out = [chat for chat in self.chats.values() if chat.id not in taken and self.events.get(chat.id)]
+    def caveats(self, chat_ids: Collection[str]) -> tuple[Caveat, ...]:
+        left_out = [chat for chat in self.chats.values() if chat.id not in chat_ids and self.events.get(chat.id)]
         direct = sum(chat.direct for chat in left_out)
         counts = {"malformed": self.malformed, "direct_skipped": direct, "unwatched_skipped": len(left_out) - direct}
         return tuple(Caveat(code, str(count)) for code, count in counts.items() if count)
@@ -77,19 +77,19 @@ def summarise_exports(exports: Sequence[Export], progress: ProgressCallback) -> 
 
 
 def import_chats(
-    app: App, team: str, summary: ExportSummary, taken: Collection[str], progress: ProgressCallback
+    app: App, team: str, summary: ExportSummary, chat_ids: Collection[str], progress: ProgressCallback
 ) -> int:
-    """Store the chats named in `taken`, and return how many of their messages were new."""
-    taken = dict.fromkeys(taken)
+    """Store the chats named in `chat_ids`, and return how many of their messages were new."""
+    chat_ids = dict.fromkeys(chat_ids)
     with app.transaction(team) as tx:
         unmatched_owners.store_people(tx, summary.people.values())
-        for chat in taken:
+        for chat in chat_ids:
             chats.save(tx.session, team, summary.chats[chat])
             if chat in summary.members and not chats.members(tx.session, chat):  # the live list is newer
                 chats.set_members(tx.session, chat, summary.members[chat])
     added = 0
     # Short transactions, so that a running bot is never kept waiting.
-    for batch in batched((event for event in _events(summary) if event.chat in taken), 1000):
+    for batch in batched((event for event in _events(summary) if event.chat in chat_ids), 1000):
         with app.transaction(team) as tx:
             added += sum(not event.part for event in store(tx, batch).added)
         progress(len(batch))

@@ -22,7 +22,7 @@ from storage.attachments import AttachmentRow, AttachmentState
 DIGEST_WAITS_SECONDS = 90
 MAX_ATTEMPTS = 6  # counted before each, so that a file that kills the process is given up too
 FIRST_RETRY_SECONDS = 10
-TERMS = 20
+HINT_TODOS = 20  # their titles and owners help speech and text recognition to spell
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +97,8 @@ def read(app: App, location: AttachmentLocation, file: Attachment, download: Dow
         if row and message:
             parts = as_events(message, file, passages, tx.roster)
             storing.store(tx, parts)
-            if content_hash and not any(
-                map(Admission(tx).opt_out_for, parts)
-            ):  # it may show a forgotten person's words
+            quotes_forgotten_person = any(map(Admission(tx).opt_out_for, parts))
+            if content_hash and not quotes_forgotten_person:
                 attachments.cache_passages(tx.session, location.team, content_hash, passages, tx.now)
 
 
@@ -137,7 +136,7 @@ def _passages(
 
 
 def _hints(tx: TeamTransaction) -> Hints:
-    latest = todos.latest_open(tx.session, tx.team.name, TERMS)
+    latest = todos.latest_open(tx.session, tx.team.name, HINT_TODOS)
     owners = [person for todo in latest for person in map(tx.roster.get, todo.owners) if person]
     names = dict.fromkeys(person.name for person in (*owners, *tx.roster) if not person.left)
     return Hints(tx.team.language, tuple(names), tuple(todo.title for todo in latest))

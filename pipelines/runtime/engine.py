@@ -51,12 +51,12 @@ class Engine:
     ) -> None:
         from pipelines.runtime.workflows import WORKFLOWS
 
-        # Many posts to one chat need one job. A savepoint may be rolled back, so it asks for itself.
-        asked = session.info.setdefault("jobs", set())
-        this = (session.get_nested_transaction(), job, lane, ids, key, delay)
-        if this in asked:
+        # Many posts to one chat need one job. A savepoint may be rolled back, so it queues its own.
+        queued_here = session.info.setdefault("jobs", set())
+        identity = (session.get_nested_transaction(), job, lane, ids, key, delay)
+        if identity in queued_here:
             return
-        asked.add(this)
+        queued_here.add(identity)
         queue = WORKFLOWS[job].queue
         options: EnqueueOptions = {
             "workflow_name": job.value,
@@ -165,7 +165,7 @@ class Engine:
         )
         try:
             for job, workflow in WORKFLOWS.items():
-                DBOS.workflow(name=job.value)(self._body(app, workflow))
+                DBOS.workflow(name=job.value)(self._workflow_function(app, workflow))
             DBOS.listen_queues([queue.name for queue in queues])
             with self._db.translate_errors():
                 DBOS.launch()
@@ -190,7 +190,7 @@ class Engine:
         serializer = DBOSPortableJSONSerializer()
         return DBOSClient(system_database_url=self._url, application_name=NAME, serializer=serializer, lazy=True)
 
-    def _body(self, app: App, workflow: "Workflow") -> Callable[..., None]:
+    def _workflow_function(self, app: App, workflow: "Workflow") -> Callable[..., None]:
         from dbos import DBOS
         from structlog import get_logger
 

@@ -45,10 +45,10 @@ def sweep(app: App) -> None:
         Job.RELEASE: [[team] for team, _ in approved],
         Job.ANSWER: [[row.chat, row.key] for row in overlooked],
     }
-    for job, owed in unfinished.items():
+    for job, arguments in unfinished.items():
         # A lane that is merely behind would fall further behind with every sweep.
-        behind = app.jobs.waiting(job) if owed else set()
-        if missing := [ids for ids in owed if ids[0] not in behind]:
+        behind = app.jobs.waiting(job) if arguments else set()
+        if missing := [ids for ids in arguments if ids[0] not in behind]:
             with app.db.write() as session:
                 for ids in missing:
                     app.jobs.enqueue(session, job, *ids)

@@ -37,7 +37,7 @@ def tracker_status(app: App, tx: TeamTransaction) -> TrackerStatus | None:
         tracker.kind,
         tracker.project,
         state.synced,
-        # Once a pass has run, its word counts: this process may lack the environment of the one that syncs.
+        # Once a pass has run, only its result counts: this process may lack the environment of the one that syncs.
         state.trouble or (None if state.synced else _token_trouble(app, tx)),
         {each.value: sum(link.state is each for link in links) for each in LinkState},
         tuple(RefusedIssue(link.todo, link.problem) for link in links if link.problem and link.failures),

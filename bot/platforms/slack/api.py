@@ -19,7 +19,7 @@ from domain.errors import PlatformError, RefusedError, ThrottledError, Unconfirm
 
 TIMEOUT_SECONDS = 15
 PAGE_SIZE = 500
-MAX_WAITS = 10  # for one page; then the caller's own schedule takes over
+MAX_THROTTLED_RETRIES = 10  # for one page; then the caller's own schedule takes over
 LONGEST_WAIT_SECONDS = 120
 
 BAD_TOKEN = frozenset(
@@ -92,7 +92,7 @@ class SlackApi:
 
     def pages(self, method: str, *, wait_if_throttled: bool = True, **arguments: object) -> Iterator[Fields]:
         """Yield every page of a listing, waiting out rate limits if asked to. A short or empty page is not the end."""
-        cursor, get_page = None, self._get_in_turn if wait_if_throttled else self.get
+        cursor, get_page = None, self._get_paced if wait_if_throttled else self.get
         while True:
             page = get_page(method, **arguments, limit=PAGE_SIZE, cursor=cursor)
             yield page
@@ -120,9 +120,9 @@ class SlackApi:
             self.clock_lead = datetime.now(UTC) - sent
         return response
 
-    def _get_in_turn(self, method: str, **arguments: object) -> Fields:
+    def _get_paced(self, method: str, **arguments: object) -> Fields:
         pacer = self._pacers.setdefault(method, Pacer())
-        for _ in range(MAX_WAITS):
+        for _ in range(MAX_THROTTLED_RETRIES):
             pacer.wait_for_turn()
             try:
                 return self.get(method, **arguments)

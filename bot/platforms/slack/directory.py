@@ -120,6 +120,7 @@ class SlackDirectory:
         return chat.name if chat and not chat.private else None
 
     def _look_up(self, method: str, subject: str, fetch: Callable[[], None], pause_seconds: float = 0) -> None:
+        """Call `fetch` unless it is paused. A success pauses it for `pause_seconds`, and a failure for a while."""
         key = f"{method} {subject}"
         if time.monotonic() < max(self._paused_until.get(method, 0), self._paused_until.get(key, 0)):
             return

@@ -24,7 +24,7 @@ _GREETING = re.compile(r"\b(welcome|hi|hello|hey|reminder|congrat\w*)\b|欢迎|�
 _GIVEN_TO = re.compile(r"(?:\b(?:for|to)|给|給) ?(<@[^<>]+>)")
 _NO_ANSWER = re.compile(r"(?i)\W*(none|n/?a|no|nope|nothing|no answer|无|無|没有|沒有|暂无|暫無)?\W*")
 
-# What a question asks for. The first that fits counts.
+# What a question asks for. The first that fits counts. Those with a capital are a stand-up's, and become its headings.
 _TOPICS = {
     "submitter": r"(submitted|requested|reported|raised|posted) by|submitter|requester|requestor|reporter"
     r"|^(your )?name$|^from$|(提交|申请|填写|发起|汇报)人|^姓名$",
@@ -77,7 +77,7 @@ def read_form(markup: str) -> Form | None:
     opening, fields = _split(markup)
     answered = [each for each in fields if each.answer]
     answers = {each.topic: each.answer for each in reversed(answered)}
-    submitter, owner = _people(opening, answers, len(fields))
+    submitter, owner = _submitter_and_owner(opening, answers, len(fields))
     task = "task" if "task" in answers else "details"
     is_request = owner or (submitter and answers.keys().isdisjoint(_STAND_UP) and answers.keys() & {"task", "due"})
     if task in answers and is_request:
@@ -88,11 +88,11 @@ def read_form(markup: str) -> Form | None:
         return None
     if not fields:
         return Form(submitter, re.split("[:：] ?|\n", _USER.split(opening, maxsplit=1)[-1], maxsplit=1)[-1])
-    told = (f"{_heading(each)}\n{each.answer}" for each in answered if each.topic != "submitter")
-    return Form(submitter, "\n".join(told))
+    sections = (f"{_heading(each)}\n{each.answer}" for each in answered if each.topic != "submitter")
+    return Form(submitter, "\n".join(sections))
 
 
-def _people(opening: str, answers: Mapping[str, str], questions: int) -> tuple[str | None, str]:
+def _submitter_and_owner(opening: str, answers: Mapping[str, str], questions: int) -> tuple[str | None, str]:
     """The bare id of whoever filled the form in, and the markup for whoever is to do the work."""
     given_to = _GIVEN_TO.search(opening) if answers.keys().isdisjoint(_STAND_UP) else None
     others = opening.replace(given_to[0], "") if given_to else opening
@@ -130,9 +130,9 @@ def _request(task: str, owner: str, due: str, others: list[_Field]) -> str:
     return "\n".join([item or title, *(f"&gt; {line}" for line in details if line)])
 
 
-def _heading(field: _Field) -> str:
+def _heading(asked: _Field) -> str:
     """A stand-up's question as its usual heading. Any other is quoted, or it would be read as a request."""
-    if field.topic not in _STAND_UP:
-        return f"&gt; {field.question}"
-    found = re.search(_TOPICS[field.topic], simplified(field.question))
-    return f"{field.question[slice(*found.span())]}：" if found and has_han(found[0]) else f"{field.topic}:"
+    if asked.topic not in _STAND_UP:
+        return f"&gt; {asked.question}"
+    found = re.search(_TOPICS[asked.topic], simplified(asked.question))
+    return f"{asked.question[slice(*found.span())]}：" if found and has_han(found[0]) else f"{asked.topic}:"

@@ -71,7 +71,7 @@ class InteractionHandler:
         chat = self._directory.chat(channel) or Chat(f"slack:{channel}", channel, private=True)
         if incoming := parse_incoming(message, channel, chat, self._directory, lambda _: {}):
             incoming = replace(incoming, people=(*incoming.people, *self._directory.people([user])))
-        outcome = self._saved(chat.id, lambda: self._inbox.track(f"slack:{user}", chat.id, incoming))
+        outcome = self._outcome_of(chat.id, lambda: self._inbox.track(f"slack:{user}", chat.id, incoming))
         try:
             self._show(outcome, _origin("", channel, as_name(message.get("ts")), message), user, "")
         except SlackRefusedError:  # the shortcut is offered everywhere, also where the bot is not
@@ -81,7 +81,7 @@ class InteractionHandler:
         user = as_name(as_fields(body.get("user")).get("id"))
         chat = user if origin.channel.startswith("D") else origin.channel or user
         press = Press(origin.data, f"slack:{user}", f"slack:{chat}", origin.message or None, values, opens_forms=True)
-        outcome = self._saved(press.chat, lambda: self._inbox.press(press))
+        outcome = self._outcome_of(press.chat, lambda: self._inbox.press(press))
         try:
             self._show(outcome, origin, user, as_name(body.get("trigger_id")))
         except PlatformError as error:  # the press has taken effect all the same
@@ -89,7 +89,7 @@ class InteractionHandler:
         if not origin.channel and not outcome.form:  # pressed on the home page
             publish_home(self._api, self._inbox, user)
 
-    def _saved(self, chat: str, report: Callable[[], Outcome]) -> Outcome:
+    def _outcome_of(self, chat: str, report: Callable[[], Outcome]) -> Outcome:
         """The outcome of a press or a shortcut, or the notice that it was not saved. Slack sends neither again."""
         try:
             return report()

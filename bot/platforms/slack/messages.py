@@ -45,7 +45,7 @@ def events_of(message: Fields, channel: str, workspace: Workspace) -> list[Event
     if is_from_workflow(message, workspace.user(sender_of(message)) or {}):
         return _form_events(message, channel, workspace)
     if any(map(is_mail, as_rows(message.get("files")))) or sender_of(message) in SLACKBOT:
-        return _delivered_events(message, channel, workspace)
+        return _mail_or_huddle_events(message, channel, workspace)
     return []
 
 
@@ -64,7 +64,7 @@ def shares_in(message: Fields) -> list[Fields]:
     return [row for row in as_rows(message.get("attachments")) if row.get("is_share") or row.get("is_msg_unfurl")]
 
 
-def permalink(workspace_url: str, channel: str, ts: str, parent: str | None = None) -> str:
+def _permalink(workspace_url: str, channel: str, ts: str, parent: str | None = None) -> str:
     link = f"{workspace_url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}"
     return f"{link}?thread_ts={parent}&cid={channel}" if parent else link
 
@@ -81,7 +81,7 @@ def _empty_event(message: Fields, channel: str, workspace: Workspace, speaker: s
         time=time,
         text="",
         reply_to=parent,
-        link=permalink(workspace.url, channel, ts, parent),
+        link=_permalink(workspace.url, channel, ts, parent),
         edited=as_time(as_fields(message.get("edited")).get("ts")),
     )
 
@@ -107,7 +107,7 @@ def _form_events(message: Fields, channel: str, workspace: Workspace) -> list[Ev
     return [with_text(replace(event, attachments=attachments_of(files_of(message, workspace))), form.markup, workspace)]
 
 
-def _delivered_events(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
+def _mail_or_huddle_events(message: Fields, channel: str, workspace: Workspace) -> list[Event]:
     """The events of mail or of a huddle's notes, which Slack posts in its own name."""
     files = [file for file in files_of(message, workspace) if is_mail(file) or is_canvas(file)]
     if message.get("subtype") == "huddle_thread" and not as_fields(message.get("room")).get("has_ended"):

@@ -1,4 +1,4 @@
-"""Spaces out the calls to one of Slack's methods, across threads, once Slack has had to ask for it."""
+"""Spaces out the calls to one of Slack's methods, across threads, after Slack has throttled them."""
 
 import time
 from math import inf

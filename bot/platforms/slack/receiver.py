@@ -112,6 +112,6 @@ class SlackReceiver:
                 self._directory.clear()
             log.info("connected to Slack")
             self._inbox.trouble("slack", None)
-            if not (connection.take_handover() and last_session):
+            if not (connection.was_planned_reconnect() and last_session):
                 self._after_outage()
         return session

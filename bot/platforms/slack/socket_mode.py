@@ -17,7 +17,7 @@ from bot.platforms.slack.api import SlackApi
 from domain.errors import UnreachableError
 
 OLD_SOCKET_TIMEOUT_SECONDS = 0.1
-HANDOVER_SECONDS = 10  # Slack warns this long before it closes a socket
+WARNING_SECONDS = 10  # Slack warns this long before it closes a socket
 PING_SECONDS = 3  # the SDK gives up on a socket after four pings without an answer
 # The SDK's reader recurses until a read ends with a frame, which in a burst a small read never does.
 RECEIVE_BYTES = 1 << 20
@@ -54,10 +54,10 @@ class SocketConnection(SocketModeHandler):
                 raise UnreachableError("Slack's socket did not open.")
             return self.client.session_id()
 
-    def take_handover(self) -> bool:
+    def was_planned_reconnect(self) -> bool:
         """Whether the new connection is one that Slack has just asked for, as it does every few hours. True once."""
         asked, self._asked_to_reconnect = self._asked_to_reconnect, -inf
-        return time.monotonic() - asked < HANDOVER_SECONDS
+        return time.monotonic() - asked < WARNING_SECONDS
 
     def acknowledge(self, envelope: SocketModeRequest) -> None:
         with suppress(SlackClientError):  # Slack sends an event again, and storing it twice is harmless

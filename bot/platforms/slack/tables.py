@@ -55,5 +55,5 @@ def _unless_struck(cell: str) -> str:
 
 
 def _lacks_header(table: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row is data already, to judge by a date or a mention in it."""
+    """Whether the first row is data already, to judge by a digit in it, as in a date or a mention."""
     return any(character.isdigit() for row in table[:1] if sum(map(bool, row)) > 1 for character in "".join(row))

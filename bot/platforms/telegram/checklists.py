@@ -34,7 +34,7 @@ def task_rows(row: Fields) -> list[Fields]:
 
 
 def service_part(row: Fields) -> str:
-    """The part for a tick or an addition, which nobody wrote as a message. Empty for any other row."""
+    """The `Event.part` of a service message that ticks or adds tasks. Empty for any other row."""
     is_addition = row.get("action", "todo_append_tasks") == "todo_append_tasks" and as_rows(row.get("items"))
     return "checklist" if is_addition or any(_ticks(row)) else ""
 
@@ -55,7 +55,7 @@ class Additions:
 
     def scan(self, row: Fields) -> None:
         number = as_integer(row.get("id"))
-        for task in map(_identity, task_rows(row)):
+        for task in map(_task_key, task_rows(row)):
             if "todo_list" in row:
                 self._listed_in[task] = number
             elif task in self._listed_in:
@@ -66,10 +66,10 @@ class Additions:
         """A checklist without the tasks that were added later, or an addition with the id of its checklist."""
         number = as_integer(row.get("id"))
         if checklist := as_fields(row.get("todo_list")):
-            first = [task for task in task_rows(row) if (number, _identity(task)) not in self._added]
+            first = [task for task in task_rows(row) if (number, _task_key(task)) not in self._added]
             return {**row, "todo_list": {**checklist, "answers": first}}
         return {**row, "checklist_id": self._checklist_of[number]} if number in self._checklist_of else row
 
 
-def _identity(task: Fields) -> str:
+def _task_key(task: Fields) -> str:
     return f"{task.get('id')} {task.get('text')}"

@@ -1,4 +1,7 @@
-"""Parses the text and attachments of a message in Telegram Desktop's export format, and builds its event."""
+"""Parses the text and attachments of a message in Telegram Desktop's export format, and builds its event.
+
+Live messages are read here too, once live_content.py has converted them.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace

@@ -21,12 +21,12 @@ _MEDIA_TYPES = {
     "document": None,
 }
 _CONTENT = {*_MEDIA_TYPES, "text", "photo", "rich_message", "checklist", "poll", "location", "contact", "live_photo"}
-_CHECKLIST_NEWS = {"checklist_tasks_done", "checklist_tasks_added"}
+_CHECKLIST_UPDATES = {"checklist_tasks_done", "checklist_tasks_added"}
 
 
 def has_content(message: Fields) -> bool:
-    """Whether a message has text, media or news of a checklist, unlike a pin or a new member."""
-    return not (_CONTENT | _CHECKLIST_NEWS).isdisjoint(message)
+    """Whether a message has text, media or an update to a checklist, unlike a pin or a new member."""
+    return not (_CONTENT | _CHECKLIST_UPDATES).isdisjoint(message)
 
 
 def as_export_row(message: Fields) -> Fields:
@@ -74,7 +74,7 @@ def _attachment(message: Fields) -> tuple[Attachment, ...]:
 
 
 def _checklist_fields(message: Fields) -> Fields:
-    """A checklist or its news. Unlike an export, a live message also says which list, and what is ticked."""
+    """A checklist, or an update to one. Unlike an export, a live message also says which list, and what is ticked."""
     if checklist := as_fields(message.get("checklist")):
         title = {"text": checklist.get("title"), "entities": checklist.get("title_entities")}
         is_open = checklist.get("others_can_mark_tasks_as_done")

@@ -46,17 +46,18 @@ def parse_incoming(message: Fields, me: TelegramIdentity) -> Heard | None:
     chat, sender, parent = chat_of(message.get("chat")), _sender(message), _parent(message)
     replies_to_bot = as_integer(as_fields(parent.get("from")).get("id")) == me.id
     request = None if event.part else _request_text(message, event, me, implied=chat.direct or replies_to_bot)
+    needs_parent = request is not None and parent.get("date")
     return Heard(
         chat=chat,
         event=event,
         sender=sender.id if sender else None,
         people=tuple(dict.fromkeys(filter(None, [sender, *_mentioned(message).values()]))),
         request=request,
-        parent=_answered({"chat": message["chat"], **parent}) if request is not None and parent.get("date") else None,
+        parent=_parent_event({"chat": message["chat"], **parent}) if needs_parent else None,
     )
 
 
-def _answered(message: Fields) -> Event | None:
+def _parent_event(message: Fields) -> Event | None:
     """The message that a request replies to. It may never have been stored, so its tasks stay in its text."""
     event = _event(message)
     if event is None:

@@ -36,7 +36,7 @@ class PressHandler:
         inbox.advance(_RECEIVING_CURSOR, "yes")
 
     def note_batch(self, batch: Sequence[Fields]) -> None:
-        """Take note of all that Telegram has sent, even nothing, before any of it is handled."""
+        """Call this with every batch, even an empty one, before any of its updates is handled."""
         if self._follows_crash:
             self._doubtful = set(map(_press_id, filter(is_press, batch[len(_leading_presses(batch)) :])))
             self._follows_crash = False
@@ -60,7 +60,7 @@ class PressHandler:
         self._inbox.advance(_HANDLED_CURSOR, " ".join(sorted(self._answered)))
 
     def turn_down(self, batch: Sequence[Fields]) -> None:
-        """Tell pressers that the database is down. Messages can wait for it, but they are watching a button spin."""
+        """Tell pressers that the database is down. Messages can wait for it, but a press needs an answer now."""
         waiting = [update for update in batch if is_press(update) and _press_id(update) not in self._answered]
         if waiting and (leading := _leading_presses(batch)):
             after = (as_integer(leading[-1].get("update_id")) or 0) + 1

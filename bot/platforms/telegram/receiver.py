@@ -76,7 +76,7 @@ class TelegramReceiver:
             except CancelledError:
                 break
             except Exception as error:
-                self._platform.backlog_read.set()  # no more is to be had for now
+                self._platform.backlog_read.set()  # a digest need not wait for a poll that fails
                 self._stopping.wait(self._handle_failure(error))
         if self._presses:
             with suppress(StorageError):  # the next start takes this for a crash

@@ -57,7 +57,7 @@ def _children(block: Fields) -> list[Fields]:
 
 
 def _lines(blocks: object, depth: int) -> list[_Line]:
-    _check(depth)
+    _check_depth(depth)
     lines: list[_Line] = []
     for block in as_rows(blocks):
         if block.get("type") == "list":
@@ -118,7 +118,7 @@ def _entities(lines: list[_Line]) -> list[Fields]:
 
 
 def _pieces(text: object, depth: int = 0) -> Iterator[Fields]:
-    _check(depth)
+    _check_depth(depth)
     if isinstance(text, str):
         yield {"text": text}
     elif isinstance(text, list):
@@ -138,6 +138,6 @@ def _words(pieces: list[Fields]) -> str:
     return "".join(as_text(piece["text"]) for piece in pieces)
 
 
-def _check(depth: int) -> None:
+def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise MalformedError("A rich message is nested too deeply.")
