@@ -13,7 +13,7 @@ from storage import todos
 from tests.live.promises import BUDGET, PRINTER, VENUE
 from tests.live.second_platform import other_platform, outage
 from tests.support.exports import telegram_export, telegram_message, write
-from tests.support.slack.inbox import ago
+from tests.support.slack.server import ago
 
 
 def kill(process):

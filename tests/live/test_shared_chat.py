@@ -1,6 +1,6 @@
 """Two teams that watch one chat each have all of it, as far back as each asked."""
 
-from tests.support.slack.inbox import ago
+from tests.support.slack.server import ago
 
 
 def test_a_team_that_newly_watches_a_pulled_channel_gets_its_own_backfill(slack_stage):

@@ -16,6 +16,7 @@ An account in a chat's place is that person's direct messages with the bot. The 
 import copy
 import re
 import time
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from tests.support.slack.block_kit import read
@@ -23,6 +24,11 @@ from tests.support.slack.transport import Transport
 from tests.support.slack.workspace import APP, APP_TOKEN, BOT_TOKEN, BOT_USER, MANIFEST, TEAM, Channel, bare, micros
 
 SUBSCRIBED = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
+
+
+def ago(**span):
+    """A time for `say(at=...)`."""
+    return datetime.now(UTC) - timedelta(**span)
 
 
 class SlackServer(Transport):

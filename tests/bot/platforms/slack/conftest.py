@@ -4,10 +4,10 @@ import pytest
 
 from bot.platforms.slack.platform import SlackPlatform
 from config.settings import Settings
+from tests.support.recording_inbox import RecordingInbox
 from tests.support.settings import as_settings
 from tests.support.slack import posts
-from tests.support.slack.inbox import RecordingInbox, ago
-from tests.support.slack.server import SlackServer
+from tests.support.slack.server import SlackServer, ago
 
 
 @pytest.fixture

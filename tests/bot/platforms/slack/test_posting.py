@@ -8,7 +8,7 @@ from domain.actions import Action
 from domain.cards import MAX_CARD_TEXT, Block, Button, Card, Span
 from domain.errors import RefusedError, ThrottledError, UnconfirmedError, UnreachableError
 from domain.platforms import Address
-from tests.support.slack.inbox import ago
+from tests.support.slack.server import ago
 
 HOSTILE = "<!channel> <@U000000001> @all <https://example.com|x> *b* _i_ ~s~ `c` &amp; :tada: 🎉 周五"
 

@@ -6,7 +6,7 @@ import pytest
 from config.catalogue import Catalogue
 from domain.errors import PlatformError, UnreachableError
 from domain.events import Chat
-from tests.support.slack.inbox import ago
+from tests.support.slack.server import ago
 
 
 def test_a_first_pull_by_a_clock_running_ahead_does_not_hide_messages(slack, platform, inbox, launch, ana, monkeypatch):

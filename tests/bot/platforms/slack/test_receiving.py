@@ -95,11 +95,11 @@ def test_an_event_is_acknowledged_only_once_it_is_stored(live, inbox, launch, an
     live.sockets.ack_window = 0.2
     failures = [StorageError("locked")]
 
-    def fail_once():
+    def fail_once(_):
         if failures:
             raise failures.pop()
 
-    inbox.before_hearing = fail_once
+    inbox.before = fail_once
     live.say(launch, ana, "I'll do it")
     live.settle()
     assert live.envelopes[0].ack_seconds is None
@@ -110,7 +110,7 @@ def test_a_shortcut_that_cannot_be_saved_is_answered(live, inbox, launch, ana):
     def locked(*_):
         raise StorageError("locked")
 
-    inbox.track, inbox.not_saved = locked, lambda _: Outcome("Not saved.")
+    inbox.track = locked
     assert live.shortcut("Track as todo", launch, live.say(launch, ana, "Book the venue"), ana) == "Not saved."
 
 
@@ -212,14 +212,14 @@ def test_a_press_reaches_the_inbox_and_only_the_presser_is_told(live, inbox, pos
 
 def test_a_press_in_a_direct_message_names_the_account_as_its_chat(live, platform, inbox, ana):
     platform.post(Address(ana), CARD, "direct")
-    assert live.press(live.posts(ana)[0], "Edit", ana) == "Noted"
+    assert live.press(live.posts(ana)[0], "Edit", ana) == "Noted."
     assert inbox.presses[0].chat == ana
 
 
 def test_presses_are_acknowledged_while_everything_else_is_stuck(live, inbox, post, launch, ana):
     free = Event()
-    inbox.before_hearing = free.wait
-    inbox.answer = lambda press: free.wait() and Outcome()
+    inbox.before = lambda _: free.wait()
+    inbox.answer = lambda _: Outcome()
     live.say(launch, ana, "stuck")
     try:
         for _ in range(PRESS_THREADS + 2):
@@ -250,7 +250,7 @@ def test_a_press_that_cannot_be_answered_does_not_stop_the_next(live, inbox, pos
     fault = live.fail("chat.postEphemeral", "internal_error", times=1)
     live.press(post, "Edit", ana, wait=0)
     live.wait_for(fault.reached.is_set)
-    assert live.press(post, "Edit", ana) == "Noted"
+    assert live.press(post, "Edit", ana) == "Noted."
 
 
 def test_it_starts_while_slack_is_down_and_announces_only_outages(slack, receiver, connections, inbox, launch, ana):

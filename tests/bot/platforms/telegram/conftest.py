@@ -6,8 +6,8 @@ from bot.platforms.telegram.platform import TelegramPlatform
 from bot.platforms.telegram.receiver import TelegramReceiver
 from config.settings import Settings
 from domain.platforms import Address
+from tests.support.recording_inbox import RecordingInbox
 from tests.support.settings import as_settings
-from tests.support.telegram.recording import RecordingInbox
 from tests.support.telegram.server import TelegramServer
 
 

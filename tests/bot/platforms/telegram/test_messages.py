@@ -12,8 +12,8 @@ from bot.platforms.telegram.messages import parse_incoming
 from domain.events import Mention, Modality, native_id
 from domain.people import Person
 from tests.support.exports import NOON, events, telegram_export, telegram_message
+from tests.support.telegram.cards import card
 from tests.support.telegram.entities import entity
-from tests.support.telegram.recording import card
 from tests.support.telegram.world import BOT, number
 
 

@@ -19,7 +19,7 @@ from domain.errors import (
 )
 from domain.events import Attachment, Chat, Modality
 from domain.platforms import Address
-from tests.support.telegram.recording import card
+from tests.support.telegram.cards import card
 
 HELLO = card("hello")
 

@@ -8,8 +8,8 @@ from structlog.testing import capture_logs
 from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
 from domain.errors import StorageError
 from domain.events import native_id
-from domain.platforms import Press
-from tests.support.telegram.recording import card
+from domain.platforms import Outcome, Press
+from tests.support.telegram.cards import card
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ def test_a_failed_answer_changes_nothing(server, inbox, listen, chat, ana, post,
 
 
 def test_an_anonymous_press_on_a_deleted_message_gets_an_answer_that_fits(server, inbox, listen, chat, post):
-    inbox.notice = "😀" * 150
+    inbox.answer = lambda _: Outcome("😀" * 150)
     server.delete(chat, post.id)
     listen()
     assert server.press(post, "Approve all", None) == "😀" * 99 + "…"
@@ -231,7 +231,7 @@ def test_migrations_joiners_and_leavers_are_reported(server, inbox, listen, ana)
 
 
 def test_being_removed_is_trouble_only_where_the_bot_was_watching(server, inbox, listen, chat):
-    inbox.watching, elsewhere = [chat], server.add_chat("Elsewhere")
+    inbox.watching, elsewhere = {chat: datetime.now(UTC)}, server.add_chat("Elsewhere")
     server.set_bot(elsewhere, "kicked")
     server.set_bot(chat, "kicked")
     listen()

@@ -6,7 +6,7 @@ import pytest
 
 from domain.errors import RefusedError, ThrottledError
 from domain.events import native_id
-from tests.support.telegram.recording import card
+from tests.support.telegram.cards import card
 
 
 @pytest.mark.parametrize(

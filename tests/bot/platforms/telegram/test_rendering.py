@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from bot.platforms.telegram.rendering import render
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Span
+from tests.support.telegram.cards import card
 from tests.support.telegram.entities import MAX_ENTITIES, problem_with, with_found
-from tests.support.telegram.recording import card
 
 LOUD = "🎉 <b>*x*</b> <!channel> @all @ana_r /done@other_bot 发给@ana_r https://a.example/x evil.com a@b.org"
 

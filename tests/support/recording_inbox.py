@@ -1,23 +1,20 @@
-"""An inbox that only remembers what it is told."""
+"""An inbox that only records what a platform reports."""
 
-from datetime import UTC, datetime
-
-from domain.actions import Action
-from domain.cards import Block, Button, Card, Span
 from domain.platforms import Outcome
 
 
 class RecordingInbox:
     def __init__(self):
-        self.watching = []
+        self.watching = {}  # by chat: how far back a first pull reaches
         self.reports = []  # in order: a list for each batch heard, and each Press
         self.met = []
+        self.deletions = []
         self.moves = []
         self.gaps = []
         self.skips = []
         self.troubles = {}
         self.cursors = {}
-        self.notice = "Noted."
+        self.answer = lambda press: Outcome("Noted.")
         self.before = lambda report: None  # may raise, or block
 
     @property
@@ -32,17 +29,34 @@ class RecordingInbox:
     def presses(self):
         return [report for report in self.reports if not isinstance(report, list)]
 
+    @property
+    def chats(self):
+        return {chat.id: chat for chat, _ in self.met}
+
+    @property
+    def people(self):
+        return {person.id: person for _, members in self.met for person in members}
+
     def watched(self, platform):
-        return dict.fromkeys(self.watching, datetime.now(UTC))
+        return self.watching
+
+    def readers(self, chat):
+        return ["launch"]
 
     def hear(self, messages):
         self.before(messages)
         self.reports.append(list(messages))
 
+    def deleted(self, chat, message):
+        self.deletions.append((chat, message))
+
+    def reacted(self, chat, updates):
+        """Reactions are tested with the real inbox."""
+
     def press(self, press):
         self.before(press)
         self.reports.append(press)
-        return Outcome(self.notice)
+        return self.answer(press)
 
     def not_saved(self, chat, *, restarted=False):
         return Outcome("Restarted." if restarted else "Not saved.")
@@ -65,10 +79,8 @@ class RecordingInbox:
     def cursor(self, name):
         return self.cursors.get(name)
 
+    def cursors_ending(self, suffix):
+        return {name.removesuffix(suffix): position for name, position in self.cursors.items() if name.endswith(suffix)}
+
     def advance(self, name, position):
         self.cursors[name] = position
-
-
-def card(*spans, buttons=(), asks=None):
-    line = tuple(Span(span) if isinstance(span, str) else span for span in spans)
-    return Card((Block((line,), tuple(Button(label, Action("approve", 1, 2)) for label in buttons)),), asks)
