@@ -269,7 +269,7 @@ class SlackServer(Transport):
         assert not answers, f"The form has no {list(answers)}"
         return self._interact({"type": "view_submission", "view": {**view, "state": {"values": state}}}, account, wait)
 
-    # Slack's own doings
+    # Events that Slack sends
 
     def announce(self, channel, message):
         event = {key: value for key, value in message.items() if key != "metadata"}

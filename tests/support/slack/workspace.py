@@ -73,7 +73,7 @@ class Workspace:
     def __init__(self):
         self.users = {BOT_USER: {"id": BOT_USER, "name": "weekloop", "is_bot": True, "real_name": "Weekloop"}}
         self.channels = {}
-        self.files = {}  # by id: (content, mime)
+        self.files = {}  # by id: content and mime
         self.file_objects = {}  # by id: as messages and files.info show them
         self.uploads = {}  # by id, until they are shared: name, length and, once it has come, content
         self.groups = []

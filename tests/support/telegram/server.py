@@ -18,8 +18,6 @@ from tests.support.telegram.methods import ApiError, membership, too_many_reques
 from tests.support.telegram.transport import TOKEN, Fault, Transport
 from tests.support.telegram.world import ANONYMOUS_ADMIN, BOT, PRESS_LIFE, Room, World, number
 
-PATIENCE = 30
-
 
 class TelegramServer:
     bot = f"telegram:{BOT['id']}"
@@ -243,7 +241,7 @@ class TelegramServer:
     def violations(self):
         return list(dict.fromkeys(self.world.violations))
 
-    def wait_for(self, predicate, timeout=PATIENCE):
+    def wait_for(self, predicate, timeout=30):
         """Return the predicate's first true value."""
         deadline = time.monotonic() + timeout
         while not (value := predicate()):

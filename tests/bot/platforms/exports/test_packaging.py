@@ -31,7 +31,7 @@ def export(request, tmp_path):
     return telegram_export(folder, telegram_message(1, TEXT))
 
 
-def test_zips_wrapping_folders_and_litter_change_nothing(export):
+def test_zips_wrapping_folders_and_hidden_files_change_nothing(export):
     clean = read(export)
     write(export.parent / "__MACOSX" / "export" / "result.json", b"\x00\x05")
     write(export / "general" / "._2026-03-09.json", b"\x00\x05")
@@ -76,7 +76,7 @@ def test_half_a_surrogate_pair_costs_only_itself(tmp_path):
     assert events(path)[0].text == "a\ufffdb \ufffdc \\ud83d 👍"
 
 
-def test_escapes_survive_the_seams_of_a_long_file(tmp_path):
+def test_escapes_survive_the_chunk_boundaries_of_a_long_file(tmp_path):
     text = '👍\\"好' * 40_000
     assert events(telegram_export(tmp_path, telegram_message(1, text)))[0].text == text
 

@@ -10,24 +10,8 @@ from tests.support.slack.posts import ANA, canvas, canvas_list, canvas_mention, 
 
 WORKSPACE = Workspace({ANA: {"name": "Ana Ruiz"}}.get, {"C0000000A": "launch"}.get)
 PIECES = [
-    *(
-        "<ul>",
-        "</ul>",
-        "<li>",
-        "<table>",
-        "<tr>",
-        "</tr>",
-        "<td>",
-        "<del>",
-        "<br>",
-        "\n",
-        " ",
-        "*",
-        ":",
-        "|",
-        "> ",
-        "--",
-    ),
+    *("<ul>", "</ul>", "<li>", "<table>", "<tr>", "</tr>", "<td>", "<del>", "<br>"),
+    *("\n", " ", "*", ":", "|", "> ", "--"),
     *("Task", "Owner", "From", "On 2 March", "wrote:", "Thanks,", "from ", f"<@{ANA}>", "<@U404NONE>", "负责人", ":x:"),
 ]
 
@@ -60,7 +44,7 @@ def test_a_lists_indent_is_bounded():
     assert markdown("<p>top</p>", "<ul>" * 500, "<li>deep</li>") == ["top", "    " * 8 + "- deep"]
 
 
-def test_what_is_no_page_is_unread():
+def test_a_canvas_that_is_not_html_is_unread():
     with pytest.raises(UnreadableError, match="canvas"):
         canvas_as_markdown('{"root": {}}', WORKSPACE)
 

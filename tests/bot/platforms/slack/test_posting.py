@@ -111,7 +111,7 @@ def test_another_apps_post_with_the_same_key_is_not_ours(slack, platform, launch
     assert platform.find(Address(launch), "1", ago(minutes=1)) is None
 
 
-def test_there_is_no_telling_where_a_post_has_lost_its_metadata(slack, platform, launch):
+def test_a_search_is_inconclusive_if_a_post_has_lost_its_metadata(slack, platform, launch):
     slack.say(launch, slack.bot, "has joined the channel", subtype="channel_join")
     assert platform.find(Address(launch), "key", ago(minutes=1)) is None
     marked = platform.post(Address(launch), HELLO, "other")
@@ -121,7 +121,7 @@ def test_there_is_no_telling_where_a_post_has_lost_its_metadata(slack, platform,
         platform.find(Address(launch), "key", ago(minutes=1))
 
 
-def test_there_is_no_telling_where_history_is_closed(slack, platform, launch):
+def test_a_search_is_inconclusive_without_the_scope_for_history(slack, platform, launch):
     slack.workspace.scopes.remove("channels:history")
     with pytest.raises(UnconfirmedError, match="channels:history"):
         platform.find(Address(launch), "key", ago(minutes=1))

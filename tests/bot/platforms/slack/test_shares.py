@@ -25,13 +25,13 @@ def test_finished_work_does_not_return_in_a_later_digest(digest, first):
     assert digest(share(first, "For reference"), said(TOM, "ok", 16, 11)) == badges("done")
 
 
-def test_nor_does_it_months_later(digest):
+def test_finished_work_does_not_return_when_shared_months_later(digest):
     digest(REQUEST, DONE)
     in_june = [{**share(REQUEST, "Remember this?"), "ts": "1781000000.000100"}, said(TOM, "ok", ts="1781000060.000100")]
     assert digest(*in_june) == badges("done")
 
 
-def test_nor_does_it_from_another_channel(digest):
+def test_finished_work_does_not_return_when_shared_in_another_channel(digest):
     assert digest(PROMISE, DONE, design=[share(PROMISE, day=5)]) == badges("done")
 
 

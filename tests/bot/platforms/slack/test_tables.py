@@ -5,6 +5,7 @@ from tests.support.slack.posts import ANA, TOM, WEI, said, table, ts
 BADGES = ("Print the badges", "Tom Becker", 12, "open")
 VENUE = ("Book the venue", "Wei Chen", None, "open")
 HEADER = ("Task", "Owner", "Due")
+PASTED = table(HEADER, ("Print the badges", TOM, "Thursday"), ("Book the venue", WEI))
 
 
 @pytest.mark.parametrize(
@@ -19,11 +20,7 @@ HEADER = ("Task", "Owner", "Due")
             (3, "Wei Chen", "Book the venue", "TBD", None),
         ),
         table(("Print the badges", "Tom", "March 12"), ("Book the venue", "Wei", None)),
-        {
-            "blocks": table(HEADER, ("Print the badges", TOM, "Thursday"), ("Book the venue", WEI))["attachments"][0][
-                "blocks"
-            ]
-        },
+        {"blocks": PASTED["attachments"][0]["blocks"]},  # in the message itself
     ],
 )
 def test_a_tables_open_rows_are_todos(digest, fields):

@@ -176,7 +176,7 @@ def test_only_what_telegram_no_longer_keeps_is_a_gap(server, inbox, listen, hour
         assert timedelta(hours=6) <= until - since < timedelta(hours=6, minutes=5)
 
 
-def test_an_outage_at_the_start_or_later_is_ridden_out(server, inbox, listen, chat, ana):
+def test_nothing_is_lost_in_an_outage_at_the_start_or_later(server, inbox, listen, chat, ana):
     with capture_logs() as logs:
         with server.outage():
             listen()
@@ -201,7 +201,7 @@ def test_beside_another_poller_it_says_why_it_stands_by_and_then_takes_over(serv
     server.wait_for(lambda: inbox.texts == ["mine now"])
 
 
-def test_a_rival_that_stays_is_reported_until_messages_come_again(server, inbox, listen, chat, ana):
+def test_another_poller_that_stays_is_reported_until_messages_come_again(server, inbox, listen, chat, ana):
     server.fail("getUpdates", 409, "Conflict: terminated by other getUpdates request", times=3)
     listen()
     idle(server)

@@ -89,8 +89,8 @@ SPANS = st.builds(
 
 @given(st.lists(SPANS, max_size=8), st.sampled_from([1, 40]))
 def test_any_text_is_valid_and_telegram_finds_nothing_in_it(spans, repeats):
-    drawing = render(card(*spans * repeats))
-    entities = [entity.to_dict() for entity in drawing.entities]
+    rendered = render(card(*spans * repeats))
+    entities = [entity.to_dict() for entity in rendered.entities]
     assert len(entities) <= MAX_ENTITIES
-    assert problem_with(drawing.text, entities) is None
-    assert len(with_found(drawing.text, entities)) == len(entities)
+    assert problem_with(rendered.text, entities) is None
+    assert len(with_found(rendered.text, entities)) == len(entities)
