@@ -6,7 +6,7 @@ from datetime import datetime
 
 from domain.changes import Change
 from domain.proposals import Proposal, ProposalState
-from domain.todos import EDITABLE, Todo, todo_number
+from domain.todos import EDITABLE, OWNERSHIP, Todo, todo_number
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.digest import looking_back, suggesting
@@ -117,10 +117,9 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
         extra, kept = kept, extra
     if extra.before or extra.id == kept.id:
         raise tx.decline("cannot_merge")
-    blanks = {name: getattr(extra.after, name) for name in EDITABLE if not getattr(kept.after, name)}
     after = replace(
         kept.after,
-        **blanks,
+        **{name: getattr(extra.after, name) for name in _blanks(kept.after, extra.after)},
         blocked=kept.after.blocked or extra.after.blocked,
         issue=kept.after.issue or extra.after.issue,
         status=extra.after.status if kept.after.is_open else kept.after.status,
@@ -128,6 +127,16 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
     )
     merged = proposal.without_change(extra.id).with_change(Change(kept.before, after, corrected=True))
     return revised(tx, proposal, merged, actor, "merged", kept.id)
+
+
+def _blanks(kept: Todo, extra: Todo) -> set[str]:
+    """The fields that a merge fills in. The owners come all together or not at all, and a time only with its day."""
+    blanks = {name for name in EDITABLE if not getattr(kept, name)}
+    if kept.owner:
+        blanks -= OWNERSHIP
+    if kept.due not in (None, extra.due):
+        blanks.discard("due_time")
+    return blanks
 
 
 def change_to(tx: TeamTransaction, proposal: Proposal, todo: str) -> Change:

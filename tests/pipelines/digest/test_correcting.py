@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time
 
 import pytest
 
@@ -71,6 +71,23 @@ def test_a_merge_joins_the_evidence_fills_blanks_and_retires_an_id(team, draft):
     ledger = team.ledger()
     assert list(ledger) == ["T-2", "T-3", "T-4"]
     assert (ledger["T-2"].owner, ledger["T-2"].due, len(ledger["T-2"].evidence)) == (TOM, date(2026, 3, 12), 2)
+
+
+@pytest.mark.parametrize(
+    ("kept", "owners", "by_each", "due", "due_time"),
+    [
+        ({"due": "2026-03-20"}, (TOM,), False, date(2026, 3, 20), None),
+        ({"due": "2026-03-12"}, (TOM,), False, date(2026, 3, 12), time(15)),
+        ({"owner": "-"}, (PRIYA, TOM), True, date(2026, 3, 12), time(15)),
+    ],
+)
+def test_a_merge_takes_all_owners_or_none_and_a_time_only_with_its_day(
+    team, draft, kept, owners, by_each, due, due_time
+):
+    draft = team.review(review.edit, draft, "T-1", {"co_owners": "Tom", "by_each": "yes", "due_time": "15:00"})
+    draft = team.review(review.edit, draft, "T-2", kept)
+    todo = team.review(review.merge, draft, "T-1", "T-2").change("T-2").after
+    assert (todo.owners, todo.by_each, todo.due, todo.due_time) == (owners, by_each, due, due_time)
 
 
 def test_a_merge_with_an_approved_todo_keeps_the_approved_id(team, draft):
