@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from domain.actions import MAX_ENCODED_BYTES, Action
 from domain.cards import Block, Button, Card, Choice
@@ -10,7 +10,7 @@ from domain.changes import Change
 from domain.proposals import Proposal
 from pipelines.cards.digest import title
 from pipelines.cards.digest_items import change_block
-from pipelines.cards.forms import people_choices
+from pipelines.cards.forms import day_choices, days_from, people_choices
 from pipelines.cards.view import View, plain
 
 OWNERS_SHOWN = 12
@@ -29,21 +29,20 @@ def picker_page(view: View, proposal: Proposal, change: Change, owners: Iterable
 
     sole_owner = None if todo.co_owners else todo.owner
     others = [choice for choice in people_choices(view, owners) if not view.roster.same(choice.value, sole_owner)]
-    days = (Choice(view.day(day), day.isoformat()) for day in _likely_days(view.today, todo.due))
     back = view.button(Action("page", proposal.id, proposal.revision, value=str(page)), "back_to_digest")
     return Card(
         (
             title(view, proposal),
             replace(change_block(view.at(proposal.as_of), proposal, change), buttons=()),
             choices("owner", others[:OWNERS_SHOWN]),
-            choices("due", days),
+            choices("due", day_choices(view, _likely_days(view.today, todo.due))),
             Block(buttons=(view.button(replace(action, verb="edit")), back)),
         )
     )
 
 
 def _likely_days(today: date, due: date | None) -> list[date]:
-    """The days next to the present date and a week from it, and then the coming days."""
-    around = (due + timedelta(days) for days in (-1, 1, -7, 7)) if due else ()
-    coming = (today + timedelta(days) for days in range(DAYS_SHOWN + 1))
-    return sorted([day for day in dict.fromkeys((*around, *coming)) if day >= today and day != due][:DAYS_SHOWN])
+    """The days next to the due date and a week from it, and then the coming days."""
+    around = days_from(due, (-1, 1, -7, 7)) if due else []
+    coming = days_from(today, range(DAYS_SHOWN + 1))
+    return [day for day in dict.fromkeys(around + coming) if day >= today and day != due][:DAYS_SHOWN]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from rapidfuzz import fuzz
 
@@ -54,8 +54,7 @@ def _form(view: View, title: str, action: Action, *fields: Field) -> Form:
 def _due_field(view: View, todo: Todo | None, *, required: bool) -> Field:
     due = todo.due if todo else None
     start = max(view.today, due or view.today)
-    soon = sorted({start + timedelta(days) for days in (1, 2, 7 - start.weekday(), 7)})
-    choices = tuple(Choice(view.day(day), day.isoformat()) for day in soon)
+    choices = day_choices(view, days_from(start, (1, 2, 7 - start.weekday(), 7)))
     return Field("due", view.say("field_due"), "date", due.isoformat() if due else "", choices, required)
 
 
@@ -81,6 +80,16 @@ def detail_fields(view: View, todo: Todo, people: tuple[Choice, ...] = ()) -> li
         Field("note", say("field_note"), value=todo.note),
     )
     return [replace(field, is_detail=True) for field in fields]
+
+
+def days_from(start: date, offsets: Iterable[int]) -> list[date]:
+    """The days at these distances from `start`. People type 9999-12-31 for "never", and no day follows it."""
+    earliest, latest = (date.min - start).days, (date.max - start).days
+    return [start + timedelta(offset) for offset in offsets if earliest <= offset <= latest]
+
+
+def day_choices(view: View, days: Iterable[date]) -> tuple[Choice, ...]:
+    return tuple(Choice(view.day(day), day.isoformat()) for day in sorted(set(days)))
 
 
 def people_choices(view: View, first: Iterable[str | None]) -> tuple[Choice, ...]:

@@ -39,7 +39,7 @@ def test_several_corrections_revise_the_card_and_get_one_line(team, card):
 
 def test_several_owners_and_a_time_of_day_can_be_typed(team, card):
     answer = team.ask(ANA, "1 to Priya and me, Friday 3pm", under=card).text
-    assert answer.startswith("✓ T-1: Priya Nair, Ana Ruiz, due Fri 13 Mar")
+    assert answer == "✓ T-1: Priya Nair, Ana Ruiz, due Fri 13 Mar 15:00"
     team.press(card, "Approve all", ANA)
     assert (team.todo("T-1").owners, team.todo("T-1").due_time.hour) == ((PRIYA, ANA), 15)
 
@@ -111,3 +111,12 @@ def test_who_when_is_for_approvers_and_can_be_left_without_a_change(team, card):
     assert "Only an approver" in team.press(card, "Priya Nair", TOM)
     team.press(card, "‹ Back to the digest", ANA)
     assert card.text == before
+
+
+@pytest.mark.parametrize("due", ["9999-12-31", "0001-01-01"])
+def test_a_date_at_either_end_of_the_calendar_can_still_be_changed(team, card, due):
+    team.press(card, "Edit", ANA, todo="T-1", values={"due": due})
+    team.press(card, "Edit", ANA, todo="T-1")
+    team.press(card, "Who/when", ANA, todo="T-1")
+    team.press(card, "Fri 13 Mar", ANA)
+    assert approved(team, card)["T-1"] == ("Send the budget", TOM, march(13))
