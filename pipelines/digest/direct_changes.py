@@ -6,7 +6,7 @@ from datetime import date
 
 from domain.changes import ChangeKind
 from domain.proposals import DirectChange, Proposal
-from domain.todos import todo_id
+from domain.todos import Status, todo_id
 from pipelines.core.app import TeamTransaction
 from storage import audit, reviews, todos
 from storage.audit import AuditRow
@@ -22,8 +22,12 @@ def with_direct_changes(tx: TeamTransaction, digest: Proposal) -> Proposal:
     for row in audit.entries(tx.session, tx.team.name, *acts, since=since):
         if row.todo and row.proposal is None and row.time != since:
             rows[todo_id(row.todo)].append(row)
+    changed = sorted(todos.by_id(tx.session, tx.team.name, rows).values(), key=lambda todo: todo.number)
+    withdrawn = {todo.successor for todo in changed if todo.is_open}  # by reopening a recurring todo
     found = []
-    for todo in sorted(todos.by_id(tx.session, tx.team.name, rows).values(), key=lambda todo: todo.number):
+    for todo in changed:
+        if todo.id in withdrawn and todo.status is Status.CANCELLED:
+            continue
         closings, moves = (_altering(rows[todo.id], field) for field in ("status", "due"))
         if closings and closings[0].altered["status"][0] not in (None, todo.status):
             found.append(DirectChange(todo.id, todo.title, closings[-1].actor, status=todo.status))

@@ -72,6 +72,13 @@ def test_undo_withdraws_the_next_until_it_is_done_again(team, card):
     assert states(team) == [("T-1", "done", FIRST), ("T-2", "open", SECOND)]
 
 
+def test_a_digest_does_not_call_the_next_one_cancelled_after_undo(team, card):
+    team.wait(hours=1)
+    team.press(card, "Done", PRIYA)
+    team.press(card, "Undo", PRIYA)
+    assert "T-2" not in team.digest().text
+
+
 def test_cancelling_ends_the_series_for_good(team, card):
     for words in ("done T-1", "drop T-2", "reopen T-1", "done T-1"):
         team.ask(PRIYA, words)
