@@ -4,7 +4,7 @@ from domain.deliveries import Delivery
 from domain.errors import DeclinedError
 from domain.platforms import Outcome
 from domain.requests import Request
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.cards.view import notice
 from pipelines.commands.act_offers import Option, checksum_of, offer_card, offer_for
 from pipelines.commands.act_resolution import ResolvedAct, readings_of
@@ -13,14 +13,14 @@ from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.todos.naming import NamedTodos
 from pipelines.todos.visibility import visibility_for
-from storage import deliveries, requests
+from storage import requests
 from storage.deliveries import DeliveryRow
 
 
 def _pressed(tx: TeamTransaction, context: ButtonContext) -> tuple[Delivery, Request]:
     """The card, provided that it still has this button, and the request behind it, which has to be the presser's."""
-    card = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
-    if all(button.action != context.action for button in card.card.buttons):
+    card = pressed_delivery(tx, context)
+    if not context.is_on(card):
         raise tx.decline("act_stale" if card.card.buttons else "already_settled")
     request = requests.find(tx.session, outbox.request_key_of(card))
     if request is None or not request.text:

@@ -2,24 +2,24 @@
 
 from domain.deliveries import Delivery
 from domain.platforms import Outcome
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
 from pipelines.privacy import erasure, persons
-from storage import deliveries, opt_outs
+from storage import opt_outs
 from storage.deliveries import DeliveryRow
 
 
-def _answered(tx: TeamTransaction, context: ButtonContext, text: str) -> Delivery:
-    """Check the press, and replace the card with `text`. It loses its buttons, so each works once."""
-    card = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
+def _answered(tx: TeamTransaction, context: ButtonContext, key: str) -> Delivery:
+    """Check the press, and replace the card with the message `key`. It loses its buttons, so each works once."""
+    card = pressed_delivery(tx, context)
     if context.actor != context.action.value:
         raise tx.decline("only_that_person", name=tx.view.owner(context.action.value))
-    if all(button.action != context.action for button in card.card.buttons):
+    if not context.is_on(card):
         raise tx.decline("already_settled")
-    outbox.redraw(tx, card, notice(tx.say(text, name=tx.view.owner(context.actor))))
+    outbox.redraw(tx, card, notice(tx.say(key, name=tx.view.owner(context.actor))))
     return card
 
 

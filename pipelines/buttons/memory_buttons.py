@@ -15,7 +15,7 @@ from storage.memories import MemoryRow
 def _settle(choice: Settlement, tx: TeamTransaction, context: ButtonContext) -> Outcome:
     pressed = deliveries.by_message(tx.session, context.press.chat, context.card or "")
     question = require_pressed(tx, context, pressed)
-    if all(button.action != context.action for button in question.card.buttons):
+    if not context.is_on(question):
         raise tx.decline("already_settled")
     outbox.redraw(tx, question, remembering.settle(tx, context.action.subject, choice, context.actor))
     return Outcome()

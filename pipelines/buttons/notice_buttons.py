@@ -2,15 +2,14 @@
 
 from domain.platforms import Outcome
 from pipelines.assistant import group_notices
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed, require_reviewer
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery, require_reviewer
 from pipelines.core.app import TeamTransaction
-from storage import deliveries
 from storage.deliveries import DeliveryRow
 
 
 def decide(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     require_reviewer(tx, context)
-    waiting = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
+    waiting = pressed_delivery(tx, context)
     group_notices.decide(tx, waiting, context.action, context.actor)
     return Outcome()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from domain.deliveries import Purpose
 from domain.platforms import Outcome
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.core.app import TeamTransaction
 from pipelines.reminders import snoozing
 from storage import deliveries
@@ -12,7 +12,7 @@ from storage.deliveries import DeliveryRow
 
 
 def _handle(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    reminder = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
+    reminder = pressed_delivery(tx, context)
     if reminder.purpose is not Purpose.REMINDER:
         raise tx.decline("foreign_button")
     if not any(tx.roster.same(a.owner, context.actor) for a in deliveries.assignments_of(tx.session, reminder.id)):

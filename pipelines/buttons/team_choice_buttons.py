@@ -1,12 +1,12 @@
-"""The buttons under "Which team do you mean?". A press has the stored request answered for that team."""
+"""The buttons under "Which team do you mean?". A press queues the stored request for that team."""
 
 from domain.platforms import Outcome
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from pipelines.core.jobs import Job
-from storage import deliveries, requests, teams
+from storage import requests, teams
 from storage.deliveries import DeliveryRow
 
 PICK_TEAM = "pick_team"
@@ -14,7 +14,7 @@ QUESTION_KEY = "which_team:"  # the key of the question's delivery is this and t
 
 
 def pick_team(tx: TeamTransaction, context: ButtonContext) -> Outcome:
-    question = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
+    question = pressed_delivery(tx, context)
     team = next((button.label for button in question.card.buttons if button.action == context.action), None)
     if team is None:
         raise tx.decline("already_settled")

@@ -2,7 +2,7 @@
 
 from domain.platforms import Outcome
 from domain.todos import Status, Todo
-from pipelines.buttons.context import ButtonContext, ButtonGroup, require_pressed
+from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.cards.forms import later_form
 from pipelines.core.app import TeamTransaction
 from pipelines.todos import operations, series
@@ -13,7 +13,7 @@ from storage.deliveries import DeliveryRow
 
 def _todo(tx: TeamTransaction, context: ButtonContext) -> Todo:
     """The todo, provided that it was sent to the chat where the button was pressed."""
-    delivery = require_pressed(tx, context, deliveries.get(tx.session, context.action.subject))
+    delivery = pressed_delivery(tx, context)
     todo = todos.get(tx.session, tx.team.name, context.todo)
     if todo is None or all(sent.todo != todo.id for sent in deliveries.assignments_of(tx.session, delivery.id)):
         raise tx.decline("foreign_button")
