@@ -3,12 +3,11 @@
 from dataclasses import replace
 from datetime import date
 
-from domain.actions import MAX_ENCODED_BYTES
 from domain.cards import Block, Button, Card, Field, Form, Line, Span
 from domain.deliveries import Delivery, Purpose
 from domain.platforms import Address, Outcome
 from pipelines.buttons.context import ButtonContext
-from pipelines.cards.view import notice, plain
+from pipelines.cards.view import notice, plain, postable
 from pipelines.core import outbox
 from pipelines.core.app import TeamTransaction
 from storage import deliveries
@@ -70,12 +69,12 @@ def _present_value(tx: TeamTransaction, field: Field) -> Line:
 
 def _question(tx: TeamTransaction, context: ButtonContext, form: Form, field: Field) -> Card:
     asks = replace(form.action, field=field.name)
-    buttons = [Button(choice.label, replace(asks, value=choice.value)) for choice in field.choices[:CHOICES_SHOWN]]
+    offered = [Button(choice.label, replace(asks, value=choice.value)) for choice in field.choices[:CHOICES_SHOWN]]
     if field.value and not field.required:
-        buttons.append(tx.view.button(replace(asks, value="-"), "clear"))
-    buttons = [button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES]
+        offered.append(tx.view.button(replace(asks, value="-"), "clear"))
+    buttons = postable(offered)
     per_row = 1 if any(len(button.label) > 20 for button in buttons) else 2
-    rows = (Block(buttons=tuple(buttons[at : at + per_row])) for at in range(0, len(buttons), per_row))
+    rows = (Block(buttons=buttons[at : at + per_row]) for at in range(0, len(buttons), per_row))
     how = tx.say("pick_or_reply" if field.choices else "reply_with", field=field.label)
     # Without buttons a question opens the reply box, and only for those whom it mentions.
     whom = () if buttons else (tx.view.ping(context.actor), Span(" · "))

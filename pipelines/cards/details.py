@@ -8,7 +8,7 @@ from domain.excerpts import shortened
 from domain.recurrence import LAST, WORKING_WEEK, Recurrence
 from domain.todos import Todo
 from pipelines.cards.issues import issue_line
-from pipelines.cards.view import View
+from pipelines.cards.view import View, interleaved
 
 MAX_SHOWN_HOST = 40
 
@@ -24,9 +24,9 @@ def detail_lines(view: View, todo: Todo, *, issue_state: bool = True) -> list[Li
     """The issue, the note and the links. A link is labelled with its host, so that it cannot mislead."""
     others = (link for link in todo.links if not (todo.issue and link == todo.issue.url))
     hosts = (Span(shortened(urlsplit(link).hostname or link, MAX_SHOWN_HOST), url=link) for link in others)
-    links = tuple(span for host in hosts for span in (Span(" · "), host))[1:]
+    links = interleaved(hosts, " · ")
     note = (Span(view.say("note_is", note=todo.note)),) if todo.note else ()
-    issue = issue_line(view, todo)[: None if issue_state else 1]
+    issue = issue_line(view, todo) if issue_state else issue_line(view, todo)[:1]  # its key alone
     return [line for line in (issue, note, links and (Span("🔗 "), *links)) if line]
 
 

@@ -22,7 +22,7 @@ from pipelines.cards.digest_items import (
 )
 from pipelines.cards.issues import what_is_sent
 from pipelines.cards.private_chats import with_private_warnings
-from pipelines.cards.view import View, aside, heading, plain
+from pipelines.cards.view import View, aside, heading, one_line, plain
 
 POSSIBLY = "possibly"  # the section of suggestions, which is folded until somebody opens it
 SECTIONS = (
@@ -48,6 +48,7 @@ SECTION_OF = {
 }
 MAX_CAVEATS = 4
 MAX_NOTES = 8  # of each kind, the latest
+MAX_NOTE_SHOWN = 300  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ def title(view: View, proposal: Proposal) -> Block:
 def period(view: View, coverage: Coverage) -> str:
     first = view.team.day_of(coverage.start)
     last = max(first, view.team.day_of(coverage.end - timedelta(seconds=1)))  # the end is exclusive
-    return view.day(first) if first == last else f"{view.day(first)} – {view.day(last)}"
+    return view.day_range(first, last)
 
 
 def coverage_line(view: View, coverage: Coverage) -> str:
@@ -150,7 +151,7 @@ def _section_of(proposal: Proposal, change: Change) -> str:
 def _note_block(view: View, note: Note) -> Block:
     links = (Span(f"[{view.chat(cited.chat)}]", url=cited.link) for cited in note.evidence[:3])
     sources = (span for link in links for span in (Span(" "), link))
-    return Block(((Span(f"• {shortened(' '.join(note.text.split()), 300)}"), *sources),))
+    return Block(((Span(f"• {one_line(note.text, MAX_NOTE_SHOWN)}"), *sources),))
 
 
 def what_approval_does(view: View, proposal: Proposal) -> Iterator[str]:

@@ -13,7 +13,7 @@ from domain.trackers import TRACKER_TITLES
 from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
 from pipelines.cards.digest_issues import choosable, issues_section
 from pipelines.cards.issues import tracker_of
-from pipelines.cards.view import View, aside, dotted, notice, plain
+from pipelines.cards.view import View, aside, dotted, notice, one_line, plain
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
 POSSIBLY_PAGE = 10_000  # the pages of suggestions are numbered from here, and turning pages does not lead to them
@@ -92,7 +92,7 @@ def _urgency(delivery: Delivery) -> int:
 def _held_lines(view: View, proposal: Proposal) -> Iterator[Line]:
     for held in proposal.held:
         if held.because:
-            words = shortened(" ".join(held.because.quote.split()), 80)
+            words = one_line(held.because.quote, 80)
             said = Span(view.say("quoted", words=words), "italic", held.because.link)
             yield Span(view.say("held_for_message", todo=held.todo)), said, *view.reaction(held.because)
         else:

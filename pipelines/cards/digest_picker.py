@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
-from domain.actions import MAX_ENCODED_BYTES, Action
+from domain.actions import Action
 from domain.cards import Block, Button, Card, Choice
 from domain.changes import Change
 from domain.proposals import Proposal
 from pipelines.cards.digest import title
 from pipelines.cards.digest_items import change_block
 from pipelines.cards.forms import day_choices, days_from, people_choices
-from pipelines.cards.view import View, plain
+from pipelines.cards.view import View, plain, postable
 
 OWNERS_SHOWN = 12
 DAYS_SHOWN = 12
@@ -24,8 +24,7 @@ def picker_page(view: View, proposal: Proposal, change: Change, owners: Iterable
 
     def choices(field: str, offered: Iterable[Choice]) -> Block:
         buttons = (Button(each.label, replace(action, field=field, value=each.value)) for each in offered)
-        fitting = tuple(button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES)
-        return Block((plain(view.say(f"pick_{field}")),), fitting, "aside")
+        return Block((plain(view.say(f"pick_{field}")),), postable(buttons), "aside")
 
     sole_owner = None if todo.co_owners else todo.owner
     others = [choice for choice in people_choices(view, owners) if not view.roster.same(choice.value, sole_owner)]

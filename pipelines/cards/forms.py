@@ -20,17 +20,18 @@ MERGE_CHOICES = 30
 
 def todo_form(view: View, action: Action, todo: Todo | None, likely_owners: Iterable[str | None]) -> Form:
     """The form for editing a todo, or for adding one when `todo` is None."""
-    owner = view.roster.id_of(todo.owner) if todo else None
+    shown = todo or Todo("", "", view.now)
+    owner = view.roster.id_of(shown.owner)
     choices = people_choices(view, [owner, *likely_owners])
     if owner and owner.startswith(UNMATCHED):  # or a change of date would cost the todo its owner
         choices = (Choice(view.owner(owner), owner), *choices)[:MAX_CHOICES]
     fields = (
-        Field("title", view.say("field_title"), value=todo.title if todo else "", required=True),
+        Field("title", view.say("field_title"), value=shown.title, required=True),
         Field("owner", view.say("field_owner"), "choice", owner or "", choices),
-        _due_field(view, todo, required=False),
-        *_sharing_fields(view, todo or Todo("", "", view.now)),
+        _due_field(view, shown.due, required=False),
+        *_sharing_fields(view, shown),
         *([Field("blocker", view.say("field_blocker"), value=todo.blocker, is_detail=True)] if todo else []),
-        *detail_fields(view, todo or Todo("", "", view.now), choices),
+        *detail_fields(view, shown, choices),
     )
     return _form(view, view.say("form_edit", todo=todo.id) if todo else view.say("button_add"), action, *fields)
 
@@ -43,7 +44,7 @@ def merge_form(view: View, action: Action, twin: Todo, others: Iterable[Todo]) -
 
 
 def later_form(view: View, action: Action, todo: Todo) -> Form:
-    return _form(view, view.say("form_later", todo=todo.id), action, _due_field(view, todo, required=True))
+    return _form(view, view.say("form_later", todo=todo.id), action, _due_field(view, todo.due, required=True))
 
 
 def _form(view: View, title: str, action: Action, *fields: Field) -> Form:
@@ -51,30 +52,32 @@ def _form(view: View, title: str, action: Action, *fields: Field) -> Form:
     return Form(title, bare, fields, view.say("form_save"), view.say("form_cancel"))
 
 
-def _due_field(view: View, todo: Todo | None, *, required: bool) -> Field:
-    due = todo.due if todo else None
+def _due_field(view: View, due: date | None, *, required: bool) -> Field:
     start = max(view.today, due or view.today)
     choices = day_choices(view, days_from(start, (1, 2, 7 - start.weekday(), 7)))
     return Field("due", view.say("field_due"), "date", due.isoformat() if due else "", choices, required)
 
 
 def _sharing_fields(view: View, todo: Todo) -> tuple[Field, Field]:
-    answers = (Choice(view.say("answer_yes"), "yes"), Choice(view.say("answer_no"), "no"))
     return (
         Field("co_owners", view.say("field_co_owners"), value=co_owners_as_text(view, todo), is_detail=True),
-        Field("by_each", view.say("field_by_each"), "choice", "yes" if todo.by_each else "", answers, is_detail=True),
+        _yes_no_field(view, "by_each", todo.by_each),
     )
+
+
+def _yes_no_field(view: View, name: str, is_set: bool) -> Field:
+    answers = (Choice(view.say("answer_yes"), "yes"), Choice(view.say("answer_no"), "no"))
+    return Field(name, view.say(f"field_{name}"), "choice", "yes" if is_set else "", answers, is_detail=True)
 
 
 def detail_fields(view: View, todo: Todo, people: tuple[Choice, ...] = ()) -> list[Field]:
     say, requester = view.say, view.roster.id_of(todo.requester) or ""
     if requester and all(choice.value != requester for choice in people):  # or saving the form would clear it
         people = (Choice(view.owner(requester), requester), *people)[:MAX_CHOICES]
-    answers = (Choice(say("answer_yes"), "yes"), Choice(say("answer_no"), "no"))
     fields = (
         Field("due_time", say("field_due_time"), value=f"{todo.due_time:%H:%M}" if todo.due_time else ""),
         Field("repeats", say("field_repeats"), value=how_often(view, todo.repeats) if todo.repeats else ""),
-        Field("urgent", say("field_urgent"), "choice", "yes" if todo.urgent else "", answers),
+        _yes_no_field(view, "urgent", todo.urgent),
         Field("requester", say("field_requester"), "choice", requester, people),
         Field("links", say("field_links"), value=" ".join(todo.links)),
         Field("note", say("field_note"), value=todo.note),

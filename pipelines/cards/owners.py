@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from domain.cards import Line, Span
 from domain.changes import Change
 from domain.todos import Todo
-from pipelines.cards.view import View
+from pipelines.cards.view import View, interleaved
 
 
 def owner_change(view: View, change: Change) -> str:
-    """Who owns a todo, after who did if the change hands it over."""
+    """The owners, as in "Ana → Bo" if the change hands the todo over."""
     former = f"{view.owners(change.before)} → " if change.before and change.reassigns else ""
     return former + view.owners(change.after)
 
@@ -38,7 +38,7 @@ def sharing(view: View, todo: Todo, addressed: Sequence[str]) -> str | None:
 def address(view: View, owners: Sequence[str], pinged: Sequence[str]) -> Line:
     """The owners' names at the head of their todos."""
     names = (view.ping(owner) if owner in pinged else Span(view.owner(owner), "bold") for owner in owners)
-    return tuple(span for name in names for span in (Span(view.say("owners_separator")), name))[1:]
+    return interleaved(names, view.say("owners_separator"))
 
 
 def co_owners_as_text(view: View, todo: Todo) -> str:

@@ -53,7 +53,7 @@ def days(view: View, period: Period | None) -> str:
         return view.say("asked_until", day=view.day(period.last))
     if period.last == date.max:
         return view.say("asked_from", day=view.day(period.first))
-    return " – ".join(dict.fromkeys(map(view.day, (period.first, period.last))))
+    return view.day_range(period.first, period.last)
 
 
 def counted(view: View, reading: str, count: int) -> str:

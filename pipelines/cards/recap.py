@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from domain.answers import Source
 from domain.cards import Block, Card, Line, Span
 from domain.excerpts import shortened
 from domain.progress import Recap, Stage, Standing, next_week
 from pipelines.cards.standings import by_owner, facts, retold, soonest_first, sources
-from pipelines.cards.view import View, paragraph, plain
+from pipelines.cards.view import View, one_line, paragraph, plain
 
 MAX_MESSAGES = 4
 MAX_DECISION = 300
@@ -23,19 +22,18 @@ def recap_blocks(view: View, recap: Recap, summary: str = "", limit: int | None 
     view, say = _on_last_day(view, recap), view.say
     sections = [_stage_block(view, recap, stage, limit) for stage in Stage if recap.stages[stage]]
     sections += [_decisions_block(view, recap, limit)] if recap.decisions else []
-    title = paragraph(say("recap_title", team=view.team.name, period=_days(view, recap.first, recap.last)))
+    title = paragraph(say("recap_title", team=view.team.name, period=view.day_range(recap.first, recap.last)))
     unapproved = [paragraph(say("recap_unapproved", n=recap.unapproved))] * bool(recap.unapproved)
     opening = [_summary_block(view, recap, summary)] if summary else []
     return [title, *opening, *(sections or [paragraph(say("recap_empty"))]), *unapproved]
 
 
 def recap_cards(view: View, recap: Recap, scope: str | None, summary: str = "") -> list[Card]:
-    """The recap as messages. They break at the same lines with or without a summary, which can so be edited in."""
+    """The recap as messages. They break at the same lines with or without a summary, so that one can be added later."""
     for limit in LINE_LIMITS:
         title, *rest = recap_blocks(view, recap, limit=limit)
-        first, *others = _messages(
-            [title, paragraph(ROOM_FOR_SUMMARY)], [*rest, *([paragraph(scope)] if scope else [])]
-        )
+        rest += [paragraph(scope)] if scope else []
+        first, *others = _messages([title, paragraph(ROOM_FOR_SUMMARY)], rest)
         if len(others) < MAX_MESSAGES:
             break
     opening = [_summary_block(view, recap, summary)] if summary else []
@@ -56,16 +54,14 @@ def recap_sources(view: View, recap: Recap) -> dict[Stage | None, list[Source]]:
         for stage, listed in recap.stages.items()
     }
     decided = view.say("recap_decisions")
-    found[None] = [Source(f"S{n}", f"{decided} | {_one_line(note.text)}") for n, note in enumerate(recap.decisions, 1)]
+    found[None] = [
+        Source(f"S{n}", f"{decided} | {one_line(note.text, MAX_DECISION)}") for n, note in enumerate(recap.decisions, 1)
+    ]
     return found
 
 
 def _on_last_day(view: View, recap: Recap) -> View:
     return view.at(view.team.midnight(recap.last))
-
-
-def _days(view: View, first: date, last: date) -> str:
-    return view.day(first) if first == last else f"{view.day(first)} – {view.day(last)}"
 
 
 def _summary_block(view: View, recap: Recap, summary: str) -> Block:
@@ -80,7 +76,7 @@ def _summary_block(view: View, recap: Recap, summary: str) -> Block:
 def _stage_block(view: View, recap: Recap, stage: Stage, limit: int | None) -> Block:
     listed, title = sorted(recap.stages[stage], key=soonest_first), view.say(f"recap_{stage}")
     if stage is Stage.NEXT_WEEK:
-        title = view.say("recap_with_days", title=title, days=_days(view, *next_week(recap.last)))
+        title = view.say("recap_with_days", title=title, days=view.day_range(*next_week(recap.last)))
     shown = listed[:limit]
     lines = [
         _line(view, each, owner)
@@ -96,23 +92,21 @@ def _line(view: View, standing: Standing, owner: str | None) -> Line:
     """A todo under one of its owners. Work that a whole group has each to do stands once, under all their names."""
     names = view.owner(owner) if owner else view.names(standing.owners) or view.say("report_no_owner")
     details = view.say("recap_gap").join([standing.todo.id, *facts(view, standing, owner)])
-    text = view.say("recap_line", owner=names, title=_one_line(standing.todo.title), details=details)
+    text = view.say("recap_line", owner=names, title=one_line(standing.todo.title, MAX_DECISION), details=details)
     return Span(text), *retold(standing)
 
 
 def _decisions_block(view: View, recap: Recap, limit: int | None) -> Block:
     shown = recap.decisions[:limit]
-    lines = [(Span(f"{n}. {_one_line(note.text)}"), *sources(note.evidence)) for n, note in enumerate(shown, 1)]
+    lines = [
+        (Span(f"{n}. {one_line(note.text, MAX_DECISION)}"), *sources(note.evidence)) for n, note in enumerate(shown, 1)
+    ]
     return _section(view, view.say("recap_decisions"), lines, len(recap.decisions), len(recap.decisions) - len(shown))
 
 
 def _section(view: View, title: str, lines: Sequence[Line], total: int, left_out: int) -> Block:
     rest = [plain(view.say("and_more", n=f"{left_out:,}"))] * bool(left_out)
     return Block((plain(view.say("recap_section", title=title, n=f"{total:,}")), *lines, *rest))
-
-
-def _one_line(text: str) -> str:
-    return shortened(" ".join(text.split()), MAX_DECISION)
 
 
 def _messages(opening: list[Block], blocks: Sequence[Block]) -> Iterator[list[Block]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from config.catalogue import Catalogue
-from domain.actions import Action
+from domain.actions import MAX_ENCODED_BYTES, Action
 from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
 from domain.changes import Change
 from domain.events import Chat
@@ -43,6 +43,9 @@ class View:
 
     def day_of(self, moment: datetime) -> str:
         return self.day(self.team.day_of(moment))
+
+    def day_range(self, first: date, last: date) -> str:
+        return self.day(first) if first == last else f"{self.day(first)} – {self.day(last)}"
 
     def due(self, day: date | None) -> str:
         return self.say("due", day=self.day(day)) if day else self.say("no_date")
@@ -91,6 +94,7 @@ class View:
         return self.say("change_waits")
 
     def actor(self, account: str | None) -> str:
+        """The name of whoever acted: a tracker, a person, or somebody at the terminal."""
         if tracker := next((title for kind, title in TRACKER_TITLES.items() if kind == account), None):
             return tracker
         return self.owner(account) if account and ":" in account else self.say("at_the_terminal")
@@ -109,7 +113,7 @@ class View:
         source = self.say(f"source_{cited.modality}", chat=self.chat(cited.chat))
         if cited.seconds >= 1:
             source += " ({}:{:02})".format(*divmod(int(cited.seconds), 60))
-        quote = shortened(" ".join(cited.quote.split()), MAX_SHOWN_QUOTE)
+        quote = one_line(cited.quote, MAX_SHOWN_QUOTE)
         words = Span(self.say("quoted", words=quote), "italic", source=QuoteSource(cited.speaker, cited.key))
         return words, Span(f" — {speaker}"), Span(source, url=cited.link), *self.reaction(cited)
 
@@ -132,6 +136,20 @@ class View:
 
 def dotted(parts: Iterable[str | None]) -> str:
     return " · ".join(part for part in parts if part)
+
+
+def one_line(text: str, limit: int) -> str:
+    """The text without line breaks, and cut to `limit` characters."""
+    return shortened(" ".join(text.split()), limit)
+
+
+def interleaved(spans: Iterable[Span], separator: str) -> Line:
+    return tuple(each for span in spans for each in (Span(separator), span))[1:]
+
+
+def postable(buttons: Iterable[Button]) -> tuple[Button, ...]:
+    """The buttons whose data is short enough for every platform."""
+    return tuple(button for button in buttons if len(button.action.encode().encode()) <= MAX_ENCODED_BYTES)
 
 
 def plain(text: str) -> Line:

@@ -153,8 +153,7 @@ def _platform_caveats(tx: TeamTransaction) -> Iterator[Caveat]:
         skipped_messages.mark_reported(tx.session, tx.team.name)
         yield Caveat("malformed", str(skipped))
     for since, until in chats.take_gaps(tx.session, tx.team.name):
-        days = (tx.view.day_of(moment) for moment in (since, until))
-        yield Caveat("gap", " – ".join(dict.fromkeys(days)))
+        yield Caveat("gap", tx.view.day_range(tx.team.day_of(since), tx.team.day_of(until)))
 
 
 def _troubles(tx: TeamTransaction) -> Iterator[Caveat]:

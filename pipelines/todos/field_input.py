@@ -36,8 +36,10 @@ def apply_fields(
     todo = _with_ownership(tx, todo, values, actor)
     if "due" in values:
         todo = replace(todo, due=read_due(tx, values["due"], said or tx.now))
-    if "blocker" in values and (blocker := read_blocker(tx, values["blocker"])) != shown_blocker:
-        todo = replace(todo, blocked=bool(blocker), blocker=blocker)
+    if "blocker" in values:
+        blocker = _read_optional_text(tx, values["blocker"], MAX_BLOCKER, "bad_blocker")
+        if blocker != shown_blocker:
+            todo = replace(todo, blocked=bool(blocker), blocker=blocker)
     return _with_details(tx, _with_timing(tx, todo, values, said or tx.now), values, actor)
 
 
@@ -78,7 +80,7 @@ def _with_timing(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], sai
     time = beside[-1] if beside else _read_time(tx, values.get("due_time", ""))
     if time and todo.due:
         return todo.due_at(time.on(todo.due, tx.team.zone))
-    if time and "due" not in values:  # a form that lifts the date sends the old time along
+    if time and "due" not in values:  # a form that clears the date sends the old time along
         raise tx.decline("time_needs_date")
     return replace(todo, due_time=None)
 
@@ -91,7 +93,7 @@ def _with_details(tx: TeamTransaction, todo: Todo, values: Mapping[str, str], ac
     if "links" in values:
         todo = replace(todo, links=_read_links(tx, values["links"]))
     if "note" in values:
-        todo = replace(todo, note=_read_note(tx, values["note"]))
+        todo = replace(todo, note=_read_optional_text(tx, values["note"], MAX_NOTE, "bad_note"))
     return todo
 
 
@@ -125,18 +127,12 @@ def _read_links(tx: TeamTransaction, text: str) -> tuple[str, ...]:
     return links
 
 
-def _read_note(tx: TeamTransaction, text: str) -> str:
-    note = " ".join(masked(text).split())
-    if len(note) > MAX_NOTE:
-        raise tx.decline("bad_note", n=MAX_NOTE)
-    return "" if note.casefold() in NOTHING else note
-
-
-def read_blocker(tx: TeamTransaction, text: str) -> str:
-    blocker = " ".join(masked(text).split())
-    if len(blocker) > MAX_BLOCKER:
-        raise tx.decline("bad_blocker", n=MAX_BLOCKER)
-    return "" if blocker.casefold() in NOTHING else blocker
+def _read_optional_text(tx: TeamTransaction, typed: str, limit: int, too_long: str) -> str:
+    """A note or a reason. `too_long` is the key of the message that declines one above the limit."""
+    text = " ".join(masked(typed).split())
+    if len(text) > limit:
+        raise tx.decline(too_long, n=limit)
+    return "" if text.casefold() in NOTHING else text
 
 
 def read_title(tx: TeamTransaction, text: str) -> str:
