@@ -41,7 +41,7 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
 
 
 def _part_with(view: View, proposal: Proposal, page: int) -> tuple[int, list[Block], list[Section]]:
-    """The part that a page belongs to, or else the digest itself: its first page, its opening and its sections."""
+    """The first page number, the opening and the sections of the part that holds a page: issues, Possibly or main."""
     if page >= ISSUES_PAGE and (changes := choosable(view, proposal)) and (tracker := tracker_of(view, proposal)):
         return ISSUES_PAGE, [], [issues_section(view, proposal, tracker, changes)]
     found = sections(view, proposal)
@@ -56,7 +56,8 @@ def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
     still_open = proposal.carried_count + len(proposal.overdue)
     read, quiet = coverage_line(view, coverage), "quiet_week"
     if proposal.live and view.team.other_digest_weekdays:  # another day of the week may have had news
-        read, quiet = read if proposal.midweek else view.say("whole_week", read=read), "nothing_to_decide"
+        quiet = "nothing_to_decide"
+        read = read if proposal.midweek else view.say("whole_week", read=read)
     parts = [view.say("nothing_in_what_was_read" if coverage.caveats or coverage.unread else quiet), read]
     return notice(view.say("sentence_gap").join(parts + [view.say("still_open", n=still_open)] * bool(still_open)))
 
@@ -145,7 +146,9 @@ def _footer(view: View, proposal: Proposal, first: int, page: int, pages: int) -
         blocks.append(Block((plain(view.say("page_of", page=page + 1, pages=pages)),), turning, "aside"))
     parts = [("possibly", POSSIBLY_PAGE)] * bool(proposal.suggestions)
     parts += [("issues", ISSUES_PAGE)] * bool(choosable(view, proposal))
-    if parts := [("back_to_digest", 0)] if first else parts:
+    if first:
+        parts = [("back_to_digest", 0)]
+    if parts:
         blocks.append(Block(buttons=tuple(button("page", label, str(to)) for label, to in parts)))
     if proposal.state is ProposalState.WAITING:
         effect = plain(view.say("sentence_gap").join(what_approval_does(view, proposal)))

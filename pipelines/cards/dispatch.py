@@ -10,7 +10,7 @@ from domain.deliveries import Assignment, Reason
 from domain.todos import Status, Todo
 from pipelines.cards.details import detail_facts, detail_lines
 from pipelines.cards.owners import address, progress, sharing
-from pipelines.cards.view import View, dotted, heading, paragraph
+from pipelines.cards.view import View, dotted, heading, paragraph, todo_title
 
 ROOM_FOR_CORRECTIONS = paragraph(" " * 600)
 
@@ -58,41 +58,37 @@ def todo_block(view: View, delivery: int, assignments: Sequence[Assignment], tod
     def buttons(*verbs: str) -> tuple[Button, ...]:
         return tuple(view.button(Action(verb, delivery, todo=todo.number)) for verb in verbs)
 
-    label = (Span(todo.id, "code"), Span(" "))
+    def struck(*facts: str | None, can_undo: bool) -> Block:
+        line = (*todo_title(todo, struck=True), Span(f" · {dotted(facts)}"))
+        return Block((line,), buttons("undo") if can_undo else (), tag=todo.id)
+
     owners = [each.owner for each in assignments if view.roster.among(each.owner, todo.owners)]
     if not owners:
         # Not even its title: what becomes of the todo is no longer this chat's business.
-        return Block(((*label, Span(view.say("no_longer_theirs"), "italic")),))
+        return Block(((Span(todo.id, "code"), Span(" "), Span(view.say("no_longer_theirs"), "italic")),))
     if not todo.is_open:
-        following = view.say("next_is", todo=todo.successor) if todo.successor and todo.status is Status.DONE else None
-        line = (
-            *label,
-            Span(todo.title, "struck"),
-            Span(f" · {dotted([view.say(f'status_{todo.status}'), following])}"),
-        )
-        return Block((line,), buttons("undo") if todo.status is Status.DONE else (), tag=todo.id)
+        is_done = todo.status is Status.DONE
+        successor = view.say("next_is", todo=todo.successor) if todo.successor and is_done else None
+        return struck(view.say(f"status_{todo.status}"), successor, can_undo=is_done)
     if not any(view.roster.among(owner, todo.waiting_for) for owner in owners):
-        rest = Span(f" · {dotted([view.say('your_part_done'), progress(view, todo)])}")
-        return Block(((*label, Span(todo.title, "struck"), rest),), buttons("undo"), tag=todo.id)
+        return struck(view.say("your_part_done"), progress(view, todo), can_undo=True)
     reason = _reason(view, min((each.reason for each in assignments), key=list(Reason).index), todo)
-    facts = [
-        Span(
-            dotted(
-                [reason, view.deadline(todo), sharing(view, todo, owners), *detail_facts(view, todo), view.block(todo)]
-            )
-        )
-    ]
+    parts = [reason, view.deadline(todo), sharing(view, todo, owners), *detail_facts(view, todo), view.block(todo)]
+    facts = [Span(dotted(parts))]
     if todo.evidence and todo.evidence[0].link:
         facts += [Span(" · "), Span(view.say("source"), url=todo.evidence[0].link)]
-    verbs = ["done", "not_mine", "unblocked" if todo.blocked else "blocked", "later"]
     if todo.by_each:  # one member neither blocks nor moves it for all
-        verbs[2:] = [*["undo"] * any(owner in todo.done_by for owner in owners), "close_all"]
-    lines = ((*label, Span(todo.title, "bold")), tuple(facts), *detail_lines(view, todo))
-    return Block(lines, buttons(*verbs), tag=todo.id)
+        verbs = ["undo", "close_all"] if any(owner in todo.done_by for owner in owners) else ["close_all"]
+    else:
+        verbs = ["unblocked" if todo.blocked else "blocked", "later"]
+    lines = (todo_title(todo), tuple(facts), *detail_lines(view, todo))
+    return Block(lines, buttons("done", "not_mine", *verbs), tag=todo.id)
 
 
 def _reason(view: View, reason: Reason, todo: Todo) -> str | None:
     is_overdue = todo.is_overdue(view.today)
     if reason is Reason.REMINDED:
         return view.say("reason_overdue") if is_overdue else None
-    return view.say(f"reason_{Reason.CHANGED if reason is Reason.OVERDUE and not is_overdue else reason}")
+    if reason is Reason.OVERDUE and not is_overdue:  # its date has been moved since
+        return view.say("reason_changed")
+    return view.say(f"reason_{reason}")

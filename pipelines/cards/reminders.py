@@ -17,9 +17,8 @@ def reminder_card(
 ) -> Card:
     owners = list(dict.fromkeys(assignment.owner for assignment in assignments))
     blocks = [todo_block(view, delivery, item, ledger[item[0].todo]) for item in by_todo(assignments)]
-    pinged = [
-        a.owner for a in assignments if (t := ledger[a.todo]).is_open and view.roster.among(a.owner, t.waiting_for)
-    ]
+    still_open = (each for each in assignments if ledger[each.todo].is_open)
+    pinged = [each.owner for each in still_open if view.roster.among(each.owner, ledger[each.todo].waiting_for)]
     verbs = ("unmute",) if muted and len(owners) == 1 else ("snooze", "mute") if pinged else ()
     buttons = tuple(view.button(Action(verb, delivery)) for verb in verbs)
     opening = Block(((*address(view, owners, pinged), Span(f" · {view.say('reminder_title')}")),))

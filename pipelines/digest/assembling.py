@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.changes import Change
 from domain.clock import is_future
-from domain.extraction import Extraction
+from domain.extraction import Extraction, Note
 from domain.proposals import Coverage, Proposal, ProposalState, combine_changes
 from domain.todos import Todo
 from pipelines.cards.digest import coverage_line
@@ -22,17 +22,18 @@ CARRIED_SHOWN = 40
 
 
 def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction, coverage: Coverage) -> Proposal:
+    """Open a digest that takes over all that waits, or point to the waiting digest if the run adds nothing to it."""
     session, team = tx.session, tx.team.name
     waiting = proposals.waiting(session, team)
     held = proposals.changes_set_aside(session, team, SetAside.HELD)
     ledger = todos.still_open(session, team)
     news = [*_still_applicable(tx, extraction.changes), *_owner_left(tx, ledger)]
     digests = [proposal for proposal in waiting if proposal.coverage and proposal.live == request.live]
-    carried = [suggestion.change for earlier in waiting for suggestion in earlier.suggestions]
-    suggested = suggesting.choose(tx, (*extraction.suggestions, *carried), news, coverage.end)
+    suggested_before = [suggestion.change for earlier in waiting for suggestion in earlier.suggestions]
+    suggested = suggesting.choose(tx, (*extraction.suggestions, *suggested_before), news, coverage.end)
     # A digest that was dated by a clock running ahead is made anew, or all of its todos would count as old.
-    misdated = [each.id for each in digests if is_future(each.as_of, max(coverage.end, tx.now))]
-    if digests and not news and not held and not misdated:
+    is_misdated = any(is_future(each.as_of, max(coverage.end, tx.now)) for each in digests)
+    if digests and not (news or held or is_misdated):
         latest = digests[-1]
         updated = replace(latest, suggestions=suggesting.numbered(suggested, latest.suggestions))
         # A digest that nobody has to decide may wait for good, so it must not stand in the way of anything new.
@@ -41,34 +42,24 @@ def propose(tx: TeamTransaction, request: DigestRequest, extraction: Extraction,
             return _keep_waiting(tx, request, latest, updated, coverage)
 
     proposals.clear_set_aside(session, team, SetAside.HELD)
-    notes, own = extraction.notes, coverage
-    for earlier in waiting:
-        proposing.mark_merged(tx, earlier)
-        if earlier.needs_approval:
-            notes = earlier.notes + notes
-            coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
-    if misdated:
-        coverage = replace(coverage, end=own.end)
+    notes, covered = _take_over(tx, waiting, extraction.notes, coverage)
+    if is_misdated:
+        covered = replace(covered, end=coverage.end)
     changes = combine_changes([*held, *(change for earlier in waiting for change in earlier.kept), *news])
     # A digest that takes over the week's undecided one has to sum up the week in its place.
     midweek = rhythm.is_midweek(tx, request) and all(each.midweek for each in digests if each.needs_approval)
-    proposal = Proposal(team, tx.now, request.live, changes, coverage, notes=notes, midweek=midweek)
-    proposal = _with_unmentioned(tx, replace(proposal, suggestions=suggesting.numbered(suggested)), ledger)
-    proposal = with_direct_changes(tx, proposal)
-    if midweek and request.slot:  # the same lists every day would only be noise, and so would their reminders
-        proposal = replace(
-            proposal, overdue=(), carried=(), carried_count=proposal.carried_count + len(proposal.overdue)
-        )
-    reviewing = looking_back.with_look_back(tx, proposal, waiting)
+    digest = Proposal(team, tx.now, request.live, changes, covered, notes=notes, midweek=midweek)
+    digest = _with_ledger_sections(tx, request, replace(digest, suggestions=suggesting.numbered(suggested)), ledger)
+    full = looking_back.with_look_back(tx, digest, waiting)
     # Asked again at once, with nothing said since, it does not offer to remind the same people twice.
-    reminds = proposal.overdue or any(not proposal.is_old(todo) for todo in reviewing.stale_todos.values())
+    reminds = digest.overdue or any(not digest.is_old(todo) for todo in full.stale_todos.values())
     if not changes and not (reminds and (request.slot or extraction != Extraction())):
         if not suggested:
-            read = rhythm.whole_week(tx, request, own) or coverage
-            return proposing.open_proposal(tx, replace(proposal, state=ProposalState.QUIET, coverage=read))
-        reviewing = replace(reviewing, stale=())  # such questions wait for a digest that has to be decided
-    reviews.mark_questioned(session, team, reviewing.stale)
-    return proposing.open_proposal(tx, reviewing)
+            read = rhythm.whole_week(tx, request, coverage) or covered
+            return proposing.open_proposal(tx, replace(digest, state=ProposalState.QUIET, coverage=read))
+        full = replace(full, stale=())  # such questions wait for a digest that has to be decided
+    reviews.mark_questioned(session, team, full.stale)
+    return proposing.open_proposal(tx, full)
 
 
 def has_anything_to_decide(tx: TeamTransaction, found: Extraction) -> bool:
@@ -78,6 +69,28 @@ def has_anything_to_decide(tx: TeamTransaction, found: Extraction) -> bool:
         or proposals.changes_set_aside(tx.session, tx.team.name, SetAside.HELD)
         or _owner_left(tx, todos.still_open(tx.session, tx.team.name))
     )
+
+
+def _take_over(
+    tx: TeamTransaction, waiting: Sequence[Proposal], notes: tuple[Note, ...], coverage: Coverage
+) -> tuple[tuple[Note, ...], Coverage]:
+    """Close the waiting proposals. Returns this run's notes and coverage, joined with theirs."""
+    for earlier in waiting:
+        proposing.mark_merged(tx, earlier)
+        if earlier.needs_approval:
+            notes = earlier.notes + notes
+            coverage = coverage.after(earlier.coverage) if earlier.coverage else coverage
+    return notes, coverage
+
+
+def _with_ledger_sections(
+    tx: TeamTransaction, request: DigestRequest, digest: Proposal, ledger: Sequence[Todo]
+) -> Proposal:
+    """The digest with the todos that are overdue, carried, or were changed by button or command."""
+    digest = with_direct_changes(tx, _with_unmentioned(tx, digest, ledger))
+    if digest.midweek and request.slot:  # the same lists every day would only be noise, and so would their reminders
+        return replace(digest, overdue=(), carried=(), carried_count=digest.carried_count + len(digest.overdue))
+    return digest
 
 
 def _keep_waiting(

@@ -66,8 +66,8 @@ class _Corrector:
                 twin, into = reversed(todos) if self.proposal.change(todos[0]) else todos
                 yield self._tx.say("corrected_merged", todo=twin, into=into)
             case CorrectionKind.TAKE:
-                for todo in (item for item in correction.items if not _is_suggestion(item)):
-                    raise self._tx.decline("not_a_suggestion", todo=todo)
+                if others := [item for item in correction.items if not _is_suggestion(item)]:
+                    raise self._tx.decline("not_a_suggestion", todo=others[0])
             case _:
                 yield from self._choose_issues(todos, correction)
 

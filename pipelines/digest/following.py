@@ -62,16 +62,16 @@ def _read_piece(app: App, team: str) -> bool:
             said, answers = said[:cut], [a for a in answers if (a.event.chat, a.event.message) not in later]
         versions = _versions([*said, *answers])
         is_read = bool(cut) and versions == draft.provisional.versions
-        extract = prepare(app, tx, draft, said, answers) if not is_read else lambda: draft.provisional.found
-    found = extract()
+        extract = None if is_read else prepare(app, tx, draft, said, answers)
+    found = extract() if extract else draft.provisional.found
     # A reaction to a message that is gone has nothing to say, and must not count as unread for ever.
     passed_over = {} if cut else {key: v for key, v in undigested.items() if key not in draft.settled.versions}
     with app.transaction(team) as tx:
-        now = current_draft(tx)
-        if now.issued != draft.issued:  # a digest at the terminal has taken the draft meanwhile
+        latest = current_draft(tx)
+        if latest.issued != draft.issued:  # a digest at the terminal has taken the draft meanwhile
             return True
         settles = bool(cut) or (bool(app.settings.weekloop_model) and not _model_read_nothing(found))
-        save_draft(tx, _extended(tx, now, passed_over | versions, found, settles=settles))
+        save_draft(tx, _extended(tx, latest, passed_over | versions, found, settles=settles))
         drafts.set_last_read(tx.session, team, tx.now)
         if found.usage.model_calls:
             elapsed = sum(step.elapsed_ms for step in found.steps)

@@ -21,6 +21,7 @@ from storage.events import StoredEvent
 from storage.proposals import SetAside
 
 ZONE_ERROR = timedelta(days=1)  # by which an export's times are off at most, if read in the wrong zone
+HARMLESS_CAVEATS = frozenset({"late", "model_thrifty"})  # these do not mean that anything went unread
 
 
 class MessagesChangedError(WeekloopError):
@@ -51,7 +52,8 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
 
     Raises MessagesChangedError if the messages have changed.
     """
-    base, draft = reading.draft or Draft(), current_draft(tx) if reading.draft else Draft()
+    base = reading.draft or Draft()
+    draft = current_draft(tx) if reading.draft else Draft()
     if base.settled.versions == draft.whole.versions:
         draft = draft.all_settled
     is_same = (base.issued, base.settled.versions) == (draft.issued, draft.settled.versions)
@@ -67,12 +69,9 @@ def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple
 
 
 def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction) -> bool:
-    """Whether a digest would have to tell of anything that was not read. Being late or thrifty is not that."""
+    """Whether a digest would have to tell of anything that was not read."""
     coverage = _coverage(tx, request, _undigested(tx)[0])
-    caveats = {caveat.code for caveat in (*coverage.caveats, *found.caveats, *_troubles(tx))} - {
-        "late",
-        "model_thrifty",
-    }
+    caveats = {caveat.code for caveat in (*coverage.caveats, *found.caveats, *_troubles(tx))} - HARMLESS_CAVEATS
     has_lost = chats.has_gaps(tx.session, tx.team.name) or skipped_messages.count_unreported(tx.session, tx.team.name)
     return bool(caveats or coverage.unread or trouble.caveats(tx) or has_lost)
 
@@ -86,9 +85,9 @@ def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], lis
 def prepare(
     app: App, tx: TeamTransaction, draft: Draft, said: Sequence[StoredEvent], answers: Sequence[StoredEvent]
 ) -> Callable[[], Extraction]:
-    """The extraction of what follows the settled part of the draft.
+    """Return a function that extracts changes from what follows the settled part of the draft.
 
-    It may take minutes, so call it once the transaction has ended: people go on pressing buttons meanwhile.
+    That may take minutes, so call it once the transaction has ended: people go on pressing buttons meanwhile.
     """
     settled = draft.settled.found
     week = week_of(tx, [each.event for each in said], reactions=reactions.by_message(answers), drafted=settled.changes)

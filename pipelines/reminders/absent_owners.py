@@ -37,12 +37,12 @@ def due_while_away(tx: TeamTransaction) -> list[DueWhileAway]:
         if todo.due and todo.due <= horizon:
             absent = _absent_owners(tx, todo, todo.due)
             found += [each for each in absent if today < each.back and (todo.number, each.owner, each.due) not in told]
-    settled = not_to_chase(tx) if found else set()
-    return [each for each in found if each.todo.id not in settled]
+    reported = not_to_chase(tx) if found else set()
+    return [each for each in found if each.todo.id not in reported]
 
 
 def _absent_owners(tx: TeamTransaction, todo: Todo, due: date) -> list[DueWhileAway]:
-    """Those of its owners who are away on that day. None, if the work is joint and somebody is there to do it."""
+    """Those of its owners who are away on that day. Empty if the work is joint and somebody is there to do it."""
     calendars = {tx.roster.id_of(owner) or owner: Workday.of(tx, owner).calendar for owner in todo.waiting_for}
     absent = [
         DueWhileAway(todo, owner, due, calendar.add_working_days(due, 1))

@@ -45,14 +45,11 @@ def _close(tx: TeamTransaction, message: Delivery, account: str, key: str, threa
         return True
     theirs = [a for a in deliveries.assignments_of(tx.session, message.id) if tx.roster.same(a.owner, account)]
     ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in theirs))
-    still = [
-        a
-        for a in theirs
-        if (todo := ledger.get(a.todo)) and todo.is_open and tx.roster.among(account, todo.waiting_for)
-    ]
-    if not still:
+    to_do = {todo.id for todo in ledger.values() if todo.is_open and tx.roster.among(account, todo.waiting_for)}
+    unfinished = [assignment for assignment in theirs if assignment.todo in to_do]
+    if not unfinished:
         return False
     if len(theirs) == 1:
-        operations.finish_own(tx, ledger[still[0].todo], account)
-    dispatch.post(tx, key, Purpose.CLOSING, thread, still)
+        operations.finish_own(tx, ledger[unfinished[0].todo], account)
+    dispatch.post(tx, key, Purpose.CLOSING, thread, unfinished)
     return True

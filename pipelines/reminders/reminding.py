@@ -77,10 +77,10 @@ def _remind(tx: TeamTransaction, to: Recipient, todos: Sequence[Todo]) -> None:
     assignments = [Assignment(todo.id, owner, Reason.REMINDED) for todo in todos for owner in to.owners]
     for some in split_into_messages(tx.view, assignments, ledger, reminder_card):
         key = f"remind:{some[0].todo}:{tx.now.isoformat()}"
-        key += (
-            ":direct" if tx.roster.among(to.address.chat, to.owners) else ""
-        )  # if it is refused, the group's follows at once
-        key += f":{some[0].owner}" if ledger[some[0].todo].co_owners else ""
+        if tx.roster.among(to.address.chat, to.owners):  # if it is refused, the group's follows under another key
+            key += ":direct"
+        if ledger[some[0].todo].co_owners:
+            key += f":{some[0].owner}"
         sent = dispatch.post(tx, key, Purpose.REMINDER, to.address, some)
         for each in some:
             today = Workday.of(tx, each.owner).today
@@ -98,10 +98,10 @@ def _due_reminders(tx: TeamTransaction) -> dict[Recipient, list[Todo]]:
         for owner in dict.fromkeys(map(tx.roster.get, todo.waiting_for))
         if owner and (chat := _chat_to_remind_in(tx, todo, owner, latest, refused))
     ]
-    settled, excused = (not_to_chase(tx), excused_owners(tx)) if found else (set(), set())
+    reported, excused = (not_to_chase(tx), excused_owners(tx)) if found else (set(), set())
     owners, due = defaultdict(list), defaultdict(list)
     for todo, owner, chat in found:
-        if todo.id not in settled and (todo.id, owner.id) not in excused:
+        if todo.id not in reported and (todo.id, owner.id) not in excused:
             owners[todo, tx.owner_address(owner.id, chat)].append(owner.id)
     for (todo, address), together in owners.items():
         due[Recipient(tuple(together), address)].append(todo)

@@ -22,10 +22,8 @@ def link(
 def unlink(tx: TeamTransaction, tracker: TrackerSettings, todo: Todo, actor: str) -> None:
     """Keep a todo out of the tracker from now on. An issue that it has is left as it is."""
     ledger.set_issue(tx, todo.id, None, to_tracker=False)
-    unlinked, known = (
-        IssueLink(todo.id, LinkState.UNLINKED, tracker),
-        issue_links.get(tx.session, tx.team.name, todo.id),
-    )
+    unlinked = IssueLink(todo.id, LinkState.UNLINKED, tracker)
+    known = issue_links.get(tx.session, tx.team.name, todo.id)
     if known and known.attempted:  # remembered, so that sending the todo again makes no second issue
         issue_sync.withdraw_question(tx, known)
         unlinked = replace(known.settled(), state=LinkState.UNLINKED, question="")

@@ -49,9 +49,9 @@ def note_successors(tx: TeamTransaction, finished: Iterable[Todo]) -> None:
         return
     for todo in finished:
         link = issue_links.get(tx.session, tx.team.name, todo.id) if todo.successor else None
-        was_sent = link and link.marker and link.state is not LinkState.UNLINKED
-        is_covered = link and was_sent and link.tracker.is_same_project(tracker)
-        if link and is_covered and not issue_links.get(tx.session, tx.team.name, todo.successor):
+        if link is None or not link.marker or link.state is LinkState.UNLINKED:  # it was not sent, or was taken out
+            continue
+        if link.tracker.is_same_project(tracker) and not issue_links.get(tx.session, tx.team.name, todo.successor):
             request_creation(tx, link.tracker, todo.successor)
 
 

@@ -80,13 +80,11 @@ def _shown(visibility: Visibility, todo: Todo) -> Todo:
 
 def _shown_change(visibility: Visibility, change: Change | None) -> Change | None:
     """A reason that no approver has released is shown only where it may be quoted."""
-    if (
-        change is None
-        or len(visibility.evidence(change.after)) == len(change.after.evidence) > 0
-        or visibility.sees_all
-    ):
+    if change is None or visibility.sees_all:
         return change
-    return replace(change, after=replace(change.after, blocker=""))
+    cited = change.after.evidence
+    may_show = cited and all(visibility.may_quote(each.chat) for each in cited)
+    return change if may_show else replace(change, after=replace(change.after, blocker=""))
 
 
 def current_owners(tx: TeamTransaction, todo: Todo) -> tuple[str, ...]:

@@ -82,10 +82,8 @@ def mark_merged(tx: TeamTransaction, proposal: Proposal) -> None:
 
 
 def redraw(tx: TeamTransaction, proposal: Proposal) -> None:
-    cards, waits = (
-        deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST),
-        proposal.state is ProposalState.WAITING,
-    )
+    cards = deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST)
+    waits = proposal.state is ProposalState.WAITING
     for card in cards:
         if card.page != COLLAPSED:
             show_page(tx, proposal, card, card.page if waits else 0)

@@ -46,7 +46,7 @@ class Visibility:
         here = tx.resolve_chat(chat.id)
         self._here = {here, *(old for old, new in tx.moves.items() if new == here)}
         self.sees_all = here == tx.team.review
-        self._is_approvers = chat.direct and tx.is_approver(asker)
+        self._is_approvers_dm = chat.direct and tx.is_approver(asker)
 
     @classmethod
     def of_everything(cls, tx: TeamTransaction) -> "Visibility":
@@ -58,10 +58,10 @@ class Visibility:
     @property
     def sees_ledger(self) -> bool:
         """Whether every approved todo may be shown here."""
-        return self.sees_all or self._is_approvers
+        return self.sees_all or self._is_approvers_dm
 
     def sees(self, todo: Todo | TodoSummary) -> bool:
-        if self.sees_all or (self._is_approvers and not self.is_waiting(todo)):
+        if self.sees_all or (self._is_approvers_dm and not self.is_waiting(todo)):
             return True
         if self._direct:
             return self._tx.roster.among(self._asker, todo.owners)
@@ -114,8 +114,8 @@ class Visibility:
     def approved(self, ids: Iterable[str]) -> list[Todo]:
         """Like `named`, but also declines a todo that still waits for approval."""
         found = self.named(ids)
-        for todo in filter(self.is_waiting, found):
-            raise self._tx.decline("todo_waits", todo=todo.id)
+        if waiting := [todo.id for todo in found if self.is_waiting(todo)]:
+            raise self._tx.decline("todo_waits", todo=waiting[0])
         return found
 
     def todos(self, *, closed_too: bool) -> list[Todo]:
