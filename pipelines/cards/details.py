@@ -30,11 +30,11 @@ def detail_lines(view: View, todo: Todo, *, issue_state: bool = True) -> list[Li
     return [line for line in (issue, note, links and (Span("🔗 "), *links)) if line]
 
 
-def lifted_details(view: View, change: Change) -> list[str]:
+def removed_details(view: View, change: Change) -> list[str]:
     """What a change takes away, which would otherwise not show."""
     names = ("urgent", "repeats", "note", "links")
-    lifted = (name for name in names if getattr(change.before, name, None) and not getattr(change.after, name))
-    return [view.say(f"no_longer_{name}") for name in lifted]
+    removed = (name for name in names if getattr(change.before, name, None) and not getattr(change.after, name))
+    return [view.say(f"no_longer_{name}") for name in removed]
 
 
 def how_often(view: View, rule: Recurrence) -> str:

@@ -9,7 +9,7 @@ from domain.changes import Change, ChangeKind, Finding
 from domain.excerpts import shortened
 from domain.proposals import DirectChange, Proposal, ProposalState, Remark, Suggestion
 from domain.todos import Evidence, Status, Todo
-from pipelines.cards.details import detail_facts, detail_lines, lifted_details
+from pipelines.cards.details import detail_facts, detail_lines, removed_details
 from pipelines.cards.issues import issue_fact, issue_suffix
 from pipelines.cards.owners import new_ticks, owner_change, progress
 from pipelines.cards.private_chats import chat_names
@@ -99,23 +99,23 @@ def _dropped(view: View, proposal: Proposal, todo: Todo) -> Block:
 
 def _facts(view: View, change: Change) -> Iterator[str]:
     before, after = change.before, change.after
-    moved = change.altered if before else ()
-    if before and "title" in moved:
+    altered = change.altered if before else ()
+    if before and "title" in altered:
         yield view.say("was_titled", title=before.title)
     yield from filter(None, [owner_change(view, change), new_ticks(view, change), progress(view, after)])
-    if before and before.due and ("due" in moved or "due_time" in moved):
+    if before and before.due and ("due" in altered or "due_time" in altered):
         hour = f" {after.due_time:%H:%M}" if after.due_time else ""
         yield f"{view.deadline(before)} → {view.day(after.due) + hour if after.due else view.due(None)}"
     elif after.is_open or after.due:
         yield view.deadline(after)
-    yield from (*detail_facts(view, after), *lifted_details(view, change))
+    yield from (*detail_facts(view, after), *removed_details(view, change))
     if block := view.block(after):
         yield block
-    elif after.is_open and "blocked" in moved:
+    elif after.is_open and "blocked" in altered:
         yield view.say("history_unblocked")
     if not after.is_open:
         yield view.say(f"status_{after.status}")
-    elif "status" in moved:
+    elif "status" in altered:
         yield view.say("reopened")
     elif change.kind is ChangeKind.NONE and change.evidence and not change.corrected:
         yield view.say("accepted_by_reaction" if change.evidence[-1].reaction else "mentioned_again")

@@ -64,7 +64,7 @@ def what_is_sent(view: View, proposal: Proposal) -> Iterator[str]:
     if (tracker := tracker_of(view, proposal)) is None:
         return
     if created := [change.after for change in proposal.approvable if creates_issue(tracker, change)]:
-        place = place_name(view, proposal, tracker)
+        place = _place_name(view, proposal, tracker)
         yield view.say("issues_created" if proposal.live else "issues_left_to_sync", n=len(created), place=place)
         if tracker.quotations:
             yield view.say("issues_quote", n=len(created))
@@ -74,10 +74,10 @@ def what_is_sent(view: View, proposal: Proposal) -> Iterator[str]:
         yield view.say("issues_linked", n=linked)
     if not created and any(is_choosable(tracker, change) and not change.after.issue for change in proposal.kept):
         key = "issues_none_picked" if tracker.only_picked else "issues_none"
-        yield view.say(key, place=place_name(view, proposal, tracker))
+        yield view.say(key, place=_place_name(view, proposal, tracker))
 
 
-def place_name(view: View, proposal: Proposal, tracker: TrackerSettings) -> str:
+def _place_name(view: View, proposal: Proposal, tracker: TrackerSettings) -> str:
     """Where issues would be created, with a warning if anybody can read them."""
     is_public = proposal.issue_destination and proposal.issue_destination.is_public
     return view.say(

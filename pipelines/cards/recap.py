@@ -7,7 +7,7 @@ from domain.answers import Source
 from domain.cards import Block, Card, Line, Span
 from domain.excerpts import shortened
 from domain.progress import Recap, Stage, Standing, next_week
-from pipelines.cards.standings import by_owner, facts, retold, soonest_first, sources
+from pipelines.cards.standings import blocker_sources, by_owner, facts, soonest_first, sources
 from pipelines.cards.view import View, one_line, paragraph, plain
 
 MAX_MESSAGES = 4
@@ -69,7 +69,7 @@ def _summary_block(view: View, recap: Recap, summary: str) -> Block:
         return re.sub("S([0-9]+)", lambda ref: view.say("recap_decision_ref", n=ref[1]), citation[0])
 
     text = shortened(re.sub(r"[\[【][^\[\]【】]*[\]】]", numbered, summary), MAX_SUMMARY)
-    reasons = (span for listed in recap.stages.values() for standing in listed for span in retold(standing))
+    reasons = (span for listed in recap.stages.values() for standing in listed for span in blocker_sources(standing))
     return Block(((Span(text), *reasons, *sources(cited for note in recap.decisions for cited in note.evidence)),))
 
 
@@ -93,7 +93,7 @@ def _line(view: View, standing: Standing, owner: str | None) -> Line:
     names = view.owner(owner) if owner else view.names(standing.owners) or view.say("report_no_owner")
     details = view.say("recap_gap").join([standing.todo.id, *facts(view, standing, owner)])
     text = view.say("recap_line", owner=names, title=one_line(standing.todo.title, MAX_DECISION), details=details)
-    return Span(text), *retold(standing)
+    return Span(text), *blocker_sources(standing)
 
 
 def _decisions_block(view: View, recap: Recap, limit: int | None) -> Block:

@@ -51,12 +51,12 @@ def _block(view: View, standing: Standing) -> str | None:
     return view.block(reported) if reported.blocker else None
 
 
-def retold(standing: Standing) -> Line:
+def blocker_sources(standing: Standing) -> Line:
     """The sources of a block's reason, if the todo has one."""
     versions = (standing.todo, *([standing.waiting.after] if standing.waiting else []))
     return sources(cited for todo in versions if todo.blocker for cited in todo.evidence)
 
 
 def sources(evidence: Iterable[Evidence]) -> Line:
-    """Spans that show nothing. By them an erasure finds a card that retells these messages."""
+    """Spans that show nothing. They let an erasure find a card that paraphrases these messages."""
     return tuple(Span("", source=source) for source in dict.fromkeys(QuoteSource(e.speaker, e.key) for e in evidence))

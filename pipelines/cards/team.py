@@ -10,7 +10,7 @@ from domain.cards import Block, Card, Line, Span
 from domain.excerpts import shortened
 from domain.progress import Flag, Standing
 from pipelines.cards.issues import issue_suffix
-from pipelines.cards.standings import by_owner, facts, retold, soonest_first
+from pipelines.cards.standings import blocker_sources, by_owner, facts, soonest_first
 from pipelines.cards.view import View, aside, dotted, heading, paragraph, plain
 
 TODOS_PER_OWNER = 8
@@ -82,7 +82,7 @@ def _owner_block(view: View, owner: str | None, theirs: Sequence[Standing], fram
 def _line(view: View, standing: Standing, owner: str | None) -> Line:
     todo = standing.todo
     words = dotted([shortened(todo.title, MAX_TITLE_SHOWN), *facts(view, standing, owner)])
-    return Span(todo.id, "code"), Span(f" {words}"), *issue_suffix(view, todo), *retold(standing)
+    return Span(todo.id, "code"), Span(f" {words}"), *issue_suffix(view, todo), *blocker_sources(standing)
 
 
 def _paged(owners: Iterable[Block], frame: Sequence[Block]) -> Iterator[tuple[Block, ...]]:

@@ -44,7 +44,7 @@ def send(context: CommandContext) -> list[Card]:
     tx, (tracker, todos) = context.tx, _permitted(context)
     for todo in todos:
         operations.require_open(tx, todo)
-    changes = [issue_requests.picked(tx, Change(todo, todo, corrected=True)) for todo in todos]
+    changes = [issue_requests.with_new_issue(tx, Change(todo, todo, corrected=True)) for todo in todos]
     return _propose(context, tracker, todos, changes)
 
 

@@ -1,4 +1,4 @@
-"""Keeps a rolling summary of each topic, made of the notes and todos of one chat. Code composes its paragraph."""
+"""Keeps a rolling summary of each topic, made of the notes and todos of one chat. No model is needed."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from storage import memories, todos
 
 MAX_PARAGRAPH = 800  # characters
 MAX_SORTED = 200  # the latest todos of one chat
-MAX_TOPICS = MAX_ENTRIES // 2  # entries beyond which no topic is begun, so that people can still teach
+MAX_TOPICS = MAX_ENTRIES // 2  # entries beyond which no topic is begun, to leave room for what people tell the bot
 
 
 def update(tx: TeamTransaction, changed: Collection[Todo]) -> None:
@@ -39,8 +39,8 @@ def update(tx: TeamTransaction, changed: Collection[Todo]) -> None:
             if subject in known or len(entries) < MAX_TOPICS:
                 topic = known.get(subject) or Memory(Layer.SUMMARY, "", "", tx.now, chats=place, subject=subject)
                 _save(tx, replace(topic, confirmed=tx.now) if not news.isdisjoint(members) else topic, members)
-                taken_in = (lone for lone in here if not lone.subject and lone.points[0] in members)
-                memories.remove(tx.session, tx.team.name, taken_in)
+                absorbed = (note for note in here if not note.subject and note.points[0] in members)
+                memories.remove(tx.session, tx.team.name, absorbed)
 
 
 def remove_notes(tx: TeamTransaction, is_gone: Callable[[Point], bool]) -> list[Memory]:

@@ -18,7 +18,7 @@ MAX_SUMMARY = 1500  # characters
 
 def read(tx: TeamTransaction, proposal: Proposal, said: Event) -> TypedCorrections | None:
     """The corrections that a message makes to a proposal. None for an ordinary remark."""
-    said = replace(said, time=review.today(tx, proposal))
+    said = replace(said, time=review.reference_time(tx, proposal))
     return read_corrections(said, tx.team, tx.roster, proposal.with_buttons)
 
 

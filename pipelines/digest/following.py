@@ -20,18 +20,18 @@ from storage.events import StoredEvent
 
 def tick(app: App) -> None:
     """Queue a reading for each team that has unread messages and is due one, and each early card that is due."""
-    reading, asking = app.jobs.waiting(Job.READ), app.jobs.waiting(Job.EARLY_CARD)
+    queued_readings, queued_cards = app.jobs.waiting(Job.READ), app.jobs.waiting(Job.EARLY_CARD)
     for team in app.directory.teams:
         with app.transaction(team, write=False) as tx:
             draft = current_draft(tx)
-            reads = team not in reading and _is_time_to_read(app, tx) and has_unread(tx, draft)
-            asks = team not in asking and bool(early_card.due_changes(tx, draft))
-        if reads or asks:
+            reads = team not in queued_readings and _is_time_to_read(app, tx) and has_unread(tx, draft)
+            posts_card = team not in queued_cards and bool(early_card.due_changes(tx, draft))
+        if reads or posts_card:
             with app.transaction(team) as tx:
                 if reads:
                     drafts.set_last_read(tx.session, team, tx.now)  # now, so that a failure is not repeated at once
                     tx.enqueue(Job.READ)
-                if asks:
+                if posts_card:
                     tx.enqueue(Job.EARLY_CARD)
 
 
@@ -55,14 +55,14 @@ def _read_piece(app: App, team: str) -> bool:
         draft, undigested = current_draft(tx), events.undigested_versions(tx.session, team)
         if not has_unread(tx, draft):
             return False
-        said, answers = unsettled(tx, draft)
+        said, reacted = unsettled(tx, draft)
         cut = 0 if app.settings.weekloop_model else count_to_settle([stored.event for stored in said])
         if cut:
             later = {(stored.event.chat, stored.event.message) for stored in said[cut:]}
-            said, answers = said[:cut], [a for a in answers if (a.event.chat, a.event.message) not in later]
-        versions = _versions([*said, *answers])
+            said, reacted = said[:cut], [a for a in reacted if (a.event.chat, a.event.message) not in later]
+        versions = _versions([*said, *reacted])
         is_read = bool(cut) and versions == draft.provisional.versions
-        extract = None if is_read else prepare(app, tx, draft, said, answers)
+        extract = None if is_read else prepare(app, tx, draft, said, reacted)
     found = extract() if extract else draft.provisional.found
     # A reaction to a message that is gone has nothing to say, and must not count as unread for ever.
     passed_over = {} if cut else {key: v for key, v in undigested.items() if key not in draft.settled.versions}

@@ -25,14 +25,14 @@ def choose(
         # The proposal has nothing to take back, so this takes effect at once, as the command `unlink` does.
         issue_requests.require_no_creation(tx, listed)
         issue_operations.unlink(tx, tracker, listed, actor)
-        return review.revised(tx, proposal, _without_issue(proposal, todo), actor, "issue_chosen", todo)
+        return review.save_revision(tx, proposal, _without_issue(proposal, todo), actor, "issue_chosen", todo)
     if listed and choice in (CorrectionKind.SEND, CorrectionKind.LINK):
         issue_requests.require_no_issue(tx, listed)
     chosen = _chosen(tx, tracker, change, choice, issue)
     if chosen.doubt and chosen.doubt.code in (ISSUE_TAKEN, SEVERAL_ISSUES):
         chosen = replace(chosen, doubt=None)
     revised = replace(proposal.with_change(chosen), dropped=proposal.dropped)
-    return review.revised(tx, proposal, revised, actor, "issue_chosen", todo)
+    return review.save_revision(tx, proposal, revised, actor, "issue_chosen", todo)
 
 
 def choose_for_all(tx: TeamTransaction, proposal: Proposal, choice: CorrectionKind) -> Proposal:
@@ -59,7 +59,7 @@ def _chosen(
     todo = change.after
     if choice is CorrectionKind.SEND:
         operations.require_open(tx, todo)
-        return issue_requests.picked(tx, change)
+        return issue_requests.with_new_issue(tx, change)
     if choice is CorrectionKind.LINK:
         return replace(change, after=replace(todo, issue=issue_requests.read_free_issue(tx, tracker, issue, todo.id)))
     if choice is CorrectionKind.KEEP_OUT:

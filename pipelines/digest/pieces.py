@@ -10,8 +10,8 @@ from datetime import timedelta
 from domain.events import Event
 
 SILENCE = timedelta(minutes=30)  # in all of a team's chats; it ends a piece
-MOST_PROVISIONAL = 200  # events, which bounds the work of one reading where the chats never fall silent
-LEAST_PROVISIONAL = 50  # that such a cut leaves
+MAX_PROVISIONAL = 200  # events, which bounds the work of one reading where the chats never fall silent
+MIN_PROVISIONAL = 50  # that such a cut leaves
 
 
 def count_to_settle(events: Sequence[Event]) -> int:
@@ -21,6 +21,6 @@ def count_to_settle(events: Sequence[Event]) -> int:
         return events[position].time - events[position - 1].time
 
     cut = max((at for at in range(1, len(events)) if silence_before(at) > SILENCE), default=0)
-    if len(events) - cut <= MOST_PROVISIONAL:
+    if len(events) - cut <= MAX_PROVISIONAL:
         return cut
-    return max(range(len(events) - 2 * LEAST_PROVISIONAL, len(events) - LEAST_PROVISIONAL), key=silence_before)
+    return max(range(len(events) - 2 * MIN_PROVISIONAL, len(events) - MIN_PROVISIONAL), key=silence_before)

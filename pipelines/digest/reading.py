@@ -40,11 +40,11 @@ def read_unread(app: App, team: str, request: DigestRequest) -> ChatReading:
     """Extract changes from the messages that neither a digest nor the draft has settled. Nothing is written."""
     with app.transaction(team, write=False) as tx:
         draft = None if request.since or request.until else _base(app, tx)
-        fresh, answers = _undigested(tx, request.since, request.until)
+        fresh, reacted = _undigested(tx, request.since, request.until)
         base = draft or Draft()
-        extract = prepare(app, tx, base, _not_settled(base, fresh), _not_settled(base, answers))
-        coverage = replace(_coverage(tx, request, fresh), reactions=len(answers))
-    return ChatReading([*fresh, *answers], draft, extract(), coverage)
+        extract = prepare(app, tx, base, _not_settled(base, fresh), _not_settled(base, reacted))
+        coverage = replace(_coverage(tx, request, fresh), reactions=len(reacted))
+    return ChatReading([*fresh, *reacted], draft, extract(), coverage)
 
 
 def mark_read(tx: TeamTransaction, reading: ChatReading, *, live: bool) -> tuple[Extraction, Coverage]:
@@ -78,19 +78,19 @@ def is_incomplete(tx: TeamTransaction, request: DigestRequest, found: Extraction
 
 def unsettled(tx: TeamTransaction, draft: Draft) -> tuple[list[StoredEvent], list[StoredEvent]]:
     """The messages and the reactions that neither a digest nor the draft has settled."""
-    fresh, answers = _undigested(tx)
-    return _not_settled(draft, fresh), _not_settled(draft, answers)
+    fresh, reacted = _undigested(tx)
+    return _not_settled(draft, fresh), _not_settled(draft, reacted)
 
 
 def prepare(
-    app: App, tx: TeamTransaction, draft: Draft, said: Sequence[StoredEvent], answers: Sequence[StoredEvent]
+    app: App, tx: TeamTransaction, draft: Draft, said: Sequence[StoredEvent], reacted: Sequence[StoredEvent]
 ) -> Callable[[], Extraction]:
     """Return a function that extracts changes from what follows the settled part of the draft.
 
     That may take minutes, so call it once the transaction has ended: people go on pressing buttons meanwhile.
     """
     settled = draft.settled.found
-    week = week_of(tx, [each.event for each in said], reactions=reactions.by_message(answers), drafted=settled.changes)
+    week = week_of(tx, [each.event for each in said], reactions=reactions.by_message(reacted), drafted=settled.changes)
     rejected = proposals.changes_set_aside(tx.session, tx.team.name, SetAside.REJECTED)
     return lambda: extract_and_check(
         replace(week, tokens_spent=settled.usage.tokens), app.extractor(week.team.name), rejected

@@ -22,6 +22,7 @@ HARMLESS = frozenset({*NOT_BLOCKED, "done_by", "urgent", "requester", "links", "
 
 
 def release_approved(app: App, team: str, *_: str) -> None:
+    """Release each approved proposal. As a step of the digest's job, it is also passed that job's request."""
     with app.transaction(team, write=False) as tx:
         approved = proposals.in_state(tx.session, team, ProposalState.APPROVED)
     for proposal in approved:
@@ -36,13 +37,13 @@ def release_approved(app: App, team: str, *_: str) -> None:
 def _contradicted_by_chat(app: App, approved: Proposal) -> tuple[HeldChange, ...]:
     """The changes and the reminders that newer messages have made stale."""
     going = {change.id for change in approved.approvable} | {todo.id for todo in approved.overdue}
-    chasing = going - {change.id for change in approved.approvable if change.altered}
+    reminded = going - {change.id for change in approved.approvable if change.altered}
     cited = {cited.key for change in approved.changes for cited in change.evidence}
     return tuple(
         HeldChange(change.id, change.evidence[-1])
         for change in _news_since(app, approved.team, cited)
         # A block contradicts no change, but it does answer a reminder.
-        if (change.id in going and set(change.altered) - HARMLESS) or (change.id in chasing and change.blocks)
+        if (change.id in going and set(change.altered) - HARMLESS) or (change.id in reminded and change.blocks)
         if any(each.reaction or each.key not in cited for each in change.evidence)
     )
 

@@ -68,7 +68,7 @@ def drop(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
         return looking_back.drop_stale(tx, proposal, stale, actor)
     if not proposal.change(todo) and all(overdue.id != todo for overdue in proposal.overdue):
         raise tx.decline("not_in_proposal", todo=todo)
-    return revised(tx, proposal, replace(proposal, dropped=proposal.dropped | {todo}), actor, "dropped", todo)
+    return save_revision(tx, proposal, replace(proposal, dropped=proposal.dropped | {todo}), actor, "dropped", todo)
 
 
 def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Proposal:
@@ -76,22 +76,22 @@ def keep(tx: TeamTransaction, proposal: Proposal, todo: str, actor: str) -> Prop
         return looking_back.keep_stale(tx, proposal, stale, actor)
     if todo not in proposal.dropped and not proposal.change(todo):
         raise tx.decline("not_in_proposal", todo=todo)
-    return revised(tx, proposal, replace(proposal, dropped=proposal.dropped - {todo}), actor, "kept", todo)
+    return save_revision(tx, proposal, replace(proposal, dropped=proposal.dropped - {todo}), actor, "kept", todo)
 
 
 def edit(tx: TeamTransaction, proposal: Proposal, todo: str, values: Mapping[str, str], actor: str) -> Proposal:
     """Set fields of a change. A person's edit clears every doubt and finding about it."""
     change = change_to(tx, proposal, todo)
-    after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, today(tx, proposal))
+    after = apply_fields(tx, change.after, {"title": change.after.title, **values}, actor, reference_time(tx, proposal))
     edited = proposal.with_change(Change(change.before, after, corrected=True))
-    return revised(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
+    return save_revision(tx, proposal, edited, actor, "edited", todo, Change(change.after, after))
 
 
 def add(tx: TeamTransaction, proposal: Proposal, values: Mapping[str, str], actor: str) -> Proposal:
-    said = today(tx, proposal)
+    said = reference_time(tx, proposal)
     todo = apply_fields(tx, Todo("", "", said), {"title": "", **values}, actor, said)
     change = operations.create(tx, todo, proposed=proposal.changes)
-    return revised(tx, proposal, proposal.with_change(change), actor, "added", change.id)
+    return save_revision(tx, proposal, proposal.with_change(change), actor, "added", change.id)
 
 
 def take(tx: TeamTransaction, proposal: Proposal, label: str, actor: str) -> tuple[Proposal, str]:
@@ -107,7 +107,7 @@ def take(tx: TeamTransaction, proposal: Proposal, label: str, actor: str) -> tup
         change = earlier.then(change)
     rest = tuple(suggestion for suggestion in proposal.suggestions if suggestion.label != label)
     longer = replace(proposal, suggestions=rest).with_change(change)
-    return revised(tx, proposal, longer, actor, "took_in", change.id), change.id
+    return save_revision(tx, proposal, longer, actor, "took_in", change.id), change.id
 
 
 def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: str) -> Proposal:
@@ -126,7 +126,7 @@ def merge(tx: TeamTransaction, proposal: Proposal, twin: str, into: str, actor: 
         evidence=tuple(dict.fromkeys(kept.after.evidence + extra.after.evidence)),
     )
     merged = proposal.without_change(extra.id).with_change(Change(kept.before, after, corrected=True))
-    return revised(tx, proposal, merged, actor, "merged", kept.id)
+    return save_revision(tx, proposal, merged, actor, "merged", kept.id)
 
 
 def _blanks(kept: Todo, extra: Todo) -> set[str]:
@@ -148,12 +148,12 @@ def change_to(tx: TeamTransaction, proposal: Proposal, todo: str) -> Change:
     raise tx.decline("not_in_proposal", todo=todo)
 
 
-def today(tx: TeamTransaction, proposal: Proposal) -> datetime:
+def reference_time(tx: TeamTransaction, proposal: Proposal) -> datetime:
     """The moment from which a reviewer's "Friday" is counted."""
     return tx.now if proposal.live else proposal.as_of
 
 
-def revised(
+def save_revision(
     tx: TeamTransaction, old: Proposal, new: Proposal, actor: str, act: str, todo: str, edit: Change | None = None
 ) -> Proposal:
     """Store a reviewer's act on one todo as the proposal's next revision."""

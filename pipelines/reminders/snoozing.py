@@ -16,21 +16,21 @@ def snooze(tx: TeamTransaction, account: str, until: date | None = None, reminde
         raise tx.decline("later_day")
     if reminder := reminder or _last_reminder(tx, account):
         reminders.snooze(tx.session, reminder, tx.roster.accounts_of(account))
-    _keep_quiet(tx, account, until, reminder)
+    _set_quiet_until(tx, account, until, reminder)
     return tx.say("snoozed", day=tx.view.day(until))
 
 
 def mute(tx: TeamTransaction, account: str, reminder: int | None = None) -> str:
-    _keep_quiet(tx, account, reminders.MUTED, reminder)
+    _set_quiet_until(tx, account, reminders.MUTED, reminder)
     return tx.say("muted")
 
 
 def unmute(tx: TeamTransaction, account: str, reminder: int | None = None) -> str:
-    _keep_quiet(tx, account, date.min, reminder)
+    _set_quiet_until(tx, account, date.min, reminder)
     return tx.say("unmuted")
 
 
-def _keep_quiet(tx: TeamTransaction, account: str, until: date, pressed: int | None) -> None:
+def _set_quiet_until(tx: TeamTransaction, account: str, until: date, pressed: int | None) -> None:
     reminders.set_quiet_until(tx.session, tx.team.name, tx.roster.accounts_of(account), until)
     for number in {pressed, _last_reminder(tx, account)}:  # their Mute button becomes Unmute, and back
         if number and (reminder := deliveries.get(tx.session, number)):

@@ -62,26 +62,26 @@ def post(
     tx: TeamTransaction, key: str, purpose: Purpose, address: Address, assignments: Sequence[Assignment]
 ) -> Delivery:
     """Post a reminder or a reply about dispatched todos. Like a dispatch, it is edited when they change."""
-    sent = outbox.post(tx, key, purpose, address, partial(_card, tx, purpose, assignments))
+    sent = outbox.post(tx, key, purpose, address, partial(_fitting_card, tx, purpose, assignments))
     deliveries.set_assignments(tx.session, tx.team.name, sent.id, assignments)
     return sent
 
 
 def redraw(tx: TeamTransaction, delivery: Delivery) -> None:
     assignments = deliveries.assignments_of(tx.session, delivery.id)
-    outbox.redraw(tx, delivery, _card(tx, delivery.purpose, assignments, delivery.id))
+    outbox.redraw(tx, delivery, _fitting_card(tx, delivery.purpose, assignments, delivery.id))
 
 
-def _card(tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int) -> Card:
+def _fitting_card(tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int) -> Card:
     ledger = todos.by_id(tx.session, tx.team.name, (assignment.todo for assignment in assignments))
-    card = _drawn(tx, purpose, assignments, delivery, ledger)
+    card = _draw(tx, purpose, assignments, delivery, ledger)
     if card.fits:
         return card
     # Notes added since the message was sent have outgrown it. `show` still has them.
-    return _drawn(tx, purpose, assignments, delivery, {todo.id: todo.without_retelling() for todo in ledger.values()})
+    return _draw(tx, purpose, assignments, delivery, {todo.id: todo.without_retelling() for todo in ledger.values()})
 
 
-def _drawn(
+def _draw(
     tx: TeamTransaction, purpose: Purpose, assignments: Sequence[Assignment], delivery: int, ledger: Mapping[str, Todo]
 ) -> Card:
     if purpose is Purpose.REMINDER and assignments:

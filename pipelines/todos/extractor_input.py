@@ -15,7 +15,7 @@ from pipelines.core.app import TeamTransaction
 from pipelines.core.team_memory import remembered
 from pipelines.todos.groups import members_of
 from pipelines.todos.pending import pending_changes
-from pipelines.todos.repeats import without_repeats
+from pipelines.todos.reposts import without_reposts
 from storage import events, todos
 from storage.reactions import MessageId
 
@@ -36,14 +36,14 @@ def week_of(
     Its todos are `known`, or else the ledger with all pending changes and then the `drafted` ones.
     """
     reactions = reactions or {}
-    earlier, _ = without_repeats(tx, _earlier_events(tx, fresh, reactions))
-    fresh, repeated = without_repeats(tx, fresh)
-    earlier = _with_reactions(_in_order([*earlier, *repeated], without=fresh), reactions)
+    earlier, _ = without_reposts(tx, _earlier_events(tx, fresh, reactions))
+    fresh, reposted = without_reposts(tx, fresh)
+    earlier = _with_reactions(_in_order([*earlier, *reposted], without=fresh), reactions)
     fresh = _with_reactions(fresh, reactions)
     if not (news := [*fresh[:1], *(event for event in earlier if event.reactions)]):
         return Week(tx.team, tx.roster, ())
     if known is None:
-        since = min(event.time for event in (*news, *repeated)) - RECENTLY_CLOSED
+        since = min(event.time for event in (*news, *reposted)) - RECENTLY_CLOSED
         ledger = todos.open_or_heard_since(tx.session, tx.team.name, since)
         known = projected(ledger, (*pending_changes(tx), *drafted)).values()
     linked = [_with_current_owner(tx, todo) for todo in known]

@@ -40,7 +40,7 @@ def require_no_creation(tx: TeamTransaction, todo: Todo) -> None:
         raise tx.decline("issue_under_way", todo=todo.id)
 
 
-def picked(tx: TeamTransaction, change: Change) -> Change:
+def with_new_issue(tx: TeamTransaction, change: Change) -> Change:
     """The change, with a new issue for its todo on approval."""
     require_no_issue(tx, change.before or replace(change.after, issue=None))
     link = issue_links.get(tx.session, tx.team.name, change.id)

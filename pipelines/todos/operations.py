@@ -33,7 +33,7 @@ def _not_theirs(tx: TeamTransaction, todo: Todo, actor: str | None) -> Exception
     return tx.decline("only_approver_for_group" if tx.roster.among(actor, todo.owners) else "only_owner", todo=todo.id)
 
 
-def _own(tx: TeamTransaction, owners: Iterable[str], actor: str) -> list[str]:
+def _actor_among(tx: TeamTransaction, owners: Iterable[str], actor: str) -> list[str]:
     """Which of these owners is the actor. It may be two, if their accounts have been linked since."""
     return [owner for owner in owners if tx.roster.same(actor, owner)]
 
@@ -66,15 +66,15 @@ def require_on_team(tx: TeamTransaction, owner: str | None) -> None:
 
 def close(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
     """Close a todo. A member of a group only ticks their own, unless they have and are an approver."""
-    is_tick = status is Status.DONE and todo.by_each and _own(tx, todo.owners, actor)
-    if is_tick and (_own(tx, todo.waiting_for, actor) or not tx.is_approver(actor)):
+    is_tick = status is Status.DONE and todo.by_each and _actor_among(tx, todo.owners, actor)
+    if is_tick and (_actor_among(tx, todo.waiting_for, actor) or not tx.is_approver(actor)):
         return finish_own(tx, todo, actor)
     return close_for_all(tx, todo, status, actor)
 
 
 def finish_own(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     """Finish a todo, or only a member's own part of a group's. Ticking twice changes nothing."""
-    if not (todo.by_each and (own := _own(tx, todo.owners, actor))):
+    if not (todo.by_each and (own := _actor_among(tx, todo.owners, actor))):
         return close_for_all(tx, todo, Status.DONE, actor)
     require_open(tx, todo)
     return todo if (ticked := todo.ticked_by(own)) == todo else _commit(tx, todo, ticked, actor)
@@ -87,11 +87,11 @@ def close_for_all(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -
 
 def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     """Reopen a todo. A member of a group takes back their own tick, which undoes no approver's closure."""
-    own, is_closed_early = _own(tx, todo.done_by, actor), not todo.is_open and bool(todo.waiting_for)
+    own, is_closed_early = _actor_among(tx, todo.done_by, actor), not todo.is_open and bool(todo.waiting_for)
     if own and not is_closed_early:
         ticks = tuple(owner for owner in todo.done_by if owner not in own)
         return _commit(tx, todo, replace(todo, status=Status.OPEN, done_by=ticks), actor)
-    if todo.is_open and todo.by_each and _own(tx, todo.owners, actor):
+    if todo.is_open and todo.by_each and _actor_among(tx, todo.owners, actor):
         raise tx.decline("nothing_to_undo", todo=todo.id)
     require_right_to(tx, todo, actor)
     reopened = replace(todo, status=Status.OPEN, done_by=todo.done_by if is_closed_early else ())
@@ -116,17 +116,17 @@ def amend(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> T
 
 def amendment(todo: Todo, amended: Todo, request: Request) -> Change:
     """The change to a todo's details. With new words it cites the request, so that erasure finds them."""
-    return Change(todo, _citing(amended, request) if _retells_more(todo, amended) else amended, corrected=True)
+    return Change(todo, _citing(amended, request) if _adds_words(todo, amended) else amended, corrected=True)
 
 
 def amendment_waits(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> bool:
     """Whether another chat would see new words that no approver has."""
     is_renamed = amended.title != todo.title
     readers = {*todo.sent_to, *[todo.chat] * is_renamed} - {tx.resolve_chat(request.chat.id)}
-    return (is_renamed or _retells_more(todo, amended)) and bool(readers) and not tx.is_approver(request.sender)
+    return (is_renamed or _adds_words(todo, amended)) and bool(readers) and not tx.is_approver(request.sender)
 
 
-def _retells_more(todo: Todo, amended: Todo) -> bool:
+def _adds_words(todo: Todo, amended: Todo) -> bool:
     has_new_text = amended.note not in ("", todo.note) or amended.blocker not in ("", todo.blocker)
     return has_new_text or not set(amended.links) <= set(todo.links)
 
@@ -141,7 +141,7 @@ def unassign(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
 
 def disown(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     """Take the owner off a todo at once, and ask the approvers for a new one. Of several, only the actor goes."""
-    own = _own(tx, todo.owners, actor)
+    own = _actor_among(tx, todo.owners, actor)
     if others := [owner for owner in todo.owners if owner not in own and todo.co_owners]:
         return _withdraw(tx, todo, others, actor)
     if not own:

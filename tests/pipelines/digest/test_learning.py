@@ -59,7 +59,7 @@ def test_nothing_is_learned_before_approval_or_from_a_rejection(team):
         "报价单，你发一下",
     ],
 )
-def test_only_a_call_on_an_unknown_person_is_an_alias(team, text):
+def test_only_an_unknown_name_that_addresses_somebody_is_an_alias(team, text):
     team.approve(given_to(team, asked(team, text, "Fix the boiler"), "Tom"))
     assert team.memories() == []
 
@@ -71,7 +71,7 @@ def test_a_name_that_somebody_else_answered_to_is_not_the_new_owners(team):
     assert team.memories() == []
 
 
-def test_a_doubtful_call_is_learned_the_second_time(team):
+def test_a_doubtful_form_of_address_is_learned_the_second_time(team):
     team.approve(given_to(team, asked(team, "sparky: can you fix the boiler", "Fix the boiler"), "Tom"))
     assert team.memories() == []
     team.approve(given_to(team, asked(team, "Could you book the van, Sparky?", "Book the van"), "Tom"))
@@ -79,7 +79,7 @@ def test_a_doubtful_call_is_learned_the_second_time(team):
 
 
 @pytest.mark.parametrize("text", ["hey @sparky the van is here", "Thanks. Sparky could you look?", "Sparky 你看一下"])
-def test_a_call_is_found_wherever_a_sentence_opens(text):
+def test_an_addressee_is_found_wherever_a_sentence_opens(text):
     assert [call.word.lower() for call in addressees_in(text)] == ["sparky"]
 
 

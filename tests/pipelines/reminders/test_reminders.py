@@ -63,7 +63,7 @@ def test_a_dispatch_that_did_not_arrive_is_followed_by_no_reminder(team):
     assert team.reminders_until(march(17)) == {}
 
 
-def test_no_reminder_comes_on_the_heels_of_the_dispatch(team):
+def test_no_reminder_comes_right_after_the_dispatch(team):
     team.dispatch(("Today's", TOM, march(11)), ("Late already", PRIYA, march(10)))
     sent = team.reminders_until(march(14))
     assert list(sent) == ["Thu 12 09"]

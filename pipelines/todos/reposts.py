@@ -14,7 +14,7 @@ from storage import events
 RECENT = timedelta(days=7)  # work that is shared later than this may well have been done, out of the bot's sight
 
 
-def without_repeats(tx: TeamTransaction, fresh: Sequence[Event]) -> tuple[list[Event], list[Event]]:
+def without_reposts(tx: TeamTransaction, fresh: Sequence[Event]) -> tuple[list[Event], list[Event]]:
     """The events to read, and the old words that they point to, which are only context.
 
     A shared message that is new to the team is read as of the time when it was written, so its deadline stays put.
