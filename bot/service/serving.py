@@ -22,6 +22,7 @@ from domain.platforms import Receiver
 from domain.teams import Team
 from pipelines.core.app import App
 from pipelines.digest import following, schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from pipelines.inbox.pull_schedule import PullSchedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.privacy import erasure, retention
@@ -83,7 +84,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
         partial(following.tick, app): ON_THE_MINUTE,
         partial(syncing.tick, app): 60,
         partial(recovery.sweep, app): 30,
-        partial(schedule.remind_approvers, app): 10 * 60,
+        partial(remind_approvers, app): 10 * 60,
         partial(remind_owners, app): 5 * 60,
         pulls.tick: ON_THE_MINUTE,
         partial(retention.apply, app): 60 * 60,

@@ -10,7 +10,7 @@ from domain.requests import Request
 from domain.todos import Todo
 from pipelines.assistant.step_kinds import STEP_KINDS, PlanContext
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations, proposing
+from pipelines.todos import checks, proposing
 from pipelines.todos.visibility import visibility_for
 from storage import todos
 
@@ -24,11 +24,11 @@ class PlanExecutor:
         """Decline a step whose todos may no longer be seen from here, or have changed since the plan was shown."""
         tx, condition = self._tx, step.done_when
         tx.require_identified(self._plan.request.sender)
-        operations.require_not_past(tx, step.due)
-        operations.require_on_team(tx, step.owner)
+        checks.require_not_past(tx, step.due)
+        checks.require_on_team(tx, step.owner)
         for target, todo in zip(step.targets, self._todos(step), strict=True):
             if step.act is not StepKind.REOPEN:
-                operations.require_open(tx, todo)
+                checks.require_open(tx, todo)
             lost_time = step.field == "due_time" and self._plan.earlier_target(StepKind.MOVE, todo.id)
             if condition.value_of(todo) not in (target.was, condition.value) and not lost_time:
                 raise tx.decline("plan_changed_meanwhile", todo=todo.id)

@@ -13,7 +13,7 @@ from pipelines.assistant.reply_message import show
 from pipelines.commands import remembering
 from pipelines.commands.context import CommandContext
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations
+from pipelines.todos import checks, operations
 from pipelines.todos.field_input import apply_typed
 from pipelines.todos.visibility import visibility_for
 
@@ -83,7 +83,7 @@ def _propose_move(plan: PlanContext, step: PlanStep) -> list[Change]:
     changes = plan.changes_for(step)
     for change in changes:
         if not plan.earlier_target(StepKind.ASSIGN, change.id):
-            operations.require_owner_or_approver(plan.tx, change.after, plan.actor)
+            checks.require_editable(plan.tx, change.after, plan.actor)
     return [replace(change, after=replace(change.after, due=step.due)) for change in changes]
 
 
@@ -127,7 +127,7 @@ def _propose_edit(plan: PlanContext, step: PlanStep) -> list[Change]:
     changes = []
     for known in plan.changes_for(step):
         if step.field not in OWNERSHIP:  # anyone may suggest owners
-            operations.require_owner_or_approver(plan.tx, known.after, plan.actor)
+            checks.require_editable(plan.tx, known.after, plan.actor)
         edit = operations.amendment(known.after, _edited(plan, step, known.after), plan.request)
         if edit.altered:
             changes.append(known.then(edit))
@@ -160,7 +160,7 @@ STEP_KINDS: Mapping[StepKind, StepDefinition] = {
         ("due",),
         apply=lambda plan, step, todo: operations.move(plan.tx, todo, step.due, plan.actor),
         propose=_propose_move,
-        needs_approval=lambda plan, _, todo: not operations.is_owner_or_approver(plan.tx, todo, plan.request.sender),
+        needs_approval=lambda plan, _, todo: not checks.is_owner_or_approver(plan.tx, todo, plan.request.sender),
     ),
     StepKind.ASSIGN: StepDefinition(
         ("owner",),

@@ -5,7 +5,7 @@ from domain.todos import Status, Todo
 from pipelines.buttons.context import ButtonContext, ButtonGroup, pressed_delivery
 from pipelines.cards.forms import later_form
 from pipelines.core.app import TeamTransaction
-from pipelines.todos import operations, series
+from pipelines.todos import checks, operations, series
 from pipelines.todos.field_input import read_due
 from storage import deliveries, todos
 from storage.deliveries import DeliveryRow
@@ -58,7 +58,7 @@ def unblocked(tx: TeamTransaction, context: ButtonContext) -> Outcome:
 
 def later(tx: TeamTransaction, context: ButtonContext) -> Outcome:
     todo = _todo(tx, context)
-    operations.require_owner_or_approver(tx, todo, context.actor)
+    checks.require_editable(tx, todo, context.actor)
     if context.values is None:
         return Outcome(form=later_form(tx.view, context.action, todo))
     due = read_due(tx, context.values.get("due", ""), tx.now)

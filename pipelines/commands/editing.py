@@ -10,7 +10,7 @@ from pipelines.cards.view import paragraph
 from pipelines.commands.approval_requests import propose
 from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import todos_card
-from pipelines.todos import operations, series
+from pipelines.todos import checks, operations, series
 from pipelines.todos.visibility import visibility_for
 
 
@@ -52,7 +52,7 @@ def named_owners(context: CommandContext) -> tuple[str, ...]:
     """The people who are to have a todo, provided that they are still on the team."""
     owners = tuple(filter(None, (context.command.owner, *context.command.co_owners)))
     for owner in owners:
-        operations.require_on_team(context.tx, owner)
+        checks.require_on_team(context.tx, owner)
     return owners
 
 

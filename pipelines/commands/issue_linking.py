@@ -14,7 +14,7 @@ from pipelines.commands.approval_requests import propose
 from pipelines.commands.context import CommandContext
 from pipelines.commands.editing import confirmation
 from pipelines.core import outbox
-from pipelines.todos import issue_operations, issue_requests, operations
+from pipelines.todos import checks, issue_operations, issue_requests
 
 
 def link(context: CommandContext) -> list[Card]:
@@ -43,7 +43,7 @@ def unlink(context: CommandContext) -> list[Card]:
 def send(context: CommandContext) -> list[Card]:
     tx, (tracker, todos) = context.tx, _permitted(context)
     for todo in todos:
-        operations.require_open(tx, todo)
+        checks.require_open(tx, todo)
     changes = [issue_requests.with_new_issue(tx, Change(todo, todo, corrected=True)) for todo in todos]
     return _propose(context, tracker, todos, changes)
 
@@ -53,7 +53,7 @@ def _permitted(context: CommandContext) -> tuple[TrackerSettings, list[Todo]]:
     if tx.team.tracker is None:  # the config has changed since the words were read
         raise tx.decline("foreign_button")
     for todo in todos:
-        operations.require_right_to(tx, todo, context.actor)
+        checks.require_permission(tx, todo, context.actor)
     return tx.team.tracker, todos
 
 

@@ -21,7 +21,7 @@ from pipelines.commands.context import CommandContext
 from pipelines.commands.replies import fit_blocks
 from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL, TeamTransaction
-from pipelines.todos.operations import require_on_team
+from pipelines.todos.checks import require_on_team
 from storage import memories
 
 

@@ -13,8 +13,9 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest import following, looking_back, rhythm
+from pipelines.digest import following, rhythm
 from pipelines.digest.assembling import has_anything_to_decide, propose
+from pipelines.digest.missed_work import missed_in
 from pipelines.digest.reading import MessagesChangedError, is_incomplete, mark_read, read_unread
 from pipelines.todos.draft import current_draft
 from storage import runs, traces
@@ -55,7 +56,7 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
         found, coverage = mark_read(tx, reading, live=request.live)
         said = [stored.event for stored in reading.messages if not stored.event.is_reaction]
         said = [event for event in said if not is_future(event.time, coverage.end)]
-        found = replace(found, suggestions=found.suggestions + looking_back.missed_in(tx, said, found))
+        found = replace(found, suggestions=found.suggestions + missed_in(tx, said, found))
         proposal = propose(tx, request, found, coverage)
         run = runs.RunRow(key=request.key, team=team, finished=tx.now, proposal=proposal.id, coverage=coverage)
         tx.session.add(run)

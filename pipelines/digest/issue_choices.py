@@ -9,7 +9,7 @@ from domain.trackers import TrackerSettings
 from pipelines.cards.issues import is_choosable
 from pipelines.core.app import TeamTransaction
 from pipelines.digest import review
-from pipelines.todos import issue_operations, issue_requests, operations
+from pipelines.todos import checks, issue_operations, issue_requests
 from storage import proposals, todos
 
 
@@ -58,7 +58,7 @@ def _chosen(
 ) -> Change:
     todo = change.after
     if choice is CorrectionKind.SEND:
-        operations.require_open(tx, todo)
+        checks.require_open(tx, todo)
         return issue_requests.with_new_issue(tx, change)
     if choice is CorrectionKind.LINK:
         return replace(change, after=replace(todo, issue=issue_requests.read_free_issue(tx, tracker, issue, todo.id)))

@@ -1,4 +1,4 @@
-"""Queues digests when they are due, and reminds approvers of waiting ones. Any number of processes may call it."""
+"""Queues digests when they are due. Any number of processes may call it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,24 +6,16 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session
 
-from domain.clock import TOLERANCE, is_future, is_recent
-from domain.deliveries import Purpose
+from domain.clock import TOLERANCE, is_future
 from domain.extraction import Caveat
-from domain.proposals import Proposal, ProposalState
 from domain.teams import Team
-from domain.work_calendar import WorkCalendar
-from pipelines.core import alert_posts
 from pipelines.core.app import App, TeamTransaction
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
-from pipelines.delivery import alerts
 from pipelines.ingest import watching
-from pipelines.todos import proposing
-from storage import clock_record, deliveries, events, pauses, proposals, runs, teams
+from storage import clock_record, events, pauses, runs, teams
 
 LATE = timedelta(minutes=10)
-NEAR_A_SLOT = timedelta(hours=2)
-REMIND_AFTER = timedelta(hours=72)  # Friday's digest is brought up again on Monday
 
 
 def register_teams(app: App, configured: Sequence[Team]) -> None:
@@ -120,35 +112,3 @@ def _due_slot(row: teams.TeamRow, now: datetime) -> datetime | None:
 def queue_now(tx: TeamTransaction, request_key: str) -> None:
     request = DigestRequest(f"digest:{tx.team.name}:{request_key}", live=True)
     tx.enqueue(Job.DIGEST, request.encode(), key=request.key)
-
-
-def remind_approvers(app: App) -> None:
-    """Remind approvers once of each waiting proposal (the message's key sees to that), and repeat lost alerts."""
-    with app.db.read() as session:
-        waiting = proposals.across_teams(session, ProposalState.WAITING, app.clock() - REMIND_AFTER)
-        unaware = deliveries.teams_with(session, Purpose.ALERT, *alert_posts.UNSETTLED)
-    for team in unaware:
-        with app.transaction(team) as tx:
-            alerts.repeat_lost_alerts(tx)
-    for team, number in waiting:
-        with app.transaction(team) as tx:
-            if pauses.is_paused(tx.session, team, tx.now - timedelta(days=1)):  # or about to be merged
-                continue
-            proposal = proposals.get(tx.session, number)
-            if proposal and _is_time_to_remind(tx, proposal):
-                proposing.post_show_button(tx, proposal, f"reminder:{number}", tx.say("still_waiting"))
-
-
-def _is_time_to_remind(tx: TeamTransaction, proposal: Proposal) -> bool:
-    """With several digests a week, the wait may end at a weekend, at the hour of a digest, or soon after its line."""
-    team, now = tx.team, tx.now
-    if proposal.state is not ProposalState.WAITING or not proposal.needs_approval:
-        return False
-    if not team.other_digest_weekdays:
-        return True
-    cards = deliveries.of_proposal(tx.session, proposal.id, Purpose.DIGEST)
-    return (
-        WorkCalendar.of_team(team).is_working_time(now.astimezone(team.zone))
-        and last_slot(team, now) + NEAR_A_SLOT < now < next_slot(team, now) - NEAR_A_SLOT
-        and not any(is_recent(card.attempted or now, now, REMIND_AFTER) for card in cards)
-    )

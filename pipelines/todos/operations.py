@@ -19,49 +19,15 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import TERMINAL, TeamTransaction
 from pipelines.todos import groups, ledger, proposing
+from pipelines.todos.checks import require_editable, require_not_past, require_open, require_permission
 from pipelines.todos.pending import pending_changes
 from pipelines.todos.routing import origin_chat, routes_of
 from pipelines.todos.visibility import Visibility
 
 
-def is_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> bool:
-    """Whether this person may change the todo. One member of a group may not change it for all."""
-    return (tx.roster.among(actor, todo.owners) and not todo.by_each) or tx.is_approver(actor)
-
-
-def _not_theirs(tx: TeamTransaction, todo: Todo, actor: str | None) -> Exception:
-    return tx.decline("only_approver_for_group" if tx.roster.among(actor, todo.owners) else "only_owner", todo=todo.id)
-
-
 def _actor_among(tx: TeamTransaction, owners: Iterable[str], actor: str) -> list[str]:
     """Which of these owners is the actor. It may be two, if their accounts have been linked since."""
     return [owner for owner in owners if tx.roster.same(actor, owner)]
-
-
-def require_owner_or_approver(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
-    """Decline unless this person may change the todo, and it is still open."""
-    require_right_to(tx, todo, actor)
-    require_open(tx, todo)
-
-
-def require_right_to(tx: TeamTransaction, todo: Todo, actor: str | None) -> None:
-    if not is_owner_or_approver(tx, todo, actor):
-        raise _not_theirs(tx, todo, actor)
-
-
-def require_open(tx: TeamTransaction, todo: Todo) -> None:
-    if not todo.is_open:
-        raise tx.decline("todo_closed", todo=todo.id, status=tx.say(f"status_{todo.status}"))
-
-
-def require_not_past(tx: TeamTransaction, due: date | None) -> None:
-    if due and due < tx.view.today:
-        raise tx.decline("date_to_come")
-
-
-def require_on_team(tx: TeamTransaction, owner: str | None) -> None:
-    if (person := tx.roster.get(owner)) and person.left:
-        raise tx.decline("owner_has_left", name=tx.view.owner(person.id))
 
 
 def close(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
@@ -81,7 +47,7 @@ def finish_own(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
 
 
 def close_for_all(tx: TeamTransaction, todo: Todo, status: Status, actor: str) -> Todo:
-    require_owner_or_approver(tx, todo, actor)
+    require_editable(tx, todo, actor)
     return _commit(tx, todo, replace(todo, status=status), actor)
 
 
@@ -93,21 +59,21 @@ def reopen(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
         return _commit(tx, todo, replace(todo, status=Status.OPEN, done_by=ticks), actor)
     if todo.is_open and todo.by_each and _actor_among(tx, todo.owners, actor):
         raise tx.decline("nothing_to_undo", todo=todo.id)
-    require_right_to(tx, todo, actor)
+    require_permission(tx, todo, actor)
     reopened = replace(todo, status=Status.OPEN, done_by=todo.done_by if is_closed_early else ())
     return todo if todo.is_open else _commit(tx, todo, reopened, actor)
 
 
 def move(tx: TeamTransaction, todo: Todo, due: date | None, actor: str, at: datetime | None = None) -> Todo:
     require_not_past(tx, due)
-    require_owner_or_approver(tx, todo, actor)
+    require_editable(tx, todo, actor)
     return _commit(tx, todo, todo.due_on(due).due_at(at) if at else todo.due_on(due), actor)
 
 
 def amend(tx: TeamTransaction, todo: Todo, amended: Todo, request: Request) -> Todo | Change:
     """Set a todo's details. Words that an owner types in one chat reach another only through an approver."""
     actor = tx.require_identified(request.sender)
-    require_owner_or_approver(tx, todo, actor)
+    require_editable(tx, todo, actor)
     change = amendment(todo, amended, request)
     if amendment_waits(tx, todo, amended, request):
         return change
@@ -145,7 +111,7 @@ def disown(tx: TeamTransaction, todo: Todo, actor: str) -> Todo:
     if others := [owner for owner in todo.owners if owner not in own and todo.co_owners]:
         return _withdraw(tx, todo, others, actor)
     if not own:
-        require_owner_or_approver(tx, todo, actor)
+        require_editable(tx, todo, actor)
     require_open(tx, todo)
     unowned = _commit(tx, todo, with_owners(tx, todo, (), actor), actor)
     question = Change(unowned, unowned, doubt=Finding("disowned", tx.view.owner(todo.owner)))
@@ -166,7 +132,7 @@ def _withdraw(tx: TeamTransaction, todo: Todo, others: Sequence[str], actor: str
 
 
 def mark_blocked(tx: TeamTransaction, todo: Todo, blocked: bool, actor: str) -> None:
-    require_owner_or_approver(tx, todo, actor)
+    require_editable(tx, todo, actor)
     if todo.blocked == blocked:
         return
     ledger.set_blocked(tx, todo, blocked, actor)

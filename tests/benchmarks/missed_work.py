@@ -14,7 +14,7 @@ from agent.extractors.builtin.extractor import BuiltinExtractor
 from agent.reflection.missed_work import missed_work
 from agent.weekly_run import extract_and_check
 from domain.extraction import Extraction
-from pipelines.digest.looking_back import MAX_MISSED, work_in
+from pipelines.digest.missed_work import MAX_MISSED, work_in
 from pipelines.evaluation.case_files import case_paths, read_case
 from pipelines.evaluation.replay import replay
 

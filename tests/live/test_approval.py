@@ -7,6 +7,7 @@ import pytest
 
 from domain.actions import Action
 from pipelines.digest import schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from tests.live.phone import Phone
 from tests.live.promises import BUDGET, CONTRACT, INSURANCE
 from tests.live.steps import digest_of, ledger, wait_until_idle
@@ -131,7 +132,7 @@ def test_a_draft_left_waiting_gets_one_reminder_and_then_joins_the_next(stage):
     first = digest_of(stage, (stage.priya, BUDGET))
     for days, reminders in ((2, 0), (3.5, 1), (6, 1)):
         stage.skew = timedelta(days)
-        schedule.remind_approvers(stage.app)
+        remind_approvers(stage.app)
         wait_until_idle(stage)
         assert len(stage.posts(stage.review, "Reminder")) == reminders
     [reminder] = stage.posts(stage.review, "Reminder")

@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from domain.changes import Change
 from domain.todos import Todo
-from pipelines.digest import schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from pipelines.runtime import recovery
 from pipelines.todos import proposing
 from storage import deliveries
@@ -73,7 +73,7 @@ def test_a_lost_alert_is_repeated_until_one_arrives(telegram_stage):
 
     for minutes, alerts in ((5, 0), (15, 1), (600, 1)):
         stage.skew = timedelta(minutes=minutes)
-        schedule.remind_approvers(stage.app)
+        remind_approvers(stage.app)
         wait_until_idle(stage)
         assert len(stage.posts(stage.review, "uncertain")) == alerts
     Phone(stage, stage.ana).tap(stage.post(stage.review, "uncertain"), "Send again")

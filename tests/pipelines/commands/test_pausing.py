@@ -1,4 +1,5 @@
 from pipelines.digest import schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from tests.support.sample_team import ANA, PRIYA, REVIEW, TOM
 
 
@@ -7,7 +8,7 @@ def posts_until(team, day):
     while team.now.day < day:
         team.wait(hours=4)
         schedule.tick(team.app)
-        schedule.remind_approvers(team.app)
+        remind_approvers(team.app)
         team.run_jobs()
     return team.posts_in(REVIEW)[before:]
 

@@ -8,7 +8,7 @@ from domain.events import Chat, Event
 from domain.requests import Request
 from pipelines.assistant import group_notices
 from pipelines.core import alert_posts
-from pipelines.digest import schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from tests.support.sample_team import ANA, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
 
 CONFIG = f"""
@@ -45,7 +45,7 @@ def test_all_that_is_for_the_approvers_goes_to_their_topic(forum):
     card = forum.propose(("Book the venue", TOM, march(20)))
     forum.press(card, "Edit", ANA)
     forum.wait(days=4)
-    schedule.remind_approvers(forum.app)
+    remind_approvers(forum.app)
     with forum.transaction() as tx:
         alert_posts.keep_asking(tx, "alert", lambda _: card.card)
     forum.run_jobs()

@@ -10,7 +10,8 @@ from domain.events import Chat
 from domain.extraction import Extraction
 from domain.proposals import ProposalState
 from domain.todos import Evidence, Status
-from pipelines.digest import review, schedule
+from pipelines.digest import review
+from pipelines.digest.approver_reminders import remind_approvers
 from pipelines.inbox.home_page import home_page
 from storage import chats, proposals
 from tests.support.changes import ScriptedExtractor, new_todo, news_of, weak
@@ -159,7 +160,7 @@ def test_a_digest_of_only_suggestions_is_no_quiet_week_and_nobody_is_reminded_of
 
     def reminders():
         before = len(team.posts)
-        schedule.remind_approvers(team.app)
+        remind_approvers(team.app)
         team.run_jobs()
         return len(team.posts) - before
 

@@ -6,6 +6,7 @@ import pytest
 
 from domain.extraction import Caveat
 from pipelines.digest import schedule
+from pipelines.digest.approver_reminders import remind_approvers
 from tests.support.changes import new_todo
 from tests.support.sample_team import ANA, DESIGN, LAUNCH, PRIYA, REVIEW, TOM, march
 
@@ -116,7 +117,7 @@ def test_a_waiting_digest_is_brought_up_by_the_weekly_line_and_one_reminder_in_w
         before = len(team.posts)
         team.wait(hours=1)
         schedule.tick(team.app)
-        schedule.remind_approvers(team.app)
+        remind_approvers(team.app)
         team.run_jobs()
         posted |= {f"{team.now:%a %H}": post.text for post in team.posts[before:]}
     assert list(posted) == ["Wed 16", "Fri 16", "Tue 09"]
