@@ -21,7 +21,7 @@ from domain.errors import InputError
 from domain.platforms import Receiver
 from domain.teams import Team
 from pipelines.core.app import App
-from pipelines.digest import following, schedule
+from pipelines.digest import background_reading, schedule
 from pipelines.digest.approver_reminders import remind_approvers
 from pipelines.inbox.pull_schedule import PullSchedule
 from pipelines.inbox.team_inbox import TeamInbox
@@ -81,7 +81,7 @@ def serving(app: App, engine: Engine, teams: Sequence[Team], queues: Sequence[Qu
     monitor, pulls = WorkerMonitor(app, engine, Role.SERVE), PullSchedule(app)
     tasks: dict[PeriodicTask, int] = {
         partial(schedule.tick, app): ON_THE_MINUTE,
-        partial(following.tick, app): ON_THE_MINUTE,
+        partial(background_reading.tick, app): ON_THE_MINUTE,
         partial(syncing.tick, app): 60,
         partial(recovery.sweep, app): 30,
         partial(remind_approvers, app): 10 * 60,

@@ -14,7 +14,7 @@ from domain.todo_filter import Period
 from domain.todos import Evidence, Status
 from pipelines.assistant import ranked_search
 from pipelines.assistant.message_filters import message_filter, start_of
-from pipelines.cards.readings import about, counted, days, people_and_chats
+from pipelines.cards.filter_wording import about, counted, days, people_and_chats
 from pipelines.cards.recap import MAX_DECISION
 from pipelines.cards.standings import sources
 from pipelines.cards.view import dotted, heading, notice, paragraph

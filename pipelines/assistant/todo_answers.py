@@ -10,7 +10,7 @@ from domain.events import Event
 from domain.questions import Intent, Question
 from domain.todo_filter import TodoFilter
 from domain.todos import Evidence, Status, Todo
-from pipelines.cards.readings import counted, todos_reading
+from pipelines.cards.filter_wording import counted, todos_reading
 from pipelines.cards.view import aside, dotted, heading, paragraph, plain
 from pipelines.commands.replies import fit_blocks, todo_block
 from pipelines.core.app import TeamTransaction

@@ -53,7 +53,7 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
     if todo.id in proposal.dropped:
         return _dropped(view, proposal, todo)
     facts = dotted(
-        [view.owners(todo), view.deadline(todo), progress(view, todo), view.block(todo), _route(view, proposal, todo)]
+        [view.owners(todo), view.deadline(todo), progress(view, todo), view.blocked(todo), _route(view, proposal, todo)]
     )
     return Block(
         (todo_title(todo), (Span(facts), *issue_suffix(view, todo))),
@@ -64,7 +64,7 @@ def overdue_block(view: View, proposal: Proposal, todo: Todo) -> Block:
 
 def carried_block(view: View, todo: Todo) -> Block:
     due = view.deadline(todo) if todo.due else None
-    facts = dotted([view.owners(todo), due, progress(view, todo), view.block(todo), view.age(todo.raised)])
+    facts = dotted([view.owners(todo), due, progress(view, todo), view.blocked(todo), view.age(todo.raised)])
     return Block(((Span(todo.id, "code"), Span(f" {todo.title} · {facts}"), *issue_suffix(view, todo)),))
 
 
@@ -109,8 +109,8 @@ def _facts(view: View, change: Change) -> Iterator[str]:
     elif after.is_open or after.due:
         yield view.deadline(after)
     yield from (*detail_facts(view, after), *removed_details(view, change))
-    if block := view.block(after):
-        yield block
+    if blocked := view.blocked(after):
+        yield blocked
     elif after.is_open and "blocked" in altered:
         yield view.say("history_unblocked")
     if not after.is_open:

@@ -28,7 +28,7 @@ def digest_page(view: View, proposal: Proposal, page: int, dispatches: Sequence[
     if proposal.state is ProposalState.QUIET and proposal.coverage and not proposal.notes:
         direct = (section for section in sections(view, proposal) if section.name == "direct")
         listed = (block for section in direct for block in (section.heading, *section.blocks))
-        if (card := Card((*_quiet_line(view, proposal, proposal.coverage).blocks, *listed))).fits:
+        if (card := Card((*quiet_digest(view, proposal, proposal.coverage).blocks, *listed))).fits:
             return card
     if proposal.state is not ProposalState.WAITING:
         proposal = replace(proposal, suggestions=())
@@ -51,7 +51,7 @@ def _part_with(view: View, proposal: Proposal, page: int) -> tuple[int, list[Blo
     return 0, list(_summary(view, proposal, found)), [section for section in found if section.name != POSSIBLY]
 
 
-def _quiet_line(view: View, proposal: Proposal, coverage: Coverage) -> Card:
+def quiet_digest(view: View, proposal: Proposal, coverage: Coverage) -> Card:
     """The one-line digest of a run that found nothing. If some chat was not read, it does not call the week quiet."""
     still_open = proposal.carried_count + len(proposal.overdue)
     read, quiet = coverage_line(view, coverage), "quiet_week"

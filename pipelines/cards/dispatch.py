@@ -73,7 +73,7 @@ def todo_block(view: View, delivery: int, assignments: Sequence[Assignment], tod
     if not any(view.roster.among(owner, todo.waiting_for) for owner in owners):
         return struck(view.say("your_part_done"), progress(view, todo), can_undo=True)
     reason = _reason(view, min((each.reason for each in assignments), key=list(Reason).index), todo)
-    parts = [reason, view.deadline(todo), sharing(view, todo, owners), *detail_facts(view, todo), view.block(todo)]
+    parts = [reason, view.deadline(todo), sharing(view, todo, owners), *detail_facts(view, todo), view.blocked(todo)]
     facts = [Span(dotted(parts))]
     if todo.evidence and todo.evidence[0].link:
         facts += [Span(" · "), Span(view.say("source"), url=todo.evidence[0].link)]

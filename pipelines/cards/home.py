@@ -27,7 +27,7 @@ def _marked(block: Block, mark: str | None) -> Block:
     return replace(block, lines=(*block.lines, plain(mark))) if mark else block
 
 
-def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Block]:
+def waiting_proposals(view: View, shown: Sequence[Proposal], total: int) -> list[Block]:
     """List waiting proposals by their counts only: they quote chats, which may be shown only in the review chat."""
     if not shown:
         return []
@@ -37,7 +37,7 @@ def waiting_drafts(view: View, shown: Sequence[Proposal], total: int) -> list[Bl
     return [title, *blocks, *and_more(view, total - len(shown))]
 
 
-def _summary(view: View, draft: Proposal) -> str:
-    day, name = view.day_of(draft.made), view.actor(draft.asked_by)
-    kind = "home_digest" if draft.coverage else "home_early" if draft.early else "home_request"
-    return view.say(kind, day=day, name=name, n=len(draft.kept) + len(draft.overdue))
+def _summary(view: View, proposal: Proposal) -> str:
+    day, name = view.day_of(proposal.made), view.actor(proposal.asked_by)
+    kind = "home_digest" if proposal.coverage else "home_early" if proposal.early else "home_request"
+    return view.say(kind, day=day, name=name, n=len(proposal.kept) + len(proposal.overdue))

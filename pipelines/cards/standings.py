@@ -37,18 +37,18 @@ def facts(view: View, standing: Standing, owner: str | None = None) -> list[str]
         say("urgent") if todo.urgent else None,
         say("overdue_since", deadline=deadline) if Flag.OVERDUE in flags else deadline,
         say("slipped_from", n=slip.times, day=view.day(slip.first)) if slip else None,
-        _block(view, standing) if Flag.BLOCKED in flags else None,
+        _blocked(view, standing) if Flag.BLOCKED in flags else None,
         shared,
         view.waiting(waiting),
     ]
     return list(filter(None, found))
 
 
-def _block(view: View, standing: Standing) -> str | None:
+def _blocked(view: View, standing: Standing) -> str | None:
     if standing.todo.blocked or standing.waiting is None:
-        return view.block(standing.todo)
+        return view.blocked(standing.todo)
     reported = standing.waiting.after  # the mark for a waiting change says that it is blocked
-    return view.block(reported) if reported.blocker else None
+    return view.blocked(reported) if reported.blocker else None
 
 
 def blocker_sources(standing: Standing) -> Line:

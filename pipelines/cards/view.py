@@ -56,7 +56,7 @@ class View:
             return self.say("due_at", day=self.day(todo.due), time=f"{todo.due_time:%H:%M}")
         return self.due(todo.due)
 
-    def block(self, todo: Todo) -> str | None:
+    def blocked(self, todo: Todo) -> str | None:
         """That a todo is blocked, with the reason if there is one."""
         if not (todo.blocked and todo.is_open):
             return None

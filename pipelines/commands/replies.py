@@ -25,7 +25,7 @@ def _facts(view: View, visibility: Visibility, todo: Todo) -> str:
         f"status_{todo.status}": not todo.is_open,
     }
     due = view.deadline(todo) if todo.due else None
-    facts = [view.owners(todo), due, progress(view, todo), *detail_facts(view, todo), view.block(todo)]
+    facts = [view.owners(todo), due, progress(view, todo), *detail_facts(view, todo), view.blocked(todo)]
     return dotted([*facts, *(view.say(mark) for mark, applies in marks.items() if applies), view.waiting(change)])
 
 

@@ -13,7 +13,7 @@ from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App
 from pipelines.core.digest_request import DigestRequest
-from pipelines.digest import following, rhythm
+from pipelines.digest import background_reading, rhythm
 from pipelines.digest.assembling import has_anything_to_decide, propose
 from pipelines.digest.missed_work import missed_in
 from pipelines.digest.reading import MessagesChangedError, is_incomplete, mark_read, read_unread
@@ -69,7 +69,7 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
 
 def _skip_if_quiet(app: App, team: str, request: DigestRequest) -> bool:
     """Skip a slot that has nothing to decide or to warn of. What was read stays in the draft, for the next digest."""
-    following.read_new(app, team)
+    background_reading.read_new(app, team)
     with app.transaction(team) as tx:
         found = current_draft(tx).whole.found
         if has_anything_to_decide(tx, found) or is_incomplete(tx, request, found):

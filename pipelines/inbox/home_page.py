@@ -9,7 +9,7 @@ from domain.deliveries import Assignment, Purpose, Reason
 from domain.events import Chat
 from domain.platforms import Address
 from domain.todos import Status, Todo
-from pipelines.cards.home import own_todos, waiting_drafts
+from pipelines.cards.home import own_todos, waiting_proposals
 from pipelines.cards.view import notice
 from pipelines.core import outbox
 from pipelines.core.app import App, TeamTransaction
@@ -39,7 +39,7 @@ def home_page(app: App, account: str) -> Card:
 
 def _proposal_blocks(tx: TeamTransaction) -> list[Block]:
     drafts = [draft for draft in proposals.waiting(tx.session, tx.team.name) if draft.live and draft.needs_approval]
-    return waiting_drafts(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
+    return waiting_proposals(tx.view, drafts[-DRAFTS_SHOWN:], len(drafts))
 
 
 def _team_blocks(tx: TeamTransaction, account: str, room: int) -> list[Block]:

@@ -12,7 +12,7 @@ from pipelines.assistant import model_run, recapping, request_files, topic_writi
 from pipelines.core.app import App
 from pipelines.core.jobs import Job
 from pipelines.delivery import sending
-from pipelines.digest import drafting, early_card, following, release
+from pipelines.digest import background_reading, drafting, early_card, release
 from pipelines.inbox import answering, pulling
 from pipelines.ingest import media, recheck
 from pipelines.privacy import consent
@@ -37,11 +37,11 @@ WORKFLOWS: Mapping[Job, Workflow] = {
         drafting.report_failure,
     ),
     # These share the digest's queue, so that a team's draft has one writer at a time.
-    Job.READ: Workflow(DIGESTS, (following.read_new,)),
+    Job.READ: Workflow(DIGESTS, (background_reading.read_new,)),
     Job.EARLY_CARD: Workflow(DIGESTS, (early_card.post_early_card,)),
     Job.REMIND: Workflow(
         DIGESTS,
-        (pulling.fetch_latest, media.wait_for_attachments, following.read_new, reminding.send_reminders),
+        (pulling.fetch_latest, media.wait_for_attachments, background_reading.read_new, reminding.send_reminders),
         reminding.report_failure,
     ),
     Job.RELEASE: Workflow(QUICK, (release.release_approved,)),

@@ -45,7 +45,7 @@ from pipelines.core import team_memory
 from pipelines.core.app import TERMINAL
 from pipelines.core.digest_request import DigestRequest
 from pipelines.core.jobs import Job
-from pipelines.digest import following, review, schedule
+from pipelines.digest import background_reading, review, schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.workflows import run_inline
@@ -203,7 +203,7 @@ class Harness:
         """Let time pass, and run the periodic task that reads new messages into the draft. Return the new posts."""
         before = len(self.posts)
         self.wait(**span)
-        following.tick(self.app)
+        background_reading.tick(self.app)
         self.run_jobs()
         return self.posts[before:]
 

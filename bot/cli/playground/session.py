@@ -28,7 +28,7 @@ from domain.platforms import Heard, ReactionUpdate
 from domain.reactions import answering
 from domain.teams import Language, Team
 from pipelines.core.app import App
-from pipelines.digest import following, schedule
+from pipelines.digest import background_reading, schedule
 from pipelines.inbox.team_inbox import TeamInbox
 from pipelines.reminders.reminding import remind_owners
 from pipelines.runtime.engine import Engine
@@ -188,7 +188,7 @@ class ChatSession:
     def _wait_and_draw(self) -> None:
         with self._screen.progress(self._say("chat_working")):
             self._wait_for_jobs()
-            following.tick(self._app)
+            background_reading.tick(self._app)
             self._wait_for_jobs()
         self._hint_at_approver("\n".join(card.text for card in self._platform.draw()))
 

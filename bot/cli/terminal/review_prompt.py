@@ -14,7 +14,7 @@ from domain.proposals import Coverage, Proposal, ProposalState
 from domain.todos import Todo
 from pipelines.cards import digest
 from pipelines.cards.digest_items import carried_block, change_block, overdue_block
-from pipelines.cards.digest_pages import _quiet_line, outcome
+from pipelines.cards.digest_pages import outcome, quiet_digest
 from pipelines.cards.forms import detail_fields
 from pipelines.cards.issues import example_values, tracker_of, what_is_sent
 from pipelines.cards.private_chats import with_private_warnings
@@ -90,7 +90,7 @@ class _Reviewer:
             return
         screen.blocks([digest.title(view, proposal)])
         if proposal.coverage and proposal.state is ProposalState.QUIET:
-            screen.blocks(_quiet_line(view, proposal, proposal.coverage).blocks)
+            screen.blocks(quiet_digest(view, proposal, proposal.coverage).blocks)
         elif proposal.coverage:
             screen.say(digest.coverage_line(view, proposal.coverage), "dim")
         for section in digest.sections(view, proposal):

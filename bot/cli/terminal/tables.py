@@ -52,7 +52,7 @@ def _ledger_table(view: View, todos: Sequence[Todo], waiting: Mapping[str, Chang
 
 
 def _todo_block(view: View, todo: Todo, waiting: Change | None) -> Block:
-    state = view.block(todo) or _status(view, todo, waiting)
+    state = view.blocked(todo) or _status(view, todo, waiting)
     facts = dotted([view.owners(todo), view.deadline(todo), *detail_facts(view, todo), state])
     return Block((todo_title(todo), plain(facts), *detail_lines(view, todo)), tag=todo.id)
 

@@ -46,6 +46,6 @@ def _cells(view: View, todo: Todo) -> Iterable[str]:
         "<br>".join([escape_markdown(todo.title), *_details(view, todo)]),
         escape_markdown(view.say("owners_separator").join(view.roster.names_of(todo.owners))),
         f"{todo.due} {todo.due_time:%H:%M}" if todo.due and todo.due_time else str(todo.due or ""),
-        escape_markdown(view.block(todo) or view.say(f"status_{todo.status}")),
+        escape_markdown(view.blocked(todo) or view.say(f"status_{todo.status}")),
         f"[{chat}]({link})" if link else chat,
     )
