@@ -2,11 +2,13 @@
 
 import tomllib
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from domain.teams import Language
+
+_NEAR = timedelta(days=60)
 
 _parsed = cache(tomllib.loads)
 
@@ -45,7 +47,9 @@ class Catalogue:
         return (plural if plural and values.get("n") != 1 else singular).format(**values)
 
     def day(self, day: date, today: date) -> str:
-        return _format_date(day, self("day_format" if day.year == today.year else "day_year_format"), self.language)
+        """With its weekday, or with its year if that is another one and the day is not near."""
+        needs_year = day.year != today.year and abs(day - today) > _NEAR
+        return _format_date(day, self("day_year_format" if needs_year else "day_format"), self.language)
 
     def weekday(self, number: int) -> str:
         """The name of a day of the week, of which Monday is 0."""

@@ -37,3 +37,8 @@ def test_a_day_shows_its_year_only_when_that_is_another():
     assert Catalogue("en").day(date(2026, 3, 12), today) == "Thu 12 Mar"
     assert Catalogue("en").day(date(2027, 3, 12), today) == "12 Mar 2027"
     assert Catalogue("zh-Hant").day(date(2026, 3, 12), today) == "3月12日週四"
+
+
+def test_days_on_either_side_of_new_year_keep_their_weekday():
+    assert Catalogue("en").day(date(2027, 1, 4), date(2026, 12, 31)) == "Mon 4 Jan"
+    assert Catalogue("en").day(date(2026, 12, 28), date(2027, 1, 1)) == "Mon 28 Dec"
