@@ -17,6 +17,7 @@ from storage.upgrade import ForeignDatabaseError, upgrade
 BUSY_TIMEOUT_SECONDS = 15
 
 _MALFORMED_URL = "The database URL is malformed. Write it as postgresql://user:password@host/name."
+_SAFE = "What was stored before is safe."
 _FOREIGN = "is not a Weekloop database. Give --db another path."
 # By PostgreSQL's error code, or else by the driver's words.
 _REFUSALS = {
@@ -81,7 +82,7 @@ class Database:
             yield
         except (sa.exc.OperationalError, sqlite3.OperationalError) as error:  # a raw connection's is not wrapped
             cause = str(getattr(error, "orig", error)).splitlines()[0]
-            raise StorageError(f"The database {self.name} failed: {cause}. {_fix(cause)} Nothing was lost.") from None
+            raise StorageError(f"The database {self.name} failed: {cause}. {_fix(cause)} {_SAFE}") from None
         except ForeignDatabaseError:
             raise InputError(f"{self.name} {_FOREIGN}") from None
         except sa.exc.DatabaseError as error:
