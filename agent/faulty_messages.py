@@ -15,7 +15,7 @@ HARMLESS_TEXT = "I'll send the report by Friday."
 
 def without_faulty(week: Week, read: Callable[[Week], object]) -> Week | None:
     """The week without the messages on which `read` raises. None if leaving out a few does not help."""
-    said = [*week.earlier, *week.events]
+    said = list(week.all_events)
     last, fresh = said[-1], {event.key for event in week.events}
     probe = Event(last.chat, "probe", last.speaker, last.time, HARMLESS_TEXT)  # context alone would not be read
 

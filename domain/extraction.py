@@ -28,6 +28,14 @@ class Week:
     tokens_spent: int = 0  # on earlier pieces of the same period, which share one budget
 
     @property
+    def all_events(self) -> tuple[Event, ...]:
+        """The earlier events, and then the new ones."""
+        return (*self.earlier, *self.events)
+
+    def events_by_key(self) -> dict[str, Event]:
+        return {event.key: event for event in self.all_events}
+
+    @property
     def has_news(self) -> bool:
         """Whether anything is unread. An earlier message carries only the reactions that have come since."""
         return bool(self.events) or any(event.reactions for event in self.earlier)

@@ -45,7 +45,7 @@ class _Quotation(NamedTuple):
 
 class CitedTexts:
     def __init__(self, changes: Iterable[Change], week: Week) -> None:
-        self._events = {event.key: event for event in (*week.earlier, *week.events)}
+        self._events = week.events_by_key()
         self._citing: dict[str, dict[str, str]] = defaultdict(dict)  # each title's quotation, by event key
         for change in changes:
             for cited in change.evidence:

@@ -10,7 +10,7 @@ def group_asked_in(event: Event, week: Week) -> tuple[tuple[str, ...], Finding |
     """The members of the message's chat but its author. Nobody, and the reason, if they are unknown or too many."""
     members = week.members.get(event.chat)
     if members is None:
-        speakers = (week.roster.get(each.speaker) for each in (*week.earlier, *week.events) if each.chat == event.chat)
+        speakers = (week.roster.get(each.speaker) for each in week.all_events if each.chat == event.chat)
         members = list(dict.fromkeys(person.id for person in speakers if person and not person.left))
     group = tuple(member for member in members if not week.roster.same(member, event.speaker))
     if 0 < len(group) <= MAX_GROUP:

@@ -17,7 +17,7 @@ MAX_NAMED = 4
 def with_issues(extraction: Extraction, week: Week) -> Extraction:
     if (tracker := week.team.tracker) is None:
         return extraction
-    events = {event.key: event for event in (*week.earlier, *week.events)}
+    events = week.events_by_key()
 
     def revised(change: Change, texts: CitedTexts) -> Change:
         cited = [] if change.before else texts.of(change)

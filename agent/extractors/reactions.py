@@ -22,7 +22,7 @@ def apply_reactions(
     changes: Sequence[Change], suggestions: Sequence[Change], week: Week
 ) -> tuple[list[Change], list[Change]]:
     """The changes and the suggestions after the week's reactions, which may add to both."""
-    if not any(event.reactions for event in (*week.earlier, *week.events)):
+    if not any(event.reactions for event in week.all_events):
         return list(changes), list(suggestions)
     changed = {change.id for change in changes}
     candidates = [*changes, *(Change(todo, todo) for todo in week.todos if todo.id not in changed)]
@@ -53,7 +53,7 @@ class _ReactionReader:
         from agent.perception.classifier import Classifier  # slow to load, and most commands never need it
 
         self._roster, self._classifier = week.roster, Classifier(week.team, week.roster)
-        self._events = {event.key: event for event in (*week.earlier, *week.events)}
+        self._events = week.events_by_key()
         # By chat and message: the owners of each open todo that cites it.
         self._owners_in: dict[tuple[str, str], list[tuple[str, ...]]] = defaultdict(list)
         for todo in todos:

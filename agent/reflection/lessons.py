@@ -1,18 +1,15 @@
 """Infers aliases, owners and skip rules from reviewers' corrections. Most are sure only once repeated."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from agent.language.names import Names
 from agent.language.terms import terms_of, vague_terms, verb_terms
-from agent.language.tokens import HAN, folded, is_han
+from agent.language.tokens import LETTER_RUN, folded, is_han
 from agent.reflection.addressees import Addressee, addressees_in
 from domain.memories import Rule
 from domain.people import Roster
 from domain.todos import Evidence, Todo
-
-_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +90,7 @@ def _taken_by_another(case: Reassignment, request: Evidence, answers: Sequence[E
 def _is_in_a_name(word: str, roster: Roster) -> bool:
     """Whether the word is part of anyone's name. This catches one that two people share, which resolves to neither."""
     names = (folded(name) for person in roster for name in (person.name, *person.aliases))
-    return any(folded(word) in (name if is_han(word) else _RUN.findall(name)) for name in names)
+    return any(folded(word) in (name if is_han(word) else LETTER_RUN.findall(name)) for name in names)
 
 
 def _shared_subject(
@@ -113,7 +110,7 @@ def _shared_subject(
 def _as_in_title(terms: frozenset[str], title: str) -> str:
     """These terms in the title's own words."""
     words = []
-    for run in _RUN.findall(title):
+    for run in LETTER_RUN.findall(title):
         if is_han(run):
             starts = {at for at in range(len(run)) if folded(run[at : at + 2]) in terms}
             words += "".join(letter if {at, at - 1} & starts else " " for at, letter in enumerate(run)).split()

@@ -17,7 +17,7 @@ MIN_TEXT_CONFIDENCE = 0.75  # below this, a transcript or a screenshot may have 
 class Validator:
     def __init__(self, week: Week) -> None:
         self._week = week
-        self._events = {event.key: event for event in (*week.earlier, *week.events)}
+        self._events = week.events_by_key()
         self._todos = {todo.id for todo in week.todos}
 
     def findings(self, change: Change) -> tuple[Finding, ...]:

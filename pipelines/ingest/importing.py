@@ -8,7 +8,6 @@ from datetime import datetime
 from domain.events import Chat, Event
 from domain.exports import Export, Malformed, Members
 from domain.extraction import Caveat
-from domain.media import Download
 from domain.people import Person
 from pipelines.core.app import App
 from pipelines.ingest.storing import store
@@ -34,7 +33,6 @@ class ExportSummary:
     malformed: int = 0
     kept: list[Event] | None = field(default_factory=list)
     span: tuple[datetime, datetime] | None = None  # the times of the first and the last message
-    fetch: Download | None = None  # for files that an export only links to
     with_files: list[tuple[Export, Event]] = field(default_factory=list)
 
     def count(self, export: Export, event: Event) -> None:

@@ -59,6 +59,10 @@ from tests.support.sample_team import CHAT_NAMES, MONDAY, TEAM
 from tests.support.settings import as_settings
 
 
+class Killed(BaseException):
+    """Ends a job as a dying process does: nothing in the bot catches it, so only what was committed is left."""
+
+
 @pytest.fixture
 def team(database_url):
     with closing(Harness(database_url)) as harness:

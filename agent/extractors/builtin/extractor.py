@@ -23,7 +23,7 @@ class BuiltinExtractor:
     def extract(self, week: Week) -> Extraction:
         pasted = PastedMeetings(week.roster)
         week = replace(week, events=pasted.split(week.events), earlier=pasted.split(week.earlier))
-        classifier = Classifier(week.team, week.roster, (*week.earlier, *week.events))
+        classifier = Classifier(week.team, week.roster, week.all_events)
         found = track(week, partial(frame_with_details, classifier, week.team), trained()).extraction()
         return pasted.quoted_as_pasted(with_details(found, week))
 

@@ -14,7 +14,7 @@ def accept_by_reaction(turns: Sequence[DialogueTurn], week: Week) -> Iterator[Wo
 
     This is for the week's end, so that a later refusal or handover wins.
     """
-    events = {event.key: event for event in (*week.earlier, *week.events)} if turns else {}
+    events = week.events_by_key() if turns else {}
     for turn in turns:
         frame = turn.frame
         reactors = {week.roster.id_of(reaction.account) for reaction in frame.event.reactions} - {frame.speaker}

@@ -26,7 +26,7 @@ class Batcher:
         self._costs: dict[tuple[str, str, bool], int] = {}
         self._messages: dict[tuple[str, str], Event] = {}
         self._threads: dict[tuple[str, str | None, str | None], list[Event]] = defaultdict(list)
-        for event in sorted((*week.earlier, *week.events), key=lambda event: event.time):
+        for event in sorted(week.all_events, key=lambda event: event.time):
             self._messages.setdefault((event.chat, event.message), event)
             self._threads[_thread_key(event)].append(event)
 

@@ -35,7 +35,7 @@ class Grounding:
         """`names` are the people as the model saw them, by Person.id."""
         self._week, self._validator, self._ownership = week, Validator(week), Ownership(week, names)
         self._details = DetailGrounding(week, Names(week.roster))
-        self._history = ChatHistory((*week.earlier, *week.events))
+        self._history = ChatHistory(week.all_events)
 
     def update(self, claim: Claim, scope: RequestScope) -> Update | None:
         """Turns a claim into an update with its findings. None if it cites only context, which is read elsewhere."""

@@ -16,7 +16,7 @@ SMALL_WINDOW = 8192  # tokens
 
 def instructions_for(week: Week, window: int, *, has_gaps: bool) -> str:
     """What never varies comes first, where a server can reuse it from the request before."""
-    events = (*week.earlier, *week.events)
+    events = week.all_events
     has_room = window >= SMALL_WINDOW and not has_gaps
     is_needed = {
         "extract": True,

@@ -78,10 +78,11 @@ def run_digest(options: DigestOptions) -> None:
             caveats=(Caveat("bot_off"),) if live and not running(app) else summary.caveats(chat_ids),
         )
         _warn_of_empty_period(screen, team, summary, request)
+        fetch = None
         if options.fetch_files:
             connection = _file_host(summary, app.settings).connect(app.settings)
-            summary.fetch = stack.enter_context(closing(connection)).platform.download
-        store_exports(app, screen, team.name, summary, chat_ids, (request.since, request.until))
+            fetch = stack.enter_context(closing(connection)).platform.download
+        store_exports(app, screen, team.name, summary, chat_ids, (request.since, request.until), fetch)
         if options.estimate:
             _print_estimate(app, screen, team, request, as_json=options.json)
             return

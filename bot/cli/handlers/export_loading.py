@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.cli.terminal.screen import Screen
 from bot.platforms.opening_exports import open_export
+from domain.media import Download
 from pipelines.core.app import App
 from pipelines.ingest.export_media import files_within, read_files
 from pipelines.ingest.importing import ExportSummary, import_chats, summarise_exports
@@ -27,12 +28,16 @@ def store_exports(
     summary: ExportSummary,
     chat_ids: Sequence[str],
     period: tuple[datetime | None, datetime | None] = (None, None),
+    fetch: Download | None = None,
 ) -> int:
-    """Store these chats' messages and read the period's attachments. Returns how many messages were new."""
+    """Store these chats' messages and read the period's attachments. Returns how many messages were new.
+
+    `fetch` downloads the files that an export only links to.
+    """
     with screen.progress("Storing messages", sum(summary.events.get(chat, 0) for chat in chat_ids)) as advance:
         added = import_chats(app, team, summary, chat_ids, advance)
     files = files_within(summary, chat_ids, *period)
     app.announce = screen.warn
     with screen.progress("Reading attachments", len(files)) as advance:
-        read_files(app, team, files, summary.fetch, advance)
+        read_files(app, team, files, fetch, advance)
     return added

@@ -14,6 +14,7 @@ from pipelines.privacy import erasure, retention
 from pipelines.privacy.person_export import export_person
 from pipelines.runtime import recovery
 from storage import research_plans
+from tests.support.harness import Killed
 from tests.support.model.server import Fail, Say, calls
 from tests.support.sample_team import ANA, DESIGN, FINANCE, LAUNCH, PRIYA, REVIEW, TOM, march
 
@@ -40,10 +41,6 @@ WHY = step(2, "See why they slipped", "search_messages", after=[1])
 NUDGE = step(3, "Draft nudges", "draft_dispatch", after=[2])
 PLAN = {"steps": [FIND, WHY, NUDGE]}
 SEARCH, DRAFT = keep(2, {"words": "sandbox"}), keep(3, {"todos": ["T-1"]})
-
-
-class Killed(BaseException):
-    """Ends a job as a dying process does, with no chance to apologise."""
 
 
 @pytest.fixture

@@ -26,15 +26,12 @@ from pipelines.delivery import alerts, sending
 from pipelines.digest.release import release_approved
 from pipelines.todos import proposing
 from storage import deliveries, people, teams, todos
+from tests.support.harness import Killed
 
 APPROVER, OWNER = "slack:UANA", "slack:UPRIYA"
 FATES = ("arrives", "throttled", "refused", "reply lost", "request lost", "dies after", "dies before")
 RECENT = st.integers(0, 2)  # how far back from the latest
 TODO = re.compile(r"\bT-\d+")
-
-
-class KilledError(BaseException):
-    """Nothing in the bot catches it, so whatever was committed is all that is left."""
 
 
 class NoQueue:
@@ -57,7 +54,7 @@ class ScriptedPlatform:
         if self.fate == "arrives":
             return str(len(self.posts) - 1)
         errors = {"throttled": ThrottledError(5), "refused": RefusedError("No.")}
-        raise errors.get(self.fate, KilledError() if self.fate.startswith("dies") else UnconfirmedError())
+        raise errors.get(self.fate, Killed() if self.fate.startswith("dies") else UnconfirmedError())
 
     def edit(self, _address, message, card):
         self.shown.append((message, card))
@@ -139,7 +136,7 @@ class Reviewing(RuleBasedStateMachine):
     def send(self, fate):
         self.platform.fate = fate
         for chat in (self.group, self.review, APPROVER):
-            with suppress(KilledError):
+            with suppress(Killed):
                 sending.send(self.app, chat)
 
     @rule(seconds=st.sampled_from([3, 30]))

@@ -9,15 +9,12 @@ from domain.todos import IssueRef
 from pipelines.core.jobs import Job
 from pipelines.todos import issue_operations
 from pipelines.tracker import creating, syncing
+from tests.support.harness import Killed
 from tests.support.sample_team import ANA, REVIEW, TOM, march
 from tests.support.trackers.fixtures import only_on, sync
 
 VENUE = ("Book the venue", TOM, march(20))
 where_repeats_are_unsafe = pytest.mark.parametrize("tracker", ["github", "jira"], indirect=True)
-
-
-class Killed(BaseException):
-    pass
 
 
 def questions(team):

@@ -10,6 +10,7 @@ from domain.errors import RefusedError
 from domain.todos import Status
 from pipelines.core.jobs import Job
 from pipelines.tracker import syncing
+from tests.support.harness import Killed
 from tests.support.sample_team import LAUNCH, TOM, march
 from tests.support.trackers.fixtures import only_on, sync
 from tests.support.trackers.linked import change, dispatched, issue, linked, reminders_on_tuesday, state, told, writes
@@ -95,10 +96,6 @@ def test_a_fault_of_our_own_is_recorded_and_holds_no_reminder(team, tracker, mon
     monkeypatch.setattr(team.app.tracker(team.config), "get", lambda _: {}["missing"])
     assert [post.chat for post in reminders_on_tuesday(team)] == [LAUNCH]
     assert state(team).trouble.cause == "KeyError"
-
-
-class Killed(BaseException):
-    pass
 
 
 def is_killed_at_commit(team, number):

@@ -45,7 +45,7 @@ class Signals:
 
 def signals_of(week: Week) -> Sequence[Signals]:
     """One for each of the week's earlier and new messages, oldest first."""
-    classifier = Classifier(week.team, week.roster, (*week.earlier, *week.events))
+    classifier = Classifier(week.team, week.roster, week.all_events)
     signals: dict[str, Signals] = {}
     asked = ScorerInputs()
 

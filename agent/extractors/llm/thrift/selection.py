@@ -53,7 +53,7 @@ def worth_of(week: Week) -> dict[str, float]:
 
 def select(week: Week, worth: dict[str, float], least: float = LEAST_WORTH) -> Selection:
     """The messages that are worth at least `least`, and those that they reply to. Attachments go with their message."""
-    events = sorted((*week.earlier, *week.events), key=lambda event: event.time)
+    events = sorted(week.all_events, key=lambda event: event.time)
     wanted = {(event.chat, event.message) for event in events if worth[event.key] >= least}
     wanted |= {(event.chat, event.reply_to or "") for event in week.events if worth[event.key] >= least}
     kept = {event.key for event in events if (event.chat, event.message) in wanted}
