@@ -5,7 +5,7 @@ from dataclasses import replace
 import sqlalchemy as sa
 from sqlmodel import Session, col, select, update
 
-from storage import search, teams
+from storage import search, skipped_messages, teams
 from storage.assistant_runs import AssistantRunRow
 from storage.deliveries import DeliveryRow
 from storage.proposals import ProposalRow
@@ -24,6 +24,7 @@ def rename_team(session: Session, old: str, new: str, tokenize: search.Tokenizer
             connection.execute(sa.delete(table).where(table.c.team == new))
             connection.execute(sa.update(table).where(table.c.team == old).values(team=new))
     _rename_in_keys(session, old, new)
+    skipped_messages.rename_team(session, old, new)
     for proposal in session.exec(select(ProposalRow).where(ProposalRow.team == new)).all():
         proposal.proposal = replace(proposal.proposal, team=new)
     for run in session.exec(select(AssistantRunRow).where(AssistantRunRow.team == new)).all():

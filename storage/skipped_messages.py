@@ -23,6 +23,11 @@ def mark_reported(session: Session, team: str) -> None:
     _save(session, team, dict.fromkeys(_reported_by_key(session, team), True))
 
 
+def rename_team(session: Session, old: str, new: str) -> None:
+    _save(session, new, _reported_by_key(session, old))
+    _save(session, old, {})
+
+
 def _reported_by_key(session: Session, team: str) -> dict[str, bool]:
     return dict(json.loads(chats.cursor(session, f"skipped:{team}") or "{}"))
 

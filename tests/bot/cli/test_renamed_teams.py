@@ -11,7 +11,7 @@ from config.teams_file import load_teams
 from domain.deliveries import DeliveryState
 from domain.errors import InputError
 from pipelines.inbox import pulling
-from storage import deliveries
+from storage import deliveries, skipped_messages
 from storage.schema import metadata
 from tests.support.sample_team import ANA, LAUNCH, PRIYA, REVIEW, TEAM, TOM
 from tests.support.trackers.fixtures import only_on, sync
@@ -85,3 +85,11 @@ def test_a_rename_that_could_lose_or_double_something_is_refused(team, weekloop)
     with team.db.write() as session:
         deliveries.set_columns(session, deliveries.by_key(session, card.key), state=DeliveryState.SENDING)
     assert "while it sent a message" in weekloop("db", "rename-team", "launch", "liftoff").err
+
+
+def test_a_renamed_team_still_reports_the_messages_that_were_skipped(team, weekloop):
+    with team.app.db.write() as session:
+        skipped_messages.add(session, "launch", f"{LAUNCH}/1")
+    assert weekloop("db", "rename-team", "launch", "liftoff").status == 0
+    with team.app.db.read() as session:
+        assert [skipped_messages.count_unreported(session, name) for name in ("launch", "liftoff")] == [0, 1]
