@@ -62,3 +62,8 @@ class StorageError(WeekloopError):
 
     The transaction was rolled back, unless it was the reply to PostgreSQL's COMMIT that was lost.
     """
+
+
+def cause_to_show(error: BaseException) -> str:
+    """The text of one of these errors. Of any other only its type, since its text may hold a token or chat."""
+    return str(error) if isinstance(error, WeekloopError) else type(error).__name__

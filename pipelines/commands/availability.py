@@ -30,7 +30,7 @@ def away(context: CommandContext) -> list[Card]:
 
 
 def _days(view: View, absence: Absence) -> str:
-    return " – ".join(dict.fromkeys(map(view.day, (absence.first, absence.last))))
+    return view.day_range(absence.first, absence.last)
 
 
 def choose_reminder_chat(context: CommandContext) -> list[Card]:

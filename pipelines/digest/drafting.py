@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from domain.clock import is_future
-from domain.errors import WeekloopError
+from domain.errors import cause_to_show
 from domain.excerpts import shortened
 from domain.traces import Step
 from pipelines.cards.digest import coverage_line
@@ -34,7 +34,7 @@ def draft(app: App, team: str, encoded_request: str) -> None:
 
 def report_failure(app: App, team: str, encoded_request: str, cause: Exception) -> None:
     """Tell the approvers that the digest failed, so that they do not take it for a quiet week."""
-    what = str(cause) if isinstance(cause, WeekloopError) else type(cause).__name__
+    what = cause_to_show(cause)
     with app.transaction(team) as tx:
         card = notice(tx.say("digest_failed", cause=shortened(what, 400)))
         outbox.tell_approvers(tx, f"failed:{DigestRequest.decode(encoded_request).key}", card)

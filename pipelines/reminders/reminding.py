@@ -11,7 +11,7 @@ from datetime import date, timedelta
 
 from domain.clock import is_future
 from domain.deliveries import Assignment, Delivery, DeliveryState, Purpose, Reason
-from domain.errors import WeekloopError
+from domain.errors import cause_to_show
 from domain.events import platform_of
 from domain.excerpts import shortened
 from domain.people import Person
@@ -66,7 +66,7 @@ def send_reminders(app: App, team: str) -> None:
 
 def report_failure(app: App, team: str, cause: Exception) -> None:
     """Tell the approvers, once a day, that reminders are held back: unread messages may report the work done."""
-    what = str(cause) if isinstance(cause, WeekloopError) else type(cause).__name__
+    what = cause_to_show(cause)
     with app.transaction(team) as tx:
         card = notice(tx.say("reminders_held", cause=shortened(what, 400)))
         outbox.tell_approvers(tx, f"reminders_held:{tx.view.today}", card)

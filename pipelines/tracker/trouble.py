@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from domain.errors import RefusedError, ThrottledError, WeekloopError
+from domain.errors import RefusedError, ThrottledError, cause_to_show
 from domain.excerpts import shortened
 from domain.extraction import Caveat
 from domain.issue_links import LONGEST_PAUSE, Trouble
@@ -13,7 +13,7 @@ from storage import issue_links
 
 def record_failure(app: App, team: str, cause: Exception) -> None:
     """The review chat is told once, and only of what a person has to fix."""
-    what = shortened(str(cause) if isinstance(cause, WeekloopError) else type(cause).__name__, MAX_CAUSE)
+    what = shortened(cause_to_show(cause), MAX_CAUSE)
     with app.transaction(team) as tx:
         if (settings := tx.team.tracker) is None:
             return
