@@ -25,7 +25,7 @@ from bot.trackers.github import api as github_api
 from pipelines.digest import early_card
 from pipelines.runtime import queues, worker_monitor
 from pipelines.tracker import sync_pass, unconfirmed
-from tests.drill.safeguards import SAFEGUARDS
+from tests.drill.safeguards import SAFEGUARDS, patch
 
 
 def launch(arguments, env, log, orders, settings):
@@ -54,11 +54,14 @@ def launch(arguments, env, log, orders, settings):
 def _shorten_waits(env, settings):
     """A run lasts a few seconds."""
     if env.get("WEEKLOOP_MODEL_INTERVAL") == "0":
-        serving.ON_THE_MINUTE, early_card.SETTLING_TIME = 3, timedelta()
-    sync_pass.FIRST_WAIT, github_api.SECONDS_BETWEEN_WRITES = timedelta(seconds=0.2), 0
-    unconfirmed.SHORTEST_WAIT = timedelta(seconds=0.5)
+        patch(serving, "ON_THE_MINUTE", 3)
+        patch(early_card, "SETTLING_TIME", timedelta())
+    patch(sync_pass, "FIRST_WAIT", timedelta(seconds=0.2))
+    patch(github_api, "SECONDS_BETWEEN_WRITES", 0)
+    patch(unconfirmed, "SHORTEST_WAIT", timedelta(seconds=0.5))
     if settings["has_workers"]:
-        serving.BEAT_SECONDS, worker_monitor.DEAD_AFTER_SECONDS = 1, 4
+        patch(serving, "BEAT_SECONDS", 1)
+        patch(worker_monitor, "DEAD_AFTER_SECONDS", 4)
     for unused in (queues.SPEECH, queues.PICTURES):
         object.__setattr__(unused, "poll_seconds", 60)
 

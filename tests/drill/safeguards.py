@@ -1,17 +1,21 @@
 """Ways to break the bot on purpose, one for each promise, to show that the drill notices."""
 
+import pytest
+
+patch = pytest.MonkeyPatch().setattr  # unlike an assignment, it fails once the name is gone
+
 
 def _send_again_without_looking():
     from domain.deliveries import DeliveryState
     from pipelines.delivery import sending
 
-    sending._look_for = lambda app, delivery: sending._record(app, delivery, DeliveryState.PENDING)
+    patch(sending, "_look_for", lambda app, delivery: sending._record(app, delivery, DeliveryState.PENDING))
 
 
 def _let_anyone_approve():
     from pipelines.core.app import TeamTransaction
 
-    TeamTransaction.is_approver = lambda *_: True
+    patch(TeamTransaction, "is_approver", lambda *_: True)
 
 
 def _confirm_before_storing():
@@ -23,32 +27,32 @@ def _confirm_before_storing():
         updates._platform.api.call("getUpdates", offset=batch[-1]["update_id"] + 1, timeout=0)
         commit(updates, batch)
 
-    UpdateHandler.commit = confirming_first
+    patch(UpdateHandler, "commit", confirming_first)
 
 
 def _keep_doubts_quiet():
     from pipelines.delivery import alerts
 
-    alerts._alert = lambda *_: None
+    patch(alerts, "_alert", lambda *_: None)
 
 
 def _ignore_absences():
     from pipelines.ingest import storing
 
-    storing.note_absences = lambda *_: None
+    patch(storing, "note_absences", lambda *_: None)
 
 
 def _remind_without_reading():
     from pipelines.reminders import reminding
 
-    reminding.not_to_chase = lambda _: set()
+    patch(reminding, "not_to_chase", lambda _: set())
 
 
 def _create_again_without_looking():
     from pipelines.tracker import creating, unconfirmed
 
-    unconfirmed.find = lambda *_: False
-    unconfirmed.look_for = lambda run, link, *_: creating._create(run, link)
+    patch(unconfirmed, "find", lambda *_: False)
+    patch(unconfirmed, "look_for", lambda run, link, *_: creating._create(run, link))
 
 
 def _forget_what_is_to_be_synced():
@@ -57,7 +61,7 @@ def _forget_what_is_to_be_synced():
     from storage import issue_links
 
     save = issue_links.save
-    issue_links.save = lambda session, team, link: save(session, team, replace(link, pending=False))
+    patch(issue_links, "save", lambda session, team, link: save(session, team, replace(link, pending=False)))
 
 
 def _forget_what_was_turned_down():
@@ -69,13 +73,15 @@ def _forget_what_was_turned_down():
         handler._follows_crash = False
         note_batch(handler, batch)
 
-    presses.PressHandler.note_batch, presses._leading_presses = as_if_no_crash, lambda _: []
+    patch(presses.PressHandler, "note_batch", as_if_no_crash)
+    patch(presses, "_leading_presses", lambda _: [])
 
 
 def _say_nothing_of_issues_on_cards():
     from pipelines.cards import confirmation, digest
 
-    confirmation.what_is_sent = digest.what_is_sent = lambda *_: ()
+    patch(confirmation, "what_is_sent", lambda *_: ())
+    patch(digest, "what_is_sent", lambda *_: ())
 
 
 SAFEGUARDS = {
