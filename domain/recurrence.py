@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import MAXYEAR, date, datetime, time, timedelta
 from typing import Literal, cast
 
 Frequency = Literal["DAILY", "WEEKLY", "MONTHLY", "YEARLY"]
@@ -56,6 +56,8 @@ class Recurrence:
 
     def next_after(self, day: date, *, start: date) -> date:
         """The first day after `day` of the series that holds `start`."""
+        if day.year == MAXYEAR:  # people type 9999-12-31 for "never"
+            return date.max
         from dateutil.rrule import rrulestr
 
         rule = self

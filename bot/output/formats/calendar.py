@@ -28,7 +28,10 @@ def as_calendar(tx: TeamTransaction, todos: Sequence[Todo]) -> bytes:
     calendar.add("x-wr-calname", one_line(f"Weekloop · {tx.team.name}"))
     versions = Counter(row.todo for row in ledger_changes(tx))
     for todo in todos:
-        for entry in [_task(tx.view, todo), *([_event(tx.view, todo, todo.due)] if todo.due else [])]:
+        entries = [_task(tx.view, todo)]
+        if todo.due and todo.due < date.max:  # an event on the last day could have no end
+            entries.append(_event(tx.view, todo, todo.due))
+        for entry in entries:
             _describe(tx.view, entry, todo)
             entry.add("sequence", max(0, versions[todo.number] - 1))  # a calendar updates only on a higher one
             calendar.add_component(entry)
