@@ -35,7 +35,7 @@ class ReminderDrill(Drill):
         settings += '\ncountry = "none"'  # or those whose Slack profile has a zone would keep Easter
         return re.sub("working_hours = .*", "", team.config()).replace('digest = "fri 16:00"', settings)
 
-    def run(self, kills, _weeks, moments, _beats, _goes_on):
+    def run(self, kills, _weeks, moments, _rounds, _goes_on):
         self._dispatch(kills)
         self._pass(timedelta(days=DAYS_APART - 1))
         breaches = []
