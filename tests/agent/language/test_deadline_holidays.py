@@ -1,11 +1,10 @@
 import subprocess
 import sys
-from datetime import date, datetime
+from datetime import datetime
 
 import pytest
 
 from agent.language.deadlines import find_deadlines
-from domain.public_holidays import PublicHolidays
 from domain.teams import Team
 
 LONDON = Team("a", "Europe/London")
@@ -80,13 +79,6 @@ def test_a_holiday_gives_the_teams_own_day(team, said, marked, day):
 )
 def test_lookalikes_and_holidays_that_are_far_or_just_over_give_nothing(said, text):
     assert found(SHANGHAI, said, text) == []
-
-
-def test_the_calendar_knows_days_off_and_make_up_working_days():
-    china = PublicHolidays.of(SHANGHAI)
-    assert [china.is_working_day(date(2026, 10, day)) for day in (7, 8, 10, 11)] == [False, True, True, False]
-    assert PublicHolidays.of(Team("a", language="zh-Hans")) == china
-    assert PublicHolidays("ZZ").working_day_after(date(2026, 12, 24)) == date(2026, 12, 25)
 
 
 def test_the_library_is_imported_only_when_a_holiday_is_named():

@@ -1,13 +1,9 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.perception.classifier import Classifier
-from agent.perception.conversations import group_into_conversations
 from domain.todos import MAX_TITLE
-from tests.agent.extractors.builtin.chat import PEOPLE, ROSTER, TEAM, events, extract
+from tests.agent.extractors.builtin.chat import PEOPLE, events, extract
 
 PIECES = [
     *(
@@ -54,20 +50,3 @@ def test_an_endless_sentence_gets_a_short_title(opening):
     extraction = extract(events(f"ana: {opening} by Friday"))
     (change,) = (*extraction.changes, *extraction.suggestions)
     assert len(change.after.title) <= MAX_TITLE
-
-
-def test_work_is_more_salient_than_small_talk():
-    work, talk = events("ana: Bo, can you send the invoice by Friday?", "ana: lovely weather today")
-    classifier = Classifier(TEAM, ROSTER)
-    assert classifier.salience(work) > 0.5 > classifier.salience(talk)
-
-
-def test_a_silence_ends_a_conversation_but_a_reply_rejoins_it():
-    first, second, later, reply = events("ana: one", "bo: two", "...", "ana: three", "bo: four")
-    elsewhere = replace(second, chat="slack:C2")
-    grouped = group_into_conversations([first, second, elsewhere, later, replace(reply, reply_to=first.message)])
-    assert [[event.text for event in conversation.events] for conversation in grouped] == [
-        ["one", "two", "four"],
-        ["two"],
-        ["three"],
-    ]

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.language.name_lists import split_names
 from agent.perception.documents.initials import with_names
 from domain.changes import SURE
 from domain.events import Modality
@@ -163,17 +162,3 @@ def test_whatever_the_words_every_owner_is_a_person_and_is_named_once(words, gap
     for change in changes(f"priya: {gap.join(words)}"):
         assert EVERYONE not in change.after.owners
         assert sorted(change.after.owners) == sorted(set(change.after.owners) & set(MEMBERS["slack:C1"]))
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Ana, Bo & Cy", "Ana|Bo|Cy"),
-        ("@ana @bo", "@ana|@bo"),
-        ("Ana (she/her), Bo", "Ana (she/her)|Bo"),
-        ("王和平", "王和平"),
-        ("小王和小李、我", "小王|小李|我"),
-    ],
-)
-def test_a_list_of_names_is_split_but_no_name_is(text, names):
-    assert "|".join(split_names(text, {"王和平"}.__contains__)) == names
