@@ -6,6 +6,7 @@ import pytest
 
 from agent.language.deadlines import find_deadlines
 from domain.teams import Team
+from tests.agent.language.marked_text import unmarked
 
 LONDON = Team("a", "Europe/London")
 CHICAGO = Team("a", "America/Chicago")
@@ -61,8 +62,8 @@ def found(team, said, text):
     ],
 )
 def test_a_holiday_gives_the_teams_own_day(team, said, marked, day):
-    words = marked[marked.index("[") + 1 : marked.index("]")]
-    assert found(team, said, marked.replace("[", "").replace("]", "")) == [(words, day)]
+    text, words = unmarked(marked)
+    assert found(team, said, text) == [(words, day)]
 
 
 @pytest.mark.parametrize(

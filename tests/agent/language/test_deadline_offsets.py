@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from agent.language.deadlines import find_deadlines, read_date
 from domain.events import Event
 from domain.teams import Team
+from tests.agent.language.marked_text import unmarked
 
 TEAM = Team("launch", "Europe/London")
 TUESDAY = datetime(2026, 3, 10, 9, tzinfo=UTC)
@@ -75,10 +76,6 @@ def found(text, earlier=()):
     events = [Event("slack:C1", str(n), None, TUESDAY - timedelta(days=1), each) for n, each in enumerate(earlier)]
     deadlines = find_deadlines(text, TUESDAY, TEAM, events)
     return [(each.words, f"{each.day:%m-%d}") for each in deadlines if not each.is_event]
-
-
-def unmarked(marked):
-    return marked.replace("[", "").replace("]", ""), marked[marked.index("[") + 1 : marked.index("]")]
 
 
 @pytest.mark.parametrize(("marked", "day"), BESIDE.items())

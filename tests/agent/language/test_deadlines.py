@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from agent.language.deadlines import find_deadlines, read_date
 from domain.teams import Team
+from tests.agent.language.marked_text import unmarked
 from tests.benchmarks import deadlines as benchmark
 
 LONDON = Team("launch", "Europe/London")
@@ -119,8 +120,8 @@ def found(text, said=TUESDAY, team=LONDON):
     ],
 )
 def test_a_deadline_is_found_with_its_words(marked, day, team):
-    words = marked[marked.index("[") + 1 : marked.index("]")]
-    assert found(marked.replace("[", "").replace("]", ""), team=team) == [(words, day)]
+    text, words = unmarked(marked)
+    assert found(text, team=team) == [(words, day)]
 
 
 @pytest.mark.parametrize("text", NO_DEADLINE)

@@ -3,11 +3,8 @@ from datetime import time
 
 import pytest
 
-from agent.extractors.builtin.extractor import BuiltinExtractor
-from agent.weekly_run import extract_and_check
-from domain.extraction import Week
 from domain.todos import DETAILS, todo_id
-from tests.agent.extractors.builtin.chat import ROSTER, TEAM, brief, events
+from tests.agent.extractors.builtin.chat import brief, checked_changes, events
 
 MONDAYS, FRIDAYS = "FREQ=WEEKLY;BYDAY=MO", "FREQ=WEEKLY;BYDAY=FR"
 BY_ANA, BY_WANG = {"requester": "slack:ana"}, {"requester": "slack:wang"}
@@ -15,7 +12,7 @@ LINK = "https://example.com/spec?v=2"
 
 
 def read(said, **context):
-    changes = extract_and_check(Week(TEAM, ROSTER, said, **context), BuiltinExtractor()).changes
+    changes = checked_changes(said, **context)
     assert not any(change.findings for change in changes)
     return [change.after for change in changes]
 

@@ -1,15 +1,14 @@
 """Unrelated messages that follow each other within seconds, as when a team starts its day."""
 
-from dataclasses import replace
 from datetime import timedelta
 
-from tests.agent.extractors.builtin.chat import MONDAY, brief, events, extract
+from tests.agent.extractors.builtin.chat import brief, events, extract
 
 GREETINGS = ("ana: morning all", "bo: morning", "priya: hi", "ana: busy week ahead")
 
 
 def found_quickly(*lines):
-    said = [replace(e, time=MONDAY + timedelta(seconds=30 * n)) for n, e in enumerate(events(*GREETINGS, *lines))]
+    said = events(*GREETINGS, *lines, gap=timedelta(seconds=30))
     return [brief(change.after) for change in extract(said).changes]
 
 
