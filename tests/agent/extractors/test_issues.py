@@ -1,10 +1,11 @@
 """Which issue a todo is linked to, whatever title an extractor gave it. The chats are invented."""
 
-import random
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from agent.extractors.issues import with_issues
 from domain.changes import Change
@@ -101,20 +102,13 @@ def test_an_address_behind_a_label_counts():
     assert key_of(LINEAR, "Fix the login bug", "I'll fix the login bug", links=links) == "ENG-7"
 
 
-def test_any_text_gives_at_most_an_issue_that_it_names():
-    pieces = [
-        *"(),.:\n#-7İ😀。等[",
-        "it",
-        "and",
-        "see",
-        "fix",
-        "https://",
-        "ENG-7",
-        "#7",
-        "https://github.com/a/issues/7",
-    ]
-    chance = random.Random(7)
-    for _ in range(120):
-        text = "".join(chance.choice(pieces) + chance.choice(["", " "]) for _ in range(chance.randint(1, 12)))
-        assert key_of(LINEAR, "Fix it", text) in (None, *(f"ENG-{'7' * n}" for n in range(1, 5) if "ENG-7" in text))
-        assert key_of(GITHUB, "Fix it", text) is None or "7" in text
+PIECES = [*"(),.:\n#-7İ😀。等[", "it", "and", "see", "fix", "https://", "ENG-7", "#7", "https://github.com/a/issues/7"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " "])).map("".join), min_size=1, max_size=12))
+def test_any_text_gives_at_most_an_issue_that_it_names(pieces):
+    text = "".join(pieces)
+    if key := key_of(LINEAR, "Fix it", text):
+        assert key in text
+    if key := key_of(GITHUB, "Fix it", text):
+        assert key.removeprefix("acme/launch") in text

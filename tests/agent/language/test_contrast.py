@@ -12,7 +12,7 @@ from agent.language.contrast import name_different_things
         ("上海的发票开好了", "开北京的发票"),
     ],
 )
-def test_a_neighbour_is_another_thing(text, title):
+def test_texts_with_contrasting_qualifiers_name_different_things(text, title):
     assert name_different_things(text, title)
 
 
@@ -25,5 +25,5 @@ def test_a_neighbour_is_another_thing(text, title):
         ("发票开好了", "开北京的发票"),
     ],
 )
-def test_saying_more_or_less_about_it_is_not(text, title):
+def test_a_missing_or_shortened_qualifier_is_no_contrast(text, title):
     assert not name_different_things(text, title)

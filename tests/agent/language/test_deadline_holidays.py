@@ -12,7 +12,7 @@ LONDON = Team("a", "Europe/London")
 CHICAGO = Team("a", "America/Chicago")
 SHANGHAI = Team("a", "Asia/Shanghai", "zh-Hans")
 TAIPEI = Team("a", "Asia/Taipei", "zh-Hant")
-NOWHERE = Team("a")
+NO_COUNTRY = Team("a")
 
 
 def found(team, said, text):
@@ -39,9 +39,9 @@ def found(team, said, text):
         (CHICAGO, "11-02", "[before Thanksgiving]", "11-25"),
         (Team("a", "America/Toronto"), "09-15", "[by Thanksgiving]", "10-12"),
         (CHICAGO, "08-20", "[after Labor Day]", "09-08"),
-        (NOWHERE, "12-01", "[before Christmas]", "12-24"),
-        (NOWHERE, "03-10", "[before Easter]", "04-02"),
-        (NOWHERE, "09-28", "我[节前]交", "09-30"),
+        (NO_COUNTRY, "12-01", "[before Christmas]", "12-24"),
+        (NO_COUNTRY, "03-10", "[before Easter]", "04-02"),
+        (NO_COUNTRY, "09-28", "我[节前]交", "09-30"),
         (SHANGHAI, "02-03", "我[节前]交", "02-14"),  # a Saturday that is worked
         (SHANGHAI, "02-03", "[春节后]给你", "02-24"),
         (SHANGHAI, "01-12", "[年前]搞定", "02-14"),

@@ -103,7 +103,7 @@ def test_the_events_date_may_stand_in_another_clause(marked, day):
     ],
 )
 def test_the_events_date_may_stand_in_an_earlier_message(earlier, text, day):
-    assert [each[1] for each in found(text, earlier)] == [day] * bool(day)
+    assert [due for _, due in found(text, earlier)] == ([day] if day else [])
 
 
 @pytest.mark.parametrize(

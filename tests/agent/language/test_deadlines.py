@@ -188,7 +188,7 @@ def test_the_edges_of_weeks_months_and_years(said, text, day):
         *(("by EOD", 10), ("12.3", 12), ("12.3.", 12), ("十五", 15), ("not Friday, Monday", 16), ("2026-03-02", 2)),
     ],
 )
-def test_a_date_on_its_own_needs_no_lead(text, day):
+def test_a_date_on_its_own_needs_no_preposition(text, day):
     assert read_date(text, TUESDAY, LONDON) == date(2026, 3, day)
 
 

@@ -39,7 +39,7 @@ ENTERPRISE = replace(GITHUB, url="https://git.acme.example/api/v3")
     ],
 )
 def test_only_an_issue_of_the_teams_own_project_is_found(tracker, text, key):
-    assert [mention.key for mention in find_issues(text, tracker)] == [key] * bool(key)
+    assert [mention.key for mention in find_issues(text, tracker)] == ([key] if key else [])
 
 
 @pytest.mark.parametrize("tracker", [GITHUB, ENTERPRISE, JIRA])

@@ -12,7 +12,7 @@ def test_traditional_characters_are_simplified_in_place():
 
 
 @given(st.text(st.characters(min_codepoint=0x3400, max_codepoint=0x9FFF) | st.characters()))
-def test_offsets_carry_over(text):
+def test_simplifying_keeps_the_length(text):
     assert len(simplified(text)) == len(text)
 
 

@@ -42,4 +42,4 @@ def test_a_named_zone_is_converted_even_to_another_day():
 def test_a_typed_time_may_be_bare_but_must_be_whole():
     typed = {"3": "15:00", "7:30": "07:30", "1530": "15:30", "at 9am": "09:00", "三点": "15:00", "下午3点前": "15:00"}
     assert {text: f"{read_time(text).time:%H:%M}" for text in typed} == typed
-    assert read_time("3pm or so") is read_time("soon") is read_time("") is None
+    assert [read_time(text) for text in ("3pm or so", "soon", "")] == [None, None, None]

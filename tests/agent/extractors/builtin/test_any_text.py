@@ -6,22 +6,8 @@ from domain.todos import MAX_TITLE
 from tests.agent.extractors.builtin.chat import PEOPLE, events, extract
 
 PIECES = [
-    *(
-        "I'll",
-        "can you",
-        "someone",
-        "fix",
-        "send",
-        "it",
-        "that",
-        "the van",
-        "needs",
-        "to be",
-        "done",
-        "not",
-        "and",
-        "on it",
-    ),
+    *("I'll", "can you", "someone", "fix", "send", "it", "that", "the van"),
+    *("needs", "to be", "done", "not", "and", "on it"),
     *("Bo", "@Ana Ruiz", "by Friday", "cancel", "moved to", "please", "have", "'s", "İ", '"', "`", "https://a.example"),
     *("我来", "把", "修", "打印機", "一下", "小李", "周五前", "了", "不用", "谁能", "要", "「", "😀"),
     *(" ", " ", " ", ",", ".", "?", ":", "\n", "-", "，", "。", "$", "^", "<who>", "1."),

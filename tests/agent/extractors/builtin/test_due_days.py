@@ -4,8 +4,6 @@ import pytest
 
 from tests.agent.extractors.builtin.chat import found
 
-ENGLISH = "ana: Bo, can you proofread the brochure{}?"
-CHINESE = "wang: 李晓燕，麻烦你{}校对一下宣传册"
 IN_PASSING = [
     "Will do. My daughter's recital is on Thursday, so excited!",
     "Sure. By the way, the bakery next door is closed on Wednesday.",
@@ -27,7 +25,7 @@ IN_PASSING = [
     "可以，周六我去爬山",
     "好的，周三是我生日",
 ]
-MEANT = [
+DEADLINES = [
     *("Sure, Thursday", "Will do, by Thursday", "ok, Thursday works", "Sure. Should be ready on Thursday."),
     "Yes, I'll have it back to you on Thursday",
     "Sure. I'm off on Friday, so I'll do it Thursday",
@@ -39,8 +37,12 @@ MEANT = [
 
 
 def days(reply, *, stated):
-    request = ENGLISH.format(" by March 27" * stated) if reply.isascii() else CHINESE.format("3月27日前" * stated)
-    return [day for _, _, day in found(request, f"{'bo' if reply.isascii() else 'li'}: {reply}")]
+    """The due days after a request and this reply. With `stated`, the request itself names 27 March."""
+    if reply.isascii():
+        lines = f"ana: Bo, can you proofread the brochure{' by March 27' if stated else ''}?", f"bo: {reply}"
+    else:
+        lines = f"wang: 李晓燕，麻烦你{'3月27日前' if stated else ''}校对一下宣传册", f"li: {reply}"
+    return [day for _, _, day in found(*lines)]
 
 
 @pytest.mark.parametrize("reply", IN_PASSING)
@@ -48,7 +50,7 @@ def test_a_day_mentioned_in_passing_neither_sets_nor_moves_the_deadline(reply):
     assert (days(reply, stated=False), days(reply, stated=True)) == ([None], ["Fri 27"])
 
 
-@pytest.mark.parametrize("reply", MEANT)
+@pytest.mark.parametrize("reply", DEADLINES)
 def test_a_day_that_answers_the_request_is_its_deadline(reply):
     assert days(reply, stated=False) == ["Thu 05"]
 

@@ -47,7 +47,7 @@ def todos_after(request):
         ("wang: 我周五前把打印机修好", "...", "wang: 打印机又卡纸了"),
     ],
 )
-def test_the_todo_stays_open(todos_after, lines):
+def test_a_message_that_only_resembles_a_report_leaves_the_todo_open(todos_after, lines):
     assert todos_after(*lines)[0].status is Status.OPEN
 
 
@@ -64,7 +64,7 @@ def test_the_todo_stays_open(todos_after, lines):
         ("wang: 我周五前把问卷发出去", "...", "wang: 问卷发出去了，回收率已经有30%"),
     ],
 )
-def test_a_true_report_closes_it(todos_after, lines):
+def test_a_true_report_closes_the_todo(todos_after, lines):
     assert [todo.status for todo in todos_after(*lines)] == [Status.DONE]
 
 

@@ -125,7 +125,7 @@ def test_earlier_messages_raise_nothing_by_themselves():
     assert extract(events("priya: Morning all", week=1), earlier=earlier).changes == ()
 
 
-def test_an_answer_this_week_takes_up_a_call_from_the_last():
+def test_a_volunteer_answers_a_request_from_an_earlier_run():
     call, answer = events("ana: Can someone renew the lease?", "bo: I'll do it")
     (change,) = extract([answer], earlier=[call]).changes
     assert brief(change.after) == ("Renew the lease", "bo", None)

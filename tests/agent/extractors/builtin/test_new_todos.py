@@ -157,7 +157,7 @@ def test_decisions_and_unanswered_requests_become_notes():
 
 
 @pytest.mark.parametrize("line", ["ana: I'm blocked on the guest list", "ana: I posted it to the mailing list"])
-def test_naming_some_other_list_puts_no_work_on_ours(line):
+def test_a_guest_list_or_mailing_list_is_not_the_todo_list(line):
     assert extract(events(line)).changes == ()
 
 

@@ -150,8 +150,7 @@ def test_a_bare_name_under_yesterday_needs_a_decision_and_stays_open_if_today_ha
     ],
 )
 def test_routine_and_known_work_today_make_no_todo(line):
-    is_english = all(map(str.isascii, line))
-    assert news(standup(today=line, author="bo" if is_english else "li")) == {}
+    assert news(standup(today=line, author="bo" if line.isascii() else "li")) == {}
 
 
 @pytest.mark.parametrize(
@@ -277,22 +276,8 @@ def test_the_reason_goes_when_the_block_ends(line):
 
 
 PIECES = [
-    "Yesterday:",
-    "Today",
-    "B:",
-    "风险：",
-    "昨天",
-    "\n",
-    "- ",
-    ", ",
-    " and ",
-    "(",
-    "sent the budget",
-    "Bo",
-    "无",
-    "blocked on",
-    "İ",
-    "✅",
+    *("Yesterday:", "Today", "B:", "风险：", "昨天", "sent the budget", "Bo", "无", "blocked on"),
+    *("\n", "- ", ", ", " and ", "(", "İ", "✅"),
 ]
 
 

@@ -71,7 +71,7 @@ def test_a_verb_and_its_subject_can_be_sent(title):
     "title",
     ["send it", "send an email", "drop off (ENG-12)", "tell him the price", "问卷都还没", "处理数学", "找他转账号"],
 )
-def test_a_fragment_or_a_title_that_needs_the_chat_cannot(title):
+def test_a_fragment_or_a_title_that_needs_the_chat_cannot_be_sent(title):
     assert not is_sendable(title)
 
 
@@ -95,6 +95,8 @@ PIECES = st.lists(
 
 
 @given(PIECES.map("".join).map(str.strip), PIECES.map("".join).map(str.strip).filter(bool))
-def test_any_words_give_a_title_or_none(action, subject):
+def test_any_words_give_a_title_that_can_be_judged_or_none(action, subject):
     title = title_for(action, Subject(subject), action)
-    assert title is None or (title and is_sendable(title) in (True, False))
+    if title is not None:
+        assert title
+        is_sendable(title)  # must not raise
