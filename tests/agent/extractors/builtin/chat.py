@@ -41,7 +41,10 @@ def extract(said, **context):
 
 def checked_changes(said, **context):
     """The changes after the checks of a weekly run, which also add details such as links and times of day."""
-    return extract_and_check(Week(TEAM, ROSTER, said, **context), BuiltinExtractor()).changes
+    extraction = extract_and_check(Week(TEAM, ROSTER, said, **context), BuiltinExtractor())
+    # A run skips a message on which the rules crash, which would pass for "no todo here".
+    assert "faulty_messages" not in [caveat.code for caveat in extraction.caveats]
+    return extraction.changes
 
 
 def ledger(*lines):
