@@ -30,6 +30,14 @@ class Workflow:
     on_failure: StepFunction | None = None  # is also given `cause`
 
 
+def read_and_remind(app: App, team: str) -> None:
+    """One step, so that a job which is resumed long after a crash reads again before it chases anybody."""
+    pulling.fetch_latest(app, team)
+    media.wait_for_attachments(app, team)
+    background_reading.read_new(app, team)
+    reminding.send_reminders(app, team)
+
+
 WORKFLOWS: Mapping[Job, Workflow] = {
     Job.DIGEST: Workflow(
         DIGESTS,
@@ -39,11 +47,7 @@ WORKFLOWS: Mapping[Job, Workflow] = {
     # These share the digest's queue, so that a team's draft has one writer at a time.
     Job.READ: Workflow(DIGESTS, (background_reading.read_new,)),
     Job.EARLY_CARD: Workflow(DIGESTS, (early_card.post_early_card,)),
-    Job.REMIND: Workflow(
-        DIGESTS,
-        (pulling.fetch_latest, media.wait_for_attachments, background_reading.read_new, reminding.send_reminders),
-        reminding.report_failure,
-    ),
+    Job.REMIND: Workflow(DIGESTS, (read_and_remind,), reminding.report_failure),
     Job.RELEASE: Workflow(QUICK, (release.release_approved,)),
     Job.RECHECK: Workflow(QUICK, (recheck.read_again,)),
     Job.ANSWER: Workflow(QUICK, (answering.answer,), answering.apologise),

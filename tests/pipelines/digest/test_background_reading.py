@@ -15,6 +15,7 @@ from pipelines.core.jobs import Job
 from pipelines.digest.estimate import estimate
 from pipelines.privacy import erasure, retention
 from pipelines.reminders.reminding import remind_owners
+from pipelines.runtime.workflows import WORKFLOWS
 from pipelines.todos.waiting import waiting_changes
 from storage import drafts, proposals, runs
 from tests.support.changes import news_of, weak
@@ -250,6 +251,20 @@ def test_nobody_is_chased_for_what_they_reported(team, report, proposed):
     if proposed:
         team.digest()
     assert bool(team.reminders_until(march(14))) == (report not in REPORTS)
+
+
+@pytest.mark.parametrize("reported", [False, True])
+def test_a_reminder_that_is_resumed_after_a_crash_reads_what_was_said_meanwhile(team, reported):
+    team.dispatch(VENUE)
+    team.wait_until(march(11), hour=10)
+    *finished, interrupted = WORKFLOWS[Job.REMIND].steps
+    for step in finished:
+        step(team.app, team.config.name)
+    team.say(TOM, DONE if reported else "Good morning")
+    before = len(team.posts)
+    interrupted(team.app, team.config.name)
+    team.run_jobs()
+    assert len(team.posts) - before == (0 if reported else 1)
 
 
 @pytest.mark.parametrize("speaker", [TOM, PRIYA])
