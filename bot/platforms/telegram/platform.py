@@ -1,6 +1,6 @@
 """The Platform interface for Telegram: posts and edits messages, downloads files and checks access to chats."""
 
-import threading
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from telegram import InputFile, LinkPreviewOptions, ReplyParameters
 from bot.platforms.fields import as_fields, as_integer
 from bot.platforms.telegram import downloads
 from bot.platforms.telegram.api import BotApi
+from bot.platforms.telegram.backlog import Backlog
 from bot.platforms.telegram.chat_access import fetch_chat_access
 from bot.platforms.telegram.errors import RefusalReason, TelegramRefusedError
 from bot.platforms.telegram.rendering import RenderedMessage, render
@@ -20,8 +21,6 @@ from domain.extraction import Caveat
 from domain.files import File
 from domain.platforms import Address, Inbox
 
-_BACKLOG_SECONDS = 120
-
 
 class TelegramPlatform:
     def __init__(self, settings: Settings) -> None:
@@ -29,8 +28,7 @@ class TelegramPlatform:
         if not token:
             raise InputError("TELEGRAM_BOT_TOKEN is not set. Put the token from @BotFather in the environment or .env.")
         self.api = BotApi(settings.weekloop_telegram_api_url, token)
-        self.backlog_read = threading.Event()  # cleared by a receiver, until it has stored what waited for it
-        self.backlog_read.set()
+        self.backlog = Backlog(self.api)
 
     def close(self) -> None:
         self.api.close()
@@ -63,9 +61,9 @@ class TelegramPlatform:
         return fetch_chat_access(self.api, self.api.identity(), chat).chat
 
     def pull(self, inbox: Inbox, chat: str) -> None:
-        """Check access to the chat, since a bot cannot read history."""
-        # A digest that is due at start-up must not overtake the waiting updates.
-        self.backlog_read.wait(_BACKLOG_SECONDS)
+        """A bot cannot read history, so this waits for the updates that Telegram has kept, and checks access."""
+        with suppress(TelegramRefusedError):  # the check of access reports the cause
+            self.backlog.wait()
         self.report_access(inbox, chat)
 
     def report_access(self, inbox: Inbox, chat: str) -> None:

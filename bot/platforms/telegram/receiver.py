@@ -56,14 +56,14 @@ class TelegramReceiver:
         self._healthy = False
         self._has_menu = False
         self._has_other_poller = False
-        platform.backlog_read.clear()
+        self._backlog_stored = platform.backlog.received_here()
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._platform.backlog_read.set()
+        self._backlog_stored.set()
         if self._call:
             self._call.cancel()
         if self._thread.is_alive():
@@ -76,7 +76,7 @@ class TelegramReceiver:
             except CancelledError:
                 break
             except Exception as error:
-                self._platform.backlog_read.set()  # a digest need not wait for a poll that fails
+                self._backlog_stored.set()  # a digest need not wait for a poll that fails
                 self._stopping.wait(self._handle_failure(error))
         if self._presses:
             with suppress(StorageError):  # the next start takes this for a crash
@@ -102,7 +102,7 @@ class TelegramReceiver:
                 self._has_menu = True
             self._healthy = True
         if not batch:
-            self._platform.backlog_read.set()
+            self._backlog_stored.set()
         if batch or waits:  # a short empty poll succeeds even beside another poller
             if self._last_error:
                 log.info("Telegram is heard again")

@@ -24,6 +24,11 @@ from tests.support.telegram.cards import card
 HELLO = card("hello")
 
 
+@pytest.fixture(autouse=True)
+def backlog_is_stored(platform):
+    platform.backlog.received_here().set()
+
+
 def voice(server, content):
     return Attachment("file", Modality.VOICE, source=server.upload("voice", content)["voice"]["file_id"])
 

@@ -1,14 +1,21 @@
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from structlog.testing import capture_logs
 
+from bot.platforms.telegram import backlog
+from bot.platforms.telegram.platform import TelegramPlatform
 from bot.platforms.telegram.receiver import LAST_POLL_CURSOR
+from config.settings import Settings
 from domain.errors import StorageError
 from domain.events import native_id
 from domain.platforms import Outcome, Press
+from tests.support.recording_inbox import RecordingInbox
+from tests.support.settings import as_settings
 from tests.support.telegram.cards import card
 
 
@@ -40,6 +47,23 @@ def test_a_backlog_is_heard_once_each(server, inbox, listen, chat, ana):
     listen()
     server.wait_for(lambda: not server.unconfirmed)
     assert inbox.texts == [str(number) for number in range(250)]
+
+
+def test_a_pull_in_a_worker_waits_until_another_process_has_stored_the_backlog(server, inbox, listen, chat, ana):
+    server.say(chat, ana, "I've sent it")
+    with closing(TelegramPlatform(Settings(**as_settings(server.env)))) as workers, ThreadPoolExecutor(1) as thread:
+        pulled = thread.submit(lambda: (workers.pull(RecordingInbox(), chat), list(inbox.texts)))
+        server.wait_for(lambda: pulled.done() or server.calls("getWebhookInfo"))
+        listen()
+        assert pulled.result()[1] == ["I've sent it"]
+
+
+def test_a_worker_that_has_waited_in_vain_does_not_wait_again_at_once(server, platform, inbox, chat, ana, monkeypatch):
+    monkeypatch.setattr(backlog, "LONGEST_WAIT", 0)
+    server.say(chat, ana, "nobody receives this")
+    platform.pull(inbox, chat)
+    platform.pull(inbox, chat)
+    assert len(server.calls("getWebhookInfo")) == 1
 
 
 def test_nothing_is_confirmed_until_it_is_stored(server, inbox, listen, chat, ana, post):
