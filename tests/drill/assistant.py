@@ -12,7 +12,7 @@ from tests.drill.people import FAR_OFF, TODO
 WORK = re.compile(r"^(T-\d+) (\w+ \w+ (\d+))$", re.MULTILINE)
 CASE = re.compile(r"Please look at case (\d+)")
 NOW_DUE = re.compile(r"(T-\d+) is now due ")
-PLAN_FIELDS = ("due", "urgent")
+PLAN_STEPS = {"due": "✓ Move {} to", "urgent": "✓ Mark {} as urgent"}  # by the field that each alters
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,12 @@ class Asker:
                 "requests to the assistant": len(self._asked),
                 "acts by words": len(acts),
                 "of which fell on a successor": sum(todo != moved for todo, moved in acts),
+                "steps of plans reported": sum(
+                    step.format(todo) in text
+                    for todo, asked in self._asked.items()
+                    for text in replies[asked.message]
+                    for step in PLAN_STEPS.values()
+                ),
                 "plans carried out": sum(_is_plan_done(replies[asked.message]) for asked in self._asked.values()),
                 "notices sent": self._notices_seen().total(),
             }
@@ -107,8 +113,9 @@ class Asker:
         for todo, asked in self._asked.items():
             if not replies[asked.message] and asked.message in heard:
                 yield f"lost request: message {asked.message} has no reply"
-            if _is_plan_done(replies[asked.message]):
-                reported.update((todo, field) for field in PLAN_FIELDS)
+            if _is_plan_done(replies[asked.message]):  # under a clock that is years ahead, a plan has no move
+                card = "\n".join(replies[asked.message])
+                reported.update((todo, field) for field, step in PLAN_STEPS.items() if step.format(todo) in card)
             for moved in _moved(replies[asked.message]):
                 reported[moved, "due"] += 1
                 if moved not in _series(todo, successors):
@@ -146,7 +153,7 @@ class Asker:
         """How often he altered each field of each todo, other than by approving a proposal."""
         acts = (act for act in audit.entries(session, self._people.name) if act.actor == self._account)
         own = (act for act in acts if act.proposal is None)
-        return Counter((f"T-{act.todo}", field) for act in own for field in act.altered if field in PLAN_FIELDS)
+        return Counter((f"T-{act.todo}", field) for act in own for field in act.altered if field in PLAN_STEPS)
 
     def _replies(self, ours):
         replies = defaultdict(list)
