@@ -1,15 +1,16 @@
 """The Platform interface for Slack: posts, edits and finds messages, downloads files and fetches history."""
 
 import json
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bot.platforms.fields import Fields, as_fields, as_name, as_rows
+from bot.platforms.fields import as_fields, as_name
 from bot.platforms.slack import downloads, history, uploads
 from bot.platforms.slack.api import SlackApi, SlackRefusedError
 from bot.platforms.slack.canvases import CANVAS_TYPE, canvas_as_markdown
 from bot.platforms.slack.directory import SlackDirectory
+from bot.platforms.slack.own_posts import METADATA_TYPE, OwnPosts
 from bot.platforms.slack.rendering import fallback_text, render_blocks
 from config.settings import Settings
 from domain.cards import Card
@@ -18,8 +19,6 @@ from domain.events import Attachment, Chat, native_id
 from domain.files import File
 from domain.platforms import Address, Inbox
 
-METADATA_TYPE = "weekloop_delivery"
-CLOCK_SKEW = timedelta(minutes=10)
 LOOK_UP_SECONDS = 5  # messages wait for their sender's name
 
 
@@ -70,10 +69,7 @@ class SlackPlatform:
 
     def find(self, address: Address, key: str, since: datetime) -> str | None:
         try:
-            channel = self._channel(address)
-            if address.reply_to is None:
-                return self._search("conversations.history", key, since, channel=channel)
-            return self._search_thread(channel, address.reply_to, key, since)
+            return OwnPosts(self.api, self.directory, self._channel(address)).find(key, since, address.reply_to)
         except SlackRefusedError as error:
             raise UnconfirmedError(f"The bot cannot look for its post. {error}") from None
 
@@ -98,52 +94,9 @@ class SlackPlatform:
             self.direct_channels[name] = as_name(as_fields(opened.get("channel")).get("id"))
         return self.direct_channels[name]
 
-    def _search_thread(self, channel: str, parent: str, key: str, since: datetime) -> str | None:
-        try:
-            return self._search("conversations.replies", key, since, channel=channel, ts=parent)
-        except SlackRefusedError as error:
-            if error.code != "thread_not_found":
-                raise
-        # A reply to a deleted message lands in the channel itself.
-        return self._search("conversations.history", key, since, channel=channel)
-
-    def _search(self, method: str, key: str, since: datetime, **where: str) -> str | None:
-        """Slack dates a post by its own clock. If the reply shows ours to be ahead, the post lies further back."""
-        found = self._search_since(method, key, since, **where)
-        if found is None and self.api.clock_lead > CLOCK_SKEW:
-            return self._search_since(method, key, since - self.api.clock_lead, **where)
-        return found
-
-    def _search_since(self, method: str, key: str, since: datetime, **where: str) -> str | None:
-        oldest = f"{(since - CLOCK_SKEW).timestamp():.6f}"
-        keys = set()
-        for page in self.api.pages(method, wait_if_throttled=False, oldest=oldest, include_all_metadata=True, **where):
-            for post in filter(self._is_own_post, as_rows(page.get("messages"))):
-                keys.add(_key_of(post))
-                if key in keys:
-                    return as_name(post.get("ts"))
-        if None in keys:
-            raise UnconfirmedError("Slack shows a post of the bot without its metadata, and it may be this one.")
-        return None
-
-    def _is_own_post(self, message: Fields) -> bool:
-        """Whether this bot posted the message. Another Weekloop in the same channel uses the same keys."""
-        if message.get("subtype") not in (None, "bot_message", "thread_broadcast", "file_share"):  # such as its joining
-            return False
-        identity = self.directory.identity()
-        return message.get("user") == identity.user or message.get("bot_id") == identity.bot
-
 
 def _is_web_address(address: str) -> bool:
     try:
         return urlsplit(address).scheme in ("http", "https")
     except ValueError:
         return False
-
-
-def _key_of(post: Fields) -> str | None:
-    if post.get("files"):
-        return next((as_name(block.get("block_id")) for block in as_rows(post.get("blocks"))), "")
-    metadata = as_fields(post.get("metadata"))
-    is_marked = metadata.get("event_type") == METADATA_TYPE
-    return as_name(as_fields(metadata.get("event_payload")).get("key")) if is_marked else None

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import time_machine
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -103,6 +104,34 @@ def test_a_post_is_found_although_our_clock_is_ahead_of_slacks(slack, platform, 
     posted = platform.post(Address(launch), HELLO, "key")
     monkeypatch.setattr("bot.platforms.slack.api.datetime", Ahead)
     assert platform.find(Address(launch), "key", Ahead.now(UTC)) == posted
+
+
+@pytest.mark.parametrize("in_thread", [False, True])
+def test_a_post_is_found_although_its_time_was_recorded_by_a_clock_that_was_ahead(
+    slack, platform, launch, ana, in_thread
+):
+    parent = slack.say(launch, ana, "Plan", at=ago(days=5)) if in_thread else None
+    with time_machine.travel(ago(hours=30)):
+        posted = platform.post(Address(launch, parent), HELLO, "key")
+    slack.page_size = 2
+    for _ in range(5):
+        slack.say(launch, ana, "chatter", parent)
+    assert platform.find(Address(launch, parent), "key", ago(minutes=1)) == posted
+
+
+def test_a_search_ends_at_the_bots_previous_post(slack, platform, launch):
+    for days, key in ((3, "used by an earlier installation"), (2, "previous")):
+        with time_machine.travel(ago(days=days)):
+            platform.post(Address(launch), HELLO, key)
+    assert platform.find(Address(launch), "used by an earlier installation", ago(minutes=1)) is None
+
+
+def test_a_search_is_inconclusive_if_the_previous_post_is_too_far_back(slack, platform, launch, ana, monkeypatch):
+    monkeypatch.setattr("bot.platforms.slack.own_posts.MOST_OLDER", 2)
+    for _ in range(3):
+        slack.say(launch, ana, "chatter", at=ago(days=1))
+    with pytest.raises(UnconfirmedError, match="too far back"):
+        platform.find(Address(launch), "key", ago(minutes=1))
 
 
 def test_another_apps_post_with_the_same_key_is_not_ours(slack, platform, launch):
