@@ -11,7 +11,7 @@ from tests.drill.people import FAR_OFF, TODO
 
 WORK = re.compile(r"^(T-\d+) (\w+ \w+ (\d+))$", re.MULTILINE)
 CASE = re.compile(r"Please look at case (\d+)")
-NOW_DUE = re.compile(r"(T-\d+) is now due ")
+MOVED = re.compile(r"The date is changed\.\n(T-\d+)")
 PLAN_STEPS = {"due": "✓ Move {} to", "urgent": "✓ Mark {} as urgent"}  # by the field that each alters
 
 
@@ -173,7 +173,7 @@ def _is_plan_done(replies):
 
 def _moved(replies):
     """The todos that the replies to a request in words report as moved."""
-    return [] if _is_plan_done(replies) else [todo for text in replies for todo in NOW_DUE.findall(text)]
+    return [todo for text in replies for todo in MOVED.findall(text)]
 
 
 def _series(todo, successors):

@@ -6,7 +6,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from tests.drill.assistant import MOVED
 from tests.drill.summary import Report, Summary
+from tests.support.sample_team import ANA, LAUNCH, TOM, march
 
 
 def drill(options):
@@ -52,6 +54,12 @@ def test_the_summary_on_disk_adds_up_drills_and_tells_judged_kills_from_the_rest
     assert (written["drills"], written["kills"], written["kills judged"]) == (2, 5, 3)
     assert (written["moments"], written["tally"]) == ({"random": 3, "fetching": 2}, {"reminders": 4})
     assert written["breaches"] == ["duplicate (seed 7000)"]
+
+
+def test_the_verdict_knows_the_bots_reply_to_a_move_in_words(team):
+    team.add_todo("Send invoice 104", TOM, due=march(12))
+    team.press(team.ask(ANA, "push invoice 104 back by a week"), "Confirm", ANA)
+    assert [todo for post in team.posts_in(LAUNCH) for todo in MOVED.findall(post.text)] == ["T-1"]
 
 
 def test_a_direct_reminder_comes_once_and_an_absence_holds_though_the_bot_dies():
