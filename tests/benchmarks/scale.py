@@ -76,7 +76,7 @@ def _teams_due_together(folder, url, worker_count):
             stage.spawn("worker", until="working", installed=True)
         for number, chat in enumerate(chats):
             telegram.say(chat, stage.tom, f"I'll send invoice {number} by Thursday")
-        stage.wait_for(lambda: all(map(telegram.posts, chats)) and not telegram.unconfirmed)
+        stage.wait_for(lambda: not telegram.unconfirmed)
         assert datetime.now(UTC) < slot, "The machine is too busy: setting up ran into the slot"
         while True:
             time.sleep(1)
