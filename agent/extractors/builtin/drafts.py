@@ -1,5 +1,6 @@
 """Turns a mention of work into a draft, with the features that tell lasting work from mere talk."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -37,7 +38,9 @@ def draft_of(context: MessageContext, mention: WorkMention, title: Title) -> Dra
         features |= {"quiet chat", f"quiet chat+{mention.intent}"}
     features |= {f"{each}, undated" for each in features & _OFF_DUTY if not mention.due}
     source = title.option.source.frame if title.option.source else None
-    draft = Draft(mention, context.frame, title.text, terms_of(title.text), title.chance, source, frozenset(features))
+    # Compact, since a large week holds tens of thousands of drafts until its end.
+    kept = tuple(sys.intern(str(feature)) for feature in features)
+    draft = Draft(mention, context.frame, title.text, terms_of(title.text), title.chance, source, kept)
     if mention.person == EVERYONE:
         draft.ruled_likelihood = ASKED_OF_ALL if FIRM_FOR_GROUP in mention.marks else PERHAPS_ASKED_OF_ALL
     return draft

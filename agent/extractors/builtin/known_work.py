@@ -31,7 +31,7 @@ class Draft:
     terms: frozenset[str]  # of the title
     title_chance: float  # that the title names the work
     source: Frame | None  # the earlier message that names its subject
-    features: frozenset[str]
+    features: tuple[str, ...]
     likelihood: float = 0.0  # that it is lasting work
     ruled_likelihood: float | None = None  # set where rules judge it, in place of the scorer
 
