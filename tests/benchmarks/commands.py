@@ -72,7 +72,7 @@ def timed(app, text):
     event = Event(CHATS[0], "asked", PEOPLE[0].id, NOW, text, reply_to="0")
     start, cpu = time.perf_counter(), time.process_time()
     with app.transaction(TEAM.name) as tx:
-        assert run_command(tx, Request(Chat(CHATS[0], "general"), event, event.speaker, text))
+        assert run_command(tx, Request(Chat(CHATS[0], "general"), event, event.speaker, text)) is not None, text
         tx.session.flush()
         taken = time.perf_counter() - start, time.process_time() - cpu
         tx.session.rollback()
