@@ -86,10 +86,7 @@ class Asker:
                 "acts by words": len(acts),
                 "of which fell on a successor": sum(todo != moved for todo, moved in acts),
                 "steps of plans reported": sum(
-                    step.format(todo) in text
-                    for todo, asked in self._asked.items()
-                    for text in replies[asked.message]
-                    for step in PLAN_STEPS.values()
+                    len(_fields_reported(todo, replies[asked.message])) for todo, asked in self._asked.items()
                 ),
                 "plans carried out": sum(_is_plan_done(replies[asked.message]) for asked in self._asked.values()),
                 "notices sent": self._notices_seen().total(),
@@ -113,9 +110,8 @@ class Asker:
         for todo, asked in self._asked.items():
             if not replies[asked.message] and asked.message in heard:
                 yield f"lost request: message {asked.message} has no reply"
-            if _is_plan_done(replies[asked.message]):  # under a clock that is years ahead, a plan has no move
-                card = "\n".join(replies[asked.message])
-                reported.update((todo, field) for field, step in PLAN_STEPS.items() if step.format(todo) in card)
+            if _is_plan_done(replies[asked.message]):
+                reported.update((todo, field) for field in _fields_reported(todo, replies[asked.message]))
             for moved in _moved(replies[asked.message]):
                 reported[moved, "due"] += 1
                 if moved not in _series(todo, successors):
@@ -169,6 +165,11 @@ class Asker:
 
 def _is_plan_done(replies):
     return any("Here is what I did." in text for text in replies)
+
+
+def _fields_reported(todo, replies):
+    """The fields that a plan's card reports as altered. Under a clock that is years ahead, a plan has no move."""
+    return [field for field, step in PLAN_STEPS.items() if any(step.format(todo) in text for text in replies)]
 
 
 def _moved(replies):
