@@ -104,9 +104,7 @@ class Asker:
         people, altered = self._people, self._alterations(session)
         replies, reported = self._replies(ours), Counter()
         successors = {todo.id: todo.successor for todo in todos.every(session, people.name)}
-        heard = people.platform.heard_run_until_killed(
-            people.watched, [asked.message for asked in self._asked.values()]
-        )
+        heard = people.platform.heard_live(people.watched, [asked.message for asked in self._asked.values()])
         for todo, asked in self._asked.items():
             if not replies[asked.message] and asked.message in heard:
                 yield f"lost request: message {asked.message} has no reply"

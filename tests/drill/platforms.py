@@ -49,7 +49,7 @@ class Slack:
     def backlog(self):
         return 0  # a digest pulls the history first
 
-    def heard_run_until_killed(self, _chat, messages):
+    def heard_live(self, _chat, messages):
         """Those whose event the bot acknowledged. A mention that it finds in history hours later gets no answer."""
         acknowledged = (each.payload for each in self.server.envelopes if each.ack_seconds is not None)
         return set(messages) & {payload.get("event", {}).get("ts") for payload in acknowledged}
@@ -113,7 +113,7 @@ class Telegram:
     def backlog(self):
         return len(self.server.unconfirmed)
 
-    def heard_run_until_killed(self, chat, messages):
+    def heard_live(self, chat, messages):
         return {message for message in messages if (chat, message) not in self.expired}
 
     def passing_time(self, move_clock):
