@@ -19,6 +19,11 @@ def shortened(text: str, limit: int) -> str:
     return next((cut for cut in cuts if len(cut) <= limit), "…")
 
 
+def shortened_line(text: str, limit: int) -> str:
+    """The text without line breaks, and cut to `limit` characters."""
+    return shortened(" ".join(text.split()), limit)
+
+
 def closed(text: str) -> str:
     """The text with the closing marks that it lacks."""
     return text + "".join(_PARTNERS[text[at]] for at in reversed(_brackets(text)[1]))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from agent.model.replies import json_in
 from domain.errors import WeekloopError
-from domain.excerpts import shortened
+from domain.excerpts import shortened_line
 from domain.research import ResearchStep
 
 MAX_CALLS = 6  # that one step may be given
@@ -32,7 +32,7 @@ class WrittenStep(BaseModel):
 
     def as_step(self) -> ResearchStep:
         object_, expects, done_when = (
-            shortened(" ".join(text.split()), MAX_WORDING) for text in (self.object, self.expects, self.done_when)
+            shortened_line(text, MAX_WORDING) for text in (self.object, self.expects, self.done_when)
         )
         after, calls = tuple(self.after or ()), as_json(self.calls or [])
         return ResearchStep(self.id, object_, self.tool, expects, done_when, after, calls)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from domain.changes import Change, Finding
-from domain.excerpts import shortened
+from domain.excerpts import shortened_line
 from domain.extraction import Week
 from domain.todos import MAX_TITLE
 
@@ -27,7 +27,7 @@ class Validator:
         """The change with its findings attached, and with false quotations and unknown owners removed."""
         findings = tuple(dict.fromkeys((*change.findings, *self.findings(change))))
         invented = [cited for cited in change.evidence if not self._quote_exists(cited.key, cited.quote)]
-        after = replace(change.after, title=shortened(" ".join(change.after.title.split()), MAX_TITLE))
+        after = replace(change.after, title=shortened_line(change.after.title, MAX_TITLE))
         if invented:
             after = replace(after, evidence=tuple(cited for cited in after.evidence if cited not in invented))
         if any(finding.code == "unknown_owner" for finding in findings):

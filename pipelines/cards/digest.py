@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from domain.cards import Block, Span
 from domain.changes import Change, ChangeKind
-from domain.excerpts import shortened
+from domain.excerpts import shortened, shortened_line
 from domain.extraction import Caveat, Note, NoteKind
 from domain.proposals import OLD_AFTER, Coverage, Proposal
 from domain.trackers import TRACKER_TITLES
@@ -22,7 +22,7 @@ from pipelines.cards.digest_items import (
 )
 from pipelines.cards.issues import what_is_sent
 from pipelines.cards.private_chats import with_private_warnings
-from pipelines.cards.view import View, aside, heading, one_line, plain
+from pipelines.cards.view import View, aside, heading, plain
 
 POSSIBLY = "possibly"  # the section of suggestions, which is folded until somebody opens it
 SECTIONS = (
@@ -151,7 +151,7 @@ def _section_of(proposal: Proposal, change: Change) -> str:
 def _note_block(view: View, note: Note) -> Block:
     links = (Span(f"[{view.chat(cited.chat)}]", url=cited.link) for cited in note.evidence[:3])
     sources = (span for link in links for span in (Span(" "), link))
-    return Block(((Span(f"• {one_line(note.text, MAX_NOTE_SHOWN)}"), *sources),))
+    return Block(((Span(f"• {shortened_line(note.text, MAX_NOTE_SHOWN)}"), *sources),))
 
 
 def what_approval_does(view: View, proposal: Proposal) -> Iterator[str]:

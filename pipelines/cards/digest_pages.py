@@ -7,13 +7,13 @@ from dataclasses import replace
 from domain.actions import Action
 from domain.cards import Block, Button, Card, Line, Span
 from domain.deliveries import Delivery, DeliveryState
-from domain.excerpts import shortened
+from domain.excerpts import shortened, shortened_line
 from domain.proposals import Coverage, Proposal, ProposalState
 from domain.trackers import TRACKER_TITLES
 from pipelines.cards.digest import POSSIBLY, Section, coverage_line, sections, title, what_approval_does
 from pipelines.cards.digest_issues import choosable, issues_section
 from pipelines.cards.issues import tracker_of
-from pipelines.cards.view import View, aside, dotted, notice, one_line, plain
+from pipelines.cards.view import View, aside, dotted, notice, plain
 
 ITEMS_PER_PAGE = 8  # those with buttons: about three screens of a phone
 POSSIBLY_PAGE = 10_000  # the pages of suggestions are numbered from here, and turning pages does not lead to them
@@ -93,7 +93,7 @@ def _urgency(delivery: Delivery) -> int:
 def _held_lines(view: View, proposal: Proposal) -> Iterator[Line]:
     for held in proposal.held:
         if held.because:
-            words = one_line(held.because.quote, 80)
+            words = shortened_line(held.because.quote, 80)
             said = Span(view.say("quoted", words=words), "italic", held.because.link)
             yield Span(view.say("held_for_message", todo=held.todo)), said, *view.reaction(held.because)
         else:

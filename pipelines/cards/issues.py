@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from domain.cards import Line, Span
 from domain.changes import Change
+from domain.excerpts import shortened_line
 from domain.issue_links import creates_issue
 from domain.proposals import Proposal, ProposalState
 from domain.todos import IssueRef, Todo
 from domain.trackers import TrackerSettings
-from pipelines.cards.view import MAX_NAME, View, dotted, one_line
+from pipelines.cards.view import MAX_NAME, View, dotted
 
 
 def issue_line(view: View, todo: Todo) -> Line:
@@ -26,7 +27,7 @@ def issue_suffix(view: View, todo: Todo) -> Line:
 def issue_state(view: View, issue: IssueRef) -> str:
     if issue.deleted:
         return view.say("issue_is_deleted")
-    return one_line(issue.state, MAX_NAME) or view.say("issue_to_be_linked")
+    return shortened_line(issue.state, MAX_NAME) or view.say("issue_to_be_linked")
 
 
 def example_values(tracker: TrackerSettings) -> dict[str, str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from domain.answers import Source
 from domain.cards import Block, Card, Line, Span
-from domain.excerpts import shortened
+from domain.excerpts import shortened, shortened_line
 from domain.progress import Recap, Stage, Standing, next_week
 from pipelines.cards.standings import blocker_sources, by_owner, facts, soonest_first, sources
-from pipelines.cards.view import View, one_line, paragraph, plain
+from pipelines.cards.view import View, paragraph, plain
 
 MAX_MESSAGES = 4
 MAX_DECISION = 300
@@ -55,7 +55,8 @@ def recap_sources(view: View, recap: Recap) -> dict[Stage | None, list[Source]]:
     }
     decided = view.say("recap_decisions")
     found[None] = [
-        Source(f"S{n}", f"{decided} | {one_line(note.text, MAX_DECISION)}") for n, note in enumerate(recap.decisions, 1)
+        Source(f"S{n}", f"{decided} | {shortened_line(note.text, MAX_DECISION)}")
+        for n, note in enumerate(recap.decisions, 1)
     ]
     return found
 
@@ -92,14 +93,15 @@ def _line(view: View, standing: Standing, owner: str | None) -> Line:
     """A todo under one of its owners. Work that a whole group has each to do stands once, under all their names."""
     names = view.owner(owner) if owner else view.names(standing.owners) or view.say("report_no_owner")
     details = view.say("recap_gap").join([standing.todo.id, *facts(view, standing, owner)])
-    text = view.say("recap_line", owner=names, title=one_line(standing.todo.title, MAX_DECISION), details=details)
+    text = view.say("recap_line", owner=names, title=shortened_line(standing.todo.title, MAX_DECISION), details=details)
     return Span(text), *blocker_sources(standing)
 
 
 def _decisions_block(view: View, recap: Recap, limit: int | None) -> Block:
     shown = recap.decisions[:limit]
     lines = [
-        (Span(f"{n}. {one_line(note.text, MAX_DECISION)}"), *sources(note.evidence)) for n, note in enumerate(shown, 1)
+        (Span(f"{n}. {shortened_line(note.text, MAX_DECISION)}"), *sources(note.evidence))
+        for n, note in enumerate(shown, 1)
     ]
     return _section(view, view.say("recap_decisions"), lines, len(recap.decisions), len(recap.decisions) - len(shown))
 

@@ -9,7 +9,7 @@ from domain.actions import MAX_ENCODED_BYTES, Action
 from domain.cards import Block, Button, ButtonStyle, Card, Line, QuoteSource, Span
 from domain.changes import Change
 from domain.events import Chat
-from domain.excerpts import shortened
+from domain.excerpts import shortened, shortened_line
 from domain.people import Roster
 from domain.platform_traits import traits_of
 from domain.teams import Team
@@ -113,7 +113,7 @@ class View:
         source = self.say(f"source_{cited.modality}", chat=self.chat(cited.chat))
         if cited.seconds >= 1:
             source += " ({}:{:02})".format(*divmod(int(cited.seconds), 60))
-        quote = one_line(cited.quote, MAX_SHOWN_QUOTE)
+        quote = shortened_line(cited.quote, MAX_SHOWN_QUOTE)
         words = Span(self.say("quoted", words=quote), "italic", source=QuoteSource(cited.speaker, cited.key))
         return words, Span(f" — {speaker}"), Span(source, url=cited.link), *self.reaction(cited)
 
@@ -136,11 +136,6 @@ class View:
 
 def dotted(parts: Iterable[str | None]) -> str:
     return " · ".join(part for part in parts if part)
-
-
-def one_line(text: str, limit: int) -> str:
-    """The text without line breaks, and cut to `limit` characters."""
-    return shortened(" ".join(text.split()), limit)
 
 
 def interleaved(spans: Iterable[Span], separator: str) -> Line:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agent.language.deadlines import find_deadlines
 from domain.cards import Card
 from domain.events import Event
-from domain.excerpts import shortened
+from domain.excerpts import shortened_line
 from domain.extraction import Week
 from domain.todos import MAX_TITLE, Evidence, Todo
 from pipelines.cards.view import notice
@@ -89,7 +89,7 @@ def _extracted(context: CommandContext, parts: Sequence[Event]) -> list[Todo]:
 
 def _verbatim_todo(context: CommandContext, event: Event) -> Todo:
     deadlines = find_deadlines(event.text, event.time, context.tx.team)
-    title = shortened(" ".join(event.text.split()), MAX_TITLE)
+    title = shortened_line(event.text, MAX_TITLE)
     due = deadlines[-1].day if deadlines else None
     return Todo(title, event.chat, event.time, due=due, evidence=(Evidence.of(event),))
 

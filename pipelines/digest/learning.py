@@ -8,12 +8,12 @@ from agent.memory import rules
 from agent.memory.gate import MAX_TEXT
 from agent.reflection import lessons
 from agent.reflection.lessons import Lesson, Reassignment
+from domain.excerpts import shortened_line
 from domain.extraction import NoteKind
 from domain.memories import Layer, Memory, Point
 from domain.proposals import Proposal
 from domain.todos import Todo, todo_id
 from pipelines.cards.digest import notes_shown
-from pipelines.cards.view import one_line
 from pipelines.core import team_memory, topic_summaries
 from pipelines.core.app import TeamTransaction
 from storage import audit, events, memories, reviews, todos
@@ -110,7 +110,7 @@ def _summaries(tx: TeamTransaction, released: Proposal) -> Iterator[Memory]:
         for note in notes_shown(released, kind):
             last = note.evidence[-1]
             day = tx.team.day_of(last.time).isoformat()
-            text = one_line(note.text, MAX_TEXT)
+            text = shortened_line(note.text, MAX_TEXT)
             line = tx.say(f"topic_{kind}", day=tx.view.day_of(last.time), text=text.rstrip(".。!！"))
             unquoted = tuple(replace(cited, quote="") for cited in note.evidence)
             yield Memory(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.changes import Change
-from domain.excerpts import shortened
+from domain.excerpts import shortened_line
 from domain.issue_merge import Outcome, Sides
 from domain.todos import MAX_TITLE, NOT_BLOCKED, Todo
 from domain.trackers import Issue, SyncedField, TrackerSettings
@@ -23,7 +23,7 @@ def changed_todo(tx: TeamTransaction, todo: Todo, now: Sides, outcomes: Outcomes
     taken = {field for field, outcome in outcomes.items() if outcome in (Outcome.PULL, Outcome.CONFLICT)}
     theirs = now.theirs
     if "title" in taken:
-        todo = replace(todo, title=shortened(" ".join(theirs.title.split()), MAX_TITLE) or todo.title)
+        todo = replace(todo, title=shortened_line(theirs.title, MAX_TITLE) or todo.title)
     if "due" in taken and (theirs.due is None or theirs.due.year in YEARS):
         todo = todo.due_on(theirs.due)
     if "assignee" in taken and not todo.by_each:
@@ -58,7 +58,7 @@ def commit(
         if outcome is Outcome.CONFLICT and ours != theirs:
             report("tracker_conflict", ours=ours, theirs=theirs)
         elif outcome is Outcome.STRANGER and before.owner and not before.by_each and after.is_open:
-            name = shortened(" ".join(issue.assignee_name.split()), MAX_NAME) or "?"
+            name = shortened_line(issue.assignee_name, MAX_NAME) or "?"
             report("tracker_stranger", name=name, owner=theirs, account=issue.fields.assignee)
         elif outcome is Outcome.PULL and field == "assignee" and after.is_open and before.owner and not after.owner:
             report("tracker_unassigned", name=ours)
