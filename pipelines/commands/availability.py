@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from domain.absences import LONGEST_ABSENCE, Absence
+from domain.absences import LONGEST_ABSENCE
 from domain.cards import Card
 from domain.commands import Verb
 from domain.platform_traits import traits_of
-from pipelines.cards.view import View, notice
+from pipelines.cards.view import notice
 from pipelines.commands.context import CommandContext
 from pipelines.reminders import snoozing
 from pipelines.reminders.workday import Workday
@@ -25,12 +25,8 @@ def away(context: CommandContext) -> list[Card]:
         return [notice(tx.say(f"absence_{report.presence}"))]
     calendar = replace(Workday.of(tx, context.actor).calendar, absences=report.absences)
     back = tx.view.day(calendar.add_working_days(max(report.absences).last, 1))
-    days = tx.say("list_gap").join(_days(tx.view, absence) for absence in report.absences)
+    days = tx.say("list_gap").join(tx.view.day_range(absence.first, absence.last) for absence in report.absences)
     return [notice(tx.say("absence_noted", days=days, back=back))]
-
-
-def _days(view: View, absence: Absence) -> str:
-    return view.day_range(absence.first, absence.last)
 
 
 def choose_reminder_chat(context: CommandContext) -> list[Card]:

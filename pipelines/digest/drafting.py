@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from agent.execution.timing import elapsed_ms
 from domain.clock import is_future
 from domain.errors import cause_to_show
 from domain.excerpts import shortened
@@ -63,8 +64,8 @@ def _draft(app: App, team: str, request: DigestRequest) -> None:
         facts = {"read": coverage_line(tx.view, coverage), "proposal": f"{proposal.id}, {proposal.state}"}
         if reading.draft and reading.draft.settled.versions:
             facts["from the draft"] = f"{len(reading.draft.settled.found.changes):,} changes"
-        elapsed = round((time.monotonic() - started) * 1000)
-        traces.add(tx.session, team, Step("digest", elapsed, facts=facts, children=reading.extraction.steps), tx.now)
+        step = Step("digest", elapsed_ms(started), facts=facts, children=reading.extraction.steps)
+        traces.add(tx.session, team, step, tx.now)
 
 
 def _skip_if_quiet(app: App, team: str, request: DigestRequest) -> bool:
